@@ -1,0 +1,1 @@
+"""What tricks are made of: bilinear products, and linear maps written as loops."""

@@ -1,0 +1,5 @@
+"""The rings Z_q[x]/(f), their names, and their elements in the forms that users bring."""
+
+from ringlab.rings.ring import Ring
+
+__all__ = ["Ring"]

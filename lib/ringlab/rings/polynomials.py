@@ -1,0 +1,181 @@
+"""Monic polynomials in one variable, from text (parsed, never evaluated) or from Sage."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ringlab.arithmetic.convolution import convolve
+from ringlab.arithmetic.modular import centre, integer
+from ringlab.errors import InputError
+from ringlab.report import excerpt
+
+Sparse = dict[int, int]
+
+_TOKEN = re.compile(r"[0-9]+|[^\W\d]\w*|\*\*|\S")
+_SIGNS = str.maketrans("−–·⋅×{}", "--***()")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+
+
+def plain_text(text: str) -> str:
+    """Typeset signs and superscripts as a keyboard writes them."""
+    return re.sub("[⁰¹²³⁴-⁹]+", lambda m: "^" + m[0].translate(_RAISED), text.translate(_SIGNS))
+
+
+class _Parser:
+    """Sums, products, powers and brackets of integers and one variable, modulo q."""
+
+    def __init__(self, text: str, q: int, limit: int) -> None:
+        self.text, self.q, self.limit = text, q, limit
+        self.tokens = _TOKEN.findall(plain_text(text))[::-1]
+        self.variable: str | None = None
+        self.depth = 0
+
+    def fail(self, cause: str) -> InputError:
+        return InputError(f"cannot read the polynomial {excerpt(self.text)}: {cause}")
+
+    def peek(self) -> str:
+        return str(self.tokens[-1]) if self.tokens else ""
+
+    def take(self, *choices: str) -> str | None:
+        return self.tokens.pop() if self.peek() in choices else None
+
+    def unexpected(self, wanted: str) -> InputError:
+        found = excerpt(self.peek()) if self.tokens else "the end"
+        return self.fail(f"expected {wanted}, found {found}")
+
+    def number(self, wanted: str) -> int:
+        if not re.fullmatch("[0-9]+", self.peek()):
+            raise self.unexpected(wanted)
+        if len(self.peek()) > 100:
+            raise self.fail("a number has more than 100 digits")
+        return int(self.tokens.pop())
+
+    def whole(self) -> Sparse:
+        result = self.sum()
+        if self.tokens:
+            raise self.unexpected("+ or -")
+        return result
+
+    def sum(self) -> Sparse:
+        total: Sparse = defaultdict(int)
+        sign = self.take("+", "-") or "+"
+        while sign:
+            if self.take("-"):
+                sign = "+" if sign == "-" else "-"
+            for exponent, value in self.product().items():
+                total[exponent] += value if sign == "+" else -value
+            sign = self.take("+", "-") or ""
+        return {e: value % self.q for e, value in total.items() if value % self.q}
+
+    def product(self) -> Sparse:
+        result = self.power()
+        while self.take("*") or self.peek() == "(" or self.peek()[:1].isalpha():
+            result = self.times(result, self.power())
+        return result
+
+    def power(self) -> Sparse:
+        base = self.atom()
+        if not self.take("^", "**"):
+            return base
+        bracketed = self.take("(")
+        exponent = self.number("a whole exponent")
+        if bracketed and not self.take(")"):
+            raise self.unexpected("a closing bracket")
+        self.check_degree(max(base, default=0) * exponent)
+        if len(base) == 1:
+            return {e * exponent: pow(value, exponent, self.q) for e, value in base.items()}
+        result = {0: 1}
+        for bit in f"{exponent:b}":
+            result = self.times(result, result)
+            result = self.times(result, base) if bit == "1" else result
+        return result
+
+    def atom(self) -> Sparse:
+        if self.take("("):
+            self.depth += 1
+            if self.depth > 50:
+                raise self.fail("brackets nest more than 50 deep")
+            inner = self.sum()
+            if not self.take(")"):
+                raise self.unexpected("a closing bracket")
+            self.depth -= 1
+            return inner
+        if not self.peek()[:1].isalpha():
+            return {0: self.number("a number or the variable") % self.q}
+        name = self.tokens.pop()
+        if not name.isalpha():
+            raise self.fail(f"{excerpt(name)} is no variable; write powers as x^2")
+        if self.variable not in (None, name):
+            raise self.fail(f"it has two variables, {self.variable} and {excerpt(name)}")
+        self.variable = name
+        return {1: 1}
+
+    def check_degree(self, degree: int) -> None:
+        if degree > self.limit:
+            raise self.fail(f"degree {degree} is past the limit of {self.limit}")
+
+    def times(self, a: Sparse, b: Sparse) -> Sparse:
+        self.check_degree(max(a, default=0) + max(b, default=0))
+        if min(len(a), len(b)) <= 1:
+            return {i + j: u * v % self.q for i, u in a.items() for j, v in b.items()}
+        product = convolve(np.array(_dense(a)), np.array(_dense(b))) % self.q
+        return {e: value for e, value in enumerate(product) if value}
+
+
+def _dense(polynomial: Sparse) -> list[int]:
+    return [polynomial.get(e, 0) for e in range(max(polynomial, default=-1) + 1)]
+
+
+def is_sage_polynomial(value: Any) -> bool:
+    """Whether this is a Sage polynomial in one variable, or an element of a quotient ring."""
+    return any(
+        kind.__name__ in ("Polynomial", "PolynomialQuotientRingElement")
+        for kind in type(value).__mro__
+        if kind.__module__.startswith("sage.")
+    )
+
+
+def check_characteristic(element: Any, q: int, what: str) -> None:
+    """Refuse a Sage object whose coefficients do not determine residues modulo q."""
+    characteristic = int(element.parent().characteristic())
+    if characteristic % q:
+        raise InputError(f"{what} has coefficients modulo {characteristic}, not modulo {q}")
+
+
+def monic(polynomial: Any, q: int, limit: int) -> tuple[int, ...]:
+    """The centred coefficients, lowest first, of a monic polynomial of degree 1 to `limit`.
+
+    It may be text, a Sage polynomial or symbolic expression, or a list of coefficients.
+    """
+    if is_sage_polynomial(polynomial):
+        check_characteristic(polynomial, q, "the polynomial")
+        if hasattr(polynomial, "degree") and polynomial.degree() > limit:
+            raise InputError(f"degree {polynomial.degree()} is past the limit of {limit}")
+        polynomial = polynomial.list()
+    if isinstance(polynomial, Sequence | np.ndarray) and not isinstance(polynomial, str):
+        values = [integer(value, "a coefficient of the polynomial") % q for value in polynomial]
+        values = _dense({e: value for e, value in enumerate(values) if value})
+    else:
+        values = _dense(_Parser(str(polynomial), q, limit).whole())
+    if len(values) < 2:
+        raise InputError(f"the polynomial must have degree 1 or more modulo {q}")
+    if len(values) - 1 > limit:
+        raise InputError(f"degree {len(values) - 1} is past the limit of {limit}")
+    if values[-1] != 1:
+        leading = centre(values[-1], q)
+        raise InputError(f"the polynomial must be monic, and its leading coefficient is {leading}")
+    return (*centre(np.array(values[:-1]), q).tolist(), 1)
+
+
+def as_text(coefficients: Sequence[int]) -> str:
+    """x^761-x-1, in the form that the parser reads."""
+    text = ""
+    for exponent, value in reversed(list(enumerate(coefficients))):
+        if value:
+            monomial = ("", "x", f"x^{exponent}")[min(exponent, 2)]
+            factor = str(abs(value)) if abs(value) != 1 or not monomial else ""
+            text += "+-"[value < 0] + "*".join(filter(None, [factor, monomial]))
+    return text.removeprefix("+")

@@ -1,0 +1,123 @@
+"""Z_q[x]/(f) for a monic f."""
+
+import difflib
+import re
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from ringlab.arithmetic.convolution import convolve
+from ringlab.arithmetic.modular import Ints, centre, checked_modulus
+from ringlab.errors import InputError
+from ringlab.operators.division import Remainder
+from ringlab.operators.notation import typeset
+from ringlab.operators.products import Product
+from ringlab.report import excerpt
+from ringlab.rings import polynomials
+from ringlab.rings.names import RINGS
+
+DEGREE_LIMIT = 16384
+
+
+class Ring:
+    """The ring Z_q[x]/(f), for 2 ≤ q < 2³¹ and a monic f of degree up to 16,384.
+
+    These are all the same ring: `Ring(4591, x^761 - x - 1)` in Sage, `Ring(4591, "x^761-x-1")`,
+    `Ring("4591, x^761-x-1")`, `Ring("sntrup761")` and `Ring.named("ntrulpr761")`.
+    """
+
+    def __init__(self, q: Any, modulus: Any = None) -> None:
+        if modulus is None:
+            q, modulus = (q.q, q.modulus) if isinstance(q, Ring) else _read(q)
+        self.q: int = checked_modulus(q)
+        self.modulus: tuple[int, ...] = polynomials.monic(modulus, self.q, DEGREE_LIMIT)
+        """The centred coefficients of f, lowest degree first."""
+        self.n: int = len(self.modulus) - 1
+
+    @classmethod
+    def named(cls, name: str) -> "Ring":
+        """The ring of a parameter set, such as sntrup761."""
+        return cls(*_look_up(name))
+
+    @staticmethod
+    def names() -> list[str]:
+        """The names of all the parameter sets."""
+        return list(RINGS)
+
+    @property
+    def name(self) -> str:
+        """The first parameter set with this ring, or else its text. `Ring(name)` gives it back."""
+        return _first_names().get(self, self.text)
+
+    @property
+    def text(self) -> str:
+        """As the command line takes it: 4591, x^761-x-1."""
+        return f"{self.q}, {polynomials.as_text(self.modulus)}"
+
+    @cached_property
+    def product(self) -> Product:
+        """Multiplication in this ring: the problem that a strategy starts from."""
+        return Product.modulo(self.q, np.array([self.modulus]))
+
+    def representatives(self, values: Ints) -> Ints:
+        """Residues as kernels take and give them: centred for odd q, in 0..q−1 for even q."""
+        return np.asarray(centre(values, self.q) if self.q % 2 else values % self.q)
+
+    def multiply(self, a: Ints, b: Ints) -> Ints:
+        """The product of two coefficient arrays by the definition: multiply, then divide by f."""
+        plain = (convolve(a % self.q, b % self.q) % self.q).astype(np.int64)
+        division = Remainder(self.product.relations[0], self.n, len(plain))
+        return self.representatives(division.apply(plain, self.q))
+
+    def sage(self) -> Any:
+        """The same ring in Sage, whose elements every kernel takes."""
+        from sage.all import PolynomialRing, Zmod
+
+        plain = PolynomialRing(Zmod(self.q), "x")
+        return plain.quotient(plain(list(self.modulus)), "x")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ring) and (self.q, self.modulus) == (other.q, other.modulus)
+
+    def __hash__(self) -> int:
+        return hash((self.q, self.modulus))
+
+    def __repr__(self) -> str:
+        return typeset(self.product)
+
+    def _latex_(self) -> str:
+        return typeset(self.product, latex=True)
+
+    def _repr_latex_(self) -> str:
+        return f"${self._latex_()}$"
+
+
+def _look_up(name: str) -> tuple[int, str]:
+    key = re.sub(r"[\s_-]", "", str(name).lower())
+    if key in RINGS:
+        return RINGS[key]
+    close = difflib.get_close_matches(key[:40], RINGS, n=1)
+    hint = f"Did you mean {close[0]}?" if close else f"The names are {', '.join(RINGS)}."
+    raise InputError(
+        f'no ring is named {excerpt(name)}. {hint} Any other is written as "4591, x^761-x-1".'
+    )
+
+
+def _read(text: Any) -> tuple[int, str]:
+    if not isinstance(text, str):
+        raise InputError('a ring needs q and a polynomial, or a name, or text such as "17, x^4+1"')
+    head, comma, polynomial = text.partition(",")
+    if not comma:
+        return _look_up(text)
+    match = re.fullmatch(
+        r"\s*([+-]?[0-9]{1,100})\s*(?:(?:\^|\*\*)\s*([0-9]{1,3})\s*)?", polynomials.plain_text(head)
+    )
+    if not match:
+        raise InputError(f"q must be an integer, such as 4591 or 2^13, not {excerpt(head.strip())}")
+    return int(match[1]) ** int(match[2] or 1), polynomial.strip()
+
+
+@cache
+def _first_names() -> dict[Ring, str]:
+    return {Ring.named(name): name for name in reversed(RINGS)}
