@@ -1,0 +1,295 @@
+"""A strategy as a machine runs it: actions on arrays of words, each with its worst case.
+
+`bounds()` prints this program and the portable C is a transcript of it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import prod
+
+import numpy as np
+
+from ringlab.arithmetic.machine import Arithmetic, WrappingArithmetic, arithmetic_for
+from ringlab.arithmetic.modular import Ints, centre, integer
+from ringlab.errors import InputError
+from ringlab.operators.division import Remainder
+from ringlab.operators.index import loop
+from ringlab.operators.maps import Map
+from ringlab.operators.passes import Pass
+from ringlab.operators.products import Product
+from ringlab.operators.values import read
+from ringlab.report import Table
+from ringlab.rings.ring import Ring
+from ringlab.strategies import tree
+from ringlab.strategies.schedule import Reduce, schedule
+from ringlab.strategies.tree import Node
+from ringlab.transforms.fold import fold
+from ringlab.transforms.step import Lift, Step
+
+PARTS = "forward_a", "forward_b", "multiply", "inverse"
+
+
+@dataclass(eq=False)
+class Array:
+    """Storage. `arithmetic` gives its word; the caller's own arrays have none."""
+
+    size: int
+    arithmetic: Arithmetic | None
+
+
+@dataclass(frozen=True)
+class Copy:
+    """y[target + i] = x[source + i] for i < size, through one function of a word if named."""
+
+    title: str
+    size: int
+    function: str | None = None
+    source: int = 0
+    target: int = 0
+    shift: int = 0
+
+
+@dataclass(frozen=True)
+class Schoolbook:
+    """Plain products. A lazy one sums a whole column before it reduces."""
+
+    product: Product
+    lazy: bool
+    title = "schoolbook"
+
+
+@dataclass(frozen=True)
+class Recombine:
+    """From residues to the centred integer, and on to the modulus of the action."""
+
+    moduli: tuple[int, ...]
+    title = "back from the integers"
+
+
+@dataclass(frozen=True)
+class Action:
+    work: Pass | Remainder | Copy | Schoolbook | Recombine
+    arithmetic: Arithmetic
+    target: Array
+    sources: tuple[Array, ...]
+    worst: int
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What an array holds at some moment: a bound on every entry."""
+
+    array: Array
+    bound: Ints
+
+    @property
+    def worst(self) -> int:
+        return int(self.bound.max())
+
+
+@dataclass
+class Program:
+    """The actions of the four parts, and the arrays that pass between the parts."""
+
+    ring: Ring
+    small: bool
+    bits: int | None
+    parts: dict[str, list[Action]] = field(default_factory=lambda: {part: [] for part in PARTS})
+    outside: dict[str, Array] = field(default_factory=dict)
+    """The caller's arrays "a", "b" and "c"."""
+    leaves: dict[str, list[Contents]] = field(default_factory=lambda: {s: [] for s in "abc"})
+    """The transformed operands and product, leaf by leaf."""
+
+    @classmethod
+    def of(cls, ring: Ring, small: bool, root: Node, bits: int | None = None) -> "Program":
+        if bits is not None and integer(bits, "the word size") not in (16, 32):
+            raise InputError(f"words have 16 or 32 bits, not {bits}")
+        program = cls(ring, small, bits)
+        program.outside = {side: Array(ring.n, None) for side in "abc"}
+        top = ring.q // 2 if ring.q % 2 else ring.q - 1
+        a, b = (
+            Contents(program.outside[side], np.full(ring.n, 1 if small and side == "b" else top))
+            for side in "ab"
+        )
+        arithmetic = program._arithmetic(root, top)
+        product = _Lowering(program, tree.debts(root)).node(root, arithmetic, a, b)
+        output = Copy("final reduction", ring.n, "centre" if ring.q % 2 else "positive")
+        action = Action(output, arithmetic, program.outside["c"], (product.array,), top)
+        program.parts["inverse"].append(action)
+        return program
+
+    def _arithmetic(self, node: Node, inputs: int) -> Arithmetic:
+        """One word size serves down to the next lift, although shifts raise the modulus."""
+
+        def moduli(node: Node) -> Iterator[int]:
+            yield node.product.modulus
+            for child in node.children if isinstance(node.step, Step) else ():
+                yield from moduli(child)
+
+        widest = arithmetic_for(max(moduli(node)), self.bits, inputs)
+        if self.bits not in (None, widest.bits):
+            raise InputError(f"arithmetic modulo {widest.modulus} does not fit {self.bits} bits")
+        return arithmetic_for(node.product.modulus, widest.bits, inputs)
+
+
+@dataclass
+class _Lowering:
+    program: Program
+    debts: dict[Node, int]
+
+    def emit(
+        self,
+        part: str,
+        work: Pass | Remainder | Copy | Schoolbook | Recombine,
+        arithmetic: Arithmetic,
+        bound: Ints,
+        *sources: Contents,
+        into: Array | None = None,
+    ) -> Contents:
+        result = Contents(into or Array(len(bound), arithmetic), bound)
+        arrays = tuple(source.array for source in sources)
+        self.program.parts[part].append(
+            Action(work, arithmetic, result.array, arrays, result.worst)
+        )
+        return result
+
+    def run(self, part: str, operators: Map, arithmetic: Arithmetic, x: Contents) -> Contents:
+        for operator in operators:
+            if isinstance(operator, Remainder):
+                bound = np.full(operator.outputs, arithmetic.modulus // 2)
+                x = self.emit(part, operator, arithmetic, bound, x)
+            else:
+                scheduled, bound = schedule(operator, arithmetic, x.bound)
+                into = x.array if operator.in_place and x.array.arithmetic else None
+                x = self.emit(part, scheduled, arithmetic, bound, x, into=into)
+        return x
+
+    def scale(self, part: str, factor: int, arithmetic: Arithmetic, x: Contents) -> Contents:
+        factor, size = centre(factor, arithmetic.modulus), len(x.bound)
+        i = loop("i", size)
+        passes = [Pass("cancel the scale", size, size, {i: factor * read(i)})] * (factor != 1)
+        return self.run(part, passes, arithmetic, x)
+
+    def node(self, node: Node, arithmetic: Arithmetic, a: Contents, b: Contents) -> Contents:
+        """Emit everything below a node, and return its product."""
+        if node.step is None:
+            return self.leaf(node, arithmetic, a, b)
+        if isinstance(node.step, Lift):
+            return self.lift(node, arithmetic, a, b)
+        step = node.step
+        inner = arithmetic_for(step.modulus, arithmetic.bits)
+        operands = [self.hand_down(step, side, inner, x) for side, x in (("a", a), ("b", b))]
+        results = [
+            self.node(child, inner, u, v)
+            for child, u, v in zip(node.children, *operands, strict=True)
+        ]
+        whole = results[0]
+        if len(results) > 1:
+            bound = np.concatenate([result.bound for result in results])
+            whole = Contents(Array(len(bound), inner), bound)
+            for result, at in zip(results, tree.portions(step, "c"), strict=True):
+                place = Copy("join", len(result.bound), target=at.start)
+                self.emit("inverse", place, inner, result.bound, result, into=whole.array)
+        whole = self.run("inverse", step.back, inner, whole)
+        if step.shift:
+            drop = Copy(f"divide by {1 << step.shift}", len(whole.bound), shift=step.shift)
+            whole = self.emit("inverse", drop, inner, whole.bound, whole, into=whole.array)
+        return whole
+
+    def hand_down(self, step: Step, side: str, inner: Arithmetic, x: Contents) -> list[Contents]:
+        part = f"forward_{side}"
+        x = self.run(part, tree.operator_map(step, side), inner, x)
+        if len(step.children) == 1:
+            return [x]
+        return [
+            self.emit(
+                part, Copy("separate", at.stop - at.start, source=at.start), inner, x.bound[at], x
+            )
+            for at in tree.portions(step, side)
+        ]
+
+    def lift(self, node: Node, arithmetic: Arithmetic, a: Contents, b: Contents) -> Contents:
+        half, results = arithmetic.modulus // 2, []
+        for child in node.children:
+            inner = self.program._arithmetic(child, min(half, max(a.worst, b.worst)))
+            operands = []
+            for part, x in ("forward_a", a), ("forward_b", b):
+                centred = 2 * x.worst < arithmetic.modulus
+                copy = Copy("to the integers", len(x.bound), None if centred else "centre")
+                into = Array(len(x.bound), inner)
+                x = self.emit(part, copy, arithmetic, np.minimum(x.bound, half), x, into=into)
+                operands.append(x)
+            results.append(self.node(child, inner, *operands))
+        work = Recombine(tuple(child.product.modulus for child in node.children))
+        whole = self.emit("inverse", work, arithmetic, np.full(node.product.c_size, half), *results)
+        return self.scale("inverse", self.debts[node], arithmetic, whole)
+
+    def leaf(self, node: Node, arithmetic: Arithmetic, a: Contents, b: Contents) -> Contents:
+        product, column = node.product, prod(node.product.b_shape)
+        wrapping = isinstance(arithmetic, WrappingArithmetic)
+        operands = {"a": a, "b": b}
+
+        def largest_sum() -> int:
+            return 0 if wrapping else column * operands["a"].worst * operands["b"].worst
+
+        for side in sorted(operands, key=lambda side: -operands[side].worst):
+            x, part = operands[side], f"forward_{side}"
+            if largest_sum() > arithmetic.capacity and x.worst > arithmetic.reduced:
+                reduce = Copy("reduce for the base products", len(x.bound), "reduce")
+                bound, into = np.full_like(x.bound, arithmetic.reduced), x.array
+                x = self.emit(
+                    part, reduce, arithmetic, bound, x, into=into if into.arithmetic else None
+                )
+            elif x.array.arithmetic is None:
+                x = self.emit(part, Copy("copy", len(x.bound)), arithmetic, x.bound, x)
+            operands[side] = x
+        for side, x in operands.items():
+            self.program.leaves[side].append(x)
+
+        sums, lazy = largest_sum(), largest_sum() <= arithmetic.capacity
+        if not lazy:
+            sums = column * int(arithmetic.narrowed(np.int64(sums // column)))
+        worst = arithmetic.limit if wrapping else int(arithmetic.narrowed(np.int64(sums)))
+        plain = product.unreduced()
+        bound = np.full(plain.c_size, worst)
+        c = self.emit("multiply", Schoolbook(plain, lazy), arithmetic, bound, *operands.values())
+        if product.relations:
+            c = self.run("multiply", fold(product, plain.c_shape), arithmetic, c)
+        owed = self.debts[node] * arithmetic.factor ** (1 if lazy else 2)
+        c = self.scale("multiply", owed, arithmetic, c)
+        # Accumulating products centres their sum, and the way back must allow for that too.
+        c = Contents(c.array, np.maximum(c.bound, arithmetic.modulus // 2))
+        self.program.leaves["c"].append(c)
+        return c
+
+
+def _reductions(action: Action) -> int:
+    work = action.work
+    if isinstance(work, Pass):
+        return prod(work.shape) * sum(isinstance(value, Reduce) for value in work.values)
+    return work.size if isinstance(work, Copy) and work.function else 0
+
+
+def bounds(program: Program) -> Table:
+    """One row for each action."""
+    rows = []
+    for part, actions in program.parts.items():
+        for action in actions:
+            arithmetic = action.target.arithmetic or action.arithmetic
+            wraps = isinstance(arithmetic, WrappingArithmetic)
+            rows.append(
+                {
+                    "part": part,
+                    "pass": action.work.title,
+                    "modulus": str(arithmetic.modulus),
+                    "bits": arithmetic.bits,
+                    "worst case": None if wraps else action.worst,
+                    "of the word, %": None if wraps else 100 * action.worst / arithmetic.limit,
+                    "reductions": _reductions(action),
+                }
+            )
+    note = (
+        "Bounds hold for all operands, and may be loose. Reductions are those that make room; "
+        "every product has one of its own. Modulo a power of two, words may wrap."
+    )
+    return Table(rows, "Worst case after each pass", note)

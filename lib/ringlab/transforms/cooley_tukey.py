@@ -1,0 +1,42 @@
+"""Cooley–Tukey: y^(rh) − ζ^r is the product of the y^h − ω^t·ζ, where ω has order r.
+
+The way there multiplies, then adds. The way back adds, then multiplies, which is a
+Gentleman–Sande butterfly. Siblings come out in digit-reversed order.
+"""
+
+import numpy as np
+
+from ringlab.operators.products import Product
+from ringlab.operators.values import constant, scaled
+from ringlab.transforms.butterflies import Butterfly, butterfly
+from ringlab.transforms.layers import Layer, Roots, binomial_constants, check_layers
+from ringlab.transforms.step import Step
+
+
+def cooley_tukey(
+    product: Product,
+    radix: int,
+    layers: int,
+    root: int | None,
+    strict: bool,
+    name: str = "Cooley–Tukey",
+    transform: Butterfly = butterfly,
+) -> list[Step]:
+    """Split the first variable, `layers` times."""
+    constants, m = binomial_constants(product, name), product.modulus
+    check_layers(product, radix, layers, name)
+    psi = Roots.to_extract(radix**layers, constants, m, root, strict)
+    turn, logs, steps = psi.order // radix, psi.logarithms, []
+    for _ in range(layers):
+        layer, zeta = Layer(product, radix), logs // radix
+
+        forward = [constant("zeta", psi[s * zeta], layer.k, m) for s in range(radix)]
+        inverse = [constant("zeta_inv", psi[-s * zeta], layer.k, m) for s in range(radix)]
+        values = transform(scaled(forward, layer.inputs), int(psi[turn]), m)
+        parts = scaled(inverse, transform(layer.inputs, int(psi[-turn]), m))
+        there, back = layer.writing(name, values), layer.writing(f"inverse {name}", parts)
+        logs = (zeta[:, None] + turn * np.arange(radix)).ravel()
+        child = layer.child(psi[logs], np.ones_like(logs))
+        steps.append(Step(f"{name}, radix {radix}", product, (child,), there, there, back, radix))
+        product = child
+    return steps

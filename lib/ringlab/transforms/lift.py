@@ -1,0 +1,81 @@
+"""Lifting: compute over the integers, by way of moduli that are kinder than q."""
+
+from dataclasses import replace
+from itertools import combinations
+from math import gcd, prod
+from typing import Any
+
+import numpy as np
+
+from ringlab.arithmetic.convolution import convolve
+from ringlab.arithmetic.modular import Ints, centre
+from ringlab.errors import NotApplicable
+from ringlab.operators.notation import typeset
+from ringlab.operators.products import Product, Relation
+from ringlab.operators.terms import Terms, normal_form, result
+from ringlab.transforms.fold import is_dense
+from ringlab.transforms.step import Lift
+
+
+def largest_coefficient(product: Product, a: Ints, b: Ints) -> int:
+    """A bound on the product over the integers, for operands bounded entry by entry."""
+    if is_dense(product):
+        raise NotApplicable(
+            f"over the integers, reduction in {typeset(product)} lets coefficients explode; "
+            "call embed() first, so that the fold happens modulo q"
+        )
+    full = convolve(
+        a.reshape(-1, *product.a_shape).max(axis=0), b.reshape(-1, *product.b_shape).max(axis=0)
+    ).ravel()
+    monomials = Terms.basis(np.arange(product.count * len(full)), product.full_shape)
+    monomials = replace(monomials, coefficient=monomials.coefficient.astype(object))
+    terms = result(product, normal_form(product, monomials, None))
+    bounds = np.zeros(product.c_size, object)
+    sizes = np.abs(terms.coefficient) * full[terms.row % len(full)]
+    np.add.at(bounds, terms.positions(product.c_shape), sizes)
+    return int(bounds.max())
+
+
+def too_small(moduli: list[int], largest: int) -> str | None:
+    """Why these moduli cannot tell the integers up to ±largest apart; None if they can."""
+    if 2 * largest < prod(moduli):
+        return None
+    return (
+        f"a coefficient of the integer product can reach {largest}, which needs a modulus above "
+        f"{2 * largest}, and {'·'.join(map(str, moduli))} is smaller"
+    )
+
+
+def with_modulus(product: Product, modulus: int) -> Product:
+    """The same integer relations, read modulo something else."""
+
+    def moved(relation: Relation | None) -> Relation | None:
+        return relation and replace(relation, coefficients=centre(relation.coefficients, modulus))
+
+    variables = tuple(replace(v, relation=moved(v.relation)) for v in product.variables)
+    return replace(product, modulus=modulus, variables=variables)
+
+
+def lift(product: Product, moduli: list[int], a: Ints, b: Ints, strict: bool) -> Lift:
+    """Multiply modulo each of `moduli`. The operands are bounded by `a` and `b`, once centred."""
+    if not moduli:
+        raise NotApplicable("lifting needs at least one modulus")
+    for m, n in combinations(moduli, 2):
+        if gcd(m, n) > 1 or m * n % 2 == 0:
+            raise NotApplicable(f"the moduli must be odd and coprime, and {m} and {n} are not")
+    cause = too_small(moduli, largest_coefficient(product, a, b))
+    if cause and strict:
+        raise NotApplicable(f"{cause}; take a larger one, add another, or make b ternary")
+    name = "lift" if len(moduli) == 1 else f"lift, {len(moduli)} moduli"
+    return Lift(name, product, tuple(with_modulus(product, m) for m in moduli))
+
+
+def recombine(step: Lift, residues: list[Ints]) -> Ints:
+    """The centred integers with these residues, modulo the parent's modulus (Garner)."""
+    value: Any = np.zeros(residues[0].shape, object)
+    known = 1
+    for child, residue in zip(step.children, residues, strict=True):
+        m = child.modulus
+        value = value + known * centre((residue - value) * pow(known, -1, m), m)
+        known *= m
+    return np.asarray(centre(value, step.parent.modulus), np.int64)
