@@ -1,0 +1,25 @@
+"""Fast polynomial multiplication in the rings of lattice cryptography.
+
+A `Ring` is the problem, a `Strategy` is a chain of tricks that solves it, and a `Kernel` is that
+chain as compiled code.
+"""
+
+from ringlab.arithmetic import Barrett, Montgomery
+from ringlab.errors import Fault, InputError, MissingTool, NotApplicable, RinglabError
+from ringlab.kernels import Kernel
+from ringlab.rings import Ring
+from ringlab.strategies import Refuted, Strategy
+
+__all__ = [
+    "Barrett",
+    "Fault",
+    "InputError",
+    "Kernel",
+    "MissingTool",
+    "Montgomery",
+    "NotApplicable",
+    "Refuted",
+    "Ring",
+    "RinglabError",
+    "Strategy",
+]

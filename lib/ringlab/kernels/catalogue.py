@@ -1,0 +1,67 @@
+"""Which kernels there are, on which targets, and which one to use when none is named."""
+
+import difflib
+from math import inf
+
+from ringlab.errors import InputError
+from ringlab.kernels import stored
+from ringlab.kernels.portable import portable
+from ringlab.kernels.source import Source
+from ringlab.report import excerpt
+from ringlab.rings.ring import Ring
+from ringlab.strategies.named import NAMED, Named
+from ringlab.strategies.strategy import Strategy
+from ringlab.targets.host import Host
+from ringlab.targets.library import Library
+
+TARGETS: dict[str, type[Library]] = {"host": Host}
+
+
+def checked_target(target: str) -> str:
+    if target not in TARGETS:
+        raise InputError(f"no target is named {excerpt(target)}; there are {', '.join(TARGETS)}")
+    return target
+
+
+def source(strategy: Strategy, target: str) -> Source:
+    """Tuned stages where the target has them for this chain, and portable C otherwise."""
+    return portable(strategy)
+
+
+def serving(ring: Ring) -> list[Named]:
+    """The named strategies for this ring. Each runs on every target."""
+    return [named for named in NAMED if named.serves(ring)]
+
+
+def valid(ring: Ring, small: bool) -> list[Named]:
+    """Those of them that are exact for these operands."""
+    return [named for named in serving(ring) if small or not named.small]
+
+
+def fastest(ring: Ring, target: str, small: bool) -> Named:
+    """The best of the stored measurements, among the kernels that are valid for these operands."""
+
+    def cycles(named: Named) -> float:
+        found = stored.find(named.name, ring, target, small)
+        return found.cycles if found else inf
+
+    return min(valid(ring, small), key=cycles)
+
+
+def choose(ring: Ring, name: str | None, target: str, small: bool) -> Named:
+    """The strategy with this name, or the fastest."""
+    if name is None:
+        return fastest(ring, target, small)
+    choices = {named.name: named for named in serving(ring)}
+    if name not in choices:
+        close = difflib.get_close_matches(str(name), choices, n=1)
+        raise InputError(
+            f"{excerpt(ring.name)} has no kernel named {excerpt(name)}; it has {', '.join(choices)}"
+            + (f". Did you mean {close[0]}?" if close else "")
+        )
+    if choices[name].small and not small:
+        raise InputError(
+            f"{name} is exact only for a ternary second operand; "
+            "promise one with --small, or small=True in Python"
+        )
+    return choices[name]

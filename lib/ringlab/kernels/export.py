@@ -1,0 +1,113 @@
+"""A kernel as a folder that builds and tests itself."""
+
+import os
+import shlex
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from ringlab.errors import InputError
+from ringlab.kernels.catalogue import TARGETS
+from ringlab.kernels.portable.unit import table
+from ringlab.rings.samples import extreme_operands, random_operands
+from ringlab.strategies.strategy import Strategy
+from ringlab.targets.cache import native, units
+
+
+def _vectors(strategy: Strategy) -> str:
+    ring = strategy.ring
+    samples = random_operands(ring, strategy.small, 2), extreme_operands(ring, strategy.small)
+    a, b = (np.vstack([x[:2], y[:2]]) for x, y in zip(*samples, strict=True))
+    c = np.array(list(map(ring.multiply, a, b)))
+    tables = [
+        table("int32_t", f"vectors_{name}", rows.flat)
+        for name, rows in zip("abc", (a, b, c), strict=True)
+    ]
+    head = "/* Two random and two extreme products c = a * b by the definition, row after row. */"
+    return "\n".join([head, f"#define VECTORS {len(a)}", *tables, ""])
+
+
+def _command(name: str, found: str | None) -> str:
+    """The bare name, unless only ringlab's own environment has the program."""
+    return name if found is None or shutil.which(name) else shlex.quote(found).replace("$", "$$")
+
+
+def _makefile(target: str, files: Mapping[str, str]) -> str:
+    library = TARGETS[target]
+    compiler = library.compiler
+    cross = compiler.command.removesuffix("gcc") if target != "host" else ""
+    found = compiler.find()
+    archiver = found and shutil.which(f"{cross}ar", path=os.path.dirname(found))
+    objects = " ".join(f"{Path(unit).stem}.o" for unit in units(files))
+    included = " ".join(name for name in sorted(files) if name not in units(files))
+    check = """
+check: libpolymul.a test/check.c test/vectors.h
+\t$(POLYMUL_CC) $(POLYMUL_FLAGS) -I. test/check.c libpolymul.a -o test/check
+\ttest/check && echo "The test vectors pass."
+"""
+    return f"""\
+# `make` builds libpolymul.a for {target}. test/check.c returns 0 if the test vectors pass.
+# The variables have names of their own, so that an environment's CC and CFLAGS do not leak in.
+POLYMUL_CC ?= {_command(compiler.command, found)}
+POLYMUL_AR ?= {_command(f"{cross}ar", archiver)}
+POLYMUL_FLAGS ?= {" ".join(library.flags)} -Wall -Wextra
+
+libpolymul.a: {objects}
+\trm -f $@
+\t$(POLYMUL_AR) rcs $@ $^
+
+%.o: %.c {included}
+\t$(POLYMUL_CC) $(POLYMUL_FLAGS) -c $< -o $@
+
+%.o: %.S {included}
+\t$(POLYMUL_CC) $(POLYMUL_FLAGS) -c $< -o $@
+{check * (target == "host")}
+clean:
+\trm -f libpolymul.a {objects} test/check
+
+.PHONY: check clean
+.SUFFIXES:
+"""
+
+
+def extras(strategy: Strategy, target: str, files: Mapping[str, str]) -> dict[str, str]:
+    """What an exported folder holds beside the sources."""
+    return {
+        "Makefile": _makefile(target, files),
+        "test/check.c": native("portable/check.c")["check.c"],
+        "test/vectors.h": _vectors(strategy),
+    }
+
+
+def _obstacle(folder: Path, files: Mapping[str, str], force: bool) -> str | None:
+    if not folder.is_dir():
+        return f"{folder} is not a folder" if os.path.lexists(folder) else None
+    if not force and any(folder.iterdir()):
+        return f"{folder} already has files; choose another folder, or overwrite with --force"
+    for name in files:
+        path = folder / name
+        if path.is_dir() and not path.is_symlink():
+            return f"{path} is a folder, and stands where a file must go"
+        if path.parent != folder and (path.parent.is_symlink() or path.parent.is_file()):
+            return f"{path.parent} stands where a folder must go"
+    return None
+
+
+def write(folder: Path, files: Mapping[str, str], force: bool) -> list[Path]:
+    """Write all the files aside, and only then move them in. Other files are left alone."""
+    try:
+        if obstacle := _obstacle(folder, files, force):
+            raise InputError(obstacle)
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".export-") as aside:
+            for i, text in enumerate(files.values()):
+                Path(aside, str(i)).write_text(text, encoding="utf-8")
+            for i, name in enumerate(files):
+                (folder / name).parent.mkdir(exist_ok=True)
+                Path(aside, str(i)).replace(folder / name)
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+    return sorted(folder / name for name in files)

@@ -1,0 +1,124 @@
+"""A kernel: a strategy made into code for a target."""
+
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.errors import InputError, MissingTool
+from ringlab.kernels import catalogue, export, readback, stored
+from ringlab.kernels.source import Source, coefficient_type
+from ringlab.report import Table
+from ringlab.rings.operands import multiply_with, operand_rows
+from ringlab.rings.ring import Ring
+from ringlab.rings.samples import random_operands
+from ringlab.strategies.strategy import Strategy
+from ringlab.targets.library import Library
+from ringlab.targets.measurement import Measurement
+
+
+class Kernel:
+    """Compiled code for a strategy, on "host" or "cortex-m4". It is built at its first use.
+
+    `kernel(a, b)` takes Sage elements, lists or NumPy arrays, or batches of them as rows, and
+    answers in kind. Values are reduced modulo q, and missing high coefficients are zero.
+    """
+
+    def __init__(self, strategy: Strategy, target: str = "host") -> None:
+        if not isinstance(strategy, Strategy):
+            raise InputError("a kernel is made from a Strategy; for a ring, use Kernel.named(ring)")
+        self.strategy, self.target = strategy, catalogue.checked_target(target)
+        self.ring, self.small = strategy.ring, strategy.small
+        self.name = "custom"
+
+    @classmethod
+    def named(
+        cls, ring: Ring | str, name: str | None = None, target: str = "host", small: bool = False
+    ) -> "Kernel":
+        """One of ringlab's own kernels: by default the fastest that is valid for the operands."""
+        ring = Ring(ring)
+        chosen = catalogue.choose(ring, name, catalogue.checked_target(target), bool(small))
+        kernel = cls(chosen.chain(Strategy(ring, small)), target)
+        kernel.name = chosen.name
+        return kernel
+
+    @cached_property
+    def _source(self) -> Source:
+        return catalogue.source(self.strategy, self.target)
+
+    @cached_property
+    def _library(self) -> Library:
+        target = catalogue.TARGETS[self.target]
+        if self._source.stack > target.stack_limit:
+            raise InputError(
+                f"this strategy keeps {self._source.stack:,} bytes on the stack, and the limit "
+                f"on {self.target} is {target.stack_limit:,}"
+            )
+        return target(self._source.files)
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The source code, by file name."""
+        return dict(self._source.files)
+
+    @property
+    def tuned(self) -> bool:
+        """Whether it runs the target's own tuned stages, and not portable C."""
+        return self._source.tuned
+
+    def __call__(self, a: Any, b: Any) -> Any:
+        return multiply_with(self._multiply, self.ring, self.small, a, b)
+
+    def _multiply(self, a: Ints, b: Ints) -> Ints:
+        kind = coefficient_type(self.ring)
+        return self._library.multiply(a.astype(kind), b.astype(kind)).astype(np.int64)
+
+    def _buffers(self, a: Ints, b: Ints) -> dict[str, NDArray[Any]]:
+        kind = coefficient_type(self.ring)
+        buffers = {"c": np.zeros(self.ring.n, kind), "a": a.astype(kind), "b": b.astype(kind)}
+        return buffers | {name: np.zeros(1, one) for name, one in self._source.layouts.items()}
+
+    def stages(self, a: Any, b: Any) -> Table:
+        """Run one stage at a time, and hold each against the strategy's maps and its bound."""
+        pairs = zip(*operand_rows(self.ring, self.small, a, b), strict=True)
+        inputs = [self._buffers(*pair) for pair in pairs]
+        return readback.read_back(self._library, self._source.stages, inputs)
+
+    def measure(self, *, or_stored: bool = False) -> Measurement:
+        """Cycles by stage, instructions and memory of one whole call.
+
+        With `or_stored=True`, a missing tool gives the stored figures of the same kernel in
+        place of an error. They say that they are stored, and how to install the tool.
+        """
+        a, b = random_operands(self.ring, self.small, 1)
+        try:
+            found = self._library.measure(self._buffers(a[0], b[0]))
+        except MissingTool as missing:
+            earlier = or_stored and stored.find(self._name(), self.ring, self.target, self.small)
+            if not earlier:
+                raise
+            return replace(earlier, stored=f"Stored figures, not measured now: {missing}")
+        return replace(found, kernel=self._name(), ring=self.ring.name, small=self.small)
+
+    def _name(self) -> str:
+        """Its name, also where the reader has rebuilt a named chain step by step."""
+        candidates = catalogue.valid(self.ring, self.small) if self.name == "custom" else []
+        for named in candidates:
+            if Kernel.named(self.ring, named.name, self.target, self.small).files == self.files:
+                return named.name
+        return self.name
+
+    def export(self, folder: str | PathLike[str], force: bool = False) -> list[Path]:
+        """Write sources, test vectors and a Makefile that builds libpolymul.a without ringlab."""
+        files = self.files | export.extras(self.strategy, self.target, self.files)
+        return export.write(Path(folder), files, force)
+
+    def __repr__(self) -> str:
+        kind = "tuned" if self.tuned else "portable C"
+        operands = ", with a ternary b" * self.small
+        return f"Kernel {self._name()} for {self.ring!r}{operands}, on {self.target} ({kind})"

@@ -1,0 +1,53 @@
+"""Reading a kernel's stages back, to hold them against the strategy."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.errors import InputError
+from ringlab.kernels.source import Stage
+from ringlab.report import Table
+from ringlab.targets.library import Buffers, Library
+
+
+def _arrays(buffer: NDArray[Any]) -> list[Ints]:
+    parts = [buffer[name][0] for name in buffer.dtype.names] if buffer.dtype.names else [buffer]
+    return [part.astype(np.int64) for part in parts]
+
+
+def read_back(library: Library, stages: Sequence[Stage], inputs: Sequence[Buffers]) -> Table:
+    """One row for each stage, over all the inputs."""
+    if not inputs:
+        raise InputError("reading stages back needs at least one pair of operands")
+    states, rows = list(inputs), []
+    for stage in stages:
+        calls = [
+            (stage.symbol, [f"{name} {i}" for name in stage.buffers]) for i in range(len(states))
+        ]
+        given = {f"{name} {i}": s[name] for i, s in enumerate(states) for name in stage.buffers}
+        written = library.run(calls, given)
+        agrees, within, seen = True, True, 0
+        for i, state in enumerate(states):
+            expected = stage.expected({name: _arrays(state[name]) for name in stage.buffers})
+            states[i] = {**state, stage.buffers[0]: written[f"{stage.buffers[0]} {i}"]}
+            got = _arrays(states[i][stage.buffers[0]])
+            for x, y, m, worst in zip(got, expected, stage.moduli, stage.worst, strict=True):
+                agrees &= not ((x - y) % m).any()
+                if worst is not None:
+                    within &= bool(abs(x).max() <= worst)
+                    seen = max(seen, int(abs(x).max()))
+        bound = max((worst for worst in stage.worst if worst is not None), default=None)
+        rows.append(
+            {
+                "stage": stage.symbol,
+                "writes": stage.buffers[0],
+                "agrees": agrees,
+                "largest seen": None if bound is None else seen,
+                "proved bound": bound,
+                "within": within,
+            }
+        )
+    return Table(rows, "Each stage against the strategy's maps")

@@ -1,0 +1,1 @@
+"""Building, running and metering code. Nothing here knows any mathematics."""

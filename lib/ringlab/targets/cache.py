@@ -1,0 +1,70 @@
+"""Compile on demand, into a per-user cache that concurrent processes can share."""
+
+import atexit
+import hashlib
+import json
+import os
+import platform
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+from ringlab.resources import NATIVE
+from ringlab.targets.tools import Tool
+
+WARNINGS = "-Wall", "-Wextra", "-Werror"
+
+
+def native(*paths: str) -> dict[str, str]:
+    """Hand-written sources, by their file names."""
+    return {Path(path).name: (NATIVE / path).read_text(encoding="utf-8") for path in paths}
+
+
+def units(files: Mapping[str, str]) -> list[str]:
+    """The files that a compiler is run on."""
+    return sorted(name for name in files if name.endswith((".c", ".S")))
+
+
+@cache
+def _temporary() -> Path:
+    path = tempfile.mkdtemp(prefix="ringlab-")
+    atexit.register(shutil.rmtree, path, ignore_errors=True)
+    return Path(path)
+
+
+def folder() -> Path:
+    """RINGLAB_CACHE, or the user's cache folder, or if that cannot be written a temporary one."""
+    path = Path(os.environ.get("RINGLAB_CACHE") or platformdirs.user_cache_dir("ringlab"))
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError:
+        return _temporary()
+    return path.absolute() if os.access(path, os.W_OK | os.X_OK) else _temporary()
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
+def build(tool: Tool, flags: Sequence[str], files: Mapping[str, str], suffix: str) -> Path:
+    """Compile and link the files, or find the result of having done so.
+
+    A result is named by its recipe and by its own bytes, and appears by an atomic rename. So no
+    process sees half a file, loads old code under a new name, or trusts a damaged one.
+    """
+    recipe = [tool.version(), platform.machine(), list(flags), dict(files)]
+    cached, key = folder(), _digest(json.dumps(recipe, sort_keys=True).encode())
+    for found in cached.glob(f"{key}-*{suffix}"):
+        if found.stem == f"{key}-{_digest(found.read_bytes())}":
+            return found
+    with tempfile.TemporaryDirectory(dir=cached, prefix="building-") as name:
+        work = Path(name)
+        for file, text in files.items():
+            (work / file).write_text(text, encoding="utf-8")
+        tool.run([*units(files), *flags, "-o", f"out{suffix}"], work)
+        built = work / f"out{suffix}"
+        return built.replace(cached / f"{key}-{_digest(built.read_bytes())}{suffix}")

@@ -1,0 +1,43 @@
+"""What every target can do with a kernel's sources."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringlab.targets.measurement import Measurement
+from ringlab.targets.tools import Tool
+
+type Buffers = Mapping[str, NDArray[Any]]
+type Call = tuple[str, Sequence[str]]
+"""A function, and the buffers that it is given. It may write to the first only."""
+
+ALIGNMENT = 32
+
+
+def aligned(size: int, alignment: int = ALIGNMENT) -> NDArray[np.uint8]:
+    """So many zero bytes, at an aligned address."""
+    spare = np.zeros(size + alignment, np.uint8)
+    start = -spare.ctypes.data % alignment
+    return spare[start : start + size]
+
+
+class Library(Protocol):
+    """A kernel, compiled for one target."""
+
+    compiler: ClassVar[Tool]
+    flags: ClassVar[tuple[str, ...]]
+    tools: ClassVar[tuple[Tool, ...]]
+    stack_limit: ClassVar[int]
+
+    def __init__(self, files: Mapping[str, str]) -> None: ...
+
+    def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
+        """Copies of the buffers, after these calls."""
+
+    def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
+        """`polymul` on each pair of rows."""
+
+    def measure(self, buffers: Buffers) -> Measurement:
+        """The cost of `polymul`, given c, a, b and room for their transforms."""

@@ -1,0 +1,80 @@
+"""What one call costs, together with how that was found."""
+
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+from ringlab.report import Table
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """Cycles and memory of one call. Sizes are bytes; None is a figure this target cannot give."""
+
+    target: str
+    basis: str
+    """"modelled" from an emulator's trace, or "timed" on this machine."""
+    cycles: int | float
+    instructions: int | float | None
+    stack: int | None
+    static: int | None
+    """Static RAM: .data and .bss."""
+    code: int | None
+    tables: int | None
+    """Constant tables."""
+    stages: dict[str, int | float]
+    """Cycles by stage. They add up to `cycles`."""
+    compiler: str
+    flags: str
+    machine: str
+    error: str
+    """How far to trust the cycles."""
+    calls: int
+    minimum: int
+    median: int | float
+    maximum: int
+    kernel: str = ""
+    ring: str = ""
+    small: bool = False
+    stored: str = ""
+    """Empty if measured just now; otherwise why a stored figure stands in."""
+    functions: dict[str, int | float] = field(default_factory=dict)
+    """Cycles spent in each function, not counting what it calls."""
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> "Measurement":
+        return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
+
+    @property
+    def label(self) -> str:
+        """The basis, and whether the figure is a stored one."""
+        return f"{self.basis}, stored" if self.stored else self.basis
+
+    def table(self) -> Table:
+        figures: dict[str, Any] = {f"cycles ({self.label})": self.cycles}
+        figures |= {f"– {stage}": cycles for stage, cycles in self.stages.items()}
+        if self.calls > 1:
+            figures |= {"calls": self.calls, "fewest cycles": self.minimum}
+            figures |= {"median cycles": self.median, "most cycles": self.maximum}
+        figures |= {
+            "instructions": self.instructions,
+            "stack, bytes": self.stack,
+            "static RAM, bytes": self.static,
+            "code, bytes": self.code,
+            "tables, bytes": self.tables,
+        }
+        subject = " for ".join(filter(None, [self.kernel, self.ring])) + ", ternary b" * self.small
+        conditions = "; ".join(filter(None, [self.machine, self.compiler, self.flags]))
+        return Table(
+            ({"figure": name, "value": value} for name, value in figures.items()),
+            f"{subject} on {self.target}",
+            "\n".join(filter(None, [self.stored, f"{conditions}.", self.error])),
+        )
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()

@@ -1,0 +1,85 @@
+"""The programs that ringlab calls: where they are, and how to get those that are missing."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ringlab.errors import BuildError, MissingTool
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A program. The environment variable `variable` can name another one in its place."""
+
+    command: str
+    purpose: str
+    variable: str
+    debian: str
+    macos: str
+
+    @property
+    def install(self) -> str:
+        """The command that installs it on this system."""
+        return self.macos if sys.platform == "darwin" else f"sudo apt-get install {self.debian}"
+
+    def find(self) -> str | None:
+        """Its path. The environment's own folder is searched too, so nothing needs activating."""
+        folders = [os.environ.get("PATH", os.defpath), str(Path(sys.prefix, "bin"))]
+        name = os.environ.get(self.variable) or self.command
+        found = shutil.which(name, path=os.pathsep.join(folders))
+        return found and os.path.abspath(found)
+
+    def path(self) -> str:
+        found = self.find()
+        if found is None:
+            other = os.environ.get(self.variable)
+            name = f"{other} (from {self.variable})" if other else self.command
+            raise MissingTool(
+                f"{name}, which {self.purpose}, was not found. Install it with: {self.install}"
+            )
+        return found
+
+    def version(self) -> str:
+        """The first line that `--version` prints."""
+        return _version(self.path())
+
+    def run(self, arguments: Sequence[str], folder: Path) -> None:
+        done = subprocess.run(
+            [self.path(), *arguments], cwd=folder, capture_output=True, text=True, errors="replace"
+        )
+        if done.returncode:
+            raise BuildError(f"{self.command} failed:\n{(done.stderr or done.stdout).strip()}")
+
+
+@cache
+def _version(path: str) -> str:
+    try:
+        done = subprocess.run([path, "--version"], capture_output=True, text=True, check=True)
+        return done.stdout.splitlines()[0]
+    except (OSError, subprocess.CalledProcessError, IndexError) as error:
+        raise MissingTool(f"{path} is there, but does not run: {error}") from None
+
+
+CC = Tool(
+    "cc", "compiles for this machine", "RINGLAB_CC", "gcc libc6-dev", "xcode-select --install"
+)
+ARM_CC = Tool(
+    "arm-none-eabi-gcc",
+    "compiles for the Cortex-M4",
+    "RINGLAB_ARM_CC",
+    "gcc-arm-none-eabi",
+    "brew install arm-none-eabi-gcc",
+)
+QEMU_ARM = Tool(
+    "qemu-system-arm",
+    "emulates the Cortex-M4",
+    "RINGLAB_QEMU_ARM",
+    "qemu-system-arm",
+    "brew install qemu",
+)
+TOOLS = CC, ARM_CC, QEMU_ARM
