@@ -1,0 +1,112 @@
+"""An exercise, and the verdict on an answer to it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ringlab.course.answers import brief, difference, plain
+
+RIGHT, WRONG, UNANSWERED = "✓ Correct", "✗ Not yet", "○ Not answered"
+
+
+class WrongAnswer(AssertionError):
+    """What `grade` raises. The message is the verdict."""
+
+
+@dataclass(frozen=True, repr=False)
+class Exercise:
+    """A question whose answer is a value, or a function that is tried on `cases`."""
+
+    prompt: str
+    """Markdown, with the student's own numbers in it."""
+    solution: Any
+    mistakes: Mapping[str, Any]
+    """Typical wrong answers, each under its explanation."""
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """The prompt's numbers. A notebook reads them as attributes: `ex.q`."""
+    cases: Sequence[Sequence[Any]] = ()
+    """The arguments of each call. Put the simplest first, since the first failure is shown."""
+    modulus: int | None = None
+    """If set, any congruent number will do."""
+    judge: Callable[..., str | None] | None = None
+    """Where many answers are right: `judge(result, *arguments)` says what is wrong, or None."""
+
+    def __post_init__(self) -> None:
+        if callable(self.solution) != bool(self.cases):
+            raise ValueError("an exercise has cases if, and only if, its solution is a function")
+
+    def __getattr__(self, name: str) -> Any:
+        given = self.__dict__.get("given", {})
+        if name not in given:
+            raise AttributeError(f"this exercise gives {', '.join(given) or 'nothing'}, not {name}")
+        return plain(given[name])
+
+    def check(self, answer: Any) -> None:
+        """Print the verdict. Whatever the answer does, the notebook goes on."""
+        print(self.verdict(answer))
+
+    def grade(self, answer: Any) -> None:
+        """Raise `WrongAnswer` unless the answer is right. For the tests of graded homework."""
+        if not (verdict := self.verdict(answer)).startswith(RIGHT):
+            raise WrongAnswer(verdict)
+
+    def verdict(self, answer: Any) -> str:
+        """Whether the answer is right, and if it is not, why."""
+        if answer is None or answer is ...:
+            return f"{UNANSWERED}: put your answer in place of {answer}."
+        if self.cases and not callable(answer):
+            return f"{WRONG}: pass the function itself, with no brackets after its name."
+        results = self._results(answer)
+        if all(r is None or r is ... or isinstance(r, NotImplementedError) for r in results):
+            return f"{UNANSWERED}: your function returns nothing so far."
+        fault = self._first_fault(results)
+        if fault is None:
+            return f"{RIGHT} on all {len(self.cases)} inputs." if self.cases else f"{RIGHT}."
+        for explanation, mistake in self.mistakes.items():
+            if not difference(results, self._results(mistake), self.modulus, tell=False):
+                return f"{WRONG}: {fault}.\n{explanation}"
+        return f"{WRONG}: {fault}."
+
+    def tells_mistakes_apart(self) -> bool:
+        """Whether, with these numbers, each typical mistake gets its own explanation."""
+        return all(self.verdict(wrong).endswith(why) for why, wrong in self.mistakes.items())
+
+    def _results(self, answer: Any) -> list[Any]:
+        """The answer's result in each case, or the exception that took its place."""
+        # A function from a Sage cell expects Sage's integers, which divide exactly.
+        integer = getattr(answer, "__globals__", {}).get("Integer", int)
+        results = []
+        for case in self.cases or [()]:
+            try:
+                results.append(plain(answer(*plain(case, integer)) if self.cases else answer))
+            except Exception as error:
+                results.append(error)
+        return results
+
+    def _first_fault(self, results: list[Any]) -> str | None:
+        expected = self._results(self.solution)
+        for case, got, wanted in zip(self.cases or [()], results, expected, strict=True):
+            if isinstance(wanted, Exception):
+                raise wanted
+            if fault := self._fault(case, got, wanted):
+                arguments = ", ".join(brief(plain(argument)) for argument in case)
+                return f"for the input ({arguments}), {fault}" if self.cases else fault
+        return None
+
+    def _fault(self, case: Sequence[Any], got: Any, wanted: Any) -> str | None:
+        if isinstance(got, Exception):
+            return f"your code raised {type(got).__name__}: {got}"
+        # To name the wanted value of a function helps; to name the answer itself would spoil it.
+        fault = difference(got, wanted, self.modulus, tell=bool(self.cases))
+        if fault and self.judge and isinstance(got, type(wanted)):
+            try:
+                return self.judge(got, *case)
+            except (ArithmeticError, LookupError, TypeError, ValueError):
+                return fault
+        return fault
+
+    def __repr__(self) -> str:
+        return self.prompt
+
+    def _repr_markdown_(self) -> str:
+        return self.prompt
