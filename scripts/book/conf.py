@@ -1,0 +1,38 @@
+"""Sphinx's configuration. Everything that a page loads is copied into the site."""
+
+import sys
+from pathlib import Path
+
+project = html_title = "ringlab"
+sys.path.insert(0, str(Path(__file__).parents[1]))
+extensions = ["myst_nb", "book.alt_text"]
+include_patterns = ["index.md", "notebooks/*.ipynb", "docs/*.md"]
+
+myst_enable_extensions = ["amsmath", "dollarmath"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 4
+# Also typeset what Jupyter would: the text of a <summary>, and HTML outputs.
+myst_update_mathjax = False
+mathjax_path = "tex-chtml-full.js"
+mathjax3_config = {
+    "tex": {"inlineMath": [["$", "$"], [r"\(", r"\)"]]},
+    "options": {"ignoreHtmlClass": "mathjax_ignore|tex2jax_ignore"},
+}
+
+nb_execution_mode = "off"
+nb_render_markdown_format = "myst"
+# Otherwise Sage's show() appears as raw TeX.
+nb_mime_priority_overrides = [("html", "text/latex", 5)]
+
+html_theme = "sphinx_book_theme"
+html_theme_options = {
+    "navbar_persistent": [],  # or there are two search boxes
+    "use_download_button": False,
+    "footer_content_items": [],
+}
+# The figures are drawn for a white page.
+html_context = {"default_mode": "light"}
+html_static_path = ["static", str(Path(sys.prefix, "lib", "mathjax", "es5"))]
+html_css_files = ["book.css"]
+html_copy_source = False
+html_use_index = False

@@ -1,0 +1,40 @@
+"""Render executed notebooks and the manual with Sphinx."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+
+
+class BookError(Exception):
+    """Sphinx warned or failed."""
+
+
+def _stage(notebooks: Path, manual: Path, source: Path) -> None:
+    """Lay the pages out as in the checkout, so that their relative links hold."""
+    shutil.copy(HERE / "index.md", source)
+    shutil.copytree(manual, source / "docs")
+    shutil.copytree(notebooks, source / "notebooks")
+    # A link to any other file of the project becomes a download.
+    for entry in ROOT.glob("[!.]*"):
+        if entry.name not in {"build", "docs", "notebooks"}:
+            (source / entry.name).symlink_to(entry)
+
+
+def render(notebooks: Path, out: Path, manual: Path = ROOT / "docs") -> None:
+    """Replace `out` with the book, unless there is a warning."""
+    with tempfile.TemporaryDirectory() as name:
+        source, site = Path(name, "source"), Path(name, "site")
+        source.mkdir()
+        _stage(notebooks, manual, source)
+        options = ["-q", "--fail-on-warning", "-c", HERE, "-d", Path(name, "doctrees")]
+        command = [sys.executable, "-m", "sphinx", *map(str, [*options, source, site])]
+        done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode:
+            raise BookError(done.stderr.replace(f"{source}/", "").strip())
+        shutil.rmtree(out, ignore_errors=True)
+        shutil.move(site, out)

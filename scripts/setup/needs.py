@@ -1,0 +1,117 @@
+"""The programs that do not come with the environment: their packages, and a trial of each."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ringlab.targets.tools import ARM_CC, CC, QEMU_ARM, Tool
+from setup.common import succeeds
+
+_MANAGERS = {
+    "apt-get": "sudo apt-get install",
+    "dnf": "sudo dnf install",
+    "pacman": "sudo pacman -S",
+    "brew": "brew install",
+}
+
+
+@dataclass(frozen=True)
+class Need:
+    """`packages` goes by package manager; `programs` are paths inside Debian's packages."""
+
+    tool: Tool
+    trial: Callable[[str], bool]
+    packages: dict[str, str]
+    programs: tuple[str, ...] = ()
+
+    def met(self) -> bool:
+        path = self.tool.find()
+        return path is not None and self.trial(path)
+
+    def advice(self) -> str:
+        """The command that installs it here."""
+        for manager, packages in self.packages.items():
+            if shutil.which(manager):
+                return f"{_MANAGERS[manager]} {packages}"
+        if sys.platform == "darwin":
+            return self.tool.macos
+        return f"your system's package manager (on Debian: {self.packages['apt-get']})"
+
+
+def _links(compiler: str, *flags: str) -> bool:
+    """A compiler is often there without its C library."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "trial.c")
+        source.write_text("#include <string.h>\nint main(int n, char **v) { return strlen(v[n]); }")
+        return succeeds(compiler, *flags, source, "-o", source.with_suffix(""))
+
+
+def _links_for_cortex_m4(compiler: str) -> bool:
+    core = "-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"
+    return _links(compiler, *core, "-nostartfiles", "-Wl,--entry=main")
+
+
+def _has_board(qemu: str) -> bool:
+    try:
+        return b"mps2-an386" in subprocess.run([qemu, "-M", "help"], capture_output=True).stdout
+    except OSError:
+        return False
+
+
+HOST = Need(CC, _links, {"apt-get": "gcc libc6-dev", "dnf": "gcc", "pacman": "gcc"})
+CROSS = (
+    Need(
+        ARM_CC,
+        _links_for_cortex_m4,
+        {
+            "apt-get": "gcc-arm-none-eabi binutils-arm-none-eabi "
+            "libnewlib-arm-none-eabi libnewlib-dev",
+            "dnf": "arm-none-eabi-gcc-cs arm-none-eabi-newlib",
+            "pacman": "arm-none-eabi-gcc arm-none-eabi-newlib",
+            # Homebrew's formula arm-none-eabi-gcc has no C library.
+            "brew": "--cask gcc-arm-embedded",
+        },
+        # The compiler is last: once it is there, so is the rest.
+        tuple(f"usr/bin/arm-none-eabi-{name}" for name in ("ar", "nm", "objdump", "size", "gcc")),
+    ),
+    Need(
+        QEMU_ARM,
+        _has_board,
+        {
+            "apt-get": "qemu-system-arm",
+            "dnf": "qemu-system-arm",
+            "pacman": "qemu-system-arm",
+            "brew": "qemu",
+        },
+        ("usr/bin/qemu-system-arm",),
+    ),
+)
+
+CHROMIUM = Tool(
+    "chromium",
+    "runs the browser tests",
+    "RINGLAB_CHROMIUM",
+    "chromium",
+    "brew install --cask google-chrome",
+)
+CHROMIUM_ALIASES = (
+    "google-chrome",
+    "chromium-browser",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+BROWSER = Need(
+    CHROMIUM,
+    lambda path: succeeds(path, "--version"),
+    {
+        "apt-get": "chromium",
+        "dnf": "chromium",
+        "pacman": "chromium",
+        "brew": "--cask google-chrome",
+    },
+    ("usr/lib/chromium/chromium",),
+)
