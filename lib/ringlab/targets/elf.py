@@ -75,7 +75,7 @@ class Elf:
             # Names with $ mark Thumb code and data; bit 0 of a function's address does too.
             named = symbol.name and not symbol.name.startswith("$")
             if named and isinstance(symbol["st_shndx"], int) and kind not in ("SECTION", "FILE"):
-                start = symbol["st_value"] & ~(kind == "FUNC" and self.machine == "ARM")
+                start = symbol["st_value"] & ~int(kind == "FUNC" and self.machine == "ARM")
                 self.symbols.append(Symbol(start, symbol["st_size"], symbol.name, kind))
         self.symbols.sort()
         self._sized = [symbol for symbol in self.symbols if symbol.size]
