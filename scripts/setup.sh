@@ -18,7 +18,7 @@ get_python() {
     for tool in "${MAMBA_EXE:-}" micromamba mamba "${CONDA_EXE:-}" conda; do
         if command -v "$tool" >/dev/null; then
             rm -rf "$own"
-            "$tool" create -qy -p "$PWD/$own" --override-channels -c conda-forge python
+            "$tool" create -y -p "$PWD/$own" --override-channels -c conda-forge python
             return
         fi
     done

@@ -1,5 +1,6 @@
 """Render executed notebooks and the manual with Sphinx."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,10 @@ def _stage(notebooks: Path, manual: Path, source: Path) -> None:
     shutil.copy(HERE / "index.md", source)
     shutil.copytree(manual, source / "docs")
     shutil.copytree(notebooks, source / "notebooks")
+    # In the book, the landing page stands in for the README.
+    for page in *source.glob("docs/*.md"), *source.glob("notebooks/*.ipynb"):
+        text = re.sub(r"\(\.\./README\.md[^)]*\)", "(../index.md)", page.read_text("utf-8"))
+        page.write_text(text, "utf-8")
     # A link to any other file of the project becomes a download.
     for entry in ROOT.glob("[!.]*"):
         if entry.name not in {"build", "docs", "notebooks"}:

@@ -74,7 +74,7 @@ def _install(prefix: Path, packages: list[str]) -> None:
         run(python, script, prefix, *packages, PYTHONPATH=str(library))
     else:
         verb = "install" if prefix.exists() else "create"
-        run(tool, verb, "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", *packages)
+        run(tool, verb, "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", *packages)
 
 
 def contents(prefix: Path) -> list[str]:
