@@ -36,9 +36,14 @@ def _temporary() -> Path:
     return Path(path)
 
 
+def wanted() -> Path:
+    """RINGLAB_CACHE, or the user's cache folder."""
+    return Path(os.environ.get("RINGLAB_CACHE") or platformdirs.user_cache_dir("ringlab"))
+
+
 def folder() -> Path:
-    """RINGLAB_CACHE, or the user's cache folder, or if that cannot be written a temporary one."""
-    path = Path(os.environ.get("RINGLAB_CACHE") or platformdirs.user_cache_dir("ringlab"))
+    """The wanted folder, or if that cannot be written a temporary one."""
+    path = wanted()
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError:

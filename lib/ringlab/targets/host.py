@@ -68,7 +68,7 @@ class Host:
 
     def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
         memory = {name: _placed(array) for name, array in buffers.items()}
-        for symbol, names in calls:
+        for symbol, names, _ in calls:
             self._ffi.cdef(f"void {symbol}({', '.join(['void *'] * len(names))});", override=True)
             getattr(self._library, symbol)(*self._pointers(*(memory[name] for name in names)))
         return memory

@@ -1,7 +1,7 @@
 """What every target can do with a kernel's sources."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,16 @@ from ringlab.targets.measurement import Measurement
 from ringlab.targets.tools import Tool
 
 type Buffers = Mapping[str, NDArray[Any]]
-type Call = tuple[str, Sequence[str]]
-"""A function, and the buffers that it is given. It may write to the first only."""
 
 ALIGNMENT = 32
+
+
+class Call(NamedTuple):
+    """A function, and the buffers that it is given. It may write to the first `outputs` only."""
+
+    symbol: str
+    buffers: Sequence[str]
+    outputs: int = 1
 
 
 def aligned(size: int, alignment: int = ALIGNMENT) -> NDArray[np.uint8]:

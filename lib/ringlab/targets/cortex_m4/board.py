@@ -1,0 +1,111 @@
+"""Our own kernels on the emulated board. Every call is checked for what it must leave alone."""
+
+import struct
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringlab.errors import Fault
+from ringlab.targets import cache
+from ringlab.targets.cortex_m4 import costs, meter
+from ringlab.targets.elf import Elf
+from ringlab.targets.library import ALIGNMENT, Buffers, Call
+from ringlab.targets.measurement import Measurement
+from ringlab.targets.tools import ARM_CC, CC, QEMU_ARM, Tool
+
+# As harness.S reads a job. A call holds its function, four arguments, these, and SP's change.
+_SAVED = [*(f"r{n}" for n in range(4, 12)), *(f"s{n}" for n in range(16, 32))]
+_MARKERS = [0xA5C30001 + 0x01010102 * i for i in range(len(_SAVED))]
+_HEADER, _CALL = struct.Struct("<3I"), struct.Struct(f"<{5 + len(_SAVED) + 1}I")
+_GAP = b"\x5b"
+"""Between buffers. It is not zero, so that reading past a buffer changes the result."""
+_JOB_BYTES, _CALL_BYTES = 8 * 2**20, _CALL.size + 6 * ALIGNMENT
+
+
+class CortexM4:
+    """A kernel linked with the harness. Each run starts the emulator afresh."""
+
+    compiler: ClassVar[Tool] = ARM_CC
+    flags: ClassVar[tuple[str, ...]] = (
+        *("-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"),
+        *("-std=c11", "-O2", "-ffreestanding"),
+    )
+    tools: ClassVar[tuple[Tool, ...]] = ARM_CC, QEMU_ARM, CC
+    stack_limit: ClassVar[int] = 3 * 2**20
+    """The emulated board has 4 MB of RAM, far more than a real one."""
+
+    def __init__(self, files: Mapping[str, str], timeout: float = 600) -> None:
+        sources = dict(files) | cache.native(
+            "cortex-m4/board/harness.S", "cortex-m4/board/board.ld"
+        )
+        flags = [*self.flags, *cache.WARNINGS, "-nostdlib", "-T", "board.ld", "-lgcc"]
+        self.elf, self.timeout = Elf(cache.build(ARM_CC, flags, sources, ".elf")), timeout
+
+    def metered(
+        self, calls: Sequence[Call], buffers: Buffers
+    ) -> tuple[dict[str, NDArray[Any]], meter.Report]:
+        """The buffers after the calls, and the meter's report on them."""
+        calls_end, base = _HEADER.size + _CALL.size * len(calls), meter.JOB_ADDRESS
+        job, spans = bytearray(calls_end), {}
+        for name, array in buffers.items():
+            job += _GAP * (-len(job) % ALIGNMENT + ALIGNMENT)
+            spans[name] = range(base + len(job), base + len(job) + array.nbytes)
+            job += array.tobytes()
+        job += _GAP * ALIGNMENT
+        functions = {name: costs.address_of(self.elf, name) for name in {c.symbol for c in calls}}
+        records = range(_HEADER.size, calls_end, _CALL.size)
+        _HEADER.pack_into(job, 0, len(job), base + _HEADER.size, base + calls_end)
+        for at, (symbol, names, _) in zip(records, calls, strict=True):
+            arguments = [spans[name].start for name in names] + [0] * (4 - len(names))
+            _CALL.pack_into(job, at, functions[symbol] | 1, *arguments, *_MARKERS, 0)
+
+        report = meter.run(self.elf, functions.values(), self.timeout, bytes(job))
+        if len(report.job) != len(job) or len(report.calls) != len(calls):
+            raise Fault("the kernel ended the program, or did not return to its caller")
+        for at, call, seen in zip(records, calls, report.calls, strict=True):
+            _check_registers(call.symbol, _CALL.unpack_from(report.job, at)[5:])
+            _check_stores(call, seen, spans)
+        after = {
+            name: np.frombuffer(report.job, x.dtype, x.size, spans[name].start - base).copy()
+            for name, x in buffers.items()
+        }
+        return after, report
+
+    def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
+        return self.metered(calls, buffers)[0]
+
+    def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
+        c = np.full(a.shape, -12345, a.dtype)
+        at_once = _JOB_BYTES // (3 * a.shape[1] * a.itemsize + _CALL_BYTES)
+        for start in range(0, len(a), at_once):
+            rows = range(start, min(start + at_once, len(a)))
+            buffers = {f"{n}{i}": x[i] for i in rows for n, x in zip("cab", (c, a, b), strict=True)}
+            after = self.run([Call("polymul", [f"{n}{i}" for n in "cab"]) for i in rows], buffers)
+            c[start : rows.stop] = [after[f"c{i}"] for i in rows]
+        return c
+
+    def measure(self, buffers: Buffers) -> Measurement:
+        _, report = self.metered([Call("polymul", "cab")], {name: buffers[name] for name in "cab"})
+        found = costs.measurement(self.elf, report, ARM_CC.version(), " ".join(self.flags))
+        stages = {name.removeprefix("polymul_"): cycles for name, cycles in found.stages.items()}
+        stages["calls"] = stages.pop("polymul")
+        return replace(found, stages=stages)
+
+
+def _check_registers(symbol: str, after: Sequence[int]) -> None:
+    pairs = zip([*_SAVED, "sp"], [*_MARKERS, 0], after, strict=True)
+    if changed := [name for name, before, now in pairs if before != now]:
+        raise Fault(f"{symbol} must restore {', '.join(changed)}, and did not")
+
+
+def _check_stores(call: Call, seen: meter.Call, spans: Mapping[str, range]) -> None:
+    outputs = [spans[name] for name in call.buffers[: call.outputs]]
+    for address in (seen.output_start, seen.output_end - 1) if seen.output_end else ():
+        if not any(address in span for span in outputs):
+            inputs = (i for i, name in enumerate(call.buffers) if address in spans[name])
+            place = next((f"in argument {i + 1}" for i in inputs), None)
+            place = place or f"{address - outputs[0].start} bytes from its start"
+            raise Fault(f"{call.symbol} wrote outside its output, {place} ({address:#x})")
