@@ -5,16 +5,18 @@ from math import inf
 
 from ringlab.errors import InputError
 from ringlab.kernels import stored
+from ringlab.kernels.cortex_m4 import good
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
 from ringlab.strategies.named import NAMED, Named
 from ringlab.strategies.strategy import Strategy
+from ringlab.targets.cortex_m4 import CortexM4
 from ringlab.targets.host import Host
 from ringlab.targets.library import Library
 
-TARGETS: dict[str, type[Library]] = {"host": Host}
+TARGETS: dict[str, type[Library]] = {"host": Host, "cortex-m4": CortexM4}
 
 
 def checked_target(target: str) -> str:
@@ -25,7 +27,13 @@ def checked_target(target: str) -> str:
 
 def source(strategy: Strategy, target: str) -> Source:
     """Tuned stages where the target has them for this chain, and portable C otherwise."""
-    return portable(strategy)
+    tuned = good.tuned(strategy) if target == "cortex-m4" else None
+    return tuned or portable(strategy)
+
+
+def is_tuned(name: str, ring: Ring, target: str) -> bool:
+    """Whether this named kernel runs tuned stages, told without generating its source."""
+    return (name, target) == ("good-1536", "cortex-m4") and good.suits(ring)
 
 
 def serving(ring: Ring) -> list[Named]:

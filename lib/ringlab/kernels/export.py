@@ -15,6 +15,7 @@ from ringlab.kernels.portable.unit import table
 from ringlab.rings.samples import extreme_operands, random_operands
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native, units
+from ringlab.targets.tools import QEMU_ARM
 
 
 def _vectors(strategy: Strategy) -> str:
@@ -35,36 +36,52 @@ def _command(name: str, found: str | None) -> str:
     return name if found is None or shutil.which(name) else shlex.quote(found).replace("$", "$$")
 
 
+def _object(unit: str) -> str:
+    return f"{Path(unit).stem}.o"
+
+
+def _check(target: str) -> str:
+    """The rest of the rule for `make check`: more prerequisites, and the recipe."""
+    link = "$(POLYMUL_CC) $(POLYMUL_FLAGS) -I. test/check.c"
+    if target == "host":
+        return f"\n\t{link} libpolymul.a -o test/check\n\ttest/check"
+    qemu = _command(QEMU_ARM.command, QEMU_ARM.find())
+    return f""" test/start.S
+\t{link} test/start.S libpolymul.a -o test/check \\
+\t  -nostdlib -lgcc -Wl,--entry=start,--section-start=.vectors=0
+\t{qemu} -M mps2-an386 -nodefaults -display none -semihosting -kernel test/check"""
+
+
 def _makefile(target: str, files: Mapping[str, str]) -> str:
     library = TARGETS[target]
     compiler = library.compiler
     cross = compiler.command.removesuffix("gcc") if target != "host" else ""
     found = compiler.find()
     archiver = found and shutil.which(f"{cross}ar", path=os.path.dirname(found))
-    objects = " ".join(f"{Path(unit).stem}.o" for unit in units(files))
+    objects = " ".join(map(_object, units(files)))
     included = " ".join(name for name in sorted(files) if name not in units(files))
-    check = """
-check: libpolymul.a test/check.c test/vectors.h
-\t$(POLYMUL_CC) $(POLYMUL_FLAGS) -I. test/check.c libpolymul.a -o test/check
-\ttest/check && echo "The test vectors pass."
-"""
+    # No pattern rules: they would prefer a stale x.c, left by another export, to this one's x.S.
+    sources = "\n".join(f"{_object(unit)}: {unit}" for unit in units(files))
     return f"""\
-# `make` builds libpolymul.a for {target}. test/check.c returns 0 if the test vectors pass.
+# `make` builds libpolymul.a for {target}, and `make check` runs it on the test vectors.
 # The variables have names of their own, so that an environment's CC and CFLAGS do not leak in.
 POLYMUL_CC ?= {_command(compiler.command, found)}
 POLYMUL_AR ?= {_command(f"{cross}ar", archiver)}
 POLYMUL_FLAGS ?= {" ".join(library.flags)} -Wall -Wextra
+# Some compilers add calls into the C library by default.
+POLYMUL_ALONE = -fno-stack-protector -U_FORTIFY_SOURCE
 
 libpolymul.a: {objects}
 \trm -f $@
 \t$(POLYMUL_AR) rcs $@ $^
 
-%.o: %.c {included}
-\t$(POLYMUL_CC) $(POLYMUL_FLAGS) -c $< -o $@
+{sources}
+{objects}: {included} Makefile
+\t$(POLYMUL_CC) $(POLYMUL_FLAGS) $(POLYMUL_ALONE) -c $(filter %.c %.S,$^) -o $@
 
-%.o: %.S {included}
-\t$(POLYMUL_CC) $(POLYMUL_FLAGS) -c $< -o $@
-{check * (target == "host")}
+check: libpolymul.a test/check.c test/vectors.h{_check(target)}
+\t@echo "The test vectors pass."
+
 clean:
 \trm -f libpolymul.a {objects} test/check
 
@@ -75,11 +92,10 @@ clean:
 
 def extras(strategy: Strategy, target: str, files: Mapping[str, str]) -> dict[str, str]:
     """What an exported folder holds beside the sources."""
-    return {
-        "Makefile": _makefile(target, files),
-        "test/check.c": native("portable/check.c")["check.c"],
-        "test/vectors.h": _vectors(strategy),
-    }
+    test = native("portable/check.c") | {"vectors.h": _vectors(strategy)}
+    if target == "cortex-m4":
+        test |= native("cortex-m4/export/start.S")
+    return {"Makefile": _makefile(target, files)} | {f"test/{n}": text for n, text in test.items()}
 
 
 def _obstacle(folder: Path, files: Mapping[str, str], force: bool) -> str | None:
@@ -97,7 +113,7 @@ def _obstacle(folder: Path, files: Mapping[str, str], force: bool) -> str | None
 
 
 def write(folder: Path, files: Mapping[str, str], force: bool) -> list[Path]:
-    """Write all the files aside, and only then move them in. Other files are left alone."""
+    """Write all the files aside, and only then move them in. The user's files are left alone."""
     try:
         if obstacle := _obstacle(folder, files, force):
             raise InputError(obstacle)
@@ -108,6 +124,9 @@ def write(folder: Path, files: Mapping[str, str], force: bool) -> list[Path]:
             for i, name in enumerate(files):
                 (folder / name).parent.mkdir(exist_ok=True)
                 Path(aside, str(i)).replace(folder / name)
+        # Another kernel's objects could pass for new ones, where `make` compares whole seconds.
+        for name in "libpolymul.a", *map(_object, units(files)):
+            (folder / name).unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from None
     return sorted(folder / name for name in files)

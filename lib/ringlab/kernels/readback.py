@@ -10,7 +10,7 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.errors import InputError
 from ringlab.kernels.source import Stage
 from ringlab.report import Table
-from ringlab.targets.library import Buffers, Library
+from ringlab.targets.library import Buffers, Call, Library
 
 
 def _arrays(buffer: NDArray[Any]) -> list[Ints]:
@@ -25,7 +25,8 @@ def read_back(library: Library, stages: Sequence[Stage], inputs: Sequence[Buffer
     states, rows = list(inputs), []
     for stage in stages:
         calls = [
-            (stage.symbol, [f"{name} {i}" for name in stage.buffers]) for i in range(len(states))
+            Call(stage.symbol, [f"{name} {i}" for name in stage.buffers], stage.outputs)
+            for i in range(len(states))
         ]
         given = {f"{name} {i}": s[name] for i, s in enumerate(states) for name in stage.buffers}
         written = library.run(calls, given)

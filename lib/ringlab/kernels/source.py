@@ -29,6 +29,8 @@ class Stage:
     """The proved bound on each array that it writes; None where words wrap."""
     expected: Callable[[Mapping[str, list[Ints]]], list[Ints]]
     """What the strategy's maps make of the buffers' contents."""
+    outputs: int = 1
+    """2 if it uses its second buffer as working space."""
 
 
 @dataclass(frozen=True)

@@ -122,6 +122,7 @@ def _stages(strategy: Strategy, program: Program) -> list[Stage]:
             [ring.q],
             [program.parts["inverse"][-1].worst],
             lambda held: [tree.backward(root, held["c_hat"])],
+            outputs=2,
         ),
     ]
 

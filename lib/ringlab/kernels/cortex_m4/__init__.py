@@ -1,0 +1,1 @@
+"""Tuned kernels for the Cortex-M4: what the assembly in native/cortex-m4 needs from a strategy."""

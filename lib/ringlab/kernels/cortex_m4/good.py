@@ -1,0 +1,256 @@
+"""Good's trick at length 1536: constants, ranges and stages for native/cortex-m4/good."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ringlab.arithmetic.modular import Ints, centre
+from ringlab.arithmetic.reductions import Barrett, Montgomery, nearest
+from ringlab.arithmetic.words import largest
+from ringlab.errors import NotApplicable
+from ringlab.kernels.portable import portable
+from ringlab.kernels.portable.unit import table
+from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.operators import maps
+from ringlab.operators.passes import Pass
+from ringlab.rings.ring import Ring
+from ringlab.strategies import tree
+from ringlab.strategies.strategy import Strategy
+from ringlab.strategies.tree import Node
+from ringlab.targets.cache import native
+from ringlab.transforms.lift import largest_coefficient
+from ringlab.transforms.step import Lift, Step
+
+_ROWS, _LANES, _LAYERS = 512, 3, 9
+_SOURCES = "first_layers.S", "layers.S", "base.S", "fold.S", "parts.c"
+
+
+def suits(ring: Ring) -> bool:
+    """Whether the assembly's first layers and fold are written for this ring."""
+    trinomial = ring.modulus == (-1, -1, *[0] * (ring.n - 2), 1)
+    return trinomial and 576 <= ring.n <= 768 and ring.q % 2 == 1 and 3 <= ring.q < 2**16
+
+
+def _twiddle(operators: maps.Map, at: int) -> int:
+    """The constant of a radix-2 layer, for one sibling or one column."""
+    [layer] = operators
+    assert isinstance(layer, Pass)
+    return next((int(entries[at]) for entries in layer.tables().values()), 1)
+
+
+def _size(reduction: Barrett, inputs: int) -> int:
+    return max(map(abs, reduction.range(-inputs, inputs)))
+
+
+def _layers(strategy: Strategy) -> list[Step]:
+    return [step for step in strategy.steps[-_LAYERS:] if isinstance(step, Step)]
+
+
+@dataclass(frozen=True)
+class Good:
+    """The chain that the assembly computes, for one ring, auxiliary prime and root."""
+
+    ring: Ring
+    prime: int
+    root: int
+
+    @cached_property
+    def _permuted(self) -> Strategy:
+        lifted = Strategy(self.ring, small=True).lift(self.prime)
+        return lifted.embed(f"x^{_ROWS * _LANES}-1").good_thomas(_LANES, _ROWS)
+
+    @cached_property
+    def strategy(self) -> Strategy:
+        return self._permuted.cooley_tukey(2, _LAYERS, self.root)
+
+    @cached_property
+    def twisted(self) -> Strategy:
+        """The same transform, factored so that its way back has Cooley–Tukey butterflies."""
+        return self._permuted.gentleman_sande(2, _LAYERS, self.root)
+
+    @cached_property
+    def scale(self) -> int:
+        """What the fold multiplies by, to undo the inverse's 512 and the base products' 2⁻³²."""
+        return int(centre(pow(_ROWS, -1, self.prime) << 32, self.prime))
+
+    def _barrett(self, q: int) -> Barrett:
+        return Barrett(q, 32, shift=32)
+
+    def _pair(self, w: int) -> list[int]:
+        return [w, nearest(w << 32, self.prime)]
+
+    def _product_bound(self, bound: int) -> int:
+        return self.prime * (2**32 + bound) >> 33
+
+    def _after(self, bound: int, layers: int, cyclic: bool) -> int:
+        """The bound after some layers. In a cyclic block, some butterflies only add."""
+        for _ in range(layers):
+            bound += max(self._product_bound(bound), bound * cyclic)
+        return bound
+
+    @cached_property
+    def bounds(self) -> dict[str, int]:
+        """The worst case after each stage, by the rules stated in arithmetic.inc."""
+        found = {
+            "FIRST_A": self._after(self.ring.q // 2, 2, True),
+            "FIRST_B": 1 + 3 * (self.prime // 2),
+        }
+        for side in "AB":
+            found[f"MIDDLE_{side}"] = self._after(found[f"FIRST_{side}"], 3, True)
+            found[side] = self._after(found[f"MIDDLE_{side}"], 3, False)
+        product = (_LANES * found["A"] * found["B"] + (self.prime << 31)) >> 32
+        sums = min(2 * product, largest(32))
+        found["PRODUCT"] = max(product, _size(self._barrett(self.prime), sums))
+        found["FIRST_INVERSE"] = self._after(found["PRODUCT"], 3, True)
+        found["MIDDLE_INVERSE"] = self._after(found["FIRST_INVERSE"], 3, True)
+        found["INVERSE"] = self._after(found["MIDDLE_INVERSE"], 3, False)
+        return found
+
+    @cached_property
+    def _largest_integer(self) -> int:
+        """Of a product, or of as long a sum of products as the lift allows."""
+        operands = tree.operand_bounds(self.strategy.tree, True, ())
+        one = largest_coefficient(self.ring.product, *operands)
+        return self.prime // 2 // one * one
+
+    @cached_property
+    def _last_barrett(self) -> Barrett | None:
+        """The cheaper of two reductions modulo q that centres every such integer."""
+        q, top = self.ring.q, self._largest_integer
+        choices = self._barrett(q), Barrett(q, 32)
+        return next((one for one in choices if _size(one, top) <= q // 2), None)
+
+    def obstacle(self) -> str | None:
+        """Why the assembly, which skips every reduction it can, would go wrong; None if not."""
+        if max(3 * self.bounds["INVERSE"], *self.bounds.values()) > largest(32):
+            return f"modulo {self.prime}, a word could overflow"
+        scaled = self._product_bound(3 * self.bounds["INVERSE"])
+        if _size(self._barrett(self.prime), scaled) >= self.prime - self._largest_integer:
+            return f"one Barrett reduction modulo {self.prime} may miss the integer"
+        if self._last_barrett is None:
+            return f"one Barrett reduction modulo {self.ring.q} may leave a result uncentred"
+        return None
+
+    def _roots(self) -> dict[str, list[int]]:
+        """Seven roots for each block of three layers, in the order that layers.S uses them."""
+        there = [step.a for step in _layers(self.strategy)]
+        back = [step.back for step in reversed(_layers(self.twisted))]
+
+        def forward(first: int) -> list[int]:
+            return [
+                _twiddle(there[first + depth], (block << depth) + i)
+                for block in range(1 << first)
+                for depth in range(3)
+                for i in range(1 << depth)
+            ]
+
+        def inverse(first: int) -> list[int]:
+            return [
+                _twiddle(back[first + depth], column + (i << first))
+                for column in range(1 << first)
+                for depth, order in enumerate([[0], [0, 1], [0, 2, 1, 3]])
+                for i in order
+            ]
+
+        return {
+            "first": [forward(0)[i] for i in (2, 5, 6)],
+            "layers_3_to_5": forward(3),
+            "layers_6_to_8": forward(6),
+            "inverse_layers_8_to_6": inverse(0),
+            "inverse_layers_5_to_3": inverse(3),
+            "inverse_layers_2_to_0": inverse(6),
+        }
+
+    def _generated(self) -> dict[str, str]:
+        assert self._last_barrett is not None
+        constants = {
+            "N": self.ring.n,
+            "SMALL_Q": self.ring.q,
+            "SMALL_BARRETT": self._last_barrett.multiplier,
+            "SMALL_SHIFT": self._last_barrett.shift,
+            "Q": self.prime,
+            "BARRETT": self._barrett(self.prime).multiplier,
+            "MONTGOMERY": Montgomery(self.prime, 32, add=True).inverse,
+            "SCALE": self.scale,
+            "SCALE_BARRETT": self._pair(self.scale)[1],
+        } | {f"BOUND_{name}": bound for name, bound in self.bounds.items()}
+        tables = [
+            table(
+                "int32_t", f"good_{name}_roots", (x for z in roots for x in self._pair(-z)), "const"
+            )
+            for name, roots in self._roots().items()
+        ]
+        return {
+            "good.h": "/* Generated from the strategy of polymul.h. */\n"
+            + "".join(f"#define GOOD_{name} {value}\n" for name, value in constants.items()),
+            "roots.c": "/* Generated: each root z as w = -z and v = round(2^32 w / Q). */\n"
+            + "\n\n".join(["#include <stdint.h>", *tables])
+            + "\n",
+        }
+
+    def _stages(self) -> list[Stage]:
+        p, ring, layers, top = self.prime, self.ring, _layers(self.strategy), self._permuted.tree
+        there = [one for step in layers for one in step.a]
+        back = [one for step in reversed(_layers(self.twisted)) for one in step.back]
+
+        def stage(
+            symbol: str, buffers: Sequence[str], bound: str, does: Callable[..., list[Ints]]
+        ) -> Stage:
+            def expected(held: Mapping[str, list[Ints]]) -> list[Ints]:
+                return does(*(held[name][0] for name in buffers[1:] or buffers))
+
+            return Stage(symbol, tuple(buffers), [p], [self.bounds[bound]], expected)
+
+        def run(operators: maps.Map, start: Node | None = None) -> Callable[[Ints], list[Ints]]:
+            return lambda x: [
+                maps.apply(operators, tree.forward(start, "a", x)[0] if start else x, p)
+            ]
+
+        def base(a: Ints, b: Ints) -> list[Ints]:
+            return [tree.base_products(self.strategy.tree, [a], [b])[0] * pow(self.scale, -1, p)]
+
+        def fold(held: Mapping[str, list[Ints]]) -> list[Ints]:
+            return [tree.backward(top, [held["c_hat"][0] * self.scale])]
+
+        forward = [
+            one
+            for x, size in (("a", "big"), ("b", "small"))
+            for hat, name in [(f"{x}_hat", x.upper())]
+            for one in (
+                stage(f"good_layers_0_to_2_{size}", [hat, x], f"FIRST_{name}", run(there[:3], top)),
+                stage("good_layers_3_to_5", [hat], f"MIDDLE_{name}", run(there[3:6])),
+                stage("good_layers_6_to_8", [hat], name, run(there[6:])),
+            )
+        ]
+        return [
+            *forward,
+            stage("polymul_multiply", ["c_hat", "a_hat", "b_hat"], "PRODUCT", base),
+            stage("good_inverse_layers_8_to_6", ["c_hat"], "FIRST_INVERSE", run(back[:3])),
+            stage("good_inverse_layers_5_to_3", ["c_hat"], "MIDDLE_INVERSE", run(back[3:6])),
+            stage("good_inverse_layers_2_to_0", ["c_hat"], "INVERSE", run(back[6:])),
+            Stage("good_fold", ("c", "c_hat"), [ring.q], [ring.q // 2], fold),
+        ]
+
+    def source(self) -> Source:
+        layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int32", _ROWS * _LANES)]))
+        written = [f"cortex-m4/good/{name}" for name in _SOURCES]
+        files = native("portable/polymul.c", "cortex-m4/arithmetic.inc", *written)
+        files |= self._generated() | {"polymul.h": header(self.strategy, layouts)}
+        return Source(files, layouts, self._stages(), 2 * layouts["a_hat"].itemsize, tuned=True)
+
+
+def tuned(strategy: Strategy) -> Source | None:
+    """The assembly, if the strategy is this very chain and its ranges allow it."""
+    steps = strategy.steps
+    if not (strategy.small and suits(strategy.ring) and len(steps) == 3 + _LAYERS):
+        return None
+    lift, last = steps[0], steps[-1]
+    if not (isinstance(lift, Lift) and isinstance(last, Step) and last.parent.count == _ROWS // 2):
+        return None
+    try:
+        # In bit-reversed order, the root itself comes halfway through the last layer.
+        good = Good(strategy.ring, lift.children[0].modulus, _twiddle(last.a[:1], _ROWS // 4))
+        same = portable(good.strategy).files == portable(strategy).files
+    except (NotApplicable, IndexError):
+        return None
+    return good.source() if same and not good.obstacle() else None
