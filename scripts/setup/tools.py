@@ -10,6 +10,20 @@ from setup.common import PREFIX, SetupError, Stamp, run, say
 from setup.needs import BROWSER, CHROMIUM_ALIASES, CROSS, HOST, Need
 
 
+def _host_compiler() -> None:
+    """conda-forge's, which unlike Debian's finds its C library in any folder."""
+    # In a prefix of its own, it sets no CC or CFLAGS for those who activate ours.
+    prefix = PREFIX / "host-cc"
+    conda.provide(prefix, ["gcc=14"])
+    # Its specs files hold the prefix unquoted, and break on a space.
+    for specs in prefix.glob("lib/gcc/*/*/*specs"):
+        text = specs.read_text(encoding="utf-8")
+        if " " in str(prefix) and str(prefix) in text:
+            specs.write_text(text.replace(str(prefix), str(prefix).replace(" ", r"\ ")), "utf-8")
+    debian.wrap("ar", next(prefix.glob("bin/*-linux-gnu-ar")))
+    debian.wrap("cc", prefix / "bin" / "gcc")
+
+
 def _install(need: Need) -> None:
     if system.may_use_apt():
         system.apt_install(need.packages["apt-get"].split())
@@ -18,10 +32,7 @@ def _install(need: Need) -> None:
             raise SetupError("there is no Homebrew package to be had for it")
         run("brew", "install", *need.packages["brew"].split())
     elif need is HOST:
-        # Debian's C library cannot be linked from another folder; conda-forge's can. In a prefix
-        # of its own, it sets no CC or CFLAGS for those who activate ours.
-        conda.provide(PREFIX / "host-cc", ["gcc"])
-        debian.wrap("cc", PREFIX / "host-cc" / "bin" / "gcc")
+        _host_compiler()
     elif shutil.which("apt-get"):
         tree = PREFIX / "debian" / need.tool.command
         debian.unpack(need.packages["apt-get"].split(), tree)
