@@ -1,0 +1,74 @@
+"""The `ringlab` command. Each subcommand is a module with EXAMPLE, `configure` and `run`."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from ringlab.cli import doctor, export, kernels, measure, multiply, terminal
+from ringlab.errors import Fault, RinglabError
+from ringlab.strategies import Refuted
+
+_COMMANDS = doctor, kernels, multiply, measure, export
+_STATUS = "exit status: 0 fine, 1 a check found a fault, 2 unusable input or a missing tool"
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ringlab",
+        description="Fast polynomial multiplication in the rings of lattice cryptography.",
+        epilog=f"example:\n  {multiply.EXAMPLE}\n\n{_STATUS}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"ringlab {version('ringlab')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in _COMMANDS:
+        command = commands.add_parser(
+            module.__name__.rpartition(".")[2],
+            help=module.SUMMARY,
+            description=module.SUMMARY,
+            epilog=f"example:\n  {module.EXAMPLE}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        module.configure(command)
+        command.add_argument("--json", action="store_true", help="print JSON")
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    try:
+        options = _parser().parse_args(arguments)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    result: terminal.Result = options.run(options)
+    print(json.dumps(result.data) if options.json else result.text)
+    return result.status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    terminal.prepare()
+    try:
+        status = _run(arguments)
+        print(end="", flush=True)
+        return status
+    except (Fault, Refuted) as error:
+        return terminal.fail(error, 1)
+    except RinglabError as error:
+        return terminal.fail(error, 2)
+    except KeyboardInterrupt:
+        return terminal.fail("interrupted", 130)
+    except BrokenPipeError:
+        terminal.discard_output()
+        return 141
+    except OSError as error:
+        terminal.discard_output()
+        return terminal.fail(error, 2)
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        return terminal.fail(f"a bug in ringlab: {error!r}. PYTHONDEVMODE=1 shows where.", 70)

@@ -1,0 +1,59 @@
+"""`ringlab kernels`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from ringlab.cli.options import RING_HELP
+from ringlab.cli.terminal import Result
+from ringlab.kernels import catalogue, stored
+from ringlab.report import Table
+from ringlab.rings import Ring
+
+SUMMARY = "list the kernels, for one ring or for all the named ones"
+EXAMPLE = "ringlab kernels --ring sntrup761 --target cortex-m4"
+
+_NOTE = """\
+small: needs --small. tuned: has the target's own code, not only portable C.
+default: when it is used without --kernel. cycles: stored, not measured now."""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--ring", metavar="R", help=RING_HELP)
+    parser.add_argument("--target", metavar="T", help=" or ".join(catalogue.TARGETS))
+
+
+def _rows(ring: Ring, target: str) -> Iterator[dict[str, Any]]:
+    default, default_small = (catalogue.fastest(ring, target, small) for small in (False, True))
+    for named in catalogue.serving(ring):
+        figures = stored.find(named.name, ring, target, named.small)
+        yield {
+            "name": named.name,
+            "ring": ring.name,
+            "target": target,
+            "small": named.small,
+            "tuned": catalogue.is_tuned(named.name, ring, target),
+            "default": named is default,
+            "default_small": named is default_small,
+            "cycles": figures.cycles if figures else None,
+            "basis": figures.basis if figures else None,
+            "source": named.source,
+        }
+
+
+def _for_people(row: dict[str, Any]) -> dict[str, Any]:
+    when = [None, "without --small", "with --small", "always"]
+    shown = row | {"default": when[row["default"] + 2 * row["default_small"]]}
+    return {key: value for key, value in shown.items() if key != "default_small"}
+
+
+def run(options: Namespace) -> Result:
+    rings = dict.fromkeys(map(Ring, Ring.names() if options.ring is None else [options.ring]))
+    targets = catalogue.TARGETS if options.target is None else [options.target]
+    rows = [
+        row
+        for ring in rings
+        for target in map(catalogue.checked_target, targets)
+        for row in _rows(ring, target)
+    ]
+    return Result(rows, Table(map(_for_people, rows), note=_NOTE))

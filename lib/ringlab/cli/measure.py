@@ -1,0 +1,57 @@
+"""`ringlab measure`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ringlab.cli.options import add_kernel, kernel
+from ringlab.cli.terminal import Result
+from ringlab.errors import InputError
+from ringlab.kernels import catalogue
+from ringlab.targets import cortex_m4
+from ringlab.targets.measurement import Measurement
+
+SUMMARY = "measure the cycles and memory of a kernel, or of a function in your own program"
+EXAMPLE = """ringlab measure --ring sntrup761 --target cortex-m4 --small
+  ringlab measure --elf speed.elf --symbol poly_mul --target cortex-m4"""
+
+_TIMEOUT, _LONGEST = 60, 86400
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_kernel(parser, ring_required=False)
+    parser.add_argument(
+        "--elf", metavar="FILE", type=Path, help="a program for QEMU's mps2-an386 board"
+    )
+    parser.add_argument("--symbol", metavar="NAME", help="the function of it to measure")
+    parser.add_argument(
+        "--timeout",
+        metavar="SECONDS",
+        type=float,
+        help=f"how long the program may run (default: {_TIMEOUT})",
+    )
+
+
+def _program(options: Namespace) -> Measurement:
+    if options.ring is not None or options.kernel is not None or options.small:
+        raise InputError("--elf measures your own program: leave out --ring, --kernel and --small")
+    if catalogue.checked_target(options.target) != "cortex-m4":
+        raise InputError("--elf runs a program on an emulated board: add --target cortex-m4")
+    if not options.symbol:
+        raise InputError("--elf needs --symbol, the name of the function to measure")
+    timeout = _TIMEOUT if options.timeout is None else options.timeout
+    if not 0 < timeout <= _LONGEST:
+        raise InputError(f"--timeout must be above 0 and at most {_LONGEST} seconds")
+    return cortex_m4.measure_elf(options.elf, options.symbol, timeout)
+
+
+def _kernel(options: Namespace) -> Measurement:
+    if options.symbol is not None or options.timeout is not None:
+        raise InputError("--symbol and --timeout go with --elf FILE")
+    if options.ring is None:
+        raise InputError("say what to measure: --ring R, or --elf FILE --symbol NAME")
+    return kernel(options).measure()
+
+
+def run(options: Namespace) -> Result:
+    measurement = _kernel(options) if options.elf is None else _program(options)
+    return Result(measurement.as_dict(), measurement)
