@@ -8,6 +8,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 extensions = ["myst_nb", "book.alt_text"]
 include_patterns = ["index.md", "notebooks/*.ipynb", "docs/*.md"]
 
+smartquotes = False  # or --small would lose a hyphen
 myst_enable_extensions = ["amsmath", "dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
@@ -36,3 +37,6 @@ html_static_path = ["static", str(Path(sys.prefix, "lib", "mathjax", "es5"))]
 html_css_files = ["book.css"]
 html_copy_source = False
 html_use_index = False
+
+# Pygments stumbles on Sage and on assembly macros, and then colours what it can.
+suppress_warnings = ["misc.highlighting_failure"]
