@@ -41,6 +41,12 @@ static inline int32_t centre(int64_t a, int64_t m, int64_t v, int drop) {
   return (int32_t)r;
 }
 
+/* a * sign for a sign of -1, 0 or 1, by masks. In: a > -2^31, unless words wrap. */
+static inline int32_t by_sign(uint32_t a, uint32_t sign) {
+  uint32_t present = -(sign & 1), negative = -(sign >> 1 & 1);
+  return (int32_t)(((a ^ negative) - negative) & present);
+}
+
 /* From -m <= a < m to 0 <= r < m. */
 static inline int32_t positive(int32_t a, int32_t m) {
   return a + (m & (a >> 31));

@@ -147,6 +147,14 @@ def wrong_order(root: int, n: int, modulus: int) -> str | None:
     return f"{root} has order {actual} mod {modulus}, not {n}; {better} would do"
 
 
+def square_root(value: int, prime: int) -> int | None:
+    """The square root in 0..p/2, if there is one."""
+    from sympy import sqrt_mod
+
+    root = sqrt_mod(int(value) % prime, prime)
+    return None if root is None else min(int(root), prime - int(root))
+
+
 def logarithms(values: Ints, base: int, base_order: int, modulus: int) -> Ints:
     """The least e ≥ 0 with base^e = value, for each value in the group of `base`."""
     if base_order <= 2**17:

@@ -83,15 +83,19 @@ class Pass:
                     form[source] = (form.get(source, 0) + weight % modulus * inner) % modulus
             forms[value] = form
         places = {value: self.locate(value) for value in self.values if isinstance(value, Read)}
-        targets = [self.spread(at.on(self.grid)) for at in self.writes]
-        assert np.array_equal(np.sort(np.concatenate(targets)), np.arange(self.outputs)), (
-            f"{self} must write each output once"
-        )
+        targets = np.stack([self.spread(at.on(self.grid)) for at in self.writes], axis=1)
+        # As in C, the last write to a place is the one that stays.
+        written, last = np.unique(targets.ravel()[::-1], return_index=True)
+        assert np.array_equal(written, np.arange(self.outputs)), f"{self} must write every output"
+        assert targets.size == self.outputs or not self.in_place, f"{self} reads what it wrote"
+        stays = np.isin(np.arange(targets.size)[::-1], last).reshape(targets.shape)
         triples = [np.zeros((3, 0), np.int64)]
-        for rows, value in zip(targets, self.writes.values(), strict=True):
+        for rows, kept, value in zip(targets.T, stays.T, self.writes.values(), strict=True):
             for source, weight in forms[value].items():
                 at, reads = places[source]
-                triples.append(np.stack([self.spread(weight * reads), rows, self.spread(at)]))
+                triples.append(
+                    np.stack([self.spread(weight * reads) * kept, rows, self.spread(at)])
+                )
         entries, rows, columns = np.hstack(triples)
         return matrices.sparse(entries, rows, columns, (self.outputs, self.inputs), modulus)
 

@@ -57,9 +57,9 @@ def _count_map(operators: Map, live: Any, counts: Counter[str]) -> Any:
 def _counts(node: Node, a: Any, b: Any) -> Iterator[tuple[str, Counter[str]]]:
     product, step, counts = node.product, node.step, Counter[str]()
     if step is None:
-        counts[_GENERAL] = product.b_size * prod(product.b_shape)
-        counts[_ADDITIONS] = counts[_GENERAL] - product.c_size
-        yield "schoolbook", counts
+        terms = product.b_size * prod(product.b_shape)
+        counts[_GENERAL], counts[_ADDITIONS] = 0 if node.by_signs else terms, terms - product.c_size
+        yield "schoolbook by signs" if node.by_signs else "schoolbook", counts
         return
     if isinstance(step, Lift):
         k = len(step.children)

@@ -3,7 +3,6 @@
 `bounds()` prints this program and the portable C is a transcript of it.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import prod
 
@@ -55,6 +54,7 @@ class Schoolbook:
 
     product: Product
     lazy: bool
+    by_signs: bool
     title = "schoolbook"
 
 
@@ -119,14 +119,8 @@ class Program:
         return program
 
     def _arithmetic(self, node: Node, inputs: int) -> Arithmetic:
-        """One word size serves down to the next lift, although shifts raise the modulus."""
-
-        def moduli(node: Node) -> Iterator[int]:
-            yield node.product.modulus
-            for child in node.children if isinstance(node.step, Step) else ():
-                yield from moduli(child)
-
-        widest = arithmetic_for(max(moduli(node)), self.bits, inputs)
+        """One word size serves down to the next lift."""
+        widest = arithmetic_for(node.widest_modulus(), self.bits, inputs)
         if self.bits not in (None, widest.bits):
             raise InputError(f"arithmetic modulo {widest.modulus} does not fit {self.bits} bits")
         return arithmetic_for(node.product.modulus, widest.bits, inputs)
@@ -227,6 +221,9 @@ class _Lowering:
     def leaf(self, node: Node, arithmetic: Arithmetic, a: Contents, b: Contents) -> Contents:
         product, column = node.product, prod(node.product.b_shape)
         wrapping = isinstance(arithmetic, WrappingArithmetic)
+        if node.by_signs and b.worst > 1:
+            signs = Copy("back to -1, 0 and 1", len(b.bound), "centre")
+            b = self.emit("forward_b", signs, arithmetic, np.ones_like(b.bound), b)
         operands = {"a": a, "b": b}
 
         def largest_sum() -> int:
@@ -252,7 +249,13 @@ class _Lowering:
         worst = arithmetic.limit if wrapping else int(arithmetic.narrowed(np.int64(sums)))
         plain = product.unreduced()
         bound = np.full(plain.c_size, worst)
-        c = self.emit("multiply", Schoolbook(plain, lazy), arithmetic, bound, *operands.values())
+        c = self.emit(
+            "multiply",
+            Schoolbook(plain, lazy, node.by_signs),
+            arithmetic,
+            bound,
+            *operands.values(),
+        )
         if product.relations:
             c = self.run("multiply", fold(product, plain.c_shape), arithmetic, c)
         owed = self.debts[node] * arithmetic.factor ** (1 if lazy else 2)

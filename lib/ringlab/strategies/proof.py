@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import gcd
+from math import gcd, lcm, prod
 
 import numpy as np
 
@@ -49,8 +49,8 @@ class Refuted(RinglabError):
 
 
 class _Wrong(Exception):
-    def __init__(self, cause: str, pair: tuple[int, int] | None = None) -> None:
-        self.cause, self.pair = cause, pair
+    def __init__(self, cause: str, pair: tuple[int, int] | None = None, runs: bool = True) -> None:
+        self.cause, self.pair, self.runs = cause, pair, runs
 
 
 def _monomial(product: Product, shape: tuple[int, ...], position: int) -> str:
@@ -71,7 +71,7 @@ def _prove_step(step: Step) -> str:
             f"modulo {needed}, and they are modulo {m}"
         )
     if gcd(step.scale, m) > 1:
-        raise _Wrong(f"its scale {step.scale} has no inverse modulo {m}")
+        raise _Wrong(f"its scale {step.scale} has no inverse modulo {m}", runs=False)
     pairs, wrong = identity.check(step)
     if wrong:
         i, j = wrong
@@ -83,6 +83,8 @@ def _prove_step(step: Step) -> str:
 
 def _prove_lift(step: Lift, a: Ints, b: Ints) -> str:
     moduli = [child.modulus for child in step.children]
+    if lcm(*moduli) != prod(moduli):
+        raise _Wrong("its moduli are not coprime", runs=False)
     for child in step.children:
         if _definition(child) != _definition(with_modulus(step.parent, child.modulus)):
             raise _Wrong(f"{typeset(child)} is not the same product as {typeset(step.parent)}")
@@ -92,6 +94,25 @@ def _prove_lift(step: Lift, a: Ints, b: Ints) -> str:
     return (
         f"integer coefficients stay within ±{largest:,}, under half of {'·'.join(map(str, moduli))}"
     )
+
+
+def _check_link(step: Step | Lift, wanted: Product) -> None:
+    """A step that is right in itself may still answer another question."""
+    given = step.parent
+    if (given.modulus, _definition(given)) != (wanted.modulus, _definition(wanted)):
+        fits = all(tree.size(given, side) == tree.size(wanted, side) for side in "abc")
+        cause = f"it starts from {typeset(given)}, which is not the open product {typeset(wanted)}"
+        raise _Wrong(cause, runs=fits)
+
+
+def _prove(step: Step | Lift | None, root: Node, small: bool, path: tree.Path) -> str:
+    if isinstance(step, Step):
+        return _prove_step(step)
+    if isinstance(step, Lift):
+        return _prove_lift(step, *tree.operand_bounds(root, small, path))
+    if cause := tree.not_ternary(root, small, path):
+        raise _Wrong(cause)
+    return "every coefficient of b is −1, 0 or 1 here"
 
 
 def _definition(product: Product) -> object:
@@ -135,18 +156,19 @@ def _search(
 def verify(ring: Ring, small: bool, root: Node) -> Table:
     """Prove every step for all operands, or raise `Refuted`."""
     rows: list[dict[str, str]] = []
+    wanted: dict[tree.Path, Product] = {(): ring.product}
     for path, node in root.walk():
-        if node.step is None:
+        step = node.step
+        if step is None and not node.by_signs:
             continue
+        name = step.name if step else "by signs"
         try:
-            if isinstance(node.step, Lift):
-                reason = _prove_lift(node.step, *tree.operand_bounds(root, small, path))
-            else:
-                reason = _prove_step(node.step)
+            if step:
+                _check_link(step, wanted[path])
+                wanted |= {(*path, i): child for i, child in enumerate(step.children)}
+            reason = _prove(step, root, small, path)
         except _Wrong as wrong:
-            name = f"Step {len(rows) + 1} ({node.step.name})"
-            runs = isinstance(node.step, Lift) or gcd(node.step.scale, node.step.modulus) == 1
-            found = _search(ring, small, root, wrong.pair) if runs else None
-            raise Refuted(name, wrong.cause, found) from None
-        rows.append({"step": node.step.name, "on": typeset(node.product), "proof": reason})
+            found = _search(ring, small, root, wrong.pair) if wrong.runs else None
+            raise Refuted(f"Step {len(rows) + 1} ({name})", wrong.cause, found) from None
+        rows.append({"step": name, "on": typeset(node.product), "proof": reason})
     return Table(rows, f"Proved for all a and all {'ternary ' * small}b in {ring!r}")

@@ -102,5 +102,5 @@ def schedule(one: Pass, arithmetic: Arithmetic, inputs: Ints) -> tuple[Pass, Int
     walk, outputs = _Walk(one, arithmetic, inputs), np.zeros(one.outputs, np.int64)
     writes = {at: walk.done[value] for at, value in one.writes.items()}
     for at, value in writes.items():
-        outputs[one.spread(at.on(one.grid))] = one.spread(walk.bound[value])
+        np.maximum.at(outputs, one.spread(at.on(one.grid)), one.spread(walk.bound[value]))
     return Pass(one.title, one.inputs, one.outputs, writes), outputs

@@ -2,40 +2,74 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, checked_modulus, integer
-from ringlab.errors import InputError
+from ringlab.errors import InputError, NotApplicable
 from ringlab.operators.products import Product
 from ringlab.report import Table
 from ringlab.rings.operands import multiply_with
 from ringlab.rings.polynomials import monic
 from ringlab.rings.ring import Ring
-from ringlab.strategies import cost, display, program, proof, tree
+from ringlab.strategies import cost, display, fixed, program, proof, tree
 from ringlab.strategies.tree import Node, Path
 from ringlab.transforms import (
+    bruun,
     cooley_tukey,
     cut,
     embed,
     gentleman_sande,
     good_thomas,
     lift,
+    quadratic,
+    rader,
+    schemes,
+    schoenhage,
+    separate,
     split,
+    symbolic,
+    toeplitz,
+    toom,
     twist,
 )
 from ringlab.transforms.step import Lift, Step
 
 type _Steps = Step | Lift | Sequence[Step]
+type _Chain = Callable[[Strategy], Strategy]
 
 
 def _root(root: Any) -> int | None:
     return None if root is None else integer(root, "the root")
 
 
+def _count(layers: Any) -> int:
+    return integer(layers, "the number of layers", least=1)
+
+
 def _layers(radix: Any, layers: Any) -> tuple[int, int]:
-    return integer(radix, "the radix", least=2), integer(layers, "the number of layers", least=1)
+    return integer(radix, "the radix", least=2), _count(layers)
+
+
+def _width(width: Any) -> int:
+    return integer(width, "the width", least=1)
+
+
+def _halved(cyclic: "Strategy") -> "Strategy":
+    """Split off x^(n/2) + 1 for as long as that leaves degree 4 or more."""
+    [(_, leaf)] = cyclic._open()
+    if leaf.product.b_size % 2 or leaf.product.b_size < 8:
+        return cyclic
+    return cyclic.cooley_tukey(2).separate(int).branch(_halved, None)
+
+
+def _convolution(product: Product, p: int, chain: _Chain | None) -> rader.Convolution:
+    rader.check_prime(p, product.modulus)
+    inner = (chain or _halved)(Strategy(Ring(product.modulus, f"x^{p - 1}-1")))
+    return partial(fixed.times_constants, inner.tree)
 
 
 class Strategy:
@@ -73,7 +107,7 @@ class Strategy:
         """Apply a trick of your own: a function from a product to a step, or to several."""
         return self._grow(lambda product, _: trick(product))
 
-    def branch(self, *continuations: Callable[["Strategy"], "Strategy"] | None) -> "Strategy":
+    def branch(self, *continuations: _Chain | None) -> "Strategy":
         """Continue each open product in its own way. None leaves one as it is."""
         places, root = self._open(), self.tree
         if len(continuations) != len(places):
@@ -134,13 +168,103 @@ class Strategy:
         shape, psi = _layers(radix, layers), _root(root)
         return self.then(lambda p: gentleman_sande.gentleman_sande(p, *shape, psi, self.strict))
 
-    def twist(self, root: int | None = None) -> "Strategy":
-        """Turn y^d − c into y^d − 1. The order of `root` must be d times that of c."""
-        return self.then(lambda product: twist.twist(product, _root(root), self.strict))
+    def twist(self, to: int = 1, root: int | None = None) -> "Strategy":
+        """Turn y^d − c into y^d − `to`, by y ↦ ζ·y. With `root`, each ζ is a power of that."""
+        target, psi = integer(to, "the constant"), _root(root)
+        return self.then(lambda product: twist.twist(product, target, psi, self.strict))
+
+    def split_trinomial(self) -> "Strategy":
+        """Split x^(2h) + γ·x^h + δ into two binomials, such as x^768 − x^384 + 1 modulo 3457."""
+        return self.then(quadratic.split_trinomial)
+
+    def bruun(self, layers: int = 1) -> "Strategy":
+        """Split x^(4h) + γ·x^(2h) + δ, and so x^n + 1, into two trinomials, `layers` times."""
+        return self.then(lambda product: bruun.bruun(product, _count(layers)))
+
+    def rader(
+        self, p: int, convolution: _Chain | None = None, root: int | None = None
+    ) -> "Strategy":
+        """A layer of prime radix p, whose butterfly is a cyclic convolution of length p − 1.
+
+        `convolution` continues a strategy for x^(p−1) − 1. By default the cyclic factor is
+        halved down to degree 4, which makes 16 into 8 + 4 + 4.
+        """
+        radix, psi = integer(p, "the radix", least=2), _root(root)
+        return self.then(
+            lambda product: rader.rader(
+                product, radix, _convolution(product, radix, convolution), psi, self.strict
+            )
+        )
+
+    def truncated_rader(self, p: int, convolution: _Chain | None = None) -> "Strategy":
+        """Split 1 + y + … + y^(p−1), with y a power of x, by one convolution as in `rader`."""
+        radix = integer(p, "the radix", least=2)
+        return self.then(
+            lambda product: rader.truncated_rader(
+                product, radix, _convolution(product, radix, convolution)
+            )
+        )
+
+    def schoenhage(self, width: int) -> "Strategy":
+        """Cut into blocks of `width`, and multiply those modulo x^(2·width) + 1."""
+        return self.then(lambda product: schoenhage.schoenhage(product, _width(width)))
+
+    def nussbaumer(self, width: int) -> "Strategy":
+        """In x^n + 1, make y = x^width the root of unity, and x cyclic of length 2·width."""
+        return self.then(lambda product: schoenhage.nussbaumer(product, _width(width)))
+
+    def symbolic_fft(self, layers: int | None = None) -> "Strategy":
+        """Radix-2 layers with the roots that `schoenhage` or `nussbaumer` made; by default all."""
+        how_many = None if layers is None else _count(layers)
+        return self.then(lambda product: symbolic.symbolic_fft(product, how_many))
+
+    def toeplitz(self, size: int | None = None) -> "Strategy":
+        """Modulo x^n − c, make a into a Toeplitz matrix, padded to `size` rows."""
+        rows = None if size is None else integer(size, "the size", least=1)
+        return self.then(lambda product: toeplitz.toeplitz(product, rows))
+
+    def karatsuba(self, ways: int = 2, layers: int = 1) -> "Strategy":
+        """Cut into `ways` parts: 3 products for two, 6 for three. On a Toeplitz form, a TMVP."""
+        return self.scheme(schemes.karatsuba(ways), layers)
+
+    def toom(
+        self, ways: int, points: Sequence[Any] | None = None, layers: int = 1, bits: int = 16
+    ) -> "Strategy":
+        """Cut into `ways` parts and evaluate at 2·ways − 1 points. On a Toeplitz form, a TMVP.
+
+        Modulo a power of two, the bits that are lost must fit a word of `bits` bits.
+        """
+        return self.scheme(schemes.toom(ways, points), layers, bits)
+
+    def scheme(self, scheme: schemes.Scheme, layers: int = 1, bits: int = 16) -> "Strategy":
+        """Apply any evaluation scheme to a plain product, or its transpose to a Toeplitz one."""
+        if not isinstance(scheme, schemes.Scheme):
+            raise InputError("a scheme is made by Scheme.of(name, evaluation, interpolation)")
+        # Every modulus stays below 2³¹.
+        word = min(integer(bits, "the word size", least=1), 30)
+        return self.then(lambda p: toom.by_scheme(p, scheme, _count(layers), word, self.strict))
+
+    def separate(self, group: Callable[[int], int]) -> "Strategy":
+        """Sort the siblings 0, 1, 2, … by the number that `group` gives each, for `branch`."""
+
+        def trick(product: Product) -> Step:
+            labels = [integer(group(k), "a group") for k in range(product.count)]
+            return separate.separate(product, labels)
+
+        return self.then(trick)
+
+    def by_signs(self) -> "Strategy":
+        """Finish with no multiplication: where b is ternary, add or subtract a under masks."""
+        root = self.tree
+        for path, leaf in self._open():
+            if self.strict and (cause := tree.not_ternary(root, self.small, path)):
+                raise NotApplicable(cause)
+            root = root.grafted(path, replace(leaf, by_signs=True))
+        return self._with(root, self._focus)
 
     def cut(self, width: int) -> "Strategy":
         """Name y = x^width, so that the following tricks act on blocks of that width."""
-        return self.then(lambda product: cut.cut(product, integer(width, "the width", least=1)))
+        return self.then(lambda product: cut.cut(product, _width(width)))
 
     def good_thomas(self, *sizes: int) -> "Strategy":
         """Turn y^(mn) − 1 into one cyclic variable for each coprime size, the largest first."""

@@ -25,6 +25,8 @@ class Node:
     product: Product
     step: Step | Lift | None = None
     children: tuple["Node", ...] = ()
+    by_signs: bool = False
+    """At a leaf: b is ternary here, so each product is a choice of −a, 0 or a."""
 
     @classmethod
     def chain(cls, steps: Sequence[Step | Lift]) -> "Node":
@@ -42,6 +44,11 @@ class Node:
     def leaves(self) -> list[tuple[Path, "Node"]]:
         return [(path, node) for path, node in self.walk() if node.step is None]
 
+    def widest_modulus(self) -> int:
+        """Lost bits raise the modulus. This is the largest one down to the next lift."""
+        below = self.children if isinstance(self.step, Step) else ()
+        return max([self.product.modulus, *(child.widest_modulus() for child in below)])
+
     def grafted(self, path: Path, node: "Node") -> "Node":
         """This tree with another node at that place."""
         if not path:
@@ -56,7 +63,8 @@ class Node:
         for path, leaf in self.leaves():
             if leaf.product.relations:
                 step = replace(embed_plain(leaf.product), name="base product")
-                tree = tree.grafted(path, Node.chain([step]))
+                plain = replace(leaf, product=step.children[0])
+                tree = tree.grafted(path, Node(leaf.product, step, (plain,)))
         return tree
 
 
@@ -74,14 +82,6 @@ def portions(step: Step, side: str) -> list[slice]:
     """Where each child's coefficients lie."""
     ends = list(accumulate(size(child, side) for child in step.children))
     return list(map(slice, [0, *ends], ends))
-
-
-def hand_down(step: Step | Lift, side: str, x: Ints) -> list[Ints]:
-    """What each child gets of an operand."""
-    if isinstance(step, Lift):
-        return [centre(centre(x, step.parent.modulus), child.modulus) for child in step.children]
-    y = maps.apply(operator_map(step, side), x, step.modulus)
-    return [y[portion] for portion in portions(step, side)]
 
 
 def _bounds_down(step: Step | Lift, side: str, bound: Ints) -> list[Ints]:
@@ -111,11 +111,25 @@ def operand_bounds(root: Node, small: bool, path: Path) -> tuple[Ints, Ints]:
     return a, b
 
 
+def not_ternary(root: Node, small: bool, path: Path) -> str | None:
+    """Why b may be other than −1, 0 or 1 at this place; None if it cannot be."""
+    largest = int(operand_bounds(root, small, path)[1].max())
+    if largest <= 1:
+        return None
+    cause = "the steps before have mixed its coefficients" if small else "small=True is not set"
+    return f"adding by signs needs a ternary b, and here it can reach {largest}, as {cause}"
+
+
 def forward(node: Node, side: str, x: Ints) -> list[Ints]:
     """An operand's image at every leaf. It is a vector, or a matrix with one in each column."""
     if node.step is None:
         return [centre(x, node.product.modulus)]
-    parts = hand_down(node.step, side, x)
+    if isinstance(node.step, Lift):
+        parts = [centre(x, node.product.modulus)] * len(node.children)
+    else:
+        # As a word does, keep the bits that later steps will need.
+        y = maps.apply(operator_map(node.step, side), x, node.widest_modulus())
+        parts = [y[portion] for portion in portions(node.step, side)]
     return [y for n, part in zip(node.children, parts, strict=True) for y in forward(n, side, part)]
 
 
@@ -173,7 +187,9 @@ def base_products(tree: Node, a: Sequence[Ints], b: Sequence[Ints]) -> list[Ints
     for (_, leaf), u, v in zip(tree.leaves(), a, b, strict=True):
         product, m = leaf.product, leaf.product.modulus
         plain = product.unreduced()
-        y = _schoolbook(plain, centre(u, m), centre(v, m))
+        v = centre(v, m)
+        # The C looks at the two lowest bits only.
+        y = _schoolbook(plain, centre(u, m), (v & 1) * (1 - (v & 2)) if leaf.by_signs else v)
         y = maps.apply(fold(product, plain.c_shape), y, m) if product.relations else y
         results.append(centre(y * owed[leaf], m))
     return results

@@ -69,9 +69,12 @@ def _round(product: Product, axis: int, box: Shape, stored: Shape) -> tuple[Pass
     return Pass(title, count * prod(stored), count * prod(grown), writes), tuple(grown)
 
 
-def fold(product: Product, stored: Shape) -> list[Operator]:
-    """From the unreduced product, in an array of shape `stored`, to the product itself."""
-    box, count = product.full_shape, product.count
+def fold(product: Product, stored: Shape, box: Shape | None = None) -> list[Operator]:
+    """From the unreduced product, in an array of shape `stored`, to the product itself.
+
+    `box` is the part of the array that counts, if some variables are reduced already.
+    """
+    box, count = box or product.full_shape, product.count
     if is_dense(product):
         division = Remainder(product.relations[0], product.b_shape[0], box[0])
         return [*resize("drop the padding", count, stored, box), division]

@@ -22,8 +22,9 @@ def gentleman_sande(
     """Split the first variable, `layers` times, after a twist if it is not cyclic."""
     constants, m = binomial_constants(product, _NAME), product.modulus
     check_layers(product, radix, layers, _NAME)
-    psi = Roots.to_extract(product.variables[0].length, constants, m, root, strict)
-    steps = [twist_by(product, psi)] if (constants != 1).any() else []
+    degree = product.variables[0].length
+    psi = Roots.to_extract(degree, constants, m, root, strict)
+    steps = [twist_by(product, psi, psi.logarithms // degree)] if (constants != 1).any() else []
     turn = psi.order // radix
     for _ in range(layers):
         product = steps[-1].children[0] if steps else product

@@ -41,10 +41,11 @@ def check_layers(product: Product, radix: int, layers: int, trick: str) -> None:
     if radix > RADIX_LIMIT:
         raise NotApplicable(f"the radix must be at most {RADIX_LIMIT}, not {radix}")
     if layers > first.length or first.length % radix**layers:
+        factors = modular.factorisation(first.length)
+        why = ", which is prime" if modular.is_prime(first.length) else f" = {factors}"
         raise NotApplicable(
             f"{trick} cannot take {layers} layer{'s' * (layers > 1)} of radix {radix}, as "
-            f"{first.name} has degree {first.length}"
-            + (f" = {modular.factorisation(first.length)}" if first.length > 3 else "")
+            f"{first.name} has degree {first.length}{why if first.length > 3 else ''}"
         )
     if gcd(radix, m) > 1:
         raise NotApplicable(f"the way back divides by {radix}, which has no inverse modulo {m}")
@@ -90,11 +91,13 @@ class Layer:
 
     product: Product
     radix: int
+    factors: int | None = None
+    """How many rings each sibling becomes, if not `radix`."""
 
     @property
     def length(self) -> int:
         """The degree of the first variable after the layer."""
-        return self.product.variables[0].length // self.radix
+        return self.product.variables[0].length // (self.factors or self.radix)
 
     @property
     def part(self) -> int:
@@ -116,10 +119,12 @@ class Layer:
     def inputs(self) -> list[Value]:
         return [read(at) for at in self.places]
 
-    def writing(self, title: str, outputs: Sequence[Value]) -> list[Pass]:
+    def writing(
+        self, title: str, outputs: Sequence[Value], places: Sequence[Index] = ()
+    ) -> list[Pass]:
         size, before = self.product.b_size, self.product.variables[0].length
         title = f"{title}, degree {before} ↔ {self.length}"
-        return [Pass(title, size, size, dict(zip(self.places, outputs, strict=True)))]
+        return [Pass(title, size, size, dict(zip(places or self.places, outputs, strict=True)))]
 
     def child(self, constants: Ints, twists: Ints) -> Product:
         """Each sibling's parts, where y^length = constant, after y has become twist·y."""

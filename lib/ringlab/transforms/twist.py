@@ -1,7 +1,12 @@
 """Twisting: y ↦ ζ·y with ζ^d = c turns the modulus y^d − c into y^d − 1."""
 
+from math import gcd
+
 import numpy as np
 
+from ringlab.arithmetic import modular
+from ringlab.arithmetic.modular import Ints
+from ringlab.errors import NotApplicable
 from ringlab.operators.index import loop
 from ringlab.operators.passes import Pass
 from ringlab.operators.products import Product, Relation, Variable
@@ -10,10 +15,10 @@ from ringlab.transforms.layers import Roots, binomial_constants
 from ringlab.transforms.step import Step
 
 
-def twist_by(product: Product, psi: Roots) -> Step:
-    """Twist, given each sibling's c as a power of ψ."""
+def twist_by(product: Product, psi: Roots, zeta: Ints, target: int = 1) -> Step:
+    """Twist each sibling by ψ^zeta, which leaves y^d = target."""
     first, size, count = product.variables[0], product.b_size, product.count
-    zeta, inner = psi.logarithms // first.length, size // count // first.length
+    inner = size // count // first.length
     i, j = loop("i", count * first.length), loop("j", inner)
     exponents = np.outer(zeta, np.arange(first.length))
 
@@ -22,12 +27,25 @@ def twist_by(product: Product, psi: Roots) -> Step:
         return [Pass(title, size, size, {i * inner + j: factor * read(i * inner + j)})]
 
     unit = np.eye(len(product.variables), dtype=np.int64)[0]
-    cyclic = Variable(first.name, first.length, Relation.monomial([1] * count, 0 * unit))
-    there, child = multiply("twist", 1), product.substitute((cyclic,), psi[zeta], unit)
+    twisted = Variable(first.name, first.length, Relation.monomial([target] * count, 0 * unit))
+    there, child = multiply("twist", 1), product.substitute((twisted,), psi[zeta], unit)
     return Step("twist", product, (child,), there, there, multiply("untwist", -1))
 
 
-def twist(product: Product, root: int | None, strict: bool) -> Step:
-    """Make the first variable cyclic in every sibling."""
-    constants, degree = binomial_constants(product, "twisting"), product.variables[0].length
-    return twist_by(product, Roots.to_extract(degree, constants, product.modulus, root, strict))
+def twist(product: Product, target: int, root: int | None, strict: bool) -> Step:
+    """Give the first variable the relation y^d = target in every sibling."""
+    constants, m = binomial_constants(product, "twisting"), product.modulus
+    if gcd(target, m) > 1:
+        raise NotApplicable(f"twisting cannot reach y^d = {target}, which is no unit modulo {m}")
+    target, degree = modular.centre(target, m), product.variables[0].length
+    ratios = modular.centre(constants * pow(target, -1, m), m)
+    # Where a prime of the degree does not divide a constant's order, that root is a power of it.
+    order = modular.common_order(ratios, m) if modular.is_prime(m) else degree
+    hard = gcd(degree, order ** degree.bit_length())
+    try:
+        psi = Roots.to_extract(hard, ratios, m, root, strict)
+    except NotApplicable as cause:
+        wanted = f"ζ^{degree} = {ratios[0] if len(set(ratios)) == 1 else 'c'}"
+        raise NotApplicable(f"twisting needs a ζ with {wanted}: {cause}") from None
+    zeta = psi.logarithms // hard * pow(degree // hard, -1, psi.order) % psi.order
+    return twist_by(product, psi, zeta, target)

@@ -1,11 +1,13 @@
 """The body of the C function for each kind of action."""
 
+from math import prod
+
 import numpy as np
 
-from ringlab.arithmetic.machine import Arithmetic
+from ringlab.arithmetic.machine import Arithmetic, WrappingArithmetic
 from ringlab.arithmetic.modular import centre
 from ringlab.kernels.portable.expressions import index, nest, pass_body
-from ringlab.kernels.portable.unit import Unit, wide
+from ringlab.kernels.portable.unit import Unit, wide, word
 from ringlab.operators.division import Remainder
 from ringlab.operators.index import Index, Loop, flat, loop
 from ringlab.operators.passes import Pass
@@ -26,33 +28,48 @@ def _copy(work: Copy, arithmetic: Arithmetic, unit: Unit, target: str) -> str:
     return nest([("i", work.size)], [f"{target}[{index(i + work.target, unit)}] = {value};"])
 
 
-def _schoolbook(work: Schoolbook, arithmetic: Arithmetic, unit: Unit) -> str:
-    """Coefficient n of the product sums x1[n − j]·x2[j] over the j that both operands have."""
-    product, narrow = work.product, unit.narrow(arithmetic)
-    suffixes = [str(axis) for axis in range(len(product.variables))]
-    suffixes = suffixes if len(suffixes) > 1 else [""]
-    k = loop("k", product.count)
-    ns = [loop(f"n{s}", size) for s, size in zip(suffixes, product.c_shape, strict=True)]
-    js, heads = list[Index](), list[str]()
-    for s, size in zip(suffixes, product.b_shape, strict=True):
-        js.append(Index(((1, Loop(f"j{s}", size)),)) if size > 1 else Index())
-        first, last = f"n{s} < {size} ? 0 : n{s} - {size - 1}", f"j{s} <= n{s} && j{s} < {size}"
-        first, last = ("0", f"j{s} < {size}") if product.toeplitz else (first, last)
-        heads += ["  " * len(heads) + f"for (int j{s} = {first}; {last}; j{s}++)"] * (size > 1)
-    left = [n + start - j for n, start, j in zip(ns, product.c_start, js, strict=True)]
-    a, b, c = (
-        index(flat([k, *at], (product.count, *shape)), unit)
-        for at, shape in [(left, product.a_shape), (js, product.b_shape), (ns, product.c_shape)]
-    )
-    term = f"({wide(arithmetic)})x1[{a}] * x2[{b}]"
+def _term(work: Schoolbook, arithmetic: Arithmetic, unit: Unit, a: Index, b: Index) -> str:
+    x1, x2, kind = f"x1[{index(a, unit)}]", f"x2[{index(b, unit)}]", wide(arithmetic)
+    term = f"({kind})by_sign({x1}, {x2})" if work.by_signs else f"({kind}){x1} * {x2}"
+    return term if work.lazy else f"{unit.narrow(arithmetic)}({term})"
+
+
+def _narrowed(total: str, arithmetic: Arithmetic, unit: Unit) -> str:
+    narrow = unit.narrow(arithmetic)
+    return f"{narrow}({total})" if narrow else total
+
+
+def _toeplitz(work: Schoolbook, arithmetic: Arithmetic, unit: Unit) -> str:
+    """Row by row: entry (i, j) of the matrix is its diagonal n − 1 + i − j."""
+    count, [n] = work.product.count, work.product.b_shape
+    k, i, j = loop("k", count), loop("i", n), loop("j", n)
+    term = _term(work, arithmetic, unit, k * (2 * n - 1) + i - j + n - 1, k * n + j)
     statements = [
         f"{wide(arithmetic)} sum = 0;",
-        *heads,
-        "  " * len(heads) + f"sum += {term if work.lazy else f'{narrow}({term})'};",
-        f"y[{c}] = {f'{narrow}(sum)' if narrow else 'sum'};",
+        *nest([("j", n)], [f"sum += {term};"], 0).splitlines(),
+        f"y[{index(k * n + i, unit)}] = {_narrowed('sum', arithmetic, unit)};",
     ]
-    outer = [("k", product.count), *zip((f"n{s}" for s in suffixes), product.c_shape, strict=True)]
-    return nest(outer, statements)
+    return nest([("k", count), ("i", n)], statements)
+
+
+def _schoolbook(work: Schoolbook, arithmetic: Arithmetic, unit: Unit) -> str:
+    """Every x1[i]·x2[j] is added to sum[i + j], with an i and a j for each variable."""
+    count, shape, size = work.product.count, work.product.b_shape, prod(work.product.c_shape)
+    suffixes = [str(axis) for axis in range(len(shape))] if shape[1:] else [""]
+    outer, inner = ([(x + s, n) for s, n in zip(suffixes, shape, strict=True)] for x in "ji")
+    k, n = loop("k", count), loop("n", size)
+    i, j = ([loop(*one) for one in loops] for loops in (inner, outer))
+    term = _term(work, arithmetic, unit, *(flat([k, *at], (count, *shape)) for at in (i, j)))
+    place = flat([u + v for u, v in zip(i, j, strict=True)], work.product.c_shape)
+    kind = word(arithmetic) if isinstance(arithmetic, WrappingArithmetic) else wide(arithmetic)
+    result = _narrowed(f"sum[{index(n, unit)}]", arithmetic, unit)
+    blocks = [
+        f"{kind} sum[{size}];",
+        nest([("n", size)], [f"sum[{index(n, unit)}] = 0;"], 0),
+        nest(outer + inner, [f"sum[{index(place, unit)}] += {term};"], 0),
+        nest([("n", size)], [f"y[{index(k * size + n, unit)}] = {result};"], 0),
+    ]
+    return nest([("k", count)], "\n".join(blocks).splitlines())
 
 
 def _remainder(work: Remainder, arithmetic: Arithmetic, unit: Unit) -> str:
@@ -102,6 +119,8 @@ def body(action: Action, unit: Unit) -> str:
             return pass_body(work, arithmetic, unit, in_place)
         case Copy():
             return _copy(work, arithmetic, unit, "x" if in_place else "y")
+        case Schoolbook() if work.product.toeplitz:
+            return _toeplitz(work, arithmetic, unit)
         case Schoolbook():
             return _schoolbook(work, arithmetic, unit)
         case Remainder():

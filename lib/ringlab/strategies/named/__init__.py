@@ -1,0 +1,16 @@
+"""The papers' strategies, by ring and by name: those they built, proposed or counted against."""
+
+from ringlab.strategies.general import general
+from ringlab.strategies.named import abcg20, acc21, cchly23, cdg19, kpc22
+from ringlab.strategies.named.entry import Named
+
+NAMED = [
+    *acc21.NAMED,
+    *cchly23.NAMED,
+    *kpc22.NAMED,
+    *cdg19.NAMED,
+    *abcg20.NAMED,
+    Named("general", None, False, "any ring", lambda s: general(s.ring, s.small)),
+]
+
+__all__ = ["NAMED", "Named"]

@@ -1,0 +1,33 @@
+"""KPC22: Toeplitz products for NTRU, and the Toom and NTT multipliers that it is set against."""
+
+from ringlab.strategies.named.entry import Named, good, plain, toeplitz
+from ringlab.strategies.strategy import Strategy
+
+_509, _677 = ("ntruhps2048509",), ("ntruhps2048677",)
+_701, _821 = ("ntruhrss701",), ("ntruhps4096821",)
+_TOOM, _NTT = "KPC22 Table 3, baseline", "KPC22 Table 2, baseline"
+
+
+def _ntt_1024(s: Strategy) -> Strategy:
+    return s.lift(1043969).embed("x^1024-1").cooley_tukey(2, layers=8)
+
+
+def _ntt_1728(s: Strategy) -> Strategy:
+    # Table 2 prints 1725, a size that this prime has no roots for.
+    return s.lift(3365569).embed("x^1728-1").cooley_tukey(2, layers=6).cooley_tukey(3, layers=2)
+
+
+NAMED = [
+    Named("tmvp", _509, False, "KPC22 §3.2", toeplitz(512, "T4 K2 K2 K2")),
+    Named("tmvp", _677 + _701, False, "KPC22 §3.2", toeplitz(720, "T4 K3 K3 K2")),
+    Named("tmvp", _821, False, "KPC22 §3.2", toeplitz(864, "T4 K3 K3 K2")),
+    Named("tmvp-704", _677 + _701, False, "KPC22 §3.2, abandoned", toeplitz(704, "T4 K2 K2 K2 K2")),
+    # The paper gives no sizes for Toom. We take Toom-4, then Karatsuba down to 16 or fewer.
+    Named("toom", _509, False, _TOOM, plain(512, "T4 K2 K2 K2")),
+    Named("toom", _677 + _701, False, _TOOM, plain(704, "T4 K2 K2 K2 K2")),
+    Named("toom", _821, False, _TOOM, plain(832, "T4 K2 K2 K2 K2")),
+    Named("ntt", _509, True, _NTT, _ntt_1024),
+    Named("ntt", _677, True, _NTT, good([1389569], 3, 9)),
+    Named("ntt", _701, True, _NTT, good([5747201], 3, 9)),
+    Named("ntt", _821, True, _NTT, _ntt_1728),
+]

@@ -1,0 +1,41 @@
+"""A trinomial as a quadratic in x^h: x^768 − x^384 + 1 = (x^384 − ζ)(x^384 − (1 − ζ)).
+
+The two roots add up to −γ, so where γ = ±1 one product serves both remainders.
+"""
+
+import numpy as np
+
+from ringlab.arithmetic import modular
+from ringlab.errors import NotApplicable
+from ringlab.operators.products import Product
+from ringlab.operators.values import constant
+from ringlab.transforms import trinomials
+from ringlab.transforms.layers import Layer
+from ringlab.transforms.step import Step
+
+_NAME = "trinomial split"
+
+
+def split_trinomial(product: Product) -> Step:
+    """Into two binomials, the one with the smaller root in 0..q − 1 first."""
+    (gamma, delta), m = trinomials.coefficients(product, f"a {_NAME}", 2), product.modulus
+    pairs = []
+    for k, (g, d) in enumerate(zip(gamma.tolist(), delta.tolist(), strict=True)):
+        discriminant = modular.centre(g * g - 4 * d, m)
+        root = modular.square_root(discriminant, m)
+        if not root:
+            cause = "is 0, so its factors are equal" if root == 0 else "is no square"
+            raise NotApplicable(
+                f"{trinomials.sibling_text(product, k)} does not split modulo {m}: "
+                f"its discriminant {discriminant} {cause}"
+            )
+        pairs.append(sorted((sign * root - g) * (m + 1) // 2 % m for sign in (1, -1)))
+    roots, layer = np.array(pairs), Layer(product, 2)
+    zeta, middle = constant("zeta", roots[:, 0], layer.k, m), constant("gamma", gamma, layer.k, m)
+    gap = constant("gap_inv", modular.inverses(roots[:, 0] - roots[:, 1], m), layer.k, m)
+    u, v = layer.inputs
+    t, high = zeta * v, gap * (u - v)
+    there = layer.writing(_NAME, [u + t, u - middle * v - t])
+    back = layer.writing(f"inverse {_NAME}", [u + v + middle * high, high + high])
+    child = trinomials.with_coefficients(product, layer.length, {0: -roots})
+    return Step(_NAME, product, (child,), there, there, back, scale=2)
