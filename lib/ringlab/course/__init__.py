@@ -2,5 +2,6 @@
 
 from ringlab.course.catalogue import exercise, exercise_names
 from ringlab.course.checker import Exercise, WrongAnswer
+from ringlab.course.code import edited, listing
 
-__all__ = ["Exercise", "WrongAnswer", "exercise", "exercise_names"]
+__all__ = ["Exercise", "WrongAnswer", "edited", "exercise", "exercise_names", "listing"]

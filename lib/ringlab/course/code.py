@@ -1,0 +1,48 @@
+"""Show parts of a kernel's C, and make copies of a kernel with that C changed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from ringlab.errors import InputError
+from ringlab.kernels import Kernel
+
+
+@dataclass(frozen=True, repr=False)
+class Listing:
+    """C source, which a notebook shows with highlighting."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_markdown_(self) -> str:
+        return f"```c\n{self.text}\n```"
+
+
+def listing(kernel: Kernel, *names: str) -> Listing:
+    """The C functions and tables of these names, each with the comment above it."""
+    source = "\n".join(text for file, text in kernel.files.items() if file.endswith((".c", ".h")))
+    comment = r"(?:^/\*(?:(?!\*/)[\s\S])*\*/\n)?"
+    bodies = r"\[\d+\] = \{[^}]*\};", r"\([^)]*\) \{.*\}$", r"\([^)]*\) \{[\s\S]*?^\}"
+    found = []
+    for name in names:
+        pattern = rf"{comment}^\w[\w ]* {re.escape(name)}(?:{'|'.join(bodies)})"
+        if not (match := re.search(pattern, source, re.M)):
+            raise InputError(f"this kernel's C defines no {name}")
+        found.append(match[0])
+    return Listing("\n\n".join(found))
+
+
+def edited(kernel: Kernel, pattern: str, new: str | Callable[[re.Match[str]], str]) -> Kernel:
+    """A copy of a kernel after `re.sub` on its .c files. The strategy's proof does not cover it."""
+    files = {
+        file: re.sub(pattern, new, text) if file.endswith(".c") else text
+        for file, text in kernel.files.items()
+    }
+    if files == kernel.files:
+        raise InputError(f"the pattern {pattern!r} changes nothing in this kernel")
+    other = Kernel(kernel.strategy, kernel.target)
+    other.name, other._source = "edited", replace(kernel._source, files=files)
+    return other

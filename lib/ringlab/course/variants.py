@@ -1,0 +1,41 @@
+"""A radix-2 kernel in 16-bit words, with the same loops and other reductions, for comparison."""
+
+import re
+
+from ringlab.arithmetic import centre
+from ringlab.course.code import edited
+from ringlab.kernels import Kernel
+
+
+def eager(kernel: Kernel) -> Kernel:
+    """It reduces the sum and the difference of every butterfly."""
+    lean = reckless(kernel)
+    return edited(lean, r"= (\w+ [+-] \w+);", rf"= barrett16_{kernel.ring.q}(\1);")
+
+
+def reckless(kernel: Kernel) -> Kernel:
+    """It leaves out the reductions that make room in the word."""
+    return edited(kernel, rf"= barrett16_{kernel.ring.q}\((\w+)\);", r"= \1;")
+
+
+def dividing(kernel: Kernel, constant: bool = False) -> Kernel:
+    """It has one `%` in place of each reduction. Unless q is `constant`, that must divide."""
+    q = kernel.ring.q
+
+    def out_of_form(constants: re.Match[str]) -> str:
+        inverse = pow(2**16, -1, q)
+        return re.sub(r"-?\d+", lambda c: str(centre(int(c[0]) * inverse, q)), constants[0])
+
+    divide = f"""
+static const {"" if constant else "volatile "}uint32_t q = {q};
+
+/* The centred residue. The offset makes a positive, so that one division is enough. */
+static inline int16_t divide(int32_t a) {{
+  return (int16_t)(((uint32_t)a + {2**31 // q * q + q // 2}u) % q - {q // 2});
+}}
+"""
+    kernel = edited(kernel, r"(?<=\{\n)[-\d,\s]+(?=\})|(?<=\(int32_t\))\d+", out_of_form)
+    # The scale has a second R, for the reduction in the base products.
+    kernel = edited(kernel, rf"(?<=x\[i\] = mont16_{q}\(\(int32_t\))-?\d+", out_of_form)
+    kernel = edited(kernel, r"return (montgomery16|barrett16|centre)\(.*?\);", "return divide(a);")
+    return edited(kernel, r'#include "reductions.h"\n', lambda line: line[0] + divide)

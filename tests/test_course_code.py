@@ -1,0 +1,41 @@
+"""Listings are whole definitions, and the kernels that a chapter compares are what it says."""
+
+import numpy as np
+import pytest
+
+from ringlab import InputError, Kernel
+from ringlab.course import edited, listing, variants
+from ringlab.rings.samples import extreme_operands, random_operands
+
+KYBER = Kernel.named("kyber768", "ntt")
+
+
+@pytest.mark.parametrize("name", ["zeta_6", "cooley_tukey_128", "mont16_3329", "barrett16"])
+def test_a_listing_is_one_whole_definition(name):
+    text = listing(KYBER, name).text
+    assert name in text
+    assert text.count("static") == 1
+    assert text.count("{") == text.count("}") > 0
+
+
+def test_a_name_or_a_pattern_that_is_not_there_is_refused():
+    with pytest.raises(InputError, match="defines no zeta"):
+        listing(KYBER, "zeta")
+    with pytest.raises(InputError, match="changes nothing"):
+        edited(KYBER, "no such text", "")
+
+
+@pytest.mark.parametrize(
+    "variant", [variants.eager, variants.dividing, lambda k: variants.dividing(k, constant=True)]
+)
+def test_a_variant_gives_the_same_products(variant):
+    other = variant(KYBER)
+    constants = np.arange(-1664, 1665)[:, None], np.ones((3329, 1), int)
+    ring = KYBER.ring
+    for a, b in random_operands(ring, False, 200), extreme_operands(ring, False), constants:
+        assert np.array_equal(other(a, b), KYBER(a, b))
+
+
+def test_the_reckless_variant_overflows_and_leaves_the_original_alone():
+    assert variants.reckless(KYBER)([1731], [1])[0] % 3329 != 1731
+    assert KYBER([1731], [1])[0] % 3329 == 1731
