@@ -36,7 +36,8 @@ def plain(value: Any, integer: Callable[[int], Any] = int) -> Any:
         return {_key(key): plain(entry, integer) for key, entry in value.items()}
     if isinstance(value, Set):
         return set(map(_key, value))
-    if isinstance(value, Iterable):
+    # Sage's vectors can be iterated over, but do not declare it.
+    if isinstance(value, Iterable) or (hasattr(value, "__len__") and hasattr(value, "__getitem__")):
         return [plain(entry, integer) for entry in value]
     return value
 

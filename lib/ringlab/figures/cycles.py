@@ -23,7 +23,7 @@ def cycle_bars(name: str, measurements: Mapping[str, Measurement]) -> Picture:
         axes.bar_label(bars, fmt="{:,.0f}", padding=4)
         axes.xaxis.set_major_formatter(THOUSANDS)
         axes.locator_params(axis="x", nbins=5)
-        axes.margins(x=0.16)
+        axes.margins(x=0.2)
         axes.invert_yaxis()
         conditions = dict.fromkeys(f"{one.machine}; {one.compiler}; {one.flags}" for one in found)
         picture.figure.suptitle("\n".join(conditions), size=7.5, wrap=True)

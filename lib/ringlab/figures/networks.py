@@ -14,6 +14,7 @@ type Butterfly = tuple[Sequence[SupportsIndex], object]
 """The positions that it reads and writes, and its twiddle factor or None."""
 
 _PLAIN = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none"}
+_ROUND = {"boxstyle": "circle,pad=0.12", "facecolor": "white", "linewidth": 0.8}
 _BOXED = {"boxstyle": "round,pad=0.2", "facecolor": PALE_ORANGE, "edgecolor": RED, "linewidth": 0.7}
 
 
@@ -23,15 +24,18 @@ def _write(axes: Axes, x: float, y: float, text: object, **options: Any) -> None
 
 
 def _layer(axes: Axes, left: int, layer: Sequence[Butterfly], state: str, after: bool) -> None:
-    start, end, twiddle_at = (0.16, 0.52, 0.7) if after else (0.48, 0.84, 0.3)
+    start, end, twiddle_at = (0.16, 0.52, 0.7) if after else (0.46, 0.78, 0.28)
     colour, width = {"done": (GREY, 1.0), "latest": (BLUE, 1.6), "to do": (FAINT, 0.8)}[state]
     wires: list[list[tuple[float, float]]] = []
     for positions, twiddle in layer:
         rows = [int(position) for position in positions]
         wires += [[(left, i), (left + 1, i)] for i in rows]
         wires += [[(left + start, i), (left + end, j)] for i, j in product(rows, rows) if i != j]
+        if len(rows) == 2 and state != "to do":
+            for row, sign in zip(rows, "+−", strict=True):
+                _write(axes, left + end, row, sign, size=7, bbox=_ROUND | {"edgecolor": colour})
         if twiddle is not None and state != "to do":
-            _write(axes, left + twiddle_at, rows[-1], f"×{twiddle}", size=8, bbox=_BOXED)
+            _write(axes, left + twiddle_at, rows[-1], f"×{signed(twiddle)}", size=8, bbox=_BOXED)
     axes.add_collection(LineCollection(wires, colors=colour, linewidths=width))
 
 
@@ -58,15 +62,21 @@ def butterfly_network(
         )
     size = 1 + max(int(i) for layer in layers for positions, _ in layer for i in positions)
     alt = f"A butterfly network on {size} positions, with {shown} of its {count} layers done."
+    if size == 2:
+        alt = f"One butterfly, which multiplies {'after' if twiddle_after else 'before'} it adds."
+    if outputs:
+        alt += f" Its outputs are {', '.join(map(signed, outputs))}."
     if values:
         alt += f" The array then holds {', '.join(map(signed, values[shown]))}."
     with Picture(name, alt, height=0.6 + 0.36 * size) as picture:
-        axes = picture.diagram(xlim=(-0.15, count + 0.15), ylim=(size - 0.5, -1.1))
+        top = -1.1 if count > 1 else -0.5
+        axes = picture.diagram(xlim=(-0.15, count + 0.15), ylim=(size - 0.5, top))
         for number, layer in enumerate(layers, 1):
             latest = number == shown and done is not None
             state = "latest" if latest else "done" if number <= shown else "to do"
             _layer(axes, number - 1, layer, state, twiddle_after)
-            _write(axes, number - 0.5, -0.8, f"layer {number}", weight="bold" if latest else None)
+            heading = f"layer {number}" if count > 1 else ""
+            _write(axes, number - 0.5, -0.8, heading, weight="bold" if latest else None)
         for column, array in enumerate(values[: shown + 1]):
             for row, value in enumerate(array):
                 weight = "bold" if column == shown else None

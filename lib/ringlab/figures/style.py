@@ -175,5 +175,7 @@ class Picture:
 
 
 def signed(value: object) -> str:
-    """Text with real minus signs."""
-    return str(value).replace("-", "−")
+    """Text with real signs for minus and times. Sage's residues are centred."""
+    if hasattr(value, "lift_centered"):
+        value = value.lift_centered()
+    return str(value).replace("-", "−").replace("*", "·")
