@@ -1,0 +1,78 @@
+"""Our Cortex-M4 kernel for Good's trick, beside Table 5 of ACC21."""
+
+from dataclasses import dataclass
+
+from ringlab.errors import InputError
+from ringlab.papers.records import Published, published
+from ringlab.papers.tables import caveats
+from ringlab.report import Table
+from ringlab.targets.measurement import Measurement
+
+MODEL_ERROR = 0.015
+"""Of the Cortex-M4 model, on assembly."""
+
+TIMER_CYCLES = 46
+"""About what reading the timer adds to a published count. A modelled count has none of it."""
+
+RULE = (
+    f"A published count includes about {TIMER_CYCLES} cycles of timer overhead, which each gap "
+    f"allows for. A gap within the model's error of {MODEL_ERROR:.1%} is a tie."
+)
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A published count, and our modelled count of the same operation."""
+
+    theirs: Published
+    ours: float
+
+    @property
+    def gap(self) -> float:
+        """By what share ours is larger, had it been timed the same way."""
+        return (self.ours + TIMER_CYCLES) / self.theirs.number - 1
+
+    @property
+    def verdict(self) -> str:
+        if abs(self.gap) <= MODEL_ERROR:
+            return "a tie"
+        return f"{abs(self.gap):.0%} {'more' if self.gap > 0 else 'fewer'}"
+
+
+def _pairs(ours: Measurement, **wanted: str) -> list[Pair]:
+    if (ours.kernel, ours.ring, ours.target) != ("good-1536", "sntrup761", "cortex-m4"):
+        raise InputError(
+            "Table 5 of ACC21 compares with good-1536 for sntrup761 on cortex-m4, "
+            f"not with {ours.kernel} for {ours.ring} on {ours.target}"
+        )
+    mean = (ours.stages["forward_a"] + ours.stages["forward_b"]) / 2
+    cycles = ours.stages | {"forward": round(mean), "polymul": ours.cycles}
+    return [Pair(value, cycles[value.operation]) for value in published("ACC21", 5, **wanted)]
+
+
+def whole_calls(ours: Measurement) -> list[Pair]:
+    """Our whole call against each of the paper's four multipliers."""
+    return _pairs(ours, operation="polymul")
+
+
+def stages(ours: Measurement) -> list[Pair]:
+    """Our stages against those of the paper's own Good's trick."""
+    pairs = _pairs(ours, kernel=ours.kernel)
+    return [pair for pair in pairs if pair.theirs.operation != "polymul"]
+
+
+def comparison(ours: Measurement) -> Table:
+    """Both of those, with a verdict on each row."""
+    pairs = [*stages(ours), *whole_calls(ours)]
+    rows = (
+        {
+            "row": pair.theirs.row,
+            "column": pair.theirs.column,
+            "published": pair.theirs.number,
+            f"ours ({ours.label})": pair.ours,
+            "ours takes": pair.verdict,
+        }
+        for pair in pairs
+    )
+    notes = [RULE, *caveats([pair.theirs for pair in pairs], [ours])]
+    return Table(rows, f"Cycles: {ours.kernel} against ACC21 Table 5", "\n".join(notes))

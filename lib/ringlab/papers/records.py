@@ -1,0 +1,112 @@
+"""The files of data/published/ as Python values. docs/published-data.md has their format."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+
+from ringlab.errors import InputError
+from ringlab.report import excerpt
+from ringlab.resources import DATA
+
+FOLDER = DATA / "published"
+NOT_STATED = "not stated"
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """How a cost was measured. All are empty for a value that is no measurement."""
+
+    processor: str
+    board: str
+    clock: str
+    compiler: str
+    flags: str
+
+    def __str__(self) -> str:
+        items = asdict(self).items()
+        parts = [f"{name} {value}" for name, value in items if value not in ("", NOT_STATED)]
+        if unknown := [name for name, value in items if value == NOT_STATED]:
+            parts.append(f"{', '.join(unknown)} {NOT_STATED}")
+        return "; ".join(parts)
+
+
+@dataclass(frozen=True)
+class Published:
+    """One cell of one table, as printed."""
+
+    paper: str
+    table: str
+    row: str
+    column: str
+    metric: str
+    operation: str
+    value: str
+    unit: str
+    scheme: str
+    kernel: str
+    """Our kernel that follows the same method, if there is one."""
+    work: str
+    """Whose result it is: the paper's own key, or the work that it quotes."""
+    conditions: Conditions
+    transcription: str
+    note: str
+    warning: str
+    """Why the value may mislead. It goes wherever the value goes."""
+
+    @property
+    def number(self) -> int | float:
+        """The value as a number. A cell of text raises `ValueError`."""
+        return float(self.value) if "." in self.value else int(self.value)
+
+    @property
+    def own(self) -> bool:
+        """Whether it reports the paper's own work."""
+        return self.work == self.paper
+
+
+@dataclass(frozen=True)
+class Reference:
+    key: str
+    authors: str
+    title: str
+    venue: str
+    year: str
+    url: str
+    venue_source: str
+    """Where the venue and the address were taken from."""
+
+    def __str__(self) -> str:
+        return f"{self.authors}. {self.title}. {self.venue}, {self.year}. {self.url}".strip()
+
+
+def _lines(path: Path) -> Iterator[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as stream:
+        yield from csv.DictReader(stream)
+
+
+def _value(line: dict[str, str]) -> Published:
+    conditions = Conditions(*(line.pop(field.name) for field in fields(Conditions)))
+    return Published(conditions=conditions, **line)
+
+
+def references() -> dict[str, Reference]:
+    """The five papers, by key."""
+    return {line["key"]: Reference(**line) for line in _lines(FOLDER / "references.csv")}
+
+
+def published(paper: str | None = None, table: object = None, **wanted: object) -> list[Published]:
+    """The values with these fields, in the order of print: `published("ACC21", 5, row="NTT")`."""
+    files = [FOLDER / f"{key}.csv" for key in references()]
+    found = [_value(line) for path in files if path.exists() for line in _lines(path)]
+    names = [field.name for field in fields(Published)]
+    for name, value in {"paper": paper, "table": table, **wanted}.items():
+        if name not in names:
+            raise InputError(f"a published value has no {excerpt(name)}, but {', '.join(names)}")
+        if value is not None:
+            choices = dict.fromkeys(str(getattr(one, name)) for one in found)
+            found = [one for one in found if str(getattr(one, name)) == str(value)]
+            if not found:
+                known = ", ".join(filter(None, choices))
+                raise InputError(f"no value has the {name} {excerpt(value)}; there are: {known}")
+    return found
