@@ -1,0 +1,38 @@
+"""Cross targets in a notebook: their assembly, their C, and going on where a tool is missing."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ringlab.course.code import Listing
+from ringlab.errors import InputError, MissingTool
+from ringlab.kernels import Kernel
+from ringlab.kernels.portable import portable
+from ringlab.strategies import Strategy
+
+LEFT_OUT = "Left out: this cell runs code in an emulator."
+
+
+@contextmanager
+def if_installed() -> Iterator[None]:
+    """Run the block. If a tool is missing, say that it was left out, and how to get the tool."""
+    try:
+        yield
+    except MissingTool as missing:
+        print(f"{LEFT_OUT}\n{missing}")
+
+
+def untuned(strategy: Strategy, target: str) -> Kernel:
+    """The strategy as portable C, even where the target has assembly for it."""
+    kernel = Kernel(strategy, target)
+    kernel.name, kernel._source = "untuned", portable(strategy)
+    return kernel
+
+
+def macro(kernel: Kernel, name: str) -> Listing:
+    """An assembler macro of a kernel, with the comment above it."""
+    for text in kernel.files.values():
+        for paragraph in text.split("\n\n"):
+            if re.search(rf"\.macro {re.escape(name)}\b", paragraph):
+                return Listing(paragraph.rstrip())
+    raise InputError(f"this kernel's assembly defines no macro {name}")
