@@ -1,0 +1,56 @@
+"""Exercises of the tour."""
+
+from random import Random
+
+from ringlab.course.checker import Exercise
+
+
+def remainder(random: Random) -> Exercise:
+    a = [random.randrange(1, 17) for _ in range(6)]
+    pairs = list(zip(a[:3], a[3:], strict=True))
+    return Exercise(
+        f"A polynomial modulo $17$ has the coefficients `{a}`, lowest degree first. What are the "
+        f"three coefficients of its remainder modulo $x^3 + 1$?",
+        given={"a": a},
+        solution=[low - high for low, high in pairs],
+        modulus=17,
+        mistakes={
+            "That is the remainder modulo x³ − 1. Here x³ = −1.": [u + v for u, v in pairs],
+            "The signs are reversed: subtract the high half from the low one.": (
+                [high - low for low, high in pairs]
+            ),
+            "That drops the high half, which is the remainder modulo x³.": a[:3],
+        },
+    )
+
+
+def products(random: Random) -> Exercise:
+    n, layers = random.choice([256, 512, 1024]), random.randrange(3, 8)
+    degree = n >> layers
+    return Exercise(
+        f"A modulus of degree ${n}$ is split in halves, ${layers}$ layers deep. The schoolbook "
+        f"method does the rest. How many products of coefficients does it take?",
+        given={"n": n, "layers": layers},
+        solution=n * degree,
+        mistakes={
+            "That is the cost for one factor. Every factor has a product of its own.": degree**2,
+            "Each layer doubles the number of factors.": 2 * layers * degree**2,
+            "That is the cost with no split at all.": n * n,
+        },
+    )
+
+
+def wrap_around(random: Random) -> Exercise:
+    c, d = random.randrange(100, 2296), random.randrange(100, 2296)
+    return Exercise(
+        f"Multiply ${c} + {d}x^{{760}}$ by $x$ in the ring of `sntrup761`. Give the coefficients "
+        f"of $1$ and of $x$, as a list. Predict them, then ask `kernel`.",
+        given={"c": c, "d": d},
+        solution=[d, c + d],
+        modulus=4591,
+        mistakes={
+            "That is the product modulo x⁷⁶¹ − 1. Here x⁷⁶¹ = x + 1.": [d, c],
+            "The top term does not vanish. It wraps around, as x⁷⁶¹ = x + 1.": [0, c],
+            "The signs are reversed: x⁷⁶¹ − x − 1 = 0 gives x⁷⁶¹ = +x + 1.": [-d, c - d],
+        },
+    )
