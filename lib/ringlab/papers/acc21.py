@@ -16,7 +16,7 @@ TIMER_CYCLES = 46
 
 RULE = (
     f"A published count includes about {TIMER_CYCLES} cycles of timer overhead, which each gap "
-    f"allows for. A gap within the model's error of {MODEL_ERROR:.1%} is a tie."
+    f"allows for. A gap within {MODEL_ERROR:.1%} is a tie."
 )
 
 
