@@ -18,9 +18,13 @@ from typing import Any
 
 import jupytext
 import nbformat
+import zmq
+from jupyter_client.asynchronous.client import AsyncKernelClient
+from jupyter_client.channels import AsyncZMQSocketChannel
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from traitlets import Type
 from traitlets.config import Config
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -37,6 +41,22 @@ _METADATA = {
 
 class NotebookFailed(Exception):
     """A cell or a widget's callback raised an exception, or the kernel died."""
+
+
+class _ShellChannel(AsyncZMQSocketChannel):
+    """nbclient updates widgets by sending on the socket where it waits for a cell's reply.
+
+    A send can swallow ZeroMQ's one signal that the reply is there, and the run then stalls until
+    the cell's time is up. So look again after each send.
+    """
+
+    def send(self, msg: dict[str, Any]) -> None:
+        super().send(msg)
+        self.socket.get(zmq.EVENTS)
+
+
+class _Client(AsyncKernelClient):
+    shell_channel_class = Type(_ShellChannel)
 
 
 def committed() -> list[Path]:
@@ -93,9 +113,10 @@ def execute(source: NotebookNode, folder: Path = NOTEBOOKS, **variables: str) ->
             cell.outputs, cell.execution_count = [], None
     # Sockets in a private folder: two kernels that start together can race for a TCP port.
     sockets = tempfile.TemporaryDirectory()
+    manager = {"transport": "ipc", "ip": f"{sockets.name}/kernel", "client_factory": _Client}
     client = NotebookClient(
         notebook,
-        config=Config(KernelManager={"transport": "ipc", "ip": f"{sockets.name}/kernel"}),
+        config=Config(KernelManager=manager),
         kernel_name="sagemath",
         timeout=_CELL_SECONDS,
         startup_timeout=_CELL_SECONDS,
