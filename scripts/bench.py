@@ -1,5 +1,6 @@
-"""Measure every named kernel on every target, and rewrite data/measured/."""
+"""Measure the named kernels, and rewrite their rows of data/measured/kernels.csv."""
 
+import argparse
 from collections.abc import Iterator
 
 from tqdm import tqdm
@@ -8,17 +9,36 @@ from ringlab import Kernel, Ring
 from ringlab.kernels import catalogue, stored
 from ringlab.strategies.named import NAMED
 
+type Case = tuple[str, str, str, bool]
 
-def kernels() -> Iterator[Kernel]:
+
+def cases() -> Iterator[Case]:
     """For each ring that has a kernel of its own: all its kernels, the general one included."""
     for ring in dict.fromkeys(Ring(name) for named in NAMED for name in named.rings or ()):
         for named in catalogue.serving(ring):
-            # Only the general strategy changes with the promise of a ternary operand.
-            for small in [named.small] if named.rings else [False, True]:
-                for target in catalogue.TARGETS:
-                    yield Kernel.named(ring, named.name, target, small)
+            for target in catalogue.TARGETS:
+                tuned = {catalogue.is_tuned(named.name, ring, target, s) for s in (False, True)}
+                # The promise of a ternary operand gets a row where it changes the code.
+                both = named.rings is None or len(tuned) > 1
+                for small in [True] if named.small else [False, True] if both else [False]:
+                    yield named.name, ring.name, target, small
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="only rows with all these kernels, rings, targets")
+    words = set(parser.parse_args().words)
+    fresh = {
+        (name, ring, target, small): Kernel.named(ring, name, target, small).measure()
+        for name, ring, target, small in tqdm(
+            [c for c in cases() if words <= set(c)], unit="kernel"
+        )
+    }
+    stored.read.cache_clear()
+    rows = {(m.kernel, m.ring, m.target, m.small): m for m in stored.read()} | fresh
+    stored.write(rows[case] for case in cases() if case in rows)
+    print(f"Measured {len(fresh)} rows of data/measured/kernels.csv")
 
 
 if __name__ == "__main__":
-    stored.write([kernel.measure() for kernel in tqdm(list(kernels()), unit="kernel")])
-    print("Rewrote data/measured/kernels.csv")
+    main()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ringlab.errors import InputError
-from ringlab.kernels import Kernel
+from ringlab.kernels.kernel import Kernel, variant
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +43,4 @@ def edited(kernel: Kernel, pattern: str, new: str | Callable[[re.Match[str]], st
     }
     if files == kernel.files:
         raise InputError(f"the pattern {pattern!r} changes nothing in this kernel")
-    other = Kernel(kernel.strategy, kernel.target)
-    other.name, other._source = "edited", replace(kernel._source, files=files)
-    return other
+    return variant(kernel, "edited", replace(kernel._source, files=files))

@@ -1,13 +1,15 @@
 """Which kernels there are, on which targets, and which one to use when none is named."""
 
 import difflib
+from functools import lru_cache
 from math import inf
 
 from ringlab.errors import InputError
-from ringlab.kernels import stored
+from ringlab.kernels import cortex_m4, stored
 from ringlab.kernels.cortex_m4 import good
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source
+from ringlab.kernels.tuning import Tuning
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
 from ringlab.strategies.named import NAMED, Named
@@ -17,6 +19,7 @@ from ringlab.targets.host import Host
 from ringlab.targets.library import Library
 
 TARGETS: dict[str, type[Library]] = {"host": Host, "cortex-m4": CortexM4}
+_TUNINGS = {"cortex-m4": cortex_m4.TUNINGS}
 
 
 def checked_target(target: str) -> str:
@@ -25,15 +28,37 @@ def checked_target(target: str) -> str:
     return target
 
 
-def source(strategy: Strategy, target: str) -> Source:
-    """Tuned stages where the target has them for this chain, and portable C otherwise."""
-    tuned = good.tuned(strategy) if target == "cortex-m4" else None
-    return tuned or portable(strategy)
+def _tuning(name: str | None, ring: Ring, target: str, small: bool) -> Tuning | None:
+    offered = (one for one in _TUNINGS.get(target, ()) if one.name == name and small >= one.small)
+    return next((one for one in offered if one.suits(ring)), None)
 
 
-def is_tuned(name: str, ring: Ring, target: str) -> bool:
+def is_tuned(name: str, ring: Ring, target: str, small: bool = True) -> bool:
     """Whether this named kernel runs tuned stages, told without generating its source."""
-    return (name, target) == ("good-1536", "cortex-m4") and good.suits(ring)
+    return _tuning(name, ring, target, small) is not None
+
+
+def source(strategy: Strategy, target: str, name: str | None = None) -> Source:
+    """Tuned stages where the target has them for this chain, and portable C otherwise."""
+    if target not in _TUNINGS:
+        return portable(strategy)
+    tuning = _tuning(name or identify(strategy), strategy.ring, target, strategy.small)
+    # Good's assembly also serves chains with no name: other rings, primes and roots.
+    return (tuning.source if tuning else good.tuned)(strategy) or portable(strategy)
+
+
+def identify(strategy: Strategy) -> str | None:
+    """The name of a chain that the reader has rebuilt step by step."""
+    for named in valid(strategy.ring, strategy.small):
+        twin = _built(named, strategy.ring, strategy.small)
+        if repr(twin) == repr(strategy) and portable(twin).files == portable(strategy).files:
+            return named.name
+    return None
+
+
+@lru_cache(maxsize=32)
+def _built(named: Named, ring: Ring, small: bool) -> Strategy:
+    return named.chain(Strategy(ring, small))
 
 
 def serving(ring: Ring) -> list[Named]:

@@ -49,7 +49,8 @@ class Kernel:
 
     @cached_property
     def _source(self) -> Source:
-        return catalogue.source(self.strategy, self.target)
+        name = None if self.name == "custom" else self.name
+        return catalogue.source(self.strategy, self.target, name)
 
     @cached_property
     def _library(self) -> Library:
@@ -74,20 +75,24 @@ class Kernel:
     def __call__(self, a: Any, b: Any) -> Any:
         return multiply_with(self._multiply, self.ring, self.small, a, b)
 
+    def _padded(self, x: Ints) -> NDArray[Any]:
+        """Rows of polymul_t, with the zero tail that the code may ask for."""
+        tail = [(0, 0)] * (x.ndim - 1) + [(0, self._source.tail)]
+        return np.pad(x.astype(coefficient_type(self.ring)), tail)
+
     def _multiply(self, a: Ints, b: Ints) -> Ints:
-        kind = coefficient_type(self.ring)
-        return self._library.multiply(a.astype(kind), b.astype(kind)).astype(np.int64)
+        c = self._library.multiply(self._padded(a), self._padded(b))
+        return c[:, : self.ring.n].astype(np.int64)
 
     def _buffers(self, a: Ints, b: Ints) -> dict[str, NDArray[Any]]:
-        kind = coefficient_type(self.ring)
-        buffers = {"c": np.zeros(self.ring.n, kind), "a": a.astype(kind), "b": b.astype(kind)}
+        buffers = {"c": self._padded(0 * a), "a": self._padded(a), "b": self._padded(b)}
         return buffers | {name: np.zeros(1, one) for name, one in self._source.layouts.items()}
 
     def stages(self, a: Any, b: Any) -> Table:
         """Run one stage at a time, and hold each against the strategy's maps and its bound."""
         pairs = zip(*operand_rows(self.ring, self.small, a, b), strict=True)
         inputs = [self._buffers(*pair) for pair in pairs]
-        return readback.read_back(self._library, self._source.stages, inputs)
+        return readback.read_back(self._library, self._source.stages, inputs, self.ring.n)
 
     def measure(self, *, or_stored: bool = False) -> Measurement:
         """Cycles by stage, instructions and memory of one whole call.
@@ -107,11 +112,7 @@ class Kernel:
 
     def _name(self) -> str:
         """Its name, also where the reader has rebuilt a named chain step by step."""
-        candidates = catalogue.valid(self.ring, self.small) if self.name == "custom" else []
-        for named in candidates:
-            if Kernel.named(self.ring, named.name, self.target, self.small).files == self.files:
-                return named.name
-        return self.name
+        return (self.name == "custom" and catalogue.identify(self.strategy)) or self.name
 
     def export(self, folder: str | PathLike[str], force: bool = False) -> list[Path]:
         """Write sources, test vectors and a Makefile that builds libpolymul.a without ringlab."""
@@ -122,3 +123,10 @@ class Kernel:
         kind = "tuned" if self.tuned else "portable C"
         operands = ", with a ternary b" * self.small
         return f"Kernel {self._name()} for {self.ring!r}{operands}, on {self.target} ({kind})"
+
+
+def variant(kernel: Kernel, name: str, source: Source) -> Kernel:
+    """The same strategy and target with other code, to compare a design choice or plant a bug."""
+    other = Kernel(kernel.strategy, kernel.target)
+    other.name, other._source = name, source
+    return other

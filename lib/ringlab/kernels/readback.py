@@ -13,12 +13,15 @@ from ringlab.report import Table
 from ringlab.targets.library import Buffers, Call, Library
 
 
-def _arrays(buffer: NDArray[Any]) -> list[Ints]:
-    parts = [buffer[name][0] for name in buffer.dtype.names] if buffer.dtype.names else [buffer]
+def _arrays(buffer: NDArray[Any], n: int) -> list[Ints]:
+    """The arrays of a structure, or a polynomial without its tail."""
+    parts = [buffer[name][0] for name in buffer.dtype.names] if buffer.dtype.names else [buffer[:n]]
     return [part.astype(np.int64) for part in parts]
 
 
-def read_back(library: Library, stages: Sequence[Stage], inputs: Sequence[Buffers]) -> Table:
+def read_back(
+    library: Library, stages: Sequence[Stage], inputs: Sequence[Buffers], n: int
+) -> Table:
     """One row for each stage, over all the inputs."""
     if not inputs:
         raise InputError("reading stages back needs at least one pair of operands")
@@ -32,9 +35,9 @@ def read_back(library: Library, stages: Sequence[Stage], inputs: Sequence[Buffer
         written = library.run(calls, given)
         agrees, within, seen = True, True, 0
         for i, state in enumerate(states):
-            expected = stage.expected({name: _arrays(state[name]) for name in stage.buffers})
+            expected = stage.expected({name: _arrays(state[name], n) for name in stage.buffers})
             states[i] = {**state, stage.buffers[0]: written[f"{stage.buffers[0]} {i}"]}
-            got = _arrays(states[i][stage.buffers[0]])
+            got = _arrays(states[i][stage.buffers[0]], n)
             for x, y, m, worst in zip(got, expected, stage.moduli, stage.worst, strict=True):
                 agrees &= not ((x - y) % m).any()
                 if worst is not None:

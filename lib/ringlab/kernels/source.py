@@ -37,11 +37,13 @@ class Stage:
 class Source:
     files: dict[str, str]
     layouts: dict[str, Layout]
-    """Of "a_hat", "b_hat" and "c_hat"."""
+    """Of "a_hat", "b_hat" and "c_hat", and of any other buffer that a stage names."""
     stages: list[Stage]
     stack: int
     """The bytes of arrays that a call keeps on the stack."""
     tuned: bool = False
+    tail: int = 0
+    """How many entries its buffers have past the n coefficients."""
 
 
 def coefficient_type(ring: Ring) -> np.dtype[Any]:
@@ -74,7 +76,7 @@ def comment(text: str) -> str:
     )
 
 
-def header(strategy: Strategy, layouts: Mapping[str, Layout]) -> str:
+def header(strategy: Strategy, layouts: Mapping[str, Layout], tail: int = 0) -> str:
     """polymul.h."""
     ring, in_place = strategy.ring, layouts["a_hat"] == layouts["c_hat"]
 
@@ -100,17 +102,18 @@ extern "C" {{
 
 #define POLYMUL_Q {ring.q}
 #define POLYMUL_N {ring.n}
-#define POLYMUL_LEN {ring.n}
+#define POLYMUL_LEN {ring.n + tail}
 
 typedef {coefficient_type(ring)}_t polymul_t;
 typedef polymul_t polymul_b_t;
 
 /* c = a * b. Coefficients come lowest degree first, and lie in {span}.
- * Buffers hold POLYMUL_LEN entries, are aligned to 32 bytes and do not overlap. */
+ * Buffers hold POLYMUL_LEN entries, are aligned to 32 bytes and do not overlap. Past POLYMUL_N,
+ * the operands must be zero and c may be anything. */
 void polymul(polymul_t *c, const polymul_t *a, const polymul_b_t *b);
 
 /* The same in parts, for transformed operands that are used more than once. */
-{"\n".join(map(structure, layouts))}
+{"\n".join(map(structure, ["a_hat", "b_hat", "c_hat"]))}
 
 /* Whether polymul_multiply may write its product over a. */
 #define POLYMUL_IN_PLACE {int(in_place)}

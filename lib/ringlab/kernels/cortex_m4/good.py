@@ -11,6 +11,7 @@ from ringlab.errors import NotApplicable
 from ringlab.kernels.portable import portable
 from ringlab.kernels.portable.unit import table
 from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps
 from ringlab.operators.passes import Pass
 from ringlab.rings.ring import Ring
@@ -247,6 +248,8 @@ def tuned(strategy: Strategy) -> Source | None:
     lift, last = steps[0], steps[-1]
     if not (isinstance(lift, Lift) and isinstance(last, Step) and last.parent.count == _ROWS // 2):
         return None
+    if not (last.a and isinstance(last.a[0], Pass)):
+        return None
     try:
         # In bit-reversed order, the root itself comes halfway through the last layer.
         good = Good(strategy.ring, lift.children[0].modulus, _twiddle(last.a[:1], _ROWS // 4))
@@ -254,3 +257,6 @@ def tuned(strategy: Strategy) -> Source | None:
     except (NotApplicable, IndexError):
         return None
     return good.source() if same and not good.obstacle() else None
+
+
+TUNINGS = [Tuning("good-1536", suits, True, tuned)]
