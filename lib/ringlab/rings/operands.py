@@ -9,7 +9,7 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints, centre, integer
 from ringlab.errors import InputError
 from ringlab.report import excerpt
-from ringlab.rings.polynomials import as_text, check_characteristic, is_sage_polynomial
+from ringlab.rings.polynomials import as_text, check_characteristic, is_sage, is_sage_polynomial
 from ringlab.rings.ring import Ring
 
 
@@ -23,6 +23,9 @@ class _Operand:
 
 
 def _is_collection(value: Any) -> bool:
+    if is_sage(value, "Element"):
+        # Series and polynomials in several variables iterate too, but not from degree 0 up.
+        return is_sage(value, "FreeModuleElement", "Matrix")
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set)
 
 
@@ -31,16 +34,20 @@ def _check_length(ring: Ring, length: int, what: str) -> None:
         raise InputError(f"{what} has {length} coefficients, and {ring!r} has room for {ring.n}")
 
 
+def _check_quotient(ring: Ring, parent: Any, what: str) -> None:
+    modulus = [int(c) for c in parent.modulus().list()]
+    if [c % ring.q for c in modulus] != [modulus[-1] * c % ring.q for c in ring.modulus]:
+        other = excerpt(as_text([centre(c, ring.q) for c in modulus]))
+        raise InputError(f"{what} lives modulo {other}, not in {ring!r}")
+
+
 def _row(ring: Ring, value: Any, what: str) -> list[int]:
     if is_sage_polynomial(value):
         check_characteristic(value, ring.q, what)
         if hasattr(value, "degree"):
             _check_length(ring, int(value.degree()) + 1, what)
         else:
-            modulus = [centre(int(c), ring.q) for c in value.parent().modulus().list()[:-1]]
-            if (*modulus, 1) != ring.modulus:
-                other = excerpt(as_text([*modulus, 1]))
-                raise InputError(f"{what} lives modulo {other}, not in {ring!r}")
+            _check_quotient(ring, value.parent(), what)
         values = value.list()
     elif _is_collection(value):
         values = list(value)
@@ -50,12 +57,15 @@ def _row(ring: Ring, value: Any, what: str) -> list[int]:
             f"not {excerpt(value)}"
         )
     _check_length(ring, len(values), what)
-    if values and hasattr(values[0], "parent"):
-        check_characteristic(values[0], ring.q, what)
+    for one in {type(v): v for v in values}.values():
+        if is_sage(one, "RingElement"):
+            check_characteristic(one, ring.q, what)
     return [integer(v, f"coefficient {i} of {what}") % ring.q for i, v in enumerate(values)]
 
 
 def _read(ring: Ring, value: Any, what: str) -> _Operand:
+    if isinstance(value, np.ma.MaskedArray) and value.mask.any():
+        raise InputError(f"{what} has masked coefficients; fill them in first")
     if hasattr(value, "__array__") and not hasattr(value, "parent"):
         value = np.asarray(value)
     array = isinstance(value, np.ndarray)
@@ -63,20 +73,21 @@ def _read(ring: Ring, value: Any, what: str) -> _Operand:
         raise InputError(f"{what} must have one axis, or two for a batch, not {value.ndim}")
     if array and value.dtype.kind in "iu":
         _check_length(ring, value.shape[-1], what)
-        wide = value % np.uint64(ring.q) if value.dtype == np.uint64 else value
+        wide = value % np.uint64(ring.q) if value.dtype.kind == "u" else value
         rows = np.atleast_2d(wide).astype(np.int64) % ring.q
         return _Operand(
             np.pad(rows, [(0, 0), (0, ring.n - rows.shape[1])]), value.ndim == 2, None, True
         )
-    if _is_collection(value) and not is_sage_polynomial(value):
+    batch = is_sage(value, "Matrix") or (array and value.ndim == 2)
+    if _is_collection(value):
         value = list(value)
-    batch = isinstance(value, list) and any(map(_is_collection, value[:1]))
+        batch = batch or any(_is_collection(v) or is_sage_polynomial(v) for v in value[:1])
     items = value if batch else [value]
     rows = np.zeros((len(items), ring.n), np.int64)
     for i, item in enumerate(items):
         row = _row(ring, item, f"row {i} of {what}" if batch else what)
         rows[i, : len(row)] = row
-    parent = items[0].parent() if is_sage_polynomial(items[0]) else None
+    parent = items[0].parent() if any(map(is_sage_polynomial, items[:1])) else None
     return _Operand(rows, batch, parent, array)
 
 

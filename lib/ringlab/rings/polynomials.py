@@ -129,13 +129,17 @@ def _dense(polynomial: Sparse) -> list[int]:
     return [polynomial.get(e, 0) for e in range(max(polynomial, default=-1) + 1)]
 
 
-def is_sage_polynomial(value: Any) -> bool:
-    """Whether this is a Sage polynomial in one variable, or an element of a quotient ring."""
+def is_sage(value: Any, *classes: str) -> bool:
+    """Whether it belongs to one of these classes of Sage, which takes seconds to import."""
     return any(
-        kind.__name__ in ("Polynomial", "PolynomialQuotientRingElement")
+        kind.__name__ in classes and kind.__module__.startswith("sage.")
         for kind in type(value).__mro__
-        if kind.__module__.startswith("sage.")
     )
+
+
+def is_sage_polynomial(value: Any) -> bool:
+    """Whether this is a polynomial in one variable, or in a quotient ring or extension field."""
+    return is_sage(value, "Polynomial", "PolynomialQuotientRingElement", "FinitePolyExtElement")
 
 
 def check_characteristic(element: Any, q: int, what: str) -> None:
@@ -150,6 +154,8 @@ def monic(polynomial: Any, q: int, limit: int) -> tuple[int, ...]:
 
     It may be text, a Sage polynomial or symbolic expression, or a list of coefficients.
     """
+    if isinstance(polynomial, float | bool | bytes):
+        raise InputError(f"the polynomial must be text, Sage's or a list, not {polynomial!r:.60}")
     if is_sage_polynomial(polynomial):
         check_characteristic(polynomial, q, "the polynomial")
         if hasattr(polynomial, "degree") and polynomial.degree() > limit:

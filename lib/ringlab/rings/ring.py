@@ -111,10 +111,12 @@ def _read(text: Any) -> tuple[int, str]:
     if not comma:
         return _look_up(text)
     match = re.fullmatch(
-        r"\s*([+-]?[0-9]{1,100})\s*(?:(?:\^|\*\*)\s*([0-9]{1,3})\s*)?", polynomials.plain_text(head)
+        r"\s*\+?([0-9]{1,100})\s*(?:(?:\^|\*\*)\s*([0-9]{1,3})\s*)?", polynomials.plain_text(head)
     )
     if not match:
-        raise InputError(f"q must be an integer, such as 4591 or 2^13, not {excerpt(head.strip())}")
+        raise InputError(
+            f"q must be an integer of at least 2, such as 4591 or 2^13, not {excerpt(head.strip())}"
+        )
     return int(match[1]) ** int(match[2] or 1), polynomial.strip()
 
 
