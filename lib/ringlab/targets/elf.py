@@ -5,7 +5,6 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from pathlib import Path
 
-from elftools.common.exceptions import ELFError
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
@@ -48,7 +47,9 @@ class Elf:
             self._read(ELFFile(io.BytesIO(path.read_bytes())))
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
-        except (ELFError, AssertionError, OverflowError, KeyError) as error:
+        except InputError:
+            raise
+        except Exception as error:  # On damaged headers, pyelftools raises errors of every kind.
             raise InputError(f"{path} is a damaged ELF file: {error}") from None
 
     def _read(self, file: ELFFile) -> None:

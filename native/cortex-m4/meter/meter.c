@@ -109,37 +109,36 @@ static void charge(struct site *next, bool jumped) {
   }
 }
 
+/* A jump may land on the very next address, but only if a function starts there. */
+static bool jumps(const struct thumb *t, const struct site *next) {
+  return next->thumb.address != t->address + t->size || ((t->direct || t->indirect) && next->marks);
+}
+
 static void retire(struct site *next) {
   const struct thumb *t = now.thumb;
-  bool jumped = next->thumb.address != t->address + t->size;
+  bool jumped = jumps(t, next);
   if (now.access == t->access) {
     sp += (uint32_t)t->sp_change;
     sp_known &= !t->sp_lost;
   }
-  /* A function may end with a call or a return that lands on the very next address. */
-  if (jumped || t->indirect || (t->calls && t->target == next->thumb.address))
+  if (jumped)
     follow_calls(t, next->thumb.address);
   if (call.function)
-    charge(next, jumped || t->calls || t->indirect);
+    charge(next, jumped);
   if (!call.function && (next->marks & MEASURED))
     begin_call(next);
 }
 
 /* Whether the processor came to `next` by an exception, and not by running `t`. */
-static bool is_exception(const struct thumb *t, struct site *next) {
-  uint32_t address = next->thumb.address;
-  if (address == t->address + t->size || (t->direct && address == t->target))
+static bool is_exception(const struct thumb *t, const struct site *next) {
+  if (t->direct && next->thumb.address == t->target)
     return false;
-  bool stray_return = t->returns && !handler_depth && (next->marks & FUNCTION) &&
-                      !(depth && returns[depth - 1] == address);
-  if (!t->indirect || stray_return)
-    next->marks |= HANDLER;
-  return next->marks & HANDLER;
+  return (next->marks & HANDLER) || (!t->indirect && next->thumb.address != t->address + t->size);
 }
 
 static bool still_in_handler(struct site *next) {
   const struct thumb *t = &in_handler->thumb;
-  if (next->thumb.address != t->address + t->size)
+  if (jumps(t, next))
     handler_depth += (unsigned)t->calls - t->returns;
   if (next != in_handler)
     handler_depth += is_exception(t, next);
@@ -162,6 +161,8 @@ static void on_instruction(unsigned cpu, void *data) {
     }
     retire(next);
     before = now;
+  } else if (!current && (next->marks & MEASURED)) {
+    begin_call(next);
   }
   current = next;
   now = (struct executed){.thumb = &next->thumb};

@@ -1,83 +1,121 @@
 """Running a program under QEMU, and telling how it ended."""
 
+import os
 import re
+import select
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ringlab.targets.tools import QEMU_ARM
 
 # Fault handlers may loop or exit with success, so faults are read from QEMU's log of exceptions.
+# The first pattern that matches names the fault.
 _FAULTS = {
+    "INVSTATE|Prefetch Abort.*UNALIGNED": "a jump to an address that is not marked as Thumb code",
     "UNALIGNED": "an unaligned access",
     "Undefined Instruction": "an undefined instruction",
     "NOCP": "a floating-point instruction while the FPU is off",
-    "INVSTATE": "a jump to an address that is not marked as Thumb code",
     "DIVBYZERO": "a division by zero",
     "Data Abort": "an access to memory that is not there",
     "Prefetch Abort": "a jump to memory that holds no code",
     "Breakpoint": "a breakpoint",
     "Fault": "a fault",
 }
-_EXCEPTION = re.compile(rf"Taking exception \d+ \[[^\]]*?({'|'.join(_FAULTS)})")
-_POLL_SECONDS = 0.05
+_ANY_FAULT = re.compile("|".join(_FAULTS))
 
 
 @dataclass(frozen=True)
 class Ending:
-    """How a run ended. It went well if `problem` is None."""
+    """How a run ended. It went well if `problem` and `handler` are None."""
 
     problem: str | None
     output: str
     """What QEMU itself printed."""
+    handler: int | None = None
+    """The unforeseen interrupt handler at which the run was given up."""
 
 
-def _fault(log: str) -> str | None:
-    found = _EXCEPTION.search(log)
-    if found is None:
+def _exceptions(log: int, deadline: float) -> Iterator[str]:
+    """QEMU's account of each exception, on one line, until it exits or the time is up."""
+    exception = rest = ""
+    while (left := deadline - time.monotonic()) > 0:
+        if select.select([log], [], [], min(left, 1))[0]:
+            if not (data := os.read(log, 2**16)):
+                # A fault that locks the processor up never reaches a handler.
+                yield exception
+                return
+            *lines, rest = (rest + data.decode(errors="replace")).split("\n")
+            for line in lines:
+                exception = line if line.startswith("Taking exception") else f"{exception} {line}"
+                if "loaded new PC" in line:
+                    yield exception
+    yield exception
+    raise TimeoutError
+
+
+def _fault(exception: str) -> str | None:
+    if not _ANY_FAULT.search(exception):
         return None
-    address = re.match(r"[^\n]*\n\.\.\.(?:at fault address|[^\n]*FAR) (0x\w+)", log[found.end() :])
-    return _FAULTS[found[1]] + (f" (address {address[1]})" if address else "")
+    cause = next(cause for pattern, cause in _FAULTS.items() if re.search(pattern, exception))
+    address = re.search(r"(?:at fault address|FAR) (0x\w+)", exception)
+    return cause + (f" (address {address[1]})" if address else "")
 
 
-def run(folder: Path, arguments: Sequence[str], timeout: float) -> Ending:
+def _watch(log: int, timeout: float, handlers: Collection[int]) -> tuple[str | None, int | None]:
+    """Wait for the program's end, a problem, or a handler that is not among these."""
+    try:
+        for exception in _exceptions(log, time.monotonic() + timeout):
+            if fault := _fault(exception):
+                return f"stopped on {fault}", None
+            entry = re.search(r"loaded new PC (0x\w+)", exception)
+            if entry and (handler := int(entry[1], 16) & ~1) not in handlers:
+                return None, handler
+    except TimeoutError:
+        return f"did not end within {timeout:g} seconds", None
+    return None, None
+
+
+def run(
+    folder: Path, arguments: Sequence[str], timeout: float, handlers: Collection[int]
+) -> Ending:
     """Run QEMU in `folder` until the program exits, faults or runs out of time."""
-    command = [
-        *(QEMU_ARM.path(), "-M", "mps2-an386", "-display", "none", "-nic", "none"),
-        *("-monitor", "none", "-serial", "none", "-no-reboot", "-d", "int", "-D", "exceptions.log"),
-        *("-semihosting-config", "enable=on,target=native", *arguments),
-    ]
-    deadline, fault, hung = time.monotonic() + timeout, None, False
-    (folder / "exceptions.log").touch()
+    # The log goes through a pipe, since a fast timer would fill a disk with it.
+    reading, writing = os.pipe()
     with (
+        open(reading, "rb") as log,
+        open(writing, "wb") as theirs,
         (folder / "output.txt").open("wb") as output,
-        (folder / "exceptions.log").open(errors="replace") as log,
         subprocess.Popen(
-            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=output
+            [
+                *(QEMU_ARM.path(), "-M", "mps2-an386", "-display", "none", "-nic", "none"),
+                *("-monitor", "none", "-serial", "none", "-no-reboot"),
+                *("-d", "int", "-D", f"/dev/fd/{writing}"),
+                *("-semihosting-config", "enable=on,target=native", *arguments),
+            ],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=output,
+            pass_fds=[writing],
         ) as qemu,
     ):
         try:
-            recent, ended = "", False
-            while not (ended or fault or hung):
-                try:
-                    qemu.wait(_POLL_SECONDS)
-                    ended = True
-                except subprocess.TimeoutExpired:
-                    hung = time.monotonic() > deadline
-                recent = recent[-200:] + log.read()
-                fault = _fault(recent)
+            theirs.close()
+            problem, handler = _watch(reading, timeout, handlers)
         finally:
             # Asked to stop, QEMU still lets the meter say where the program was.
+            log.close()
             qemu.terminate()
             try:
                 qemu.wait(10)
             except subprocess.TimeoutExpired:
                 qemu.kill()
     text = (folder / "output.txt").read_bytes()[-4000:].decode(errors="replace")
-    if fault or "Lockup" in text:
-        return Ending(f"stopped on {fault or 'a fault that locked the processor up'}", text)
-    if hung:
-        return Ending(f"did not end within {timeout:g} seconds", text)
+    if problem or handler is not None:
+        return Ending(problem, text, handler)
+    if "Lockup" in text:
+        return Ending("stopped on a fault that locked the processor up", text)
     return Ending(f"exited with status {qemu.returncode}" if qemu.returncode else None, text)

@@ -21,7 +21,7 @@ JOB_ADDRESS = 0x21000000
 
 _SOURCES = "meter.c", "program.c", "program.h", "qemu_plugin.h", "thumb.c", "thumb.h", "timing.h"
 _FUNCTION, _HANDLER, _MEASURED = 1, 2, 4
-_MOST_VECTORS = 16 + 240
+_SYSTEM_HANDLERS = 14
 
 
 class Call(NamedTuple):
@@ -72,8 +72,8 @@ def _plugin() -> Path:
 
 
 def _handlers(elf: Elf) -> Iterator[int]:
-    """The vector table's entries, for as long as they look like such."""
-    table = elf.bytes_at(8, 4 * _MOST_VECTORS)
+    """The core's own vectors. Where the rest of the table ends, the file does not say."""
+    table = elf.bytes_at(8, 4 * _SYSTEM_HANDLERS)
     for (entry,) in struct.iter_unpack("<I", table[: len(table) // 4 * 4]):
         if entry % 2 and any(s.executable and entry in s for s in elf.sections):
             yield entry - 1
@@ -81,12 +81,12 @@ def _handlers(elf: Elf) -> Iterator[int]:
             return
 
 
-def _description(elf: Elf, measured: Collection[int]) -> bytes:
+def _description(elf: Elf, measured: Collection[int], handlers: Collection[int]) -> bytes:
     parts = [elf.bytes_at(0, 4).ljust(4, b"\0"), struct.pack("=I", len(elf.sections))]
     for s in elf.sections:
         parts += [struct.pack("=4I", s.start, s.size, s.writable, len(s.data)), s.data]
     marks = [(symbol.start, _FUNCTION) for symbol in elf.symbols if symbol.kind == "FUNC"]
-    marks += [(address, _HANDLER) for address in _handlers(elf)]
+    marks += [(address, _HANDLER) for address in handlers]
     marks += [(address, _MEASURED) for address in measured]
     return b"".join(parts + [struct.pack("=2I", *mark) for mark in marks])
 
@@ -137,12 +137,18 @@ def run(elf: Elf, measured: Collection[int], timeout: float, job: bytes = b"") -
         folder = Path(name)
         (folder / "meter.so").symlink_to(plugin)
         (folder / "program.elf").symlink_to(elf.path.absolute())
-        (folder / "program.bin").write_bytes(_description(elf, measured))
         arguments = ["-plugin", "./meter.so", "-kernel", "program.elf"]
         if job:
             (folder / "job.in").write_bytes(job)
             arguments += ["-device", f"loader,file=job.in,addr={JOB_ADDRESS:#x},force-raw=on"]
-        ending = emulator.run(folder, arguments, timeout)
+        # After an indirect jump, the meter can tell an interrupt only by knowing its handler.
+        handlers = set(_handlers(elf))
+        while True:
+            (folder / "program.bin").write_bytes(_description(elf, measured, handlers))
+            ending = emulator.run(folder, arguments, timeout, handlers)
+            if ending.handler is None:
+                break
+            handlers.add(ending.handler)
         if not (folder / "report.txt").exists():
             raise MissingTool(
                 f"{QEMU_ARM.version()} cannot load the meter: {ending.output.strip()}"
