@@ -36,6 +36,7 @@ test:
 bench:
 	@$(SETUP) --strict
 	$(IN_ENV) python scripts/bench.py
+	$(IN_ENV) python scripts/readme_figure.py
 	$(IN_ENV) python scripts/notebooks.py refresh
 
 setup:

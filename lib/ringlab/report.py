@@ -92,4 +92,4 @@ class Table:
 
 
 def _text(text: str) -> str:
-    return html.escape(text, quote=False)
+    return html.escape(text, quote=False).replace("\n", "<br>")
