@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -16,3 +17,5 @@ async def install(prefix: str, packages: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(sys.argv[1], sys.argv[2:]))
+    # rattler's threads can abort the interpreter while it shuts down.
+    os._exit(0)
