@@ -76,6 +76,7 @@ def measurement(elf: Elf, report: meter.Report, compiler: str, flags: str) -> Me
             totals[symbol.name if symbol else f"{address:#x}"] += cost
         return {name: mean(total) for name, total in totals.items()}
 
+    middle = median(cycles)
     divisions = sum(call.divisions for call in report.calls)
     return Measurement(
         target="cortex-m4",
@@ -93,7 +94,7 @@ def measurement(elf: Elf, report: meter.Report, compiler: str, flags: str) -> Me
         + " Each division is charged 7 cycles, and takes 2 to 12." * bool(divisions),
         calls=calls,
         minimum=min(cycles),
-        median=median(cycles),
+        median=int(middle) if middle == int(middle) else middle,
         maximum=max(cycles),
     )
 
