@@ -1,0 +1,65 @@
+"""Every named strategy, on every ring that it serves."""
+
+import numpy as np
+import pytest
+
+from oracle import assert_multiplies, operands
+from ringlab import Kernel, Ring
+from ringlab.kernels import catalogue, stored
+from ringlab.strategies.named import NAMED
+
+CASES = [
+    pytest.param(named, Ring(ring), id=f"{named.name}-{ring}")
+    for named in NAMED
+    for ring in named.rings or ["sntrup761"]
+]
+TUNED = [
+    pytest.param(named, ring, small, id=f"{case.id}-{small}")
+    for case in CASES
+    for named, ring in [case.values]
+    for small in sorted({named.small, True})
+    if catalogue.is_tuned(named.name, ring, "cortex-m4", small)
+]
+
+
+def assert_stages_hold(kernel, a, b):
+    stages = kernel.stages(a, b)
+    assert len(stages.rows) >= 4
+    assert all(stages["agrees"] + stages["within"]), stages
+
+
+@pytest.mark.parametrize(("named", "ring"), CASES)
+def test_it_is_proved_and_its_c_gives_sages_product(named, ring):
+    kernel = Kernel.named(ring, named.name, small=named.small)
+    assert len(kernel.strategy.verify().rows) >= len(kernel.strategy.steps) > 0
+    a, b = operands(ring, named.small)
+    assert_multiplies(kernel, ring, a, b)
+    assert_stages_hold(kernel, a[2:4], b[2:4])
+
+
+@pytest.mark.parametrize(
+    ("name", "ring"),
+    [("toom-3-4-2-2", "ntruhps2048677"), ("good-1792", "sntrup857"), ("general", "2048, x^67-1")],
+)
+def test_portable_c_on_the_cortex_m4(name, ring):
+    kernel = Kernel.named(ring, name, "cortex-m4", small=name.startswith("good"))
+    a, b = operands(kernel.ring, kernel.small, 1)
+    assert not kernel.tuned
+    assert_multiplies(kernel, kernel.ring, a, b)
+    assert_stages_hold(kernel, a[:2], b[:2])
+
+
+@pytest.mark.parametrize(("named", "ring", "small"), TUNED)
+def test_a_tuned_kernel_gives_sages_product_at_its_stored_cost(named, ring, small):
+    small = small or not catalogue.is_tuned(named.name, ring, "cortex-m4", small=False)
+    kernel = Kernel.named(ring, named.name, "cortex-m4", small)
+    a, b = operands(ring, small, 20)
+    assert kernel.tuned
+    assert_multiplies(kernel, ring, a, b)
+    assert_stages_hold(kernel, a[np.r_[0, 20:24]], b[np.r_[0, 20:24]])
+    fresh, earlier = kernel.measure(), stored.find(named.name, ring, "cortex-m4", small)
+    assert sum(fresh.stages.values()) == sum(fresh.functions.values()) == fresh.cycles
+    # Another compiler may treat the few lines of C differently.
+    assert fresh.cycles == pytest.approx(earlier.cycles, rel=0.015)
+    if fresh.compiler == earlier.compiler:
+        assert fresh.as_dict() == earlier.as_dict() | {"machine": fresh.machine}
