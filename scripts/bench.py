@@ -1,8 +1,10 @@
 """Measure the named kernels, and rewrite their rows of data/measured/kernels.csv."""
 
 import argparse
+import os
 from collections.abc import Iterator
 
+import numpy as np
 from tqdm import tqdm
 
 from ringlab import Kernel, Ring
@@ -24,6 +26,15 @@ def cases() -> Iterator[Case]:
                     yield named.name, ring.name, target, small
 
 
+def meter_speed(products: int = 1000) -> float:
+    """Instructions a second of processor time, ours and the emulator's. Every call is metered."""
+    kernel = Kernel.named("sntrup761", "good-1536", "cortex-m4", small=True)
+    instructions, rows = kernel.measure().instructions or 0, np.ones((products, 761), int)
+    start = sum(os.times()[:4])
+    kernel(rows, rows)
+    return products * instructions / (sum(os.times()[:4]) - start)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only rows with all these kernels, rings, targets")
@@ -38,6 +49,7 @@ def main() -> None:
     rows = {(m.kernel, m.ring, m.target, m.small): m for m in stored.read()} | fresh
     stored.write(rows[case] for case in cases() if case in rows)
     print(f"Measured {len(fresh)} rows of data/measured/kernels.csv")
+    print(f"The meter runs {meter_speed() / 1e6:.0f} million instructions a processor second")
 
 
 if __name__ == "__main__":
