@@ -20,9 +20,11 @@ def _entry(axes: Axes, i: int, j: int, terms: Mapping[int, int], size: float) ->
     signs = {1: "+", -1: "−"}
     parts = [f"{signs.get(w, f'{w:+}')}a{str(k).translate(_SUBSCRIPTS)}" for k, w in terms.items()]
     fill = PALE_ORANGE if folded else "white"
-    axes.add_patch(Rectangle((j - 0.5, i - 0.5), 1, 1, facecolor=fill, edgecolor=GREY, lw=0.5))
+    axes.add_artist(Rectangle((j - 0.5, i - 0.5), 1, 1, fc=fill, ec=GREY, lw=0.5, in_layout=False))
     text = "\n".join(parts).removeprefix("+") or "0"
-    axes.text(j, i, text, ha="center", va="center", size=size, weight="bold" if folded else None)
+    weight = "bold" if folded else None
+    # Measuring every entry for the layout would make the slider slow.
+    axes.text(j, i, text, ha="center", va="center", size=size, weight=weight, in_layout=False)
 
 
 def product_matrices(*moduli: Any) -> Picture:
