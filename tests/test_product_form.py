@@ -233,7 +233,7 @@ def test_the_statistics_of_cdg19s_weights():
     # Degree 0 receives only one of the two folded terms, and lies far below the line.
     degrees, density = np.arange(1, 653), (keys != 0).mean(axis=0)[1:]
     line = np.polynomial.Polynomial.fit(degrees, density, 1)
-    assert line(np.array([1, 652])) == pytest.approx([0.51, 0.35], abs=0.012)
+    assert [density[:64].mean(), density[-64:].mean()] == pytest.approx([0.51, 0.35], abs=0.01)
     assert np.std(density - line(degrees)) < 0.01
 
 
