@@ -24,7 +24,8 @@ class Stage:
 
     symbol: str
     buffers: tuple[str, ...]
-    moduli: Sequence[int]
+    moduli: Sequence[int | Ints]
+    """For each array that it writes: one modulus, or one for each entry."""
     worst: Sequence[int | None]
     """The proved bound on each array that it writes; None where words wrap."""
     expected: Callable[[Mapping[str, list[Ints]]], list[Ints]]

@@ -1,5 +1,7 @@
 """KPC22: Toeplitz products for NTRU, and the Toom and NTT multipliers that it is set against."""
 
+from dataclasses import replace
+
 from ringlab.strategies.named.entry import Named, good, plain, toeplitz
 from ringlab.strategies.strategy import Strategy
 
@@ -17,10 +19,16 @@ def _ntt_1728(s: Strategy) -> Strategy:
     return s.lift(3365569).embed("x^1728-1").cooley_tukey(2, layers=6).cooley_tukey(3, layers=2)
 
 
-NAMED = [
+_TMVP = [
     Named("tmvp", _509, False, "KPC22 §3.2", toeplitz(512, "T4 K2 K2 K2")),
     Named("tmvp", _677 + _701, False, "KPC22 §3.2", toeplitz(720, "T4 K3 K3 K2")),
     Named("tmvp", _821, False, "KPC22 §3.2", toeplitz(864, "T4 K3 K3 K2")),
+]
+
+NAMED = [
+    *_TMVP,
+    # The same chains, for a target that can trade cycles for code.
+    *(replace(one, name="tmvp-looped", source="KPC22 §3.2, with our loops") for one in _TMVP),
     Named("tmvp-704", _677 + _701, False, "KPC22 §3.2, abandoned", toeplitz(704, "T4 K2 K2 K2 K2")),
     # The paper gives no sizes for Toom. We take Toom-4, then Karatsuba down to 16 or fewer.
     Named("toom", _509, False, _TOOM, plain(512, "T4 K2 K2 K2")),

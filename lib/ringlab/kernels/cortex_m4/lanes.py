@@ -1,0 +1,150 @@
+"""Our Toeplitz product for a ternary b: two-way formulas over the leaf of packed/lanes.S.
+
+The formulas act on whole words, x0 + x1·x. A word of a or c keeps x0 in its low half and 32·x1 in
+its high half, each modulo 2¹⁶. A word of b is the integer b0 + 2²¹·b1.
+"""
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.kernels.cortex_m4.packed.block import Word
+from ringlab.kernels.cortex_m4.packed.function import ARGUMENTS, Function, assembly
+from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.tuning import Tuning
+from ringlab.operators import maps
+from ringlab.rings.ring import Ring
+from ringlab.strategies import tree
+from ringlab.strategies.strategy import Strategy
+from ringlab.targets.cache import native
+from ringlab.transforms.step import Step
+
+LANE, LEAF = 21, 64
+_Q = 1 << (32 - LANE)
+_UP = LANE - 16
+OUT, IN, _ = ARGUMENTS
+
+
+def largest_lane(size: int) -> int:
+    """Each layer doubles b and halves the terms. A lane sums as many a0 as a1."""
+    return (_Q - 1 + _Q // 2) * (size // LEAF) * (LEAF // 2)
+
+
+def suits(ring: Ring) -> bool:
+    """A cyclic ring of odd degree modulo 2¹¹, with room for a row above the matrix."""
+    cyclic = ring.modulus == (-1, *[0] * (ring.n - 1), 1)
+    size = 1 << (ring.n + 1).bit_length()
+    return cyclic and ring.n % 2 == 1 and ring.q == _Q and largest_lane(size) < 2 ** (LANE - 1)
+
+
+def _op(text: str, *x: Word) -> Word:
+    return x[0].block.op(text, *x)
+
+
+def _reduced(x: Word) -> Word:
+    """Both halves modulo q: the high one is so already."""
+    return _op(f"bic.w {{d}}, {{0}}, #{2**16 - _Q}", x)
+
+
+def _two_way(f: Function, h: int) -> None:
+    """KPC22's equation (1). Every result has one word more, which overlaps the next result."""
+    c, a, b = ARGUMENTS
+
+    def matrices(x: list[Word]) -> list[Word]:
+        differences = [u - v for u, v in pairwise(x)]
+        return [*map(_reduced, differences + x[1:3])] if h == LEAF else differences
+
+    count = 5 if h == LEAF else 3
+    with f.scratch(count * h, h + 2, h + 2) as (d, s, p):
+        f.each(h, d.blocks(count, h), a.blocks(4, h), matrices)
+        f.each(h, [s], b.blocks(2, h), lambda x: [_op("add.w {d}, {0}, {1}", *x)])
+        f.call(f"lanes_{h}", p, d + 3 * h if h == LEAF else a + h, s)
+        f.call(f"lanes_{h}", c, d, b + h)
+        f.call(f"lanes_{h}", s, d + h, b)
+        with f.code() as code:
+            top = code.read(p + h)
+            code.write(s, code.read(s) - top - code.read(c + h))
+            code.write(c + 2 * h, top - code.read(s + h))
+        f.each(h, c.blocks(2, h), [p, c, s], lambda x: [x[0] + x[1], x[0] - x[2]])
+
+
+def _functions(n: int, size: int) -> list[Function]:
+    """The matrix starts one row of words early, since that row's top lane belongs to c[0]."""
+    names = "forward_a", "forward_b", "multiply", "inverse"
+    lay_out, spread, multiply, gather = stages = [
+        Function(f"polymul_{name}", 96, public=True) for name in names
+    ]
+
+    def raised(x: list[Word]) -> list[Word]:
+        return [_op(f"pkhbt {{d}}, {{0}}, {{0}}, lsl #{_UP}", *x)]
+
+    def apart(x: list[Word]) -> list[Word]:
+        high = _op(f"and.w {{d}}, {{1}}, {{0}}, lsl #{_UP}", *x, x[0].block.constant(-(2**LANE)))
+        return [_op("sxtah {d}, {0}, {1}", high, *x)]
+
+    def lowered(x: list[Word]) -> list[Word]:
+        return [_op("pkhbt {d}, {0}, {1}", _reduced(*x), _op(f"lsr.w {{d}}, {{0}}, #{_UP}", *x))]
+
+    with lay_out.code() as code:
+        for at in range(0, size - n + 1, 2):
+            code.write(OUT + at, code.zero)
+    lay_out.each(n - 1, [OUT + (size - n + 1)], [IN + 1], raised)
+    lay_out.each(size, [OUT + size], [IN], raised)
+    spread.each(size, [OUT], [IN], apart)
+    gather.each(n + 1, [OUT], [IN + 2], lowered)
+    multiply.emit("vpush {s16-s31}", f"bl lanes_{size}", "vpop {s16-s31}")
+    while size > LEAF:
+        stages.append(Function(f"lanes_{size}", None))
+        size //= 2
+        _two_way(stages[-1], size)
+    return stages
+
+
+def _stages(strategy: Strategy, size: int) -> list[Stage]:
+    pad, below = strategy.steps[0], strategy.tree.children[0]
+    assert isinstance(pad, Step)
+    weights = np.tile([1, 1 << _UP], size)
+    # Of c_hat, the first and the last word are parts of rows that nobody needs.
+    moduli = np.r_[1, 1, _Q * weights[: size - 2], 1, 1]
+
+    def lay_out(held: Mapping[str, list[Ints]]) -> list[Ints]:
+        return [np.r_[0, maps.apply(pad.a, held["a"][0], _Q) % _Q] * weights]
+
+    def spread(held: Mapping[str, list[Ints]]) -> list[Ints]:
+        return [maps.apply(pad.b, held["b"][0], _Q).reshape(-1, 2) @ [1, 2**LANE]]
+
+    def multiply(held: Mapping[str, list[Ints]]) -> list[Ints]:
+        high = (held["b_hat"][0] + 2 ** (LANE - 1)) >> LANE
+        b = np.c_[held["b_hat"][0] - (high << LANE), high].ravel()
+        c = tree.multiply(below, (held["a_hat"][0] // weights)[1:], b)
+        return [np.r_[0, 0, c * weights[:size]]]
+
+    def gather(held: Mapping[str, list[Ints]]) -> list[Ints]:
+        return [maps.apply(pad.back, held["c_hat"][0][2:] // weights[:size], _Q)]
+
+    return [
+        Stage("polymul_forward_a", ("a_hat", "a"), [2**16], [None], lay_out),
+        Stage("polymul_forward_b", ("b_hat", "b"), [2**32], [2**LANE + 1], spread),
+        Stage("polymul_multiply", ("c_hat", "a_hat", "b_hat"), [moduli], [None], multiply),
+        Stage("polymul_inverse", ("c", "c_hat"), [_Q], [_Q - 1], gather),
+    ]
+
+
+def tuned(strategy: Strategy) -> Source:
+    n, size = strategy.ring.n, strategy.steps[0].children[0].b_size
+    layouts = {
+        "a_hat": layout([("uint16", 2 * size)]),
+        "b_hat": layout([("int32", size // 2)]),
+        "c_hat": layout([("uint16", size + 2)]),
+    }
+    written = (f"cortex-m4/packed/{name}" for name in ("frames.inc", "lanes.S", "accumulate.c"))
+    files = native("portable/polymul.c", "cortex-m4/arithmetic.inc", *written)
+    files["stages.S"] = assembly(_functions(n, size))
+    files["polymul.h"] = header(strategy, layouts, size - n)
+    stack = sum(one.itemsize for one in layouts.values())
+    return Source(files, layouts, _stages(strategy, size), stack, tuned=True, tail=size - n)
+
+
+TUNINGS = [Tuning("tmvp-lanes", suits, True, tuned)]

@@ -1,0 +1,190 @@
+"""Straight-line code on words of two coefficients: expressions in, registers and order out."""
+
+from collections import defaultdict, deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+REGISTERS = (*(f"r{i}" for i in range(13)), "lr")
+_SPARE = 16
+"""s0 to s15 belong to the callee, and take what the core registers cannot hold."""
+_LOOK_BACK = 32
+
+type Cells = frozenset[tuple[object, int]]
+"""The halfwords that an access touches."""
+
+
+@dataclass(eq=False)
+class Word:
+    """The result of one instruction. Its operators act on both halves, modulo 2¹⁶."""
+
+    block: "Block"
+    text: str
+    """With {d} for the result's register, and {0}, {1}, … for those of the sources."""
+    sources: tuple["Word", ...] = ()
+    cells: Cells = frozenset()
+
+    def __add__(self, other: "Word") -> "Word":
+        if self.block.zero in (self, other):
+            return other if self is self.block.zero else self
+        return self.block.op("uadd16 {d}, {0}, {1}", self, other)
+
+    def __sub__(self, other: "Word") -> "Word":
+        if other is self.block.zero:
+            return self
+        return self.block.op("usub16 {d}, {0}, {1}", self, other)
+
+    def __mul__(self, k: int) -> "Word":
+        """No instruction multiplies both halves, so a small factor is a chain of additions."""
+        if k == 0 or self is self.block.zero:
+            return self.block.zero
+        if k == 1:
+            return self
+        if k % 2**16 == 2**16 - 1:
+            return self.block.zero - self
+        if k in (2, 3, 4, 8):
+            return self * 2 + self if k == 3 else (half := self * (k // 2)) + half
+        op, factor = self.block.op, self.block.constant(k % 2**16)
+        halves = (op(f"smul{half}b {{d}}, {{0}}, {{1}}", self, factor) for half in "bt")
+        return op("pkhbt {d}, {0}, {1}, lsl #16", *halves)
+
+
+class _Line(NamedTuple):
+    text: str
+    writes: str = ""
+    reads: tuple[str, ...] = ()
+    """Of a load or store, the address register comes first."""
+    cells: Cells = frozenset()
+
+    @property
+    def loads(self) -> bool:
+        return self.text.startswith("ldr")
+
+    @property
+    def stores(self) -> bool:
+        return self.text.startswith("str")
+
+
+def _stall(first: _Line, second: _Line) -> int:
+    """What the second costs beyond one cycle: loads pipeline in runs, which hide one store."""
+    if not (second.loads or second.stores):
+        return 0
+    waits = first.writes == second.reads[0]
+    if second.stores:
+        return waits - (first.loads and not waits)
+    return waits + (waits or not first.loads) + first.stores
+
+
+class Block:
+    """Equal expressions are computed once, and only when a store needs them."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[object, ...], Word] = {}
+        self._order: dict[Word, None] = {}
+        self._fixed: dict[Word, str] = {}
+        self.zero = self.constant(0)
+
+    def op(self, text: str, *sources: Word) -> Word:
+        return self._known.setdefault((text, *sources), Word(self, text, sources))
+
+    def constant(self, value: int) -> Word:
+        low = self.op(f"movw {{d}}, #{value & 0xFFFF}")
+        high = value >> 16 & 0xFFFF
+        return self.op(f"movt {{d}}, #{high}", low) if high else low
+
+    def fixed(self, register: str) -> Word:
+        """What a register holds on entry, and keeps."""
+        word = self.op(register)
+        self._fixed[word] = register
+        return word
+
+    def _access(self, text: str, pointer: Word, at: int, cells: Cells, *value: Word) -> Word:
+        if at >= 4096:
+            pointer = self.op(f"add.w {{d}}, {{0}}, #{at & -4096}", pointer)
+        return Word(self, f"{text}, [{{0}}, #{at % 4096}]", (pointer, *value), cells)
+
+    def load(self, pointer: Word, at: int, cells: Cells) -> Word:
+        """One halfword or two. Each call loads afresh."""
+        return self._access(f"ldr{'h' * (len(cells) == 1)}.w {{d}}", pointer, at, cells)
+
+    def store(self, pointer: Word, at: int, cells: Cells, value: Word) -> None:
+        self.need(value)
+        self.need(self._access(f"str{'h' * (len(cells) == 1)}.w {{1}}", pointer, at, cells, value))
+
+    def need(self, *words: Word) -> None:
+        """Compute these next."""
+        for word in words:
+            if word not in self._order and word not in self._fixed:
+                self.need(*word.sources)
+                self._order[word] = None
+
+    def lines(self) -> list[str]:
+        return _Allocation(list(self._order), self._fixed).lines()
+
+
+class _Allocation:
+    """Belady's rule: when registers run out, the word that is needed last goes to the FPU."""
+
+    def __init__(self, order: list[Word], fixed: Mapping[Word, str]) -> None:
+        self.order, self.fixed = order, fixed
+        self.free = deque(r for r in REGISTERS if r not in fixed.values())
+        self.spare = [f"s{i}" for i in reversed(range(_SPARE))]
+        self.held: dict[Word, str] = {}
+        self.parked: dict[Word, str] = {}
+        self.uses: dict[Word, deque[int]] = defaultdict(deque)
+        self.done = [_Line("")]
+        for i, word in enumerate(order):
+            for source in dict.fromkeys(word.sources):
+                self.uses[source].append(i)
+
+    def register(self, oldest: bool = False) -> str:
+        """A load takes the register that has been idle longest, so that it can move up."""
+        if self.free:
+            return self.free.popleft() if oldest else self.free.pop()
+        word = max(self.held, key=lambda word: self.uses[word][0])
+        register = self.held.pop(word)
+        if word not in self.parked:
+            self.parked[word] = self.spare.pop()
+            self.done.append(_Line(f"vmov {self.parked[word]}, {register}", "", (register,)))
+        return register
+
+    def fetch(self, word: Word) -> str:
+        if word not in self.held and word not in self.fixed:
+            register = self.held[word] = self.register()
+            self.done.append(_Line(f"vmov {register}, {self.parked[word]}", register))
+        return self.fixed.get(word) or self.held[word]
+
+    def release(self, word: Word) -> None:
+        self.uses[word].popleft()
+        if not self.uses[word] and word not in self.fixed:
+            self.free.append(self.held.pop(word))
+            if word in self.parked:
+                self.spare.append(self.parked.pop(word))
+
+    def hoist(self, load: _Line) -> None:
+        """Put the load where it stalls least, as far up as its registers and its data allow."""
+        done = self.done
+        best, least = len(done), _stall(done[-1], load)
+        for i in range(len(done) - 1, max(0, len(done) - _LOOK_BACK), -1):
+            line = done[i]
+            clash = load.writes in line.reads or line.writes in (load.writes, *load.reads)
+            if least <= 0 or clash or (line.stores and line.cells & load.cells):
+                break
+            stall = _stall(done[i - 1], load) + _stall(load, line) - _stall(done[i - 1], line)
+            if stall < least:
+                best, least = i, stall
+        done.insert(best, load)
+
+    def lines(self) -> list[str]:
+        for word in self.order:
+            reads = tuple(map(self.fetch, word.sources))
+            for source in dict.fromkeys(word.sources):
+                self.release(source)
+            writes = ""
+            if "{d}" in word.text:
+                writes = self.held[word] = self.register(oldest=word.text.startswith("ldr"))
+            if word.text.startswith("movt") and writes != reads[0]:
+                self.done.append(_Line(f"mov.w {writes}, {reads[0]}", writes, reads))
+            line = _Line(word.text.format(*reads, d=writes), writes, reads, word.cells)
+            (self.hoist if line.loads else self.done.append)(line)
+        return [line.text for line in self.done[1:]]
