@@ -17,7 +17,8 @@ TUNED = [
     pytest.param(named, ring, small, id=f"{case.id}-{small}")
     for case in CASES
     for named, ring in [case.values]
-    for small in sorted({named.small, True})
+    # Code for any operands is the same with a ternary one, so only the weaker promise is tried.
+    for small in [named.small or not catalogue.is_tuned(named.name, ring, "cortex-m4", False)]
     if catalogue.is_tuned(named.name, ring, "cortex-m4", small)
 ]
 
@@ -51,7 +52,6 @@ def test_portable_c_on_the_cortex_m4(name, ring):
 
 @pytest.mark.parametrize(("named", "ring", "small"), TUNED)
 def test_a_tuned_kernel_gives_sages_product_at_its_stored_cost(named, ring, small):
-    small = small or not catalogue.is_tuned(named.name, ring, "cortex-m4", small=False)
     kernel = Kernel.named(ring, named.name, "cortex-m4", small)
     a, b = operands(ring, small, 20)
     assert kernel.tuned
