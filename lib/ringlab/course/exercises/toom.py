@@ -1,0 +1,125 @@
+"""Exercises of the chapter on Karatsuba and Toom–Cook."""
+
+from collections.abc import Sequence
+from math import gcd, prod
+from random import Random
+
+from ringlab.course.checker import Exercise
+
+type _Poly = list[int]
+type _Point = tuple[int, int]
+
+_ALWAYS = [(0, 1), (1, 1), (-1, 1), (1, 0)]
+
+
+def _losses(points: Sequence[_Point]) -> list[int]:
+    """The factors 2 in each column's denominator, by Lagrange's formula."""
+    columns = [prod(u * t - s * v for s, t in points if (s, t) != (u, v)) for u, v in points]
+    return [(d & -d).bit_length() - 1 for d in columns]
+
+
+def _listed(points: Sequence[_Point]) -> str:
+    return ", ".join(f"{u}/{v}" if v > 1 else str(u) if v else r"\infty" for u, v in points)
+
+
+def join(random: Random) -> Exercise:
+    def placed(parts: Sequence[_Poly], step: int) -> _Poly:
+        c = [0] * (2 * step + len(parts[0]))
+        for d, part in enumerate(parts):
+            for i, value in enumerate(part):
+                c[d * step + i] += value
+        return c
+
+    def middle(low: _Poly, both: _Poly, high: _Poly) -> _Poly:
+        return [m - s - t for s, m, t in zip(low, both, high, strict=True)]
+
+    def solution(low: _Poly, both: _Poly, high: _Poly) -> _Poly:
+        return placed([low, middle(low, both, high), high], (len(low) + 1) // 2)
+
+    def drawn(h: int) -> list[_Poly]:
+        return [random.sample(range(1, 100), 2 * h - 1) for _ in range(3)]
+
+    return Exercise(
+        "Write `join(low, both, high)`, the way back of one Karatsuba layer. It takes $a_0b_0$, "
+        "$(a_0 + a_1)(b_0 + b_1)$ and $a_1b_1$, each a list of $2h - 1$ integers. It returns the "
+        "$4h - 1$ coefficients of $ab$.",
+        solution=solution,
+        cases=[drawn(1), drawn(2), drawn(5)],
+        mistakes={
+            "The middle part is the product of the sums, less the other two products.": (
+                lambda low, both, high: placed([low, both, high], (len(low) + 1) // 2)
+            ),
+            "That puts the parts end to end. They start h apart, overlap, and must be added.": (
+                lambda low, both, high: low + middle(low, both, high) + high
+            ),
+            "The low and the high part have changed places.": (
+                lambda low, both, high: solution(high, both, low)
+            ),
+        },
+    )
+
+
+def fraction(random: Random) -> Exercise:
+    k, v = random.choice([3, 4, 5]), random.choice([2, 3, 4])
+    u = random.choice([u for u in (-3, -2, -1, 1, 2, 3) if gcd(u, v) == 1])
+    a = random.sample(range(1, 10), k)
+
+    def value(u: int, v: int) -> int:
+        return sum(int(c * u**i * v ** (k - 1 - i)) for i, c in enumerate(a))
+
+    return Exercise(
+        f"An operand has the parts ${', '.join(map(str, a))}$, lowest first. Which integer does "
+        f"Toom-{k} take as its value at the point ${u}/{v}$?",
+        given={"a": a, "u": u, "v": v},
+        solution=value(u, v),
+        mistakes={
+            "That is the value at the reciprocal. The lowest part gets the highest power of the "
+            "denominator.": value(v, u),
+            "That has one factor of the denominator too many: k parts have degree k − 1.": (
+                v * value(u, v)
+            ),
+            "That leaves out the denominator. Part i is multiplied by uⁱ·vᵏ⁻¹⁻ⁱ.": value(u, 1),
+        },
+    )
+
+
+def budget(random: Random) -> Exercise:
+    others = [(2, 1), (-2, 1), (3, 1), (-3, 1), (4, 1), (5, 1), (1, 2), (-1, 2), (1, 3), (1, 4)]
+    points, layers = _ALWAYS + random.sample(others, 3), random.choice([2, 3])
+    lost = max(_losses(points))
+    return Exercise(
+        f"A multiplier has one layer of Toom-4 at the points ${_listed(points)}$. Then come "
+        f"{layers} layers of Toom-3 at $0, 1, -1, 2, \\infty$, and one of Karatsuba. Words have 16 "
+        f"bits. What is the largest $e$ for which it is right modulo $2^e$?",
+        given={"pairs": points, "layers": layers},
+        solution=16 - lost - layers,
+        mistakes={
+            "That many bits are lost. The question asks how many are left.": lost + layers,
+            "Each layer of Toom-3 loses a bit of its own.": 16 - lost - 1,
+            "That leaves out Toom-3, which divides by 6.": 16 - lost,
+            "Karatsuba divides by nothing, so it loses no bit.": 15 - lost - layers,
+        },
+    )
+
+
+def last_point(random: Random) -> Exercise:
+    even = random.choice([2, -2, 6, -6])
+    points = [*_ALWAYS, (even, 1), random.choice([(-even, 1), (3, 1), (5, 1), (-3, 1)])]
+
+    def judge(t: int) -> str | None:
+        if (t, 1) in points:
+            return f"{t} is one of the points already"
+        lost = max(_losses([*points, (t, 1)]))
+        return f"with {t}, the interpolation loses {lost} bits" if lost > 3 else None
+
+    return Exercise(
+        f"Toom-4 modulo $2^{{13}}$ may lose 3 bits. Six of its points are ${_listed(points)}$. "
+        f"Find an integer for the seventh. Any right one will do.",
+        given={"pairs": points},
+        solution=next(t for t in range(2, 20) if not judge(t)),
+        judge=judge,
+        mistakes={
+            "Its difference from 0 alone costs 3 bits, and there is another even point.": 8,
+            "The points must all be different, or the matrix has no inverse.": 1,
+        },
+    )
