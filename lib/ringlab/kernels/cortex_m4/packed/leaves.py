@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from ringlab.kernels.cortex_m4.packed.block import Word
 from ringlab.kernels.cortex_m4.packed.function import Code, Place
 
-_WIDEST = 12
-"""The most coefficients of b that fit the registers, beside as many of a and a sum."""
+_WIDEST = 14
+"""The most coefficients of b to hold at once. Above 12 a few words spill, which still pays."""
 _NARROW = 8
 """With so few, b also fits a second time, paired the other way."""
 
