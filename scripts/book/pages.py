@@ -19,7 +19,10 @@ def _stage(notebooks: Path, manual: Path, source: Path) -> None:
     """Lay the pages out as in the checkout, so that their relative links hold."""
     shutil.copy(HERE / "index.md", source)
     shutil.copytree(manual, source / "docs")
-    shutil.copytree(notebooks, source / "notebooks")
+    chapters = shutil.ignore_patterns("*.ipynb")
+    shutil.copytree(ROOT / "notebooks", source / "notebooks", ignore=chapters)
+    for chapter in notebooks.glob("*.ipynb"):
+        shutil.copy(chapter, source / "notebooks")
     # In the book, the landing page stands in for the README.
     for page in *source.glob("docs/*.md"), *source.glob("notebooks/*.ipynb"):
         text = re.sub(r"\(\.\./README\.md[^)]*\)", "(../index.md)", page.read_text("utf-8"))
