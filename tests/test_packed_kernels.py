@@ -15,10 +15,11 @@ from ringlab.kernels import catalogue, stored
 from ringlab.kernels.cortex_m4 import lanes
 from ringlab.kernels.cortex_m4.tmvp import Packed
 from ringlab.kernels.kernel import variant
+from ringlab.papers import kpc22, published
 from ringlab.strategies.named.entry import plain, toeplitz
 from ringlab.targets.library import Call
 
-RINGS = "ntruhps2048509", "ntruhps2048677", "ntruhrss701", "ntruhps4096821"
+RINGS = kpc22.RINGS
 FAMILIES = [
     ("tmvp", RINGS[3]),
     ("tmvp-looped", RINGS[0]),
@@ -147,3 +148,36 @@ def test_the_operands_that_fill_the_lanes():
     a = [np.where(at % 2 == odd, high, 2047) for odd in (0, 1) for high in (1023, 1024)]
     b = [np.where(at % 2, u, v) for u in (-1, 1) for v in (-1, 1)]
     assert_multiplies(kernel, kernel.ring, np.repeat(a, 4, axis=0), np.tile(b, (4, 1)))
+
+
+def printed(table, row):
+    return [value.number for value in published("KPC22", table, row=row)]
+
+
+def test_kpc22s_table_2_has_the_sizes_and_primes_of_our_chains():
+    assert [len(published("KPC22", table)) for table in range(1, 5)] == [4, 24, 24, 144]
+    for name in RINGS:
+        ring, (n, q, length, prime, size, same_q) = Ring(name), printed(2, name)
+        assert (n, q, same_q) == (ring.n, ring.q, ring.q)
+        assert Kernel.named(name, "tmvp").strategy.steps[0].children[0].b_size == size
+        [leaf] = Kernel.named(name, "ntt", small=True).strategy.leaves
+        assert (leaf.modulus, leaf.b_size) == (prime, {1725: 1728}.get(length, length))
+
+
+def test_kpc22s_tables_3_and_4_give_its_own_percentages():
+    toom, ntt, tmvp, toom_stack, ntt_stack, stack = np.array([printed(3, name) for name in RINGS]).T
+    assert 100 * (1 - tmvp / ntt) == pytest.approx([19.8, 7.6, 7.5, 3.1], abs=0.1)
+    assert round(100 * max(1 - tmvp / toom), 1) == 25.3
+    assert 100 * (1 - stack[0] / ntt_stack[0]) == pytest.approx(15.5, abs=0.1)
+    assert 100 * (1 - stack[0] / toom_stack[0]) == pytest.approx(7.9, abs=0.1)
+    values = published("KPC22", 4)
+    for before, after, change in zip(values[::3], values[1::3], values[2::3], strict=True):
+        agrees = abs(100 * (after.number / before.number - 1) - change.number) < 0.1
+        assert agrees != bool(change.note), change
+
+
+def test_the_comparison_says_which_figures_are_stored():
+    fresh = kernel_for("tmvp", RINGS[3]).measure()
+    table = kpc22.comparison(kpc22.tuned([fresh]))
+    assert table.where(kernel="tmvp")["our basis"] == ["modelled, stored"] * 3 + ["modelled"]
+    assert table.where(kernel="tmvp", ring=RINGS[3])["published cycles"] == [192_983]

@@ -1,0 +1,67 @@
+"""Our Cortex-M4 kernels for the NTRU rings, beside Table 3 of KPC22."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ringlab.kernels import catalogue, stored
+from ringlab.papers.acc21 import RULE, Pair
+from ringlab.papers.records import Published, published
+from ringlab.papers.tables import caveats
+from ringlab.report import Table
+from ringlab.rings.ring import Ring
+from ringlab.targets.measurement import Measurement
+
+RINGS = "ntruhps2048509", "ntruhps2048677", "ntruhrss701", "ntruhps4096821"
+_STORED = "Stored figures were measured earlier, by scripts/bench.py."
+
+
+def tuned(fresh: Iterable[Measurement] = ()) -> list[Measurement]:
+    """Every tuned kernel of the four rings: from `fresh` if it is there, and else as stored."""
+    now = {(one.kernel, one.ring): one for one in fresh}
+    return [
+        now.get((named.name, ring.name)) or replace(found, stored=_STORED)
+        for ring in map(Ring, RINGS)
+        for named in catalogue.serving(ring)
+        if catalogue.is_tuned(named.name, ring, "cortex-m4")
+        and (found := stored.find(named.name, ring, "cortex-m4", True))
+    ]
+
+
+def ram(one: Measurement) -> int:
+    return (one.stack or 0) + (one.static or 0)
+
+
+def flash(one: Measurement) -> int:
+    return (one.code or 0) + (one.tables or 0)
+
+
+def matches(ours: Sequence[Measurement]) -> list[tuple[Published, Published, Measurement]]:
+    """The cycles and the stack of each multiplier in Table 3, with our kernel for its method."""
+    cycles, stacks = (published("KPC22", 3, metric=metric) for metric in ("cycles", "stack"))
+    return [
+        (count, stack, one)
+        for count, stack in zip(cycles, stacks, strict=True)
+        for one in ours
+        if (one.kernel, one.ring, one.target) == (count.kernel, count.scheme, "cortex-m4")
+    ]
+
+
+def comparison(ours: Sequence[Measurement]) -> Table:
+    found = matches(ours)
+    rows = (
+        {
+            "ring": one.ring,
+            "kernel": one.kernel,
+            "published cycles": count.number,
+            "our cycles": one.cycles,
+            "ours takes": Pair(count, one.cycles).verdict,
+            "published stack": stack.number,
+            "our RAM": ram(one),
+            "our basis": one.label,
+        }
+        for count, stack, one in found
+    )
+    theirs = [value for count, stack, _ in found for value in (count, stack)]
+    notes = [RULE, "Our RAM is stack plus static data, in bytes."]
+    notes += caveats(theirs, [one for _, _, one in found])
+    return Table(rows, "Our kernels against KPC22 Table 3", "\n".join(notes))
