@@ -1,0 +1,101 @@
+"""Exercises of the chapter on putting the tricks together."""
+
+from random import Random
+
+from ringlab.arithmetic.modular import factors, is_prime
+from ringlab.course.checker import Exercise
+from ringlab.rings.ring import Ring
+from ringlab.strategies import Refuted, Strategy
+
+_LARGEST_RADIX, _LARGEST_BASE = 7, 16
+
+
+def length(random: Random) -> Exercise:
+    q = random.choice([q for q in range(181, 20_000, 180) if is_prime(q)])
+    n = random.choice([n for n in range(500, 1000) if is_prime(n)])
+    needed, divisors = 2 * n - 1, [d for d in range(2, q) if (q - 1) % d == 0]
+    smooth = [d for d in divisors if max(factors(d)) <= _LARGEST_RADIX]
+
+    def shortest(least: int, counts: list[int], base: int = _LARGEST_BASE) -> int:
+        return min(d * -(-least // d) for d in counts if d * base >= least)
+
+    return Exercise(
+        f"We embed $\\mathbb{{Z}}_{{{q}}}[x]/(x^{{{n}}} - x - 1)$ in a ring with the modulus "
+        f"$x^N - 1$, and split that into binomials of degree at most ${_LARGEST_BASE}$, with "
+        f"radices of at most ${_LARGEST_RADIX}$. What is the least $N$?",
+        given={"q": q, "n": n},
+        solution=shortest(needed, smooth),
+        mistakes={
+            "That holds one operand. The product has 2n − 1 coefficients.": shortest(n, smooth),
+            "That is long enough, but its binomials stay too large.": shortest(
+                needed, smooth, needed
+            ),
+            "N need not be a power of two. Look at the divisors of q − 1.": (
+                1 << needed.bit_length()
+            ),
+        },
+    )
+
+
+def leaves(random: Random) -> Exercise:
+    width, odd = random.choice([8, 16]), random.choice([3, 5])
+    blocks, halvings = width * random.choice([2, 4]), random.choice([1, 2])
+    count, n = odd * blocks << halvings, odd * blocks * width
+    size = 2 * width >> halvings
+    return Exercise(
+        f"Modulo $4591$, a chain for $x^{{{n}}} - 1$ takes Schönhage's trick with blocks of "
+        f"${width}$, Good's trick as ${blocks} \\times {odd}$, and both transforms in full. Then "
+        f"come {['one layer', 'two layers'][halvings - 1]} of Bruun and one of Karatsuba. Predict "
+        "the base products: give `(count, size)`.",
+        given={"n": n, "width": width, "blocks": blocks, "odd": odd, "halvings": halvings},
+        solution=[3 * count, size // 2],
+        mistakes={
+            "Schönhage's trick pads each block to twice its width.": [3 * count, size // 4],
+            "Karatsuba makes three products of half the size, not two.": [2 * count, size // 2],
+            "That is the state before Karatsuba's layer.": [count, size],
+        },
+    )
+
+
+def design(random: Random) -> Exercise:
+    q = random.choice([q for q in range(1063, 9000, 36) if is_prime(q)])
+    n = random.choice([83, 89, 97, 101, 103, 107])
+    ring, budget = Ring(q, f"x^{n}-x-1"), 2000
+
+    def judge(chain: Strategy) -> str | None:
+        if chain.ring != ring:
+            return f"this chain is for {chain.ring!r}"
+        if chain.small:
+            return "this chain is promised a ternary b"
+        try:
+            chain.verify()
+        except Refuted as refutation:
+            return str(refutation).removesuffix(".")
+        products = chain.cost().rows[-1]["products"]
+        if products > budget:
+            return f"it takes {products:,} products; split further, or shrink the base products"
+        return None
+
+    def split(start: Strategy, size: int) -> Strategy:
+        return start.embed(f"x^{size}-1").cooley_tukey(3, layers=2).cooley_tukey(2)
+
+    def finished(chain: Strategy) -> Strategy:
+        return chain.embed().karatsuba()
+
+    return Exercise(
+        f"Design a `Strategy` for $\\mathbb{{Z}}_{{{q}}}[x]/(x^{{{n}}} - x - 1)$ and any two "
+        f"operands. It must pass `verify()`, and `cost()` may count at most ${budget}$ products, "
+        "apart from those by constants.",
+        given={"q": q, "n": n},
+        solution=finished(split(Strategy(ring), 216)),
+        judge=judge,
+        mistakes={
+            "The roots of q reach size 12. Karatsuba can go on from there.": split(
+                Strategy(ring), 216
+            ),
+            "Leave out small=True: both operands are arbitrary.": Strategy(ring, small=True),
+            "The length must be at least 2n − 1.": finished(
+                split(Strategy(ring, strict=False), 144)
+            ),
+        },
+    )
