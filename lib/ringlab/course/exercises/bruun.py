@@ -1,0 +1,106 @@
+"""Exercises of the chapter on Bruun's FFT."""
+
+from random import Random
+
+from ringlab.arithmetic.modular import is_prime, square_root
+from ringlab.course.checker import Exercise
+
+
+def _prime(random: Random, w: int) -> int:
+    """A prime q for which 2^w is the highest power of two in q + 1."""
+    return random.choice(
+        [q for q in range(2**w - 1, 20_000, 2 ** (w + 1)) if is_prime(q) and q > 99]
+    )
+
+
+def constants(random: Random) -> Exercise:
+    q = _prime(random, random.choice([2, 3, 4]))
+    while True:
+        alpha = random.randrange(2, q - 1)
+        gamma = (-2 - alpha**2) % q
+        # Where β = 1 fails, the second sign has to be found.
+        if square_root(2 - gamma, q) is None:
+            break
+
+    def judge(answer: list[int]) -> str | None:
+        a, b = answer
+        middle, last = (2 * b - a * a) % q, b * b % q
+        if (middle, last) == (gamma, 1):
+            return None
+        return f"these two factors multiply to x⁴ + {middle}x² + {last}"
+
+    return Exercise(
+        f"Modulo ${q}$, write $x^4 + {gamma}x^2 + 1$ as "
+        r"$(x^2 + \alpha x + \beta)(x^2 - \alpha x + \beta)$. Give a pair `(alpha, beta)`.",
+        given={"q": q, "gamma": gamma},
+        solution=[alpha, -1],
+        modulus=q,
+        judge=judge,
+        mistakes={
+            "That is α². Take its square root.": [alpha**2 % q, -1],
+            "This α belongs to β = −1. The sign of β is not free: α² = 2β − γ.": [alpha, 1],
+            "That solves α² = γ − 2β, and the equation is α² = 2β − γ.": [
+                square_root(gamma - 2, q),
+                1,
+            ],
+        },
+    )
+
+
+def butterfly(random: Random) -> Exercise:
+    q = _prime(random, 3)
+
+    def remainders(a: list[int], alpha: int, beta: int, cube: int | None = None) -> list[list[int]]:
+        h, rest = len(a) // 4, alpha**2 - beta if cube is None else cube
+        quarters = [a[j::h] for j in range(h)]
+        return [
+            [a0 - beta * a2 + s * beta * a3 for a0, _, a2, a3 in quarters]
+            + [a1 + rest * a3 - s * a2 for _, a1, a2, a3 in quarters]
+            for s in (alpha, -alpha)
+        ]
+
+    def neighbours(a: list[int], alpha: int, beta: int) -> list[list[int]]:
+        return remainders([c for i in range(4) for c in a[i::4]], alpha, beta)
+
+    drawn = [(random.sample(range(q), n), *random.sample(range(2, q), 2)) for n in (4, 16)]
+    return Exercise(
+        f"Write `layer(a, alpha, beta)`. It takes a list of $4h$ coefficients modulo ${q}$. It "
+        r"returns two lists of $2h$: the remainders modulo $x^{2h} + \alpha x^h + \beta$ and "
+        r"$x^{2h} - \alpha x^h + \beta$, in this order.",
+        given={"q": q},
+        solution=remainders,
+        cases=[([0, 0, 0, 1], 3, 2), *drawn],
+        modulus=q,
+        mistakes={
+            "The two are swapped. Modulo y² + αy + β, y² is −αy − β.": (
+                lambda a, alpha, beta: remainders(a, -alpha, beta)
+            ),
+            "y³ needs two rounds of reduction. The second adds α²y to −βy.": (
+                lambda a, alpha, beta: remainders(a, alpha, beta, cube=-beta)
+            ),
+            "Those are neighbours. A butterfly takes j, j + h, j + 2h and j + 3h.": neighbours,
+        },
+    )
+
+
+def factors(random: Random) -> Exercise:
+    w = random.choice([3, 4, 5, 6])
+    q, k = _prime(random, w), w + random.randrange(2, 6)
+    return Exercise(
+        f"Into how many irreducible factors does $x^{{{2**k}}} + 1$ split modulo ${q}$, and what "
+        f"is their degree? Give `(count, degree)`, without factoring the polynomial.",
+        given={"q": q, "k": k},
+        solution=[2 ** (w - 1), 2 ** (k - w + 1)],
+        mistakes={
+            "Quadratic factors need k ≤ w. Here the tree stops earlier.": [2 ** (k - 1), 2],
+            "That stops one layer early. After the layers with β = 1, one has β = −1.": [
+                2 ** (w - 2),
+                2 ** (k - w + 2),
+            ],
+            "That is one layer too many: a factor with constant −1 does not split.": [
+                2**w,
+                2 ** (k - w),
+            ],
+            "That is how far Cooley–Tukey gets. Bruun's depth comes from q + 1.": [1, 2**k],
+        },
+    )
