@@ -1,0 +1,94 @@
+"""Butterflies of the mixed-radix transforms, from the matrices that the strategy gives."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints, root_of_unity
+from ringlab.kernels.cortex_m4.halfwords.body import Body, Pair, Value
+
+type Outputs = Iterator[tuple[int, Value]]
+"""Each with its row. The next is computed only when this one has been stored."""
+
+
+def _row(body: Body, factors: Ints, inputs: Sequence[Value]) -> Value:
+    """Algorithms 13 and 14: the first input starts the sum, and the others go in pairs."""
+    terms, total = list(zip(inputs, factors.T, strict=True)), None
+    while terms:
+        if len(terms) % 2 or (total is None and (terms[0][1] == 1).all()):
+            total = body.times(*terms.pop(0), total)
+        else:
+            (x, c), (y, d), *terms = terms
+            total = body.dot(body.pack(x, y), (c, d), total)
+    assert total is not None
+    return total
+
+
+def merged(body: Body, layers: Sequence[Ints], inputs: dict[int, Value]) -> Outputs:
+    """Layers in registers. Each is a matrix for every outer turn; absent inputs are zero."""
+    *earlier, last = layers
+    if earlier:
+        inputs = dict(merged(body, earlier, inputs))
+    columns = [[s for s in sorted(inputs) if row[s]] for row in last.any(axis=0)]
+    for t in sorted(range(len(columns)), key=lambda t: columns[t]):
+        yield t, _row(body, last[:, t, columns[t]], [inputs[s] for s in columns[t]])
+
+
+def _halved(constants: Ints, q: int) -> tuple[Ints, Ints]:
+    """A cyclic convolution's constants for its two halves, with the way back's 1/2 in them."""
+    turned, half = np.roll(constants, len(constants) // 2), pow(2, -1, q)
+    return (constants + turned) * half % q, (constants - turned) * half % q
+
+
+def rader_17(body: Body, matrix: Ints, load: Callable[[int], Value], rows: int) -> Outputs:
+    """Appendix B: convolutions of sizes 4, 4 and 8. Of the inputs, 17 or the first 9 are loaded."""
+    g = root_of_unity(16, 17)
+    cycle, scale = [pow(g, e, 17) for e in range(16)], int(matrix[0, 0])
+    cyclic_8, negacyclic_8 = _halved(matrix[cycle, 1], body.q)
+    cyclic_4, negacyclic_4 = _halved(cyclic_8[:8], body.q)
+
+    # Entries i and i + 4 share a word, so that outputs j and j + 4 share their constants.
+    sums: list[Sequence[Value]] = []
+    eights: list[tuple[Pair, Sequence[int]]] = []
+    for run in [(0, 1), (2, 3)] if rows == 17 else [range(4)]:
+        x = {i: load(cycle[-i]) for i in range(16) if i % 4 in run and cycle[-i] < rows}
+        for i in run:
+            if rows == 17:
+                first, second = body.pack(x[i], x[i + 4]), body.pack(x[i + 8], x[i + 12])
+                sums.append(body.add_pairs(first, second))
+                eights.append((body.add_pairs(first, second, -1), (i, i + 4)))
+            else:
+                # Inputs s and 17 − s meet, and one is zero. Its place gives the other's sign.
+                places = [k if k in x else k + 8 for k in (i, i + 4)]
+                sums.append(pair := body.pack(*(x[k] for k in places)))
+                eights.append((pair, places))
+    cyclic, negacyclic = [], []
+    for i in 0, 1:
+        first, second = (body.pack(sums[i][half], sums[i + 2][half]) for half in (0, 1))
+        cyclic.append((body.add_pairs(first, second), (i, i + 2)))
+        negacyclic.append((body.add_pairs(first, second, -1), (i, i + 2)))
+
+    def convolved(
+        words: Sequence[tuple[Pair, Sequence[int]]], constants: Ints, starts: dict[int, Value]
+    ) -> dict[int, Value]:
+        totals = dict(starts)
+        for pair, places in words:
+            for j in totals:
+                factors = [constants[(j - i) % len(constants)] for i in places]
+                totals[j] = body.dot(pair, factors, totals[j])
+        return totals
+
+    def both_signs(
+        words: Sequence[tuple[Pair, Sequence[int]]], constants: Ints, starts: dict[int, Value]
+    ) -> Outputs:
+        for j, total in convolved(words, constants, starts).items():
+            other = body.mirror(starts[j], total)
+            yield from [(j, total), (j + len(constants) // 2, other)]
+
+    start = body.times(load(0), scale)
+    yield 0, convolved(cyclic, np.array([scale]), {0: start})[0]
+    fours = convolved(cyclic, cyclic_4, dict.fromkeys(range(4), start))
+    halves = dict(both_signs(negacyclic, negacyclic_4, fours))
+    for j in range(4):
+        for k, value in both_signs(eights, negacyclic_8, {k: halves[k] for k in (j, j + 4)}):
+            yield cycle[k], value
