@@ -1,0 +1,130 @@
+"""Exercises of the chapter on incomplete transforms, twisting and trinomials."""
+
+from random import Random
+
+from ringlab.arithmetic.modular import factors, is_prime, root_of_unity
+from ringlab.course.checker import Exercise
+
+type _Poly = list[int]
+
+
+def _prime(random: Random, step: int) -> int:
+    return random.choice([q for q in range(step + 1, 16_000, step) if q > 1000 and is_prime(q)])
+
+
+def base_degree(random: Random) -> Exercise:
+    n, q = random.choice([512, 1024, 2048]), _prime(random, 32)
+    twos = factors(q - 1)[2]
+    d = max(1, 2 * n >> twos)
+    return Exercise(
+        f"Split $x^{{{n}}} + 1$ modulo ${q}$ by as many radix-2 layers as exist. "
+        f"What is the degree $d$ of the base products?",
+        given={"n": n, "q": q},
+        solution=d,
+        mistakes={
+            "That suits xⁿ − 1. For xⁿ + 1, the −1 has already used up one factor 2.": d // 2,
+            "That is the number of layers. Each of them halves the degree.": twos - 1,
+            "That is the number of base products, and not their degree.": n // d,
+        },
+    )
+
+
+def base_product(random: Random) -> Exercise:
+    q = _prime(random, 64)
+
+    def product(a: _Poly, b: _Poly, zeta: int) -> _Poly:
+        places = range(len(a))
+        return [sum(a[k - i] * b[i] * (zeta if i > k else 1) for i in places) for k in places]
+
+    def drawn(d: int) -> tuple[_Poly, _Poly, int]:
+        return random.sample(range(q), d), random.sample(range(q), d), random.randrange(2, q - 1)
+
+    return Exercise(
+        f"Write `base(a, b, zeta)`. It takes two lists of $d$ coefficients modulo ${q}$, and "
+        f"returns their product modulo $x^d - \\zeta$. Multiply by $\\zeta$ as seldom as you can.",
+        given={"q": q},
+        solution=product,
+        cases=[([0, 1], [0, 1], 5), drawn(2), drawn(6)],
+        modulus=q,
+        mistakes={
+            "That is modulo xᵈ + ζ. Here xᵈ equals +ζ.": lambda a, b, z: product(a, b, -z),
+            "That is the cyclic product. A term that wraps around gains a factor ζ.": (
+                lambda a, b, _: product(a, b, 1)
+            ),
+            "The terms of degree d and more are lost. They wrap around.": (
+                lambda a, b, _: product(a, b, 0)
+            ),
+        },
+    )
+
+
+def lazy_terms(random: Random) -> Exercise:
+    q, times = random.choice([257, 641, 769, 1153, 1409, 3329, 3457]), random.randrange(2, 6)
+    a, b = times * q, q // 2
+    return Exercise(
+        f"A transform modulo ${q}$ leaves $|a_i| \\le {a}$, and the other operand has "
+        f"$|b_j| \\le {b}$. How many products $a_i b_j$ may be added, if Montgomery's reduction "
+        f"with $R = 2^{{16}}$ must bring the sum below $q$ in size?",
+        given={"q": q, "a": a, "b": b},
+        solution=(2**15 * q - 1) // (a * b),
+        mistakes={
+            "That many fit a 32-bit word. An output below q needs a sum below qR/2.": (
+                2**31 // (a * b)
+            ),
+            "Words are signed, so the limit is qR/2, and not qR.": 2**16 * q // (a * b),
+            "That is one too many: round down.": (2**15 * q - 1) // (a * b) + 1,
+        },
+    )
+
+
+def twist(random: Random) -> Exercise:
+    q = _prime(random, 16)
+
+    def twisted(a: _Poly, xi: int) -> _Poly:
+        return [c * pow(xi, j, q) for j, c in enumerate(a)]
+
+    return Exercise(
+        f"Write `untwist(c, xi)`. Two operands modulo ${q}$ and $x^m - \\xi^m$ were twisted by "
+        f"$\\xi$, and `c` is their cyclic product. Return the product in the first ring.",
+        given={"q": q},
+        solution=lambda c, xi: twisted(c, pow(xi, -1, q)),
+        cases=[([1, 1, 1], 2), (random.sample(range(q), 8), random.randrange(2, q - 1))],
+        modulus=q,
+        mistakes={
+            "That twists again. The way back divides by ξʲ.": twisted,
+            "That undoes the twist twice. A twist is a ring map, so a product carries it once.": (
+                lambda c, xi: twisted(c, pow(xi, -2, q))
+            ),
+            "Each coefficient has its own factor: coefficient j is divided by ξʲ.": (
+                lambda c, xi: [value * pow(xi, -1, q) for value in c]
+            ),
+        },
+    )
+
+
+def trinomial(random: Random) -> Exercise:
+    q = _prime(random, 6)
+    zeta = root_of_unity(6, q) % q
+
+    def remainders(a: _Poly, *roots: int) -> list[_Poly]:
+        h = len(a) // 2
+        return [[a[j] + root * a[j + h] for j in range(h)] for root in roots]
+
+    return Exercise(
+        f"Modulo ${q}$, $\\zeta = {zeta}$ has order 6. Write `split(a)` for the modulus "
+        f"$x^{{2h}} - x^h + 1$. It returns the remainders modulo $x^h - \\zeta$ and modulo its "
+        f"sibling, in this order. Multiply only $h$ times.",
+        given={"q": q, "zeta": zeta},
+        solution=lambda a: remainders(a, zeta, 1 - zeta),
+        cases=[([0, 1],), (random.sample(range(q), 8),)],
+        modulus=q,
+        mistakes={
+            "That is the usual butterfly. Here the roots add up to 1, and not to 0.": (
+                lambda a: remainders(a, zeta, -zeta)
+            ),
+            "The two remainders are swapped.": lambda a: remainders(a, 1 - zeta, zeta),
+            "Roots that add up to −1 belong to x²ʰ + xʰ + 1. The other root is 1 − ζ.": (
+                lambda a: remainders(a, zeta, -1 - zeta)
+            ),
+        },
+    )
