@@ -7,7 +7,7 @@ def sum_of_products(kernel, a, b):
     """Σ a[i]·b[i], with one transform back."""
     buffers, calls = kernel._buffers(a[0], b[0]), []
     for i, (u, v) in enumerate(zip(a, b, strict=True)):
-        buffers |= {f"a{i}": u.astype(buffers["a"].dtype), f"b{i}": v.astype(buffers["b"].dtype)}
+        buffers |= {f"a{i}": kernel._padded(u), f"b{i}": kernel._padded(v)}
         calls += [
             Call("polymul_forward_a", ["a_hat", f"a{i}"]),
             Call("polymul_forward_b", ["b_hat", f"b{i}"]),

@@ -1,15 +1,16 @@
 """Good's trick at length 1536: constants, ranges and stages for native/cortex-m4/good."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from ringlab.arithmetic.modular import Ints, centre
-from ringlab.arithmetic.reductions import Barrett, Montgomery, nearest
+from ringlab.arithmetic.reductions import Barrett, Montgomery
 from ringlab.arithmetic.words import largest
 from ringlab.errors import NotApplicable
+from ringlab.kernels.cortex_m4 import words
+from ringlab.kernels.cortex_m4.words import Words, short_barrett, size_after
 from ringlab.kernels.portable import portable
-from ringlab.kernels.portable.unit import table
 from ringlab.kernels.source import Source, Stage, header, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps
@@ -17,7 +18,6 @@ from ringlab.operators.passes import Pass
 from ringlab.rings.ring import Ring
 from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy
-from ringlab.strategies.tree import Node
 from ringlab.targets.cache import native
 from ringlab.transforms.lift import largest_coefficient
 from ringlab.transforms.step import Lift, Step
@@ -30,17 +30,6 @@ def suits(ring: Ring) -> bool:
     """Whether the assembly's first layers and fold are written for this ring."""
     trinomial = ring.modulus == (-1, -1, *[0] * (ring.n - 2), 1)
     return trinomial and 576 <= ring.n <= 768 and ring.q % 2 == 1 and 3 <= ring.q < 2**16
-
-
-def _twiddle(operators: maps.Map, at: int) -> int:
-    """The constant of a radix-2 layer, for one sibling or one column."""
-    [layer] = operators
-    assert isinstance(layer, Pass)
-    return next((int(entries[at]) for entries in layer.tables().values()), 1)
-
-
-def _size(reduction: Barrett, inputs: int) -> int:
-    return max(map(abs, reduction.range(-inputs, inputs)))
 
 
 def _layers(strategy: Strategy) -> list[Step]:
@@ -74,37 +63,26 @@ class Good:
         """What the fold multiplies by, to undo the inverse's 512 and the base products' 2⁻³²."""
         return int(centre(pow(_ROWS, -1, self.prime) << 32, self.prime))
 
-    def _barrett(self, q: int) -> Barrett:
-        return Barrett(q, 32, shift=32)
-
-    def _pair(self, w: int) -> list[int]:
-        return [w, nearest(w << 32, self.prime)]
-
-    def _product_bound(self, bound: int) -> int:
-        return self.prime * (2**32 + bound) >> 33
-
-    def _after(self, bound: int, layers: int, cyclic: bool) -> int:
-        """The bound after some layers. In a cyclic block, some butterflies only add."""
-        for _ in range(layers):
-            bound += max(self._product_bound(bound), bound * cyclic)
-        return bound
+    @property
+    def _words(self) -> Words:
+        return Words(self.prime)
 
     @cached_property
     def bounds(self) -> dict[str, int]:
         """The worst case after each stage, by the rules stated in arithmetic.inc."""
         found = {
-            "FIRST_A": self._after(self.ring.q // 2, 2, True),
+            "FIRST_A": self._words.layers(self.ring.q // 2, 2, True),
             "FIRST_B": 1 + 3 * (self.prime // 2),
         }
         for side in "AB":
-            found[f"MIDDLE_{side}"] = self._after(found[f"FIRST_{side}"], 3, True)
-            found[side] = self._after(found[f"MIDDLE_{side}"], 3, False)
-        product = (_LANES * found["A"] * found["B"] + (self.prime << 31)) >> 32
+            found[f"MIDDLE_{side}"] = self._words.layers(found[f"FIRST_{side}"], 3, True)
+            found[side] = self._words.layers(found[f"MIDDLE_{side}"], 3, False)
+        product = self._words.montgomery(_LANES * found["A"] * found["B"])
         sums = min(2 * product, largest(32))
-        found["PRODUCT"] = max(product, _size(self._barrett(self.prime), sums))
-        found["FIRST_INVERSE"] = self._after(found["PRODUCT"], 3, True)
-        found["MIDDLE_INVERSE"] = self._after(found["FIRST_INVERSE"], 3, True)
-        found["INVERSE"] = self._after(found["MIDDLE_INVERSE"], 3, False)
+        found["PRODUCT"] = max(product, size_after(short_barrett(self.prime), sums))
+        found["FIRST_INVERSE"] = self._words.layers(found["PRODUCT"], 3, True)
+        found["MIDDLE_INVERSE"] = self._words.layers(found["FIRST_INVERSE"], 3, True)
+        found["INVERSE"] = self._words.layers(found["MIDDLE_INVERSE"], 3, False)
         return found
 
     @cached_property
@@ -118,15 +96,15 @@ class Good:
     def _last_barrett(self) -> Barrett | None:
         """The cheaper of two reductions modulo q that centres every such integer."""
         q, top = self.ring.q, self._largest_integer
-        choices = self._barrett(q), Barrett(q, 32)
-        return next((one for one in choices if _size(one, top) <= q // 2), None)
+        choices = short_barrett(q), Barrett(q, 32)
+        return next((one for one in choices if size_after(one, top) <= q // 2), None)
 
     def obstacle(self) -> str | None:
         """Why the assembly, which skips every reduction it can, would go wrong; None if not."""
         if max(3 * self.bounds["INVERSE"], *self.bounds.values()) > largest(32):
             return f"modulo {self.prime}, a word could overflow"
-        scaled = self._product_bound(3 * self.bounds["INVERSE"])
-        if _size(self._barrett(self.prime), scaled) >= self.prime - self._largest_integer:
+        scaled = self._words.product(3 * self.bounds["INVERSE"])
+        if size_after(short_barrett(self.prime), scaled) >= self.prime - self._largest_integer:
             return f"one Barrett reduction modulo {self.prime} may miss the integer"
         if self._last_barrett is None:
             return f"one Barrett reduction modulo {self.ring.q} may leave a result uncentred"
@@ -137,29 +115,13 @@ class Good:
         there = [step.a for step in _layers(self.strategy)]
         back = [step.back for step in reversed(_layers(self.twisted))]
 
-        def forward(first: int) -> list[int]:
-            return [
-                _twiddle(there[first + depth], (block << depth) + i)
-                for block in range(1 << first)
-                for depth in range(3)
-                for i in range(1 << depth)
-            ]
-
-        def inverse(first: int) -> list[int]:
-            return [
-                _twiddle(back[first + depth], column + (i << first))
-                for column in range(1 << first)
-                for depth, order in enumerate([[0], [0, 1], [0, 2, 1, 3]])
-                for i in order
-            ]
-
         return {
-            "first": [forward(0)[i] for i in (2, 5, 6)],
-            "layers_3_to_5": forward(3),
-            "layers_6_to_8": forward(6),
-            "inverse_layers_8_to_6": inverse(0),
-            "inverse_layers_5_to_3": inverse(3),
-            "inverse_layers_2_to_0": inverse(6),
+            "first": words.first_roots(there),
+            "layers_3_to_5": words.forward_roots(there, 3, 3),
+            "layers_6_to_8": words.forward_roots(there, 6, 3),
+            "inverse_layers_8_to_6": words.inverse_roots(back, 0, 3),
+            "inverse_layers_5_to_3": words.inverse_roots(back, 3, 3),
+            "inverse_layers_2_to_0": words.inverse_roots(back, 6, 3),
         }
 
     def _generated(self) -> dict[str, str]:
@@ -170,17 +132,12 @@ class Good:
             "SMALL_BARRETT": self._last_barrett.multiplier,
             "SMALL_SHIFT": self._last_barrett.shift,
             "Q": self.prime,
-            "BARRETT": self._barrett(self.prime).multiplier,
+            "BARRETT": short_barrett(self.prime).multiplier,
             "MONTGOMERY": Montgomery(self.prime, 32, add=True).inverse,
             "SCALE": self.scale,
-            "SCALE_BARRETT": self._pair(self.scale)[1],
+            "SCALE_BARRETT": self._words.pair(self.scale)[1],
         } | {f"BOUND_{name}": bound for name, bound in self.bounds.items()}
-        tables = [
-            table(
-                "int32_t", f"good_{name}_roots", (x for z in roots for x in self._pair(-z)), "const"
-            )
-            for name, roots in self._roots().items()
-        ]
+        tables = [self._words.table(f"good_{name}_roots", w) for name, w in self._roots().items()]
         return {
             "good.h": "/* Generated from the strategy of polymul.h. */\n"
             + "".join(f"#define GOOD_{name} {value}\n" for name, value in constants.items()),
@@ -194,48 +151,37 @@ class Good:
         there = [one for step in layers for one in step.a]
         back = [one for step in reversed(_layers(self.twisted)) for one in step.back]
 
-        def stage(
-            symbol: str, buffers: Sequence[str], bound: str, does: Callable[..., list[Ints]]
-        ) -> Stage:
-            def expected(held: Mapping[str, list[Ints]]) -> list[Ints]:
-                return does(*(held[name][0] for name in buffers[1:] or buffers))
+        def stage(symbol: str, buffers: list[str], bound: str, operators: maps.Map) -> Stage:
+            start = top if buffers[1:] else None
+            return words.stage(f"good_{symbol}", buffers, p, self.bounds[bound], operators, start)
 
-            return Stage(symbol, tuple(buffers), [p], [self.bounds[bound]], expected)
-
-        def run(operators: maps.Map, start: Node | None = None) -> Callable[[Ints], list[Ints]]:
-            return lambda x: [
-                maps.apply(operators, tree.forward(start, "a", x)[0] if start else x, p)
-            ]
-
-        def base(a: Ints, b: Ints) -> list[Ints]:
-            return [tree.base_products(self.strategy.tree, [a], [b])[0] * pow(self.scale, -1, p)]
+        def base(held: Mapping[str, list[Ints]]) -> list[Ints]:
+            [c] = tree.base_products(self.strategy.tree, held["a_hat"], held["b_hat"])
+            return [c * pow(self.scale, -1, p)]
 
         def fold(held: Mapping[str, list[Ints]]) -> list[Ints]:
             return [tree.backward(top, [held["c_hat"][0] * self.scale])]
 
-        forward = [
-            one
-            for x, size in (("a", "big"), ("b", "small"))
-            for hat, name in [(f"{x}_hat", x.upper())]
-            for one in (
-                stage(f"good_layers_0_to_2_{size}", [hat, x], f"FIRST_{name}", run(there[:3], top)),
-                stage("good_layers_3_to_5", [hat], f"MIDDLE_{name}", run(there[3:6])),
-                stage("good_layers_6_to_8", [hat], name, run(there[6:])),
-            )
-        ]
         return [
-            *forward,
-            stage("polymul_multiply", ["c_hat", "a_hat", "b_hat"], "PRODUCT", base),
-            stage("good_inverse_layers_8_to_6", ["c_hat"], "FIRST_INVERSE", run(back[:3])),
-            stage("good_inverse_layers_5_to_3", ["c_hat"], "MIDDLE_INVERSE", run(back[3:6])),
-            stage("good_inverse_layers_2_to_0", ["c_hat"], "INVERSE", run(back[6:])),
+            stage("layers_0_to_2_big", ["a_hat", "a"], "FIRST_A", there[:3]),
+            stage("layers_3_to_5", ["a_hat"], "MIDDLE_A", there[3:6]),
+            stage("layers_6_to_8", ["a_hat"], "A", there[6:]),
+            stage("layers_0_to_2_small", ["b_hat", "b"], "FIRST_B", there[:3]),
+            stage("layers_3_to_5", ["b_hat"], "MIDDLE_B", there[3:6]),
+            stage("layers_6_to_8", ["b_hat"], "B", there[6:]),
+            Stage(
+                "polymul_multiply", ("c_hat", "a_hat", "b_hat"), [p], [self.bounds["PRODUCT"]], base
+            ),
+            stage("inverse_layers_8_to_6", ["c_hat"], "FIRST_INVERSE", back[:3]),
+            stage("inverse_layers_5_to_3", ["c_hat"], "MIDDLE_INVERSE", back[3:6]),
+            stage("inverse_layers_2_to_0", ["c_hat"], "INVERSE", back[6:]),
             Stage("good_fold", ("c", "c_hat"), [ring.q], [ring.q // 2], fold),
         ]
 
     def source(self) -> Source:
         layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int32", _ROWS * _LANES)]))
         written = [f"cortex-m4/good/{name}" for name in _SOURCES]
-        files = native("portable/polymul.c", "cortex-m4/arithmetic.inc", *written)
+        files = native("portable/polymul.c", *words.INCLUDES, *written)
         files |= self._generated() | {"polymul.h": header(self.strategy, layouts)}
         return Source(files, layouts, self._stages(), 2 * layouts["a_hat"].itemsize, tuned=True)
 
@@ -252,7 +198,7 @@ def tuned(strategy: Strategy) -> Source | None:
         return None
     try:
         # In bit-reversed order, the root itself comes halfway through the last layer.
-        good = Good(strategy.ring, lift.children[0].modulus, _twiddle(last.a[:1], _ROWS // 4))
+        good = Good(strategy.ring, lift.children[0].modulus, words.twiddle(last.a[:1], _ROWS // 4))
         same = portable(good.strategy).files == portable(strategy).files
     except (NotApplicable, IndexError):
         return None

@@ -11,12 +11,13 @@ _TOOM, _NTT = "KPC22 Table 3, baseline", "KPC22 Table 2, baseline"
 
 
 def _ntt_1024(s: Strategy) -> Strategy:
-    return s.lift(1043969).embed("x^1024-1").cooley_tukey(2, layers=8)
+    return s.lift(1043969).embed("x^1024-1").cut(4).cooley_tukey(2, layers=8)
 
 
 def _ntt_1728(s: Strategy) -> Strategy:
     # Table 2 prints 1725, a size that this prime has no roots for.
-    return s.lift(3365569).embed("x^1728-1").cooley_tukey(2, layers=6).cooley_tukey(3, layers=2)
+    permuted = s.lift(3365569).embed("x^1728-1").good_thomas(64, 27)
+    return permuted.cooley_tukey(2, layers=6).cooley_tukey(3, layers=2)
 
 
 _TMVP = [

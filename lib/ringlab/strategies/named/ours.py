@@ -1,8 +1,22 @@
 """Our own strategies, which no paper has."""
 
-from ringlab.strategies.named.entry import Named, toeplitz
+from ringlab.strategies.named.entry import Chain, Named, toeplitz
+
+
+def _good_1440(prime: int) -> Chain:
+    return lambda s: (
+        s.lift(prime)
+        .embed("x^1440-1")
+        .good_thomas(32, 9, 5)
+        .cooley_tukey(2, layers=5)
+        .cooley_tukey(3, layers=2)
+    )
+
 
 NAMED = [
+    # A prime with room above the lift's bound spares the fold a reduction. For 701 none fits.
+    Named("good-1440", ("ntruhps2048677",), True, "ours", _good_1440(1500769)),
+    Named("good-1440", ("ntruhrss701",), True, "ours", _good_1440(5764609)),
     # KPC22 keeps one chain for q = 2¹¹ and q = 2¹³. Toom-3 spends the bits that a ring has left.
     Named("tmvp-toom-3", ("ntruhps2048677",), False, "ours", toeplitz(720, "T4 T3 T3 K2")),
     Named("tmvp-toom-3", ("ntruhrss701",), False, "ours", toeplitz(702, "T3 T3 T3 K2")),
