@@ -11,6 +11,7 @@ from cortex_m4 import traces
 from oracle import assert_multiplies, operands, sage_products
 from parts import sum_of_products
 from ringlab import Kernel, Ring, Strategy
+from ringlab.errors import NotApplicable
 from ringlab.kernels import catalogue, stored
 from ringlab.kernels.cortex_m4 import lanes
 from ringlab.kernels.cortex_m4.tmvp import Packed
@@ -104,6 +105,14 @@ def test_other_sizes_and_loops(ring, chain, unroll, inline):
     source = Packed(strategy, unroll, inline).source()
     kernel = variant(Kernel(strategy, "cortex-m4"), "packed", source)
     assert_multiplies(kernel, kernel.ring, *operands(kernel.ring, False))
+
+
+@pytest.mark.parametrize(
+    "chain", [plain(72, "T4 K3 K2"), toeplitz(72, "K2 K2"), toeplitz(72, "T4 K3"), toeplitz(72, "")]
+)
+def test_a_chain_with_no_packed_formula_is_refused(chain):
+    with pytest.raises(NotApplicable, match="packed code needs"):
+        Packed(chain(Strategy("2048, x^71-1")))
 
 
 def test_a_wrong_instruction_shows_in_its_stage():

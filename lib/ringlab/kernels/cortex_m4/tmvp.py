@@ -1,5 +1,6 @@
 """KPC22's multipliers: Toom's scheme or its transpose on top, and packed products below it."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -7,6 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.errors import NotApplicable
 from ringlab.kernels.cortex_m4.packed import layers
 from ringlab.kernels.cortex_m4.packed.block import Word
 from ringlab.kernels.cortex_m4.packed.function import ARGUMENTS, Column, Function, Place, assembly
@@ -47,7 +49,7 @@ def _formula(step: Step) -> layers.Formula:
 
 @dataclass(frozen=True)
 class Packed:
-    """A padded Toeplitz or plain product, split by Toom's scheme first and in two ways last.
+    """A padded Toeplitz or plain product, split at Toom's default points first, two ways last.
 
     A turn of a loop makes about `unroll` accesses, and None leaves no loop. The smallest `inline`
     sizes of product are written out inside their callers.
@@ -56,6 +58,15 @@ class Packed:
     strategy: Strategy
     unroll: int | None = None
     inline: int = 1
+
+    def __post_init__(self) -> None:
+        inner = "(T3|T4|K2|K3)" if len(self._steps) > 1 and self._toeplitz else "K2"
+        chain = " ".join(f"{'T' if step.shift else 'K'}{_ways(step)}" for step in self._steps[1:])
+        if not (suits(self.strategy.ring) and re.fullmatch(rf"T[34]( {inner})* K2", chain)):
+            raise NotApplicable(
+                "packed code needs x^n − 1 for an odd n, a power of two for q, Toom-3 or Toom-4 "
+                "first and two ways last; only a Toeplitz product may have other layers between"
+            )
 
     @cached_property
     def _steps(self) -> list[Step]:

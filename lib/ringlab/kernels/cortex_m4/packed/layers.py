@@ -39,10 +39,7 @@ def tmvp_2(f: Function, h: int, multiply: Multiply, c: Place, a: Place, b: Place
 def tmvp_2_on_leaves(f: Function, h: int, c: Place, a: Place, b: Place) -> None:
     """Equation (1) again, with the vector's sums made in registers and P0 starting both rows."""
     with f.scratch(3 * h, h) as (d, p):
-        if h % 2:  # This way, only one access in three is unaligned.
-            f.each(3 * h - 1, [d], [a, a + h], _differences)
-        else:
-            f.each(h, d.blocks(3, h), a.blocks(4, h), _differences)
+        f.each(h, d.blocks(3, h), a.blocks(4, h), _differences)
         with f.code() as code:
             schoolbook(code, p, a + h, lambda j: code.read(b + j) + code.read(b + h + j), h, True)
             schoolbook(code, c, d, lambda j: code.read(b + h + j), h, True, p)
