@@ -10,15 +10,17 @@ from cortex_m4 import traces
 from oracle import assert_multiplies, operands, sage_products
 from ringlab import Kernel, NotApplicable, Ring
 from ringlab.kernels.cortex_m4.halfwords.body import Body
-from ringlab.kernels.cortex_m4.halfwords.mixed_radix import CHOICES, MixedRadix
+from ringlab.kernels.cortex_m4.halfwords.mixed_radix import DESIGNS, MixedRadix
 from ringlab.kernels.cortex_m4.halfwords.routines import fold
 from ringlab.kernels.cortex_m4.halfwords.toom import Toom
 from ringlab.kernels.kernel import variant
 from ringlab.targets.library import Call
+from ringlab.transforms.rotate import rotate
 
 RING = Ring("sntrup761")
 LIMITS = {
-    "mixed-radix-1530": (142_472, 6_815),
+    "mirrored-1530": (142_472, 6_815),
+    "mixed-radix-1530": (156_700, 6_815),
     "mixed-radix-1620": (190_600, 7_185),
     "toom": (244_400, 24_528),
 }
@@ -33,9 +35,7 @@ def kernel_for(name):
 
 @cache
 def multiplier_for(name):
-    strategy = kernel_for(name).strategy
-    design = MixedRadix(strategy, *CHOICES[name]) if name in CHOICES else Toom(strategy)
-    return design.multiplier()
+    return DESIGNS.get(name, Toom)(kernel_for(name).strategy).multiplier()
 
 
 def sign_patterns(routine, size):
@@ -150,6 +150,11 @@ def test_the_other_design_choices_multiply_too(name, merges, montgomery):
     kernel = kernel_for(name)
     source = MixedRadix(kernel.strategy, merges, montgomery).multiplier().source()
     assert_multiplies(variant(kernel, "other", source), RING, *operands(RING, True))
+
+
+def test_only_a_cyclic_ring_rotates():
+    with pytest.raises(NotApplicable, match="needs a cyclic ring"):
+        rotate(Ring("97, x^6+1").product, 2)
 
 
 def test_a_wrong_constant_shows_in_its_stage():

@@ -149,7 +149,7 @@ def test_the_largest_ring():
 
 
 def test_choosing_a_kernel():
-    assert Kernel.named("ntrulpr761", None, "cortex-m4", small=True).name == "mixed-radix-1530"
+    assert Kernel.named("ntrulpr761", None, "cortex-m4", small=True).name == "mirrored-1530"
     assert Kernel.named("sntrup761", None, "cortex-m4").name != "good-1536"
     for arguments, message in [
         (["good-1536"], "only for a ternary"),

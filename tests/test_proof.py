@@ -17,6 +17,7 @@ from ringlab.operators.products import Product
 from ringlab.operators.values import dot, read
 from ringlab.strategies import identity, tree
 from ringlab.transforms.lift import with_modulus
+from ringlab.transforms.rotate import rotate
 from ringlab.transforms.step import Step
 
 # The last step of each is the one under test.
@@ -31,6 +32,7 @@ CHAINS = {
     "radix 3": ("97, x^6-1", lambda s: s.good_thomas(2, 3).cooley_tukey(3)),
     "Gentleman-Sande": ("97, x^8-1", lambda s: s.gentleman_sande(2, 2)),
     "twist": ("97, x^6-1", lambda s: s.cooley_tukey().twist()),
+    "rotate": ("97, x^6-1", lambda s: s.then(lambda product: rotate(product, 2))),
     "cut": ("97, x^6-5", lambda s: s.cut(2)),
     "Good-Thomas": ("12, x^6-1", lambda s: s.good_thomas(2, 3)),
     "Bruun": ("97, x^8+1", lambda s: s.bruun(2)),

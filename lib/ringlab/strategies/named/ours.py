@@ -1,6 +1,8 @@
 """Our own strategies, which no paper has."""
 
 from ringlab.strategies.named.entry import Chain, Named, toeplitz
+from ringlab.strategies.strategy import Strategy
+from ringlab.transforms.rotate import rotate
 
 
 def _good_1440(prime: int) -> Chain:
@@ -13,7 +15,28 @@ def _good_1440(prime: int) -> Chain:
     )
 
 
+def _mirrored_1530(s: Strategy) -> Strategy:
+    rotated = s.embed("x^1530-1").then(lambda product: rotate(product, 4 * 90))
+    return rotated.rader(17).cooley_tukey(3, layers=2)
+
+
+def _ntt(layers: int) -> Chain:
+    return lambda s: s.cooley_tukey(2, layers)
+
+
 NAMED = [
+    # Where a larger base product fits the registers, it costs less than one more pass of layers.
+    Named("ntt-plantard", ("kyber768", "newhope512", "newhopecompact512"), False, "ours", _ntt(6)),
+    Named("ntt-plantard", ("newhope1024", "newhopecompact1024"), False, "ours", _ntt(7)),
+    Named(
+        "ntt-plantard",
+        ("newhopecompact768",),
+        False,
+        "ours",
+        lambda s: s.split_trinomial().cooley_tukey(2, 6),
+    ),
+    # An operand fills nine of the 17 rows. Rotated by four, they lie on both sides of row 0.
+    Named("mirrored-1530", ("sntrup761",), False, "ours", _mirrored_1530),
     # A prime with room above the lift's bound spares the fold a reduction. For 701 none fits.
     Named("good-1440", ("ntruhps2048677",), True, "ours", _good_1440(1500769)),
     Named("good-1440", ("ntruhrss701",), True, "ours", _good_1440(5764609)),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ringlab.arithmetic.modular import Ints, root_of_unity
+from ringlab.arithmetic.modular import Ints, centre, inverses, root_of_unity
 from ringlab.kernels.cortex_m4.halfwords.body import Body, Pair, Value
 
 type Outputs = Iterator[tuple[int, Value]]
@@ -92,3 +92,40 @@ def rader_17(body: Body, matrix: Ints, load: Callable[[int], Value], rows: int) 
     for j in range(4):
         for k, value in both_signs(eights, negacyclic_8, {k: halves[k] for k in (j, j + 4)}):
             yield cycle[k], value
+
+
+def mirrored_17(body: Body, matrix: Ints, load: Callable[[int], Value]) -> Outputs:
+    """Radix 17 on nine inputs of degrees −4 to 4, in 32 double multiplications for Rader's 48.
+
+    Outputs t and −t share the part that is even in the degree, and differ in the sign of the odd.
+    """
+    x, half = [load(s) for s in range(9)], pow(2, -1, body.q)
+    even, odd = list[tuple[Pair, Ints]](), list[tuple[Pair, Ints]]()
+    # As 4·4 = −1, outputs t and 4t find the same constants for degrees 1 and 4, swapped.
+    for degrees in np.array([[1, 4], [2, 3]]):
+        above, below = (body.pack(*(x[s] for s in 4 + sign * degrees)) for sign in (1, -1))
+        for sign, words in (1, even), (-1, odd):
+            factors = (matrix[:, 4 + degrees] + sign * matrix[:, 4 - degrees]) * half
+            words.append((body.add_pairs(above, below, sign), factors))
+
+    def part(words: Sequence[tuple[Pair, Ints]], t: int, total: Value) -> Value:
+        for pair, factors in words:
+            total = body.dot(pair, list(factors[t]), total)
+        return total
+
+    yield 0, part(even, 0, x[4])
+    for t in 1, 4, 2, 8, 3, 12, 6, 7:
+        shared = part(even, t, x[4])
+        total = part(odd, t, shared)
+        other = body.mirror(shared, total)
+        yield from [(t, total), (17 - t, other)]
+
+
+def deferred(layers: Sequence[Ints], q: int) -> list[Ints]:
+    """The same map, where each layer leaves the factor of a whole output to the next."""
+    first, *rest = layers
+    if not rest:
+        return [first]
+    factors = np.take_along_axis(first, (first != 0).argmax(axis=2)[..., None], axis=2)
+    following = centre(rest[0] * factors.transpose(0, 2, 1), q)
+    return [centre(first * inverses(factors, q), q), *deferred([following, *rest[1:]], q)]

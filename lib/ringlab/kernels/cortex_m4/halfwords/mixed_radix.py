@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from math import prod
 
 import numpy as np
@@ -34,6 +34,8 @@ class MixedRadix:
     """How many layers each pass over the array takes."""
     montgomery: bool
     """Whether the base products reduce by Montgomery's method, or by Barrett's."""
+    defer: bool = False
+    """Whether a layer leaves its twiddles to the next one of its pass. ACC21 does not."""
 
     @cached_property
     def _passes(self) -> list[list[Step]]:
@@ -63,13 +65,21 @@ class MixedRadix:
 
     def _rader(self, operators: maps.Map, bound: int, first: bool, scale: int) -> list[Loop]:
         width, body = self._size // 17, Body(self.strategy.ring.q, 1 + first)
-        [[matrix]] = self._matrices(operators, width * np.arange(17)[None], scale)
+        layers = self._matrices(operators, width * np.arange(17)[None], scale)
+        [matrix] = reduce(lambda done, layer: layer @ done, layers)
 
         def load(s: int) -> Value:
             return body.load(first, s * width, bound)
 
-        for t, value in butterflies.rader_17(body, matrix, load, 9 if first else 17):
-            body.store(t * width, value)
+        # A rotation moves the input that every output has once, and the output that sums them all.
+        summed = int(np.ptp(matrix, axis=1).argmin())
+        if first and np.ptp(matrix[:, 0]):
+            outputs = butterflies.mirrored_17(body, matrix, load)
+        else:
+            matrix = np.roll(matrix, -summed, axis=0)
+            outputs = butterflies.rader_17(body, matrix, load, 9 if first else 17)
+        for t, value in outputs:
+            body.store((t + summed) % 17 * width, value)
         return [Loop(body, [(width, [1] * (1 + first))])]
 
     def _small_radices(
@@ -85,6 +95,7 @@ class MixedRadix:
         places = part * np.arange(radix)
         turns = levels[0][1] * np.arange(levels[0][0])
         layers = self._matrices(operators, turns[:, None] + places, scale)
+        layers = butterflies.deferred(layers, body.q) if self.defer else layers
         for lane in range(_LANES):
             inputs = {
                 s: body.load(first, int(at) + lane, bound)
@@ -99,14 +110,16 @@ class MixedRadix:
         """A first pass reads an operand, whose upper half is zero. The others work in place."""
         steps, q = self._passes[index], self.strategy.ring.q
         first, back = len(buffers) > 1, buffers[0] == "c_hat"
-        operators = [one for step in steps for one in (step.back if back else step.a)]
+        embed, *others = steps_of(self.strategy)
+        moves = [step for step in others if step.scale == 1 and not index]
+        operators = [one for step in moves + steps for one in (step.back if back else step.a)]
         operators = operators[:: -1 if back else 1]
         scale = self._scale if back and not index else 1
         build: Callable[..., list[Loop]] = partial(self._small_radices, steps)
         loops = (self._rader if steps[0].scale == 17 else build)(operators, bound, first, scale)
         name = f"{'inverse_' * back}radix_{'_'.join(str(step.scale) for step in steps)}"
         name += f"_{buffers[1]}" if first else f"_pass_{index + 1}"
-        whole = [*steps_of(self.strategy)[0].a, *operators] if first else operators
+        whole = [*embed.a, *operators] if first else operators
         return Routine(name, buffers, (bound,), loops, lambda x: maps.apply(whole, x, q) * scale)
 
     def _multiply(self, bounds: tuple[int, int]) -> Routine:
@@ -138,14 +151,16 @@ class MixedRadix:
         return Multiplier(self.strategy, layouts, a, b, back[0], back[1:], -ring.n % part)
 
 
-def _tuned(strategy: Strategy, merges: tuple[int, ...], montgomery: bool) -> Source:
-    return MixedRadix(strategy, merges, montgomery).multiplier().source()
+DESIGNS = {
+    "mixed-radix-1530": partial(MixedRadix, merges=(1, 2), montgomery=True),
+    "mixed-radix-1620": partial(MixedRadix, merges=(2, 2, 1), montgomery=False),
+    "mirrored-1530": partial(MixedRadix, merges=(1, 2), montgomery=True, defer=True),
+}
+"""The paper's two, and ours."""
 
 
-CHOICES = {"mixed-radix-1530": ((1, 2), True), "mixed-radix-1620": ((2, 2, 1), False)}
-"""The paper's merges, and whether its base products use Montgomery's reduction."""
+def _tuned(name: str, strategy: Strategy) -> Source:
+    return DESIGNS[name](strategy).multiplier().source()
 
-TUNINGS = [
-    Tuning(name, suits, True, partial(_tuned, merges=merges, montgomery=montgomery))
-    for name, (merges, montgomery) in CHOICES.items()
-]
+
+TUNINGS = [Tuning(name, suits, True, partial(_tuned, name)) for name in DESIGNS]
