@@ -67,7 +67,7 @@ struct gauge {
   size_t used;
 };
 
-static void *gauged_call(void *argument) {
+static void *ringlab_gauged_call(void *argument) {
   struct gauge *gauge = argument;
   const unsigned char *top = __builtin_frame_address(0);
   polymul(gauge->c, gauge->a, gauge->b);
@@ -88,7 +88,7 @@ size_t ringlab_stack(unsigned char *stack, size_t size, polymul_t *c, const poly
   if (pthread_attr_init(&attributes))
     return 0;
   if (!pthread_attr_setstack(&attributes, stack, size) &&
-      !pthread_create(&thread, &attributes, gauged_call, &gauge))
+      !pthread_create(&thread, &attributes, ringlab_gauged_call, &gauge))
     pthread_join(thread, NULL);
   pthread_attr_destroy(&attributes);
   return gauge.used;

@@ -81,14 +81,6 @@ class Elf:
         self.symbols.sort()
         self._sized = [symbol for symbol in self.symbols if symbol.size]
 
-    def section_sizes(self) -> dict[str, int]:
-        """Bytes of static RAM, code and constant tables."""
-        sizes = dict.fromkeys(["static", "code", "tables"], 0)
-        for s in self.sections:
-            if not s.name.startswith(".note"):
-                sizes["static" if s.writable else "code" if s.executable else "tables"] += s.size
-        return sizes
-
     def covering(self, address: int) -> Symbol | None:
         """The function or object that this byte belongs to."""
         index = bisect_right(self._sized, address, key=lambda symbol: symbol.start) - 1

@@ -56,12 +56,12 @@ class Host:
     """Half of the usual stack: an overflow would take the whole Python process down."""
 
     def __init__(self, files: Mapping[str, str]) -> None:
-        self._files = dict(files)
         flags = [*self.flags, *kernel_cache.WARNINGS, "-shared", "-pthread"]
-        sources = self._files | kernel_cache.native("host/harness.c")
+        sources = dict(files) | kernel_cache.native("host/harness.c")
         self._ffi = cffi.FFI()
         self._ffi.cdef(_HARNESS)
-        self._library: Any = self._ffi.dlopen(str(kernel_cache.build(CC, flags, sources, ".so")))
+        self._path = kernel_cache.build(CC, flags, sources, ".so")
+        self._library: Any = self._ffi.dlopen(str(self._path))
 
     def _pointers(self, *arrays: NDArray[Any]) -> list[Any]:
         return [self._ffi.from_buffer(array.view(np.uint8)) for array in arrays]
@@ -122,10 +122,16 @@ class Host:
         )
 
     def _sizes(self) -> dict[str, Any]:
-        """Section sizes of the kernel alone, where objects are ELF files."""
+        """Of the kernel without the harness, where libraries are ELF files."""
         if sys.platform == "darwin":
             return dict.fromkeys(["static", "code", "tables"])
-        from ringlab.targets.elf import Elf
+        from ringlab.targets.elf import Elf  # Slow to import, and multiplying never needs it.
 
-        flags = [*self.flags, "-r", "-nostdlib", "-fno-asynchronous-unwind-tables"]
-        return dict(Elf(kernel_cache.build(CC, flags, self._files, ".o")).section_sizes())
+        elf, sizes = Elf(self._path), {"static": 0, "code": 0}
+        # The C runtime's own symbols start with an underscore, but for one flag.
+        for symbol in {s.start: s for s in elf.symbols if s.size}.values():
+            if not symbol.name.startswith(("ringlab_", "_", "completed.")):
+                writable = any(s.writable and symbol.start in s for s in elf.sections)
+                sizes["static"] += symbol.size * writable
+                sizes["code"] += symbol.size * (symbol.kind == "FUNC")
+        return sizes | {"tables": sum(s.size for s in elf.sections if s.name == ".rodata")}
