@@ -20,6 +20,7 @@ _LATEX = str.maketrans(
 def _links(node: Node, depth: int = 0) -> Iterator[tuple[int, str, Product]]:
     """(indentation, trick, where it leads), with a run of equal layers as one link."""
     if node.step is None:
+        yield from [(depth, "schoolbook by signs", node.product)] * node.by_signs
         return
     name, layers = node.step.name, 1
     while len(node.children) == 1 and (step := node.children[0].step) and step.name == name:

@@ -65,7 +65,8 @@ def lift(product: Product, moduli: list[int], a: Ints, b: Ints, strict: bool) ->
             raise NotApplicable(f"the moduli must be odd and coprime, and {m} and {n} are not")
     cause = too_small(moduli, largest_coefficient(product, a, b))
     if cause and strict:
-        raise NotApplicable(f"{cause}; take a larger one, add another, or make b ternary")
+        advice = "take a larger one or add another" + ", or make b ternary" * bool(b.max() > 1)
+        raise NotApplicable(f"{cause}; {advice}")
     name = "lift" if len(moduli) == 1 else f"lift, {len(moduli)} moduli"
     return Lift(name, product, tuple(with_modulus(product, m) for m in moduli))
 

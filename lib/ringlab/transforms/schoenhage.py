@@ -16,7 +16,6 @@ from ringlab.operators.products import Product, Relation, Variable
 from ringlab.operators.values import read
 from ringlab.transforms.cut import cut
 from ringlab.transforms.fold import fold, resize
-from ringlab.transforms.layers import binomial_constants
 from ringlab.transforms.step import Step
 
 
@@ -37,7 +36,9 @@ def schoenhage(product: Product, width: int) -> list[Step]:
 
 def nussbaumer(product: Product, width: int) -> list[Step]:
     """Replace x^width = y by x^(2·width) = 1. The transform will be in x, with y as its root."""
-    if centre(binomial_constants(product, "Nussbaumer's trick") + 1, product.modulus).any():
+    relation = product.variables[0].relation
+    constants = relation.constants() if relation else None
+    if constants is None or centre(constants + 1, product.modulus).any():
         raise NotApplicable(
             f"Nussbaumer's trick needs a modulus x^n + 1, not {relations_text(product)}"
         )
