@@ -2,18 +2,15 @@
 
 from random import Random
 
-from ringlab.arithmetic.modular import factors, is_prime, root_of_unity
+from ringlab.arithmetic.modular import factors, root_of_unity
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_prime
 
 type _Poly = list[int]
 
 
-def _prime(random: Random, step: int) -> int:
-    return random.choice([q for q in range(step + 1, 16_000, step) if q > 1000 and is_prime(q)])
-
-
 def base_degree(random: Random) -> Exercise:
-    n, q = random.choice([512, 1024, 2048]), _prime(random, 32)
+    n, q = random.choice([512, 1024, 2048]), random_prime(random, 32)
     twos = factors(q - 1)[2]
     d = max(1, 2 * n >> twos)
     return Exercise(
@@ -30,7 +27,7 @@ def base_degree(random: Random) -> Exercise:
 
 
 def base_product(random: Random) -> Exercise:
-    q = _prime(random, 64)
+    q = random_prime(random, 64)
 
     def product(a: _Poly, b: _Poly, zeta: int) -> _Poly:
         places = range(len(a))
@@ -78,7 +75,7 @@ def lazy_terms(random: Random) -> Exercise:
 
 
 def twist(random: Random) -> Exercise:
-    q = _prime(random, 16)
+    q = random_prime(random, 16)
 
     def twisted(a: _Poly, xi: int) -> _Poly:
         return [c * pow(xi, j, q) for j, c in enumerate(a)]
@@ -103,7 +100,7 @@ def twist(random: Random) -> Exercise:
 
 
 def trinomial(random: Random) -> Exercise:
-    q = _prime(random, 6)
+    q = random_prime(random, 6)
     zeta = root_of_unity(6, q) % q
 
     def remainders(a: _Poly, *roots: int) -> list[_Poly]:

@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from math import gcd, prod
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime, root_of_unity
+from ringlab.arithmetic.modular import root_of_unity
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_prime
 
 type _Poly = list[int]
-
-
-def _prime(random: Random, step: int) -> int:
-    return random.choice([q for q in range(step + 1, 16_000, step) if q > 1000 and is_prime(q)])
 
 
 def _digit_reversed(k: int, radices: Sequence[int]) -> int:
@@ -23,7 +20,7 @@ def _digit_reversed(k: int, radices: Sequence[int]) -> int:
 
 
 def butterfly_back(random: Random) -> Exercise:
-    q = _prime(random, 3)
+    q = random_prime(random, 3)
     omega, third = root_of_unity(3, q) % q, pow(3, -1, q)
 
     def back(u: _Poly, root: int, twiddle: int, scale: int) -> _Poly:
@@ -70,7 +67,7 @@ def leaf(random: Random) -> Exercise:
 
 
 def length(random: Random) -> Exercise:
-    q, n = _prime(random, 30), random.randrange(500, 1000)
+    q, n = random_prime(random, 30), random.randrange(500, 1000)
     leaves = gcd(q - 1, 30**14)
     d = -(-(2 * n - 1) // leaves)
     return Exercise(
@@ -89,7 +86,7 @@ def length(random: Random) -> Exercise:
 
 
 def shift(random: Random) -> Exercise:
-    q = _prime(random, 6)
+    q = random_prime(random, 6)
     return Exercise(
         f"Write `shifted(a, zeta)`, which returns $x \\cdot a$ modulo ${q}$ and $x^d - \\zeta$. "
         f"The list `a` has $d$ coefficients, for any $d$.",

@@ -2,14 +2,11 @@
 
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime, order, root_of_unity
+from ringlab.arithmetic.modular import order, root_of_unity
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_prime
 
 type _Poly = list[int]
-
-
-def _prime(random: Random, step: int) -> int:
-    return random.choice([q for q in range(step + 1, 60_000, step) if is_prime(q)])
 
 
 def _reversed(i: int, bits: int) -> int:
@@ -21,7 +18,7 @@ def _mix(u: _Poly, v: _Poly, s: int, t: int) -> _Poly:
 
 
 def split(random: Random) -> Exercise:
-    q = _prime(random, 16)
+    q = random_prime(random, 16, 0, 60_000)
 
     def butterflies(low: _Poly, high: _Poly, zeta: int) -> tuple[_Poly, _Poly]:
         return _mix(low, high, 1, zeta), _mix(low, high, 1, -zeta)
@@ -52,7 +49,7 @@ def split(random: Random) -> Exercise:
 
 
 def merge(random: Random) -> Exercise:
-    q = _prime(random, 16)
+    q = random_prime(random, 16, 0, 60_000)
     half = pow(2, -1, q)
 
     def merged(u: _Poly, v: _Poly, low: int, high: int) -> _Poly:
@@ -105,7 +102,7 @@ def leaf(random: Random) -> Exercise:
 
 def root(random: Random) -> Exercise:
     n = random.choice([64, 128, 256])
-    q = _prime(random, 4 * n)
+    q = random_prime(random, 4 * n, 0, 60_000)
 
     def judge(psi: int) -> str | None:
         if psi % q == 0:

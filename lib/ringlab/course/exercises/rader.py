@@ -2,14 +2,11 @@
 
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime, order, root_of_unity
+from ringlab.arithmetic.modular import order, root_of_unity
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_prime
 
 type _Poly = list[int]
-
-
-def _prime(random: Random, step: int) -> int:
-    return random.choice([q for q in range(step + 1, 16_000, step) if q > 1000 and is_prime(q)])
 
 
 def _generator(random: Random, p: int) -> int:
@@ -43,7 +40,7 @@ def input_order(random: Random) -> Exercise:
 
 def finish(random: Random) -> Exercise:
     p = random.choice([7, 11, 13])
-    g, q = _generator(random, p), _prime(random, p)
+    g, q = _generator(random, p), random_prime(random, p)
     cycle, omega = _powers(g, p), root_of_unity(p, q)
 
     def case(a: _Poly) -> tuple[_Poly, _Poly]:
@@ -101,7 +98,7 @@ def count(random: Random) -> Exercise:
 
 def truncated(random: Random) -> Exercise:
     p = random.choice([5, 7, 11, 13, 17])
-    q, t = _prime(random, p), random.randrange(1, p)
+    q, t = random_prime(random, p), random.randrange(1, p)
     omega = root_of_unity(p, q) % q
     u, v = random.sample(range(1, q), 2)
     return Exercise(
