@@ -1,0 +1,144 @@
+"""Base products modulo xᵈ − ζ for d = 1, 2, 4, 6 or 8: lazy, eager or by Karatsuba."""
+
+from ringlab.arithmetic.words import largest
+from ringlab.kernels.cortex_m4.rlwe.design import Design
+from ringlab.kernels.cortex_m4.rlwe.methods import Montgomery, Plantard, load
+
+DEGREES = 1, 2, 4, 6, 8
+
+
+def product_bound(design: Design, method: Montgomery, degree: int, operand: int) -> int:
+    """The worst output for operands of this size. It raises `OverflowError` if a sum may wrap."""
+    if design.base == "karatsuba" and 2 * operand > largest(16):
+        raise OverflowError("the sum of two coefficients may leave its half")
+    worst, square = 0, operand * operand
+    for straight in range(1, degree + 1):
+        wrapped = degree - straight
+        if design.base == "eager":
+            high = wrapped * method.reduced(square)
+            low = straight * method.reduced(square)
+            out = low + (method.reduced(high * (method.q // 2)) if wrapped else 0)
+        else:
+            high = method.reduced(wrapped * square) if wrapped else 0
+            out = method.reduced(straight * square + high * (method.q // 2))
+        if max(high, 2 * out) > largest(16):
+            raise OverflowError("a base product, or the sum of two, may leave its half")
+        worst = max(worst, out)
+    return worst
+
+
+def _next(pointer: str, registers: list[str], access: str = "ldr") -> list[str]:
+    """Load or store the next words. Unlike ldm and stm, this suits any array of int16_t."""
+    code = [f"{access}.w {name}, [{pointer}, #{4 * i}]" for i, name in enumerate(registers) if i]
+    return [*code, f"{access}.w {registers[0]}, [{pointer}], #{4 * len(registers)}"]
+
+
+class _Product:
+    """One base product, with both operands in registers."""
+
+    def __init__(self, design: Design, method: Montgomery, degree: int) -> None:
+        self.design, self.method, self.degree = design, method, degree
+        self.words = words = max(1, degree // 2)
+        self.a = [f"r{4 + i}" for i in range(words)]
+        self.b = [f"r{4 + words + i}" for i in range(words)]
+
+    def _single(self, to: str, i: int, j: int, add: bool = False) -> str:
+        operands = f"{'bt'[i % 2]}{'bt'[j % 2]} {to}, {self.a[i // 2]}, {self.b[j // 2]}"
+        return f"smla{operands}, {to}" if add else f"smul{operands}"
+
+    def _terms(self, k: int) -> list[tuple[int, int]]:
+        return [(i, k - i) for i in range(self.degree) if 0 <= k - i < self.degree]
+
+    def _lazy(self, to: str, k: int, add: bool) -> list[str]:
+        """Coefficient k of the plain product. For odd k, one instruction makes two terms."""
+        code: list[str] = []
+        for i, j in self._terms(k)[:: 1 + k % 2]:
+            more, words = add or bool(code), f"{to}, {self.a[i // 2]}, {self.b[j // 2]}"
+            dual = f"smladx {words}, {to}" if more else f"smuadx {words}"
+            code.append(dual if k % 2 else self._single(to, i, j, more))
+        return code
+
+    def _eager(self, to: str, k: int, add: bool) -> list[str]:
+        """The same, with each term reduced: the sum forms in the top half."""
+        code: list[str] = []
+        for i, j in self._terms(k):
+            into = "t" if add or code else to
+            code += [self._single(into, i, j), f"{self.method.reduce} {into}"]
+            code += [f"uadd16 {to}, {to}, t"] * (into == "t")
+        return code
+
+    def _karatsuba(self, to: str, k: int, add: bool) -> list[str]:
+        """aᵢbⱼ + aⱼbᵢ = (aᵢ + aⱼ)(bᵢ + bⱼ) − aᵢbᵢ − aⱼbⱼ, with each aᵢbᵢ waiting in s8 to s15."""
+        code: list[str] = []
+        for i, j in ((i, j) for i, j in self._terms(k) if i <= j):
+            more = add or bool(code)
+            if i == j:
+                code += [f"vmov {'t' if more else to}, s{8 + i}", *[f"add.w {to}, {to}, t"] * more]
+                continue
+            top, other = (i, j) if i % 2 else (j, i)
+            plus, halves = "sasx" if k % 2 else "sadd16", "tt" if top % 2 else "bb"
+            for into, x in ("t", self.a), ("u", self.b):
+                code.append(f"{plus} {into}, {x[top // 2]}, {x[other // 2]}")
+            code.append(f"smla{halves} {to}, t, u, {to}" if more else f"smul{halves} {to}, t, u")
+            for square in i, j:
+                code += [f"vmov t, s{8 + square}", f"sub.w {to}, {to}, t"]
+        return code
+
+    def coefficient(self, to: str, k: int) -> list[str]:
+        """Coefficient k modulo xᵈ − ζ, into the top half of a register."""
+        reduce = [f"{self.method.reduce} {to}"]
+        if self.degree == 1:
+            return [self._single(to, k, k), *reduce]
+        ways = {"lazy": self._lazy, "eager": self._eager, "karatsuba": self._karatsuba}
+        plain, eager = ways[self.design.base], self.design.base == "eager"
+        wrapped = plain(to, k + self.degree, False)
+        if wrapped:
+            times = [f"smultb {to}, {to}, z"]
+            wrapped += [*times, *reduce] if eager else [*reduce, *times]
+        return [*wrapped, *plain(to, k, bool(wrapped)), *reduce * (not eager)]
+
+    def body(self) -> list[str]:
+        code: list[str] = []
+        if self.words <= 2:
+            code += [*_next("r1", self.a), *_next("r8", self.b)]
+            code += ["ldrh.w z, [r9], #2"] * (self.degree > 1)
+        else:
+            # The operands leave no registers for their pointers.
+            loads = _next("r1", self.a), _next("r1", self.b), ["ldrh.w z, [r1], #2"]
+            for i, lines in enumerate(loads):
+                code += [f"vmov r1, s{2 + i}", *lines, f"vmov s{2 + i}, r1"]
+        for i in range(self.degree if self.design.base == "karatsuba" and self.degree > 1 else 0):
+            code += [self._single("t", i, i), f"vmov s{8 + i}, t"]
+        for k in range(0, 2 * self.words, 2):
+            if self.words < 4:
+                code += [*self.coefficient("r10", k), *self.coefficient("r11", k + 1)]
+                code += ["pkhtb r10, r11, r10, asr #16", "str.w r10, [r0], #4"]
+            else:
+                code += [*self.coefficient("r1", k + 1), "str.w r1, [r0]"]
+                code += [*self.coefficient("r1", k), "asr.w r1, r1, #16", "strh.w r1, [r0], #4"]
+        return code
+
+
+def multiply(design: Design, method: Montgomery, n: int, degree: int, operand: int) -> str:
+    """polymul_multiply, which leaves its products divided by the method's divisor."""
+    product = _Product(design, method, degree)
+    if product.words <= 2:
+        start = ["mov.w r8, r2", *["constant r9, rlwe_base_roots"] * (degree > 1)]
+    else:
+        start = ["vmov s2, r1", "vmov s3, r2", "constant r1, rlwe_base_roots", "vmov s4, r1"]
+    start += method.setup() + (load("t", method.inverse) if isinstance(method, Plantard) else [])
+    copies = design.unroll * (4 // product.words)
+    body = design.loop(n // 2 // product.words, product.body(), copies)
+    about = f"In: at most {operand}. Out: at most {product_bound(design, method, degree, operand)}."
+    return design.function("polymul_multiply", about, [*start, *body])
+
+
+def add(design: Design, method: Montgomery, n: int) -> str:
+    """rlwe_add, for sums of products."""
+    sums = [f"r{4 + i}" for i in range(4)]
+    body = [f"ldr.w {name}, [r0, #{4 * i}]" for i, name in enumerate(sums)]
+    body += _next("r1", ["r8", "r9", "r10", "r11"])
+    body += [f"uadd16 {name}, {name}, r{8 + i}" for i, name in enumerate(sums)]
+    body += [*method.centring(sums), *_next("r0", sums, "str")]
+    code = [*method.setup(), *design.loop(n // 8, body, 1)]
+    return design.function("rlwe_add", "x += y. In: two base products. Out: centred.", code)

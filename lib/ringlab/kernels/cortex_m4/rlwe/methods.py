@@ -1,0 +1,98 @@
+"""Three ways to multiply 16-bit halves by a constant: their forms, and the ranges of halves.inc."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ringlab.arithmetic.modular import centre
+from ringlab.arithmetic.reductions import nearest
+
+
+def load(register: str, value: int) -> list[str]:
+    """Put a word into a register."""
+    high, low = divmod(value % 2**32, 2**16)
+    return [f"movw {register}, #{low}", *[f"movt {register}, #{high}"] * (high > 0)]
+
+
+@dataclass(frozen=True)
+class Montgomery:
+    """The paper's method: three multiplications for each half."""
+
+    q: int
+    name: ClassVar[str] = "montgomery"
+    reduce: ClassVar[str] = "montgomery_reduce"
+    """The macro for a 32-bit sum of products."""
+    width: ClassVar[int] = 2
+    """The bytes of a twiddle."""
+    divisor: ClassVar[int] = 2**16
+    """What `reduce` divides by."""
+
+    def form(self, constant: int) -> int:
+        """What z holds, to multiply by this constant."""
+        return int(centre(constant << 16, self.q)) % 2**16
+
+    def times(self, bound: int, constant: int | None = None) -> int:
+        """The bound on a product with this constant, or with any."""
+        size = self.q // 2 if constant is None else abs(int(centre(constant << 16, self.q)))
+        return self.reduced(bound * size)
+
+    def reduced(self, bound: int) -> int:
+        """The bound after `reduce`."""
+        if bound + (self.q << 15) >= 2**31:
+            raise OverflowError(f"a sum of {bound:,} is too large for Montgomery's reduction")
+        return (bound + (self.q << 15)) >> 16
+
+    def setup(self) -> list[str]:
+        return load("q", self.q - (pow(self.q, -1, 2**16) << 16))
+
+    def centring(self, registers: list[str]) -> list[str]:
+        """Code that centres any halves exactly."""
+        return [*load("z", nearest(2**32, self.q)), *(f"centre_packed {r}" for r in registers)]
+
+
+class Barrett(Montgomery):
+    """Twiddles by Barrett's multiplication. Sums of products still take Montgomery's reduction."""
+
+    name, width = "barrett", 4
+
+    def form(self, constant: int) -> int:
+        w = int(centre(constant, self.q))
+        return (nearest(-w << 16, self.q) << 16 | w % 2**16) % 2**32
+
+    def times(self, bound: int, constant: int | None = None) -> int:
+        return self.q * (2**16 + bound) >> 17
+
+    def setup(self) -> list[str]:
+        return [*super().setup(), *load("u", 2**15)]
+
+    def centring(self, registers: list[str]) -> list[str]:
+        return [*super().centring(registers), *load("u", 2**15)]
+
+
+class Plantard(Montgomery):
+    """Two multiplications for each half, and every result is centred."""
+
+    name, reduce, width, divisor = "plantard", "plantard_reduce", 4, -(2**32)
+
+    def form(self, constant: int) -> int:
+        return int(centre(constant * self.divisor % self.q, self.q)) * self.inverse % 2**32
+
+    @property
+    def inverse(self) -> int:
+        return pow(self.q, -1, 2**32)
+
+    def times(self, bound: int, constant: int | None = None) -> int:
+        return self.reduced(bound * (self.q // 2))
+
+    def reduced(self, bound: int) -> int:
+        if bound >= (2**15 - self.q // 2 - 2) << 16:
+            raise OverflowError(f"a sum of {bound:,} is too large for Plantard's reduction")
+        return self.q // 2
+
+    def setup(self) -> list[str]:
+        return [*load("q", self.q), *load("u", 2**15 + self.q // 2)]
+
+    def centring(self, registers: list[str]) -> list[str]:
+        return [*load("z", self.form(1)), *(f"plantard_times {r}, {r}, t" for r in registers)]
+
+
+METHODS = {method.name: method for method in (Montgomery, Barrett, Plantard)}

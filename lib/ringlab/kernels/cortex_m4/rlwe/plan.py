@@ -1,0 +1,163 @@
+"""From a radix-2 strategy and a design to passes, ranges, tables and stages."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints, centre
+from ringlab.errors import InputError
+from ringlab.kernels.cortex_m4.rlwe import base, layers
+from ringlab.kernels.cortex_m4.rlwe.design import Design
+from ringlab.kernels.cortex_m4.rlwe.layers import Group, Merge
+from ringlab.kernels.cortex_m4.rlwe.methods import METHODS
+from ringlab.kernels.portable.unit import table
+from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.operators import maps
+from ringlab.report import Table
+from ringlab.strategies import tree
+from ringlab.strategies.strategy import Strategy
+from ringlab.targets.cache import native
+from ringlab.transforms.layers import binomial_constants
+from ringlab.transforms.step import Step
+
+type _Held = Mapping[str, list[Ints]]
+
+
+class Plan:
+    """For Cooley–Tukey layers of radix 2, of which the first may split y² − y + 1 instead."""
+
+    def __init__(self, strategy: Strategy, design: Design) -> None:
+        self.strategy, self.design = strategy, design
+        self.n, self.q = n, q = strategy.ring.n, strategy.ring.q
+        self.steps = [step for step in strategy.steps if isinstance(step, Step)]
+        self.method, self.degree = METHODS[design.method](q), n >> len(self.steps)
+        if sum(design.merges) != len(self.steps) or min(design.merges) < 1:
+            raise InputError(f"the merges {design.merges} must share out {len(self.steps)} layers")
+        if self.degree not in base.DEGREES:
+            raise InputError(f"base products of degree {self.degree} do not fit the registers")
+        spans = [range(*ends) for ends in pairwise([0, *accumulate(design.merges)])]
+        trinomial = strategy.ring.modulus[n // 2] != 0
+        there = [Merge(n, s, False, trinomial, design.barrett and s is spans[-1]) for s in spans]
+        back = [Merge(n, s, True, trinomial) for s in reversed(spans)]
+        if (most := max(merge.registers for merge in there)) > 8:
+            raise InputError(f"the merges {design.merges} need {most} registers, and 8 are free")
+
+        self.scale = self.method.divisor * pow(2, -len(self.steps), q) % q
+        """What the last layer multiplies by, to undo the halvings and the base reduction."""
+        product = partial(base.product_bound, design, self.method, self.degree)
+        self.forward = layers.schedule(there, self.method, 1, q // 2, product)
+        self.product = product(self.forward[-1].after)
+        self.inverse = layers.schedule(back, self.method, self.scale, self.product, abs)
+
+    def ranges(self) -> Table:
+        """The worst case after each layer, and the share of the words that is reduced."""
+        rows = []
+        for group in self.forward + self.inverse:
+            merge, words = group.merge, len(group.names)
+            order = reversed(merge.layers) if merge.inverse else merge.layers
+            for layer, (reduced, bound) in zip(order, group.history, strict=True):
+                name = f"{'inverse ' * merge.inverse}layer {layer + 1}"
+                rows.append({"after": name, "reduced first": f"{reduced}/{words}", "bound": bound})
+            late = group.reductions - sum(reduced for reduced, _ in group.history)
+            late = words if merge.closing or group is self.inverse[-1] else late
+            rows.append(
+                {"after": "stores", "reduced first": f"{late}/{words}", "bound": group.after}
+            )
+            if group is self.forward[-1]:
+                rows.append(
+                    {"after": "base products", "reduced first": None, "bound": self.product}
+                )
+        return Table(rows, f"Worst cases modulo {self.q}; a half holds {layers.LIMIT:,}")
+
+    def _zetas(self, inverse: bool) -> list[list[int]]:
+        """Each layer's constants, read off its map: what one input gives the other output."""
+        found = []
+        for layer, step in enumerate(self.steps):
+            x = np.zeros((1 << layer, 2, self.n >> layer + 1), np.int64)
+            x[:, int(not inverse)] = 1
+            y = maps.apply(step.back if inverse else step.a, x.ravel(), self.q).reshape(x.shape)
+            found.append(y[:, int(inverse), 0].tolist())
+        return found
+
+    def operators(self, merge: Merge) -> maps.Map:
+        """The strategy's maps for a pass. The last one back also multiplies by `scale`."""
+        steps = [self.steps[layer] for layer in merge.layers]
+        if merge.inverse:
+            return [one for step in reversed(steps) for one in step.back]
+        return [one for step in steps for one in step.a]
+
+    def _stage(self, group: Group, polynomial: str) -> Stage:
+        merge, hat = group.merge, f"{polynomial}_hat"
+        ends = (polynomial, hat) if merge.inverse else (hat, polynomial)
+        buffers = ends if merge.blocks == 1 else (hat,)
+        scale = self.scale if group is self.inverse[-1] else 1
+
+        def expected(held: _Held) -> list[Ints]:
+            return [maps.apply(self.operators(merge), held[buffers[-1]][0], self.q) * scale]
+
+        return Stage(merge.name, buffers, [self.q], [group.after], expected)
+
+    def _stages(self) -> list[Stage]:
+        def products(held: _Held) -> list[Ints]:
+            [c] = tree.base_products(self.strategy.tree, held["a_hat"], held["b_hat"])
+            return [c * pow(self.scale, -1, self.q)]
+
+        hats = "c_hat", "a_hat", "b_hat"
+        return [
+            *(self._stage(group, operand) for operand in "ab" for group in self.forward),
+            Stage("polymul_multiply", hats, [self.q], [self.product], products),
+            *(self._stage(group, "c") for group in self.inverse),
+        ]
+
+    def _header(self) -> str:
+        def calls(groups: list[Group], hat: str, both: str) -> str:
+            return "; ".join(
+                f"{g.merge.name}({both if g.merge.blocks == 1 else hat})" for g in groups
+            )
+
+        declared = [
+            f"void {g.merge.name}(int16_t *{', const int16_t *' * (g.merge.blocks == 1)});"
+            for g in self.forward + self.inverse
+        ]
+        lines = [
+            "/* Generated from the strategy of polymul.h. */",
+            f"#define RLWE_TIMES {self.method.name}_times",
+            f"#define RLWE_TIMES_TOP {self.method.name}_times_top",
+            "#ifndef __ASSEMBLER__",
+            *declared,
+            f"#define RLWE_FORWARD(hat, x) {calls(self.forward, 'hat', 'hat, x')}",
+            f"#define RLWE_INVERSE(x, hat) {calls(self.inverse, 'hat', 'x, hat')}",
+            "#endif",
+        ]
+        return "\n".join(lines) + "\n"
+
+    def source(self) -> Source:
+        design, method = self.design, self.method
+        passes = [
+            layers.emit(group, design, zetas)
+            for groups, zetas in (
+                (self.forward, self._zetas(False)),
+                (self.inverse, self._zetas(True)),
+            )
+            for group in groups
+        ]
+        functions, tables = [code for code, _ in passes], [roots for _, roots in passes if roots]
+        functions.append(base.multiply(design, method, self.n, self.degree, self.forward[-1].after))
+        functions.append(base.add(design, method, self.n))
+        if self.degree > 1:
+            zetas = binomial_constants(self.strategy.leaves[0], "a base product")
+            forms = centre(zetas * (method.divisor % self.q), self.q).tolist()
+            tables.append(table("int16_t", "rlwe_base_roots", forms, "const"))
+        layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int16", self.n)]))
+        written = "arithmetic.inc", "rlwe/halves.inc", "rlwe/parts.c"
+        files = native(*(f"cortex-m4/{name}" for name in written))
+        generated = "/* Generated from the strategy of polymul.h. */\n#include "
+        files |= {
+            "polymul.h": header(self.strategy, layouts),
+            "rlwe.h": self._header(),
+            "stages.S": "\n".join([f'{generated}"halves.inc"\n', *functions]),
+            "roots.c": "\n\n".join([f"{generated}<stdint.h>", *tables]) + "\n",
+        }
+        return Source(files, layouts, self._stages(), layouts["b_hat"].itemsize, tuned=True)
