@@ -73,7 +73,7 @@ ARM_CC = Tool(
     "compiles for the Cortex-M4",
     "RINGLAB_ARM_CC",
     "gcc-arm-none-eabi",
-    "brew install arm-none-eabi-gcc",
+    "brew install --cask gcc-arm-embedded",
 )
 QEMU_ARM = Tool(
     "qemu-system-arm",
