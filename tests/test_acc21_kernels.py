@@ -9,11 +9,13 @@ import pytest
 from cortex_m4 import traces
 from oracle import assert_multiplies, operands, sage_products
 from ringlab import Kernel, NotApplicable, Ring
+from ringlab.errors import InputError
 from ringlab.kernels.cortex_m4.halfwords.body import Body
 from ringlab.kernels.cortex_m4.halfwords.mixed_radix import DESIGNS, MixedRadix
 from ringlab.kernels.cortex_m4.halfwords.routines import fold
 from ringlab.kernels.cortex_m4.halfwords.toom import Toom
 from ringlab.kernels.kernel import variant
+from ringlab.papers import acc21, published
 from ringlab.targets.library import Call
 from ringlab.transforms.rotate import rotate
 
@@ -172,3 +174,14 @@ def test_cycles_and_memory(name):
     assert kernel_for(name).tuned
     assert found.instructions < found.cycles <= cycles
     assert found.stack + found.static <= ram
+
+
+def test_every_figure_of_table_5_meets_the_kernel_of_its_method():
+    ours = [kernel_for(name).measure() for name in ["good-1536", *LIMITS]]
+    found = {(p.theirs.column, p.theirs.row): p.ours for p in acc21.matches(ours)}
+    assert len(found) == len(published("ACC21", 5)) == 13
+    assert found["Mixed Radix (1)", "Basemul"] == ours[2].stages["multiply"]
+    assert found["Mixed Radix (2)", "invNTT"] == ours[3].stages["inverse"]
+    assert found["Toom-Cook", "Polymul"] == ours[4].cycles
+    with pytest.raises(InputError, match="with a ternary b"):
+        acc21.matches([replace(ours[2], small=False)])

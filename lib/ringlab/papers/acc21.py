@@ -1,5 +1,6 @@
-"""Our Cortex-M4 kernel for Good's trick, beside Table 5 of ACC21."""
+"""Our Cortex-M4 kernels beside Table 5 of ACC21."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ringlab.errors import InputError
@@ -45,6 +46,10 @@ def _pairs(ours: Measurement, **wanted: str) -> list[Pair]:
             "Table 5 of ACC21 compares with good-1536 for sntrup761 on cortex-m4, "
             f"not with {ours.kernel} for {ours.ring} on {ours.target}"
         )
+    return _paired(ours, **wanted)
+
+
+def _paired(ours: Measurement, **wanted: str) -> list[Pair]:
     mean = (ours.stages["forward_a"] + ours.stages["forward_b"]) / 2
     cycles = ours.stages | {"forward": round(mean), "polymul": ours.cycles}
     return [Pair(value, cycles[value.operation]) for value in published("ACC21", 5, **wanted)]
@@ -76,3 +81,29 @@ def comparison(ours: Measurement) -> Table:
     )
     notes = [RULE, *caveats([pair.theirs for pair in pairs], [ours])]
     return Table(rows, f"Cycles: {ours.kernel} against ACC21 Table 5", "\n".join(notes))
+
+
+def matches(ours: Sequence[Measurement]) -> list[Pair]:
+    """Each figure of Table 5 with our kernel of the same method, for the kernels that are given."""
+    for one in ours:
+        if (one.ring, one.target, one.small) != ("sntrup761", "cortex-m4", True):
+            raise InputError("Table 5 of ACC21 is for sntrup761 on cortex-m4, with a ternary b")
+    return [pair for one in ours for pair in _paired(one) if pair.theirs.kernel == one.kernel]
+
+
+def table_5(ours: Sequence[Measurement]) -> Table:
+    """Those, with a verdict on each."""
+    pairs = matches(ours)
+    rows = (
+        {
+            "column": pair.theirs.column,
+            "our kernel": pair.theirs.kernel,
+            "row": pair.theirs.row,
+            "published": pair.theirs.number,
+            f"ours ({ours[0].label})": pair.ours,
+            "ours takes": pair.verdict,
+        }
+        for pair in pairs
+    )
+    notes = [RULE, *caveats([pair.theirs for pair in pairs], ours)]
+    return Table(rows, "Cycles: our kernels against ACC21 Table 5", "\n".join(notes))

@@ -21,6 +21,8 @@ from ringlab.transforms.step import Step
 
 _LIMIT = HALF // 4
 """What a stage may leave unreduced: Rader's butterfly adds four inputs in 16 bits."""
+_SPARSE = 9
+"""The rows of 17 that an operand may fill."""
 _LANES = 2
 """Butterflies in one turn of a loop."""
 
@@ -77,7 +79,7 @@ class MixedRadix:
             outputs = butterflies.mirrored_17(body, matrix, load)
         else:
             matrix = np.roll(matrix, -summed, axis=0)
-            outputs = butterflies.rader_17(body, matrix, load, 9 if first else 17)
+            outputs = butterflies.rader_17(body, matrix, load, _SPARSE if first else 17)
         for t, value in outputs:
             body.store((t + summed) % 17 * width, value)
         return [Loop(body, [(width, [1] * (1 + first))])]
@@ -147,8 +149,10 @@ class MixedRadix:
         folded = partial(maps.apply, steps_of(self.strategy)[0].back, modulus=ring.q)
         back.append(fold(ring, "c_hat", back[-1].gives, folded))
         layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int16", self._size)]))
-        part = self._size // prod(step.scale for step in self._passes[0])
-        return Multiplier(self.strategy, layouts, a, b, back[0], back[1:], -ring.n % part)
+        radix = prod(step.scale for step in self._passes[0])
+        part = self._size // radix
+        tail = _SPARSE * part - ring.n if radix == 17 else -ring.n % part
+        return Multiplier(self.strategy, layouts, a, b, back[0], back[1:], tail)
 
 
 DESIGNS = {
