@@ -128,7 +128,7 @@ class ProductForm:
         return multiply_with(rows, self.ring, False, a, [0])
 
     def _basis(self, exponent: int) -> Ints:
-        return np.eye(1, self.ring.n, exponent, np.int64)[0]
+        return np.asarray(np.eye(1, self.ring.n, exponent, np.int64)[0])
 
     def _fold(self, plain: Ints) -> Ints:
         return folded(plain, self.relation)[: self.ring.n]
