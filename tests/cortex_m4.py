@@ -1,19 +1,8 @@
-"""Small Cortex-M4 kernels, written in the tests."""
+"""Calls of Cortex-M4 code, as the meter sees them."""
 
 import numpy as np
 
-from ringlab.targets.cortex_m4 import CortexM4
 from ringlab.targets.library import Call
-
-
-def assembled(timeout=60, **bodies):
-    """A word-aligned function for each body. `bx lr` is appended."""
-    text = ".syntax unified\n.thumb\n.text\n" + "".join(
-        f".p2align 2\n.global {name}\n.type {name}, %function\n"
-        f"{name}:\n{body}\nbx lr\n.ltorg\n.size {name}, . - {name}\n"
-        for name, body in bodies.items()
-    )
-    return CortexM4({"test.S": text}, timeout)
 
 
 def called(board, symbol="f"):

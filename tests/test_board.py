@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from cortex_m4 import assembled, called, traces
+from cortex_m4 import called, traces
 from ringlab import Fault, InputError
 from ringlab.targets.cortex_m4 import CortexM4, costs
+from ringlab.targets.cortex_m4.board import assembled
 
 BROKEN = {
     "movs r4,#0": "must restore r4,",

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sage.all import QQ, ZZ, Integer, polygen
 
-from cortex_m4 import assembled, called
+from cortex_m4 import called
 from foreign import program
 from oracle import assert_multiplies, operands
 from ringlab import Barrett, Fault, InputError, Kernel, Montgomery, NotApplicable, Ring, Strategy
@@ -15,6 +15,7 @@ from ringlab.arithmetic import add_only_layers
 from ringlab.arithmetic.modular import powers
 from ringlab.rings.samples import random_operands
 from ringlab.targets.cortex_m4 import measure_elf
+from ringlab.targets.cortex_m4.board import assembled
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cortex_m4 import assembled
+from ringlab.targets.cortex_m4.board import assembled
 from ringlab.targets.library import Call
 
 # r0 points to SRAM, r1 to flash, and r2 is 0. Three instructions set that up, and change no timing.

@@ -95,6 +95,16 @@ class CortexM4:
         return replace(found, stages=stages)
 
 
+def assembled(timeout: float = 60, **bodies: str) -> CortexM4:
+    """A word-aligned function for each body of assembly. `bx lr` is appended."""
+    text = ".syntax unified\n.thumb\n.text\n" + "".join(
+        f".p2align 2\n.global {name}\n.type {name}, %function\n"
+        f"{name}:\n{body}\nbx lr\n.ltorg\n.size {name}, . - {name}\n"
+        for name, body in bodies.items()
+    )
+    return CortexM4({"lines.S": text}, timeout)
+
+
 def _check_registers(symbol: str, after: Sequence[int]) -> None:
     pairs = zip([*_SAVED, "sp"], [*_MARKERS, 0], after, strict=True)
     if changed := [name for name, before, now in pairs if before != now]:

@@ -1,0 +1,254 @@
+"""Run a few real Cortex-M4 instructions in the emulator, and watch their registers.
+
+    barrett = "smmulr t, a, v; mls a, t, q, a"
+    steps = step(barrett, a=10**9, v=935519, q=4591, t=0)   # a Table, with a row for each line
+    steps.final["a"], steps.cycles
+    batch(barrett, a=range(10**4), v=935519, q=4591, t=0)["a"]          # a list of 10,000 results
+    step("sadd16 c, a, b", halves="a b c", a=pack(1, 2), b=pack(3, -4), c=0)
+    cycles("1: ldr x, [p], #4; subs n, #1; bne 1b", p=[5, 6, 7], n=3, x=0)
+
+Lines end at a newline or `;`, and comments start with `@`. Each keyword is a register with its
+starting value: r0 to r12, lr, or any other name, which takes the lowest free register. Results are
+signed words. In `step` and `cycles`, a list makes its register point at those words in RAM, and a
+`Flash` at those words in flash. The first line is word-aligned and finds the flags clear.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import Any, NamedTuple, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringlab.errors import BuildError, InputError
+from ringlab.report import Table
+from ringlab.targets.cortex_m4.board import assembled
+from ringlab.targets.library import Call
+
+_REGISTERS = [*(f"r{n}" for n in range(13)), "lr"]
+_TIMEOUT = 20
+
+# f(output, input). The input is a count and then rows of registers, and `record` appends all the
+# registers to the output. No register is free, so the three cursors live in memory.
+_FRAME = """
+.data
+.p2align 2
+.Lcursors: .space 12
+.text
+.macro record
+  push {{r0-r12, lr}}
+  mov r0, sp
+  bl .Lrecord
+  pop {{r0-r12, lr}}
+.endm
+  push {{r4-r11, lr}}
+  ldr r2, [r1], #4
+  b .Lrow
+.Lrecord:
+  ldr r1, =.Lcursors
+  ldr r2, [r1]
+  .rept 2
+  ldm r0!, {{r3-r9}}
+  stm r2!, {{r3-r9}}
+  .endr
+  str r2, [r1]
+  bx lr
+.Lnext:
+  ldr r3, =.Lcursors
+  ldm r3, {{r0-r2}}
+.Lrow:
+  subs r2, #1
+  it mi
+  popmi {{r4-r11, pc}}
+  mov r4, r1
+  adds r1, #56
+  ldr r3, =.Lcursors
+  stm r3, {{r0-r2}}
+  movs r0, #0
+  msr APSR_nzcvqg, r0
+  ldm r4, {{r0-r12, lr}}
+  b .Lstart
+.ltorg
+.Lstart:
+{pointers}
+.p2align 2
+  nop.w
+{body}
+  b .Lnext
+"""
+
+
+@dataclass(frozen=True)
+class Flash:
+    """Constant words, for a register to point at."""
+
+    words: Sequence[SupportsIndex]
+
+
+class _Run(NamedTuple):
+    records: dict[str, list[int]]
+    cycles: list[int]
+    instructions: int
+
+
+class Steps(Table):
+    """A row for each line. `final` has the registers at the end, and `cycles` is the total."""
+
+    final: dict[str, int]
+    cycles: int
+
+
+def pack(bottom: SupportsIndex, top: SupportsIndex) -> int:
+    """The signed word that holds two halves, each signed or unsigned."""
+    low, high = _fitted(bottom, 16), _fitted(top, 16)
+    return ((high << 16 | low) ^ 2**31) - 2**31
+
+
+def unpack(word: SupportsIndex) -> tuple[int, int]:
+    """The signed bottom and top halves of a word."""
+    high, low = divmod(_fitted(word, 32), 2**16)
+    return (low ^ 2**15) - 2**15, (high ^ 2**15) - 2**15
+
+
+def step(code: str, /, halves: str | Collection[str] = (), **registers: Any) -> Steps:
+    """What each line of straight-line code changes. Registers in `halves` show as (bottom, top)."""
+    lines = _lines(code)
+    packed = set(halves.replace(",", " ").split() if isinstance(halves, str) else halves)
+    if unknown := packed - set(registers):
+        raise InputError(f"`halves` names {', '.join(sorted(unknown))}, which is no register here")
+    if any(re.match(r"\w+:", line) for line in lines):
+        raise InputError("step takes straight-line code; batch and cycles take labels too")
+    # Recording between the lines would change their cycles, so they are timed apart.
+    timed, seen = _run(lines, registers), _run(lines, registers, each_line=True).records
+
+    def shown(name: str, at: int) -> str:
+        value = seen[name][at]
+        if isinstance(registers.get(name), Flash | Iterable):
+            return f"{name} = {value:#x}"
+        return f"{name} = {unpack(value) if name in packed else value}"
+
+    start = ", ".join(shown(name, 0) for name in registers)
+    steps = Steps(
+        (
+            {
+                "instruction": line,
+                "changes": ", ".join(shown(n, i + 1) for n, v in seen.items() if v[i] != v[i + 1]),
+                "modelled cycles": timed.cycles[i],
+            }
+            for i, line in enumerate(lines)
+        ),
+        title=start and f"From {start}",
+        note="Pairs are (bottom half, top half)." if packed else "",
+    )
+    steps.final, steps.cycles = {name: v[-1] for name, v in seen.items()}, sum(timed.cycles)
+    return steps
+
+
+def batch(code: str, /, **registers: Any) -> dict[str, list[int]]:
+    """The final registers of many runs. Each is given one value for all runs, or one for each."""
+    columns = {name: list(v) for name, v in registers.items() if isinstance(v, Iterable)}
+    if len(lengths := {len(column) for column in columns.values()}) > 1:
+        raise InputError(f"the lists of values differ in length: {sorted(lengths)}")
+    runs = lengths.pop() if lengths else 1
+    results: dict[str, list[int]] = {name: [] for name in registers}
+    at_once = 2**16  # The emulated board's memory holds no more.
+    for start in range(0, runs, at_once):
+        some = {name: column[start : start + at_once] for name, column in columns.items()}
+        records = _run(_lines(code), registers | dict.fromkeys(some, 0), some).records
+        for name, values in records.items():
+            results.setdefault(name, []).extend(values)
+    return results
+
+
+def cycles(code: str, /, **registers: Any) -> int:
+    """The modelled cycles of these lines alone, which may loop and use memory."""
+    return sum(_run(_lines(code), registers).cycles)
+
+
+def instructions(code: str, /, **registers: Any) -> int:
+    """How many instructions these lines execute."""
+    return _run(_lines(code), registers).instructions
+
+
+def _fitted(value: SupportsIndex, bits: int) -> int:
+    number = int(value)
+    if number != value or not -(2 ** (bits - 1)) <= number < 2**bits:
+        raise InputError(f"{value} is not an integer that fits in {bits} bits")
+    return number % (1 << bits)
+
+
+def _lines(code: str) -> list[str]:
+    """An `it` block is one line, since nothing can be recorded inside it."""
+    parts = re.split(r"[;\n]", re.sub(r"@.*", "", code))
+    rest = (" ".join(part.split()) for part in parts if part.strip())
+    return [
+        "; ".join([line, *islice(rest, len(it[1]) if (it := re.match(r"i(t[te]*) ", line)) else 0)])
+        for line in rest
+    ]
+
+
+def _allocate(names: Collection[str], lines: Sequence[str]) -> dict[str, str]:
+    """The real register behind each name, and behind each that the lines spell out."""
+    words = {*names, *re.findall(r"\w+", " ".join(lines))}
+    real = {name: name for name in _REGISTERS if name in words}
+    free = [name for name in _REGISTERS if name not in real]
+    others = [name for name in names if name not in real]
+    if len(others) > len(free):
+        raise InputError(f"{len(others) + len(real)} registers are needed, and there are only 14")
+    return dict(zip(others, free, strict=False)) | real
+
+
+def _renamed(line: str, real: Mapping[str, str]) -> str:
+    """Only operands are renamed, so that a register called b leaves the branch alone."""
+
+    def rename(match: re.Match[str]) -> str:
+        return match[1] + re.sub(r"\w+", lambda word: real.get(word[0], word[0]), match[2])
+
+    return re.sub(r"(\s*(?:\w+:\s*)?[\w.]+)([^;]*)", rename, line)
+
+
+def _run(
+    lines: Sequence[str],
+    registers: Mapping[str, Any],
+    columns: Mapping[str, Sequence[SupportsIndex]] | None = None,
+    each_line: bool = False,
+) -> _Run:
+    real = _allocate(registers, lines)
+    place = {name: _REGISTERS.index(register) for name, register in real.items()}
+    runs = max(map(len, (columns or {}).values()), default=1)
+    rows, pointers = np.zeros((runs, len(_REGISTERS)), np.uint32), []
+    for name, value in registers.items():
+        if isinstance(value, Flash | Iterable):
+            section, words = (".rodata", value.words) if type(value) is Flash else (".data", value)
+            data = ", ".join(str(_fitted(word, 32)) for word in words)
+            pointers += [f".section {section}; .p2align 2; .Lat_{name}: .word {data}; .text"]
+            pointers += [f"movw {real[name]}, #:lower16:.Lat_{name}"]
+            pointers += [f"movt {real[name]}, #:upper16:.Lat_{name}"]
+        else:
+            rows[:, place[name]] = [_fitted(v, 32) for v in (columns or {}).get(name, [value])]
+
+    between = "record\n" * each_line
+    body = "".join(f"{between}line_{i}: {_renamed(line, real)}\n" for i, line in enumerate(lines))
+    body += f"line_{len(lines)}: nop\nrecord"
+    try:
+        board = assembled(_TIMEOUT, f=_FRAME.format(pointers="\n".join(pointers), body=body))
+    except BuildError as error:
+        reasons = re.findall(r"Error: (.*)", str(error)) or [str(error)]
+        names = ", ".join(f"{name} is {r}" for name, r in real.items() if name != r)
+        hint = f"Every named register needs a starting value. Here {names or 'none has one'}."
+        raise InputError("\n".join(["the assembler refused a line:", *reasons, hint])) from None
+
+    output: NDArray[Any] = np.zeros(rows.size * (1 + len(lines) * each_line), np.int32)
+    buffers = {"output": output, "input": np.insert(rows.ravel(), 0, runs)}
+    after, report = board.metered([Call("f", list(buffers))], buffers)
+    records = after["output"].reshape(-1, len(_REGISTERS))
+    labels = {symbol.name: symbol.start for symbol in board.elf.symbols}
+    starts = [labels[f"line_{i}"] for i in range(len(lines) + 1)]
+    sites = [[s for s in report.sites if a <= s.address < b] for a, b in pairwise(starts)]
+    return _Run(
+        {name: records[:, i].tolist() for name, i in place.items()},
+        [sum(site.cycles for site in line) for line in sites],
+        sum(site.executions for line in sites for site in line),
+    )
