@@ -204,7 +204,7 @@ def _renamed(line: str, real: Mapping[str, str]) -> str:
     """Only operands are renamed, so that a register called b leaves the branch alone."""
 
     def rename(match: re.Match[str]) -> str:
-        return match[1] + re.sub(r"\w+", lambda word: real.get(word[0], word[0]), match[2])
+        return match[1] + "".join(real.get(part, part) for part in re.split(r"(\w+)", match[2]))
 
     return re.sub(r"(\s*(?:\w+:\s*)?[\w.]+)([^;]*)", rename, line)
 
@@ -221,7 +221,8 @@ def _run(
     rows, pointers = np.zeros((runs, len(_REGISTERS)), np.uint32), []
     for name, value in registers.items():
         if isinstance(value, Flash | Iterable):
-            section, words = (".rodata", value.words) if type(value) is Flash else (".data", value)
+            section = ".rodata" if isinstance(value, Flash) else ".data"
+            words = value.words if isinstance(value, Flash) else value
             data = ", ".join(str(_fitted(word, 32)) for word in words)
             pointers += [f".section {section}; .p2align 2; .Lat_{name}: .word {data}; .text"]
             pointers += [f"movw {real[name]}, #:lower16:.Lat_{name}"]

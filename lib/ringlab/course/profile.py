@@ -1,0 +1,155 @@
+"""Where a Cortex-M4 kernel's modelled cycles go, instruction by instruction.
+
+whole = profile(Kernel.named("sntrup761", "good-1536", "cortex-m4", small=True))
+whole.by_function(), whole.by_kind()
+whole.function("polymul_multiply").hottest_loop()[:20].table()
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ringlab.errors import InputError
+from ringlab.kernels import Kernel
+from ringlab.report import Table, excerpt
+from ringlab.rings.samples import random_operands
+from ringlab.targets.cortex_m4 import CortexM4, meter
+from ringlab.targets.cortex_m4.costs import MODEL_ERROR
+from ringlab.targets.elf import Elf
+from ringlab.targets.library import Call
+
+STALLS = "stalls of single accesses"
+
+# The first pattern that matches an instruction's text gives its kind.
+_KINDS = {
+    "block load": r"ldm|ldrd|pop|vld|vpop",
+    "block store": r"stm|strd|push|vst|vpush",
+    "single load": r"ldr",
+    "single store": r"str",
+    "branch": r"(b|bl|bx|blx|cbn?z|tb[bh])(eq|ne|[cv][cs]|hs|lo|mi|pl|hi|ls|[gl][et])?\b",
+    "multiplication": r"[su]?m(ul|l[as])|sm(m|u[as]d)|umaal",
+    "FPU move": r"vmov",
+    "other arithmetic": r"",
+}
+_NUMBERED = {"sb": "r9", "sl": "r10", "fp": "r11", "ip": "r12"}
+
+
+class Line(NamedTuple):
+    """One instruction, summed over all its executions."""
+
+    function: str
+    address: int
+    size: int
+    text: str
+    executions: int
+    cycles: int
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind, pattern in _KINDS.items() if re.match(pattern, self.text))
+
+    @property
+    def straddles(self) -> bool:
+        return self.size == 4 and self.address % 4 == 2
+
+    @property
+    def target(self) -> int | None:
+        """Where a direct branch goes."""
+        found = self.kind == "branch" and re.search(r"#(\w+)$", self.text)
+        return int(found[1], 0) if found else None
+
+
+@dataclass(frozen=True, repr=False)
+class Profile:
+    """The instructions that ran, in the order of their addresses. A slice is a profile too."""
+
+    lines: Sequence[Line]
+
+    @classmethod
+    def of(cls, elf: Elf, report: meter.Report) -> "Profile":
+        def line(site: meter.Site) -> Line:
+            symbol, text = elf.nearest(site.address), meter.disassemble(elf, site.address)
+            text = re.sub(r"\w+", lambda word: _NUMBERED.get(word[0], word[0]), text)
+            name = symbol.name if symbol else f"{site.address:#x}"
+            return Line(name, site.address, site.size, text, site.executions, site.cycles)
+
+        return cls([line(site) for site in sorted(report.sites)])
+
+    def __iter__(self) -> Iterator[Line]:
+        return iter(self.lines)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, part: slice) -> "Profile":
+        return Profile(self.lines[part])
+
+    def __repr__(self) -> str:
+        return f"{len(self):,} instructions, which take {self.cycles:,} modelled cycles"
+
+    @property
+    def cycles(self) -> int:
+        return sum(line.cycles for line in self)
+
+    def function(self, name: str) -> "Profile":
+        """One function, without those that it calls."""
+        if not (lines := [line for line in self if line.function == name]):
+            names = ", ".join(self.by_function())
+            raise InputError(f"no function {excerpt(name)} ran. These did: {names}")
+        return Profile(lines)
+
+    def hottest_loop(self) -> "Profile":
+        """Of the loops with no other inside them, the one that takes the most cycles."""
+        function_at = {line.address: line.function for line in self}
+        loops = [
+            range(start, line.address + 1)
+            for line in self
+            if (start := line.target) is not None and start <= line.address
+            if function_at.get(start) == line.function
+        ]
+        inner = [a for a in loops if not any(b != a and b[0] in a and b[-1] in a for b in loops)]
+        if not inner:
+            raise InputError("these instructions hold no loop")
+        bodies = (Profile([line for line in self if line.address in loop]) for loop in inner)
+        return max(bodies, key=lambda body: body.cycles)
+
+    def by_function(self) -> dict[str, int]:
+        totals = Counter[str]()
+        for line in self:
+            totals[line.function] += line.cycles
+        return dict(totals.most_common())
+
+    def by_kind(self) -> dict[str, int]:
+        """Cycles by kind of instruction. What a single access takes beyond one is a stall."""
+        totals = Counter[str]()
+        for line in self:
+            stalls = max(line.cycles - line.executions, 0) * line.kind.startswith("single")
+            totals.update({line.kind: line.cycles - stalls, STALLS: stalls})
+        return dict((+totals).most_common())
+
+    def table(self) -> Table:
+        rows = (
+            {
+                "address": f"{line.address:#x}",
+                "instruction": line.text,
+                "executions": line.executions,
+                "modelled cycles": line.cycles,
+                "each": line.cycles / line.executions,
+            }
+            for line in self
+        )
+        return Table(rows, title=", ".join(self.by_function()), note=MODEL_ERROR)
+
+
+def profile(kernel: Kernel) -> Profile:
+    """One call of `polymul`, on the operands that `kernel.measure()` uses."""
+    if kernel.target != "cortex-m4":
+        raise InputError(f"only cortex-m4 kernels have a profile, and this is for {kernel.target}")
+    board = kernel._library
+    assert isinstance(board, CortexM4)
+    a, b = random_operands(kernel.ring, kernel.small, 1)
+    buffers = kernel._buffers(a[0], b[0])
+    _, report = board.metered([Call("polymul", "cab")], {name: buffers[name] for name in "cab"})
+    return Profile.of(board.elf, report)
