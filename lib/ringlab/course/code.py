@@ -35,10 +35,12 @@ def listing(kernel: Kernel, *names: str) -> Listing:
     return Listing("\n\n".join(found))
 
 
-def edited(kernel: Kernel, pattern: str, new: str | Callable[[re.Match[str]], str]) -> Kernel:
-    """A copy of a kernel after `re.sub` on its .c files. The strategy's proof does not cover it."""
+def edited(
+    kernel: Kernel, pattern: str, new: str | Callable[[re.Match[str]], str], suffix: str = ".c"
+) -> Kernel:
+    """A copy of a kernel after `re.sub` on its files with this suffix. No proof covers it."""
     files = {
-        file: re.sub(pattern, new, text) if file.endswith(".c") else text
+        file: re.sub(pattern, new, text) if file.endswith(suffix) else text
         for file, text in kernel.files.items()
     }
     if files == kernel.files:
