@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
-from math import prod
+from math import gcd, prod
 
 import numpy as np
 
@@ -128,12 +128,14 @@ class MixedRadix:
         [leaf], q = self.strategy.leaves, self.strategy.ring.q
         body, zetas = Body(q, 3), leaf.relations[0].constants()
         assert zetas is not None
-        products.binomial(body, self._leaf, zetas, bounds, self.montgomery)
+        n, lanes = self._leaf, gcd(leaf.count, 3)  # Three in a turn share the cost of the loop.
+        for lane in range(lanes):
+            products.binomial(body, lane * n, n, zetas[lane::lanes], bounds, self.montgomery)
 
         def does(a: Ints, b: Ints) -> Ints:
             return tree.base_products(self.strategy.tree, [a], [b])[0] * pow(self._scale, -1, q)
 
-        loops = [Loop(body, [(leaf.count, [self._leaf] * 3)])]
+        loops = [Loop(body, [(leaf.count // lanes, [lanes * n] * 3)])]
         return Routine("polymul_multiply", ("c_hat", "a_hat", "b_hat"), bounds, loops, does)
 
     def multiplier(self) -> Multiplier:

@@ -6,14 +6,16 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.kernels.cortex_m4.halfwords.body import Body, Pair, Value
 
 
-def binomial(body: Body, n: int, zetas: Ints, bounds: tuple[int, int], montgomery: bool) -> None:
+def binomial(
+    body: Body, at: int, n: int, zetas: Ints, bounds: tuple[int, int], montgomery: bool
+) -> None:
     """a·b modulo xⁿ − ζ (§4.2), over 2¹⁶ with Montgomery's reduction. It may overwrite a.
 
     Odd coefficients are sums of whole pairs. The even ones are the odd ones of x·a times b.
     """
     reduce = body.montgomery if montgomery else body.reduce
     zetas, words = zetas << 16 * montgomery, n // 2
-    a, b = ([body.load_pair(1 + k, i, bounds[k]) for i in range(0, n, 2)] for k in (0, 1))
+    a, b = ([body.load_pair(1 + k, at + i, bounds[k]) for i in range(0, n, 2)] for k in (0, 1))
 
     def odd_coefficients(x: list[Pair], crossed: bool, first: int) -> None:
         for k in range(words):
@@ -25,10 +27,10 @@ def binomial(body: Body, n: int, zetas: Ints, bounds: tuple[int, int], montgomer
             assert total is not None
             body.store(first + 2 * k, reduce(total))
 
-    odd_coefficients(a, True, 1)
+    odd_coefficients(a, True, at + 1)
     tops = [reduce(body.times(a[-1].high, zetas)), *(pair.high for pair in a[:-1])]
     # One instruction packs the shifted pairs only with their halves swapped.
-    odd_coefficients([body.pack(x.low, top) for x, top in zip(a, tops, strict=True)], False, 0)
+    odd_coefficients([body.pack(x.low, top) for x, top in zip(a, tops, strict=True)], False, at)
 
 
 def _block(body: Body, a: list[Pair], b: list[Pair], sums: dict[int, Value], at: int) -> None:
