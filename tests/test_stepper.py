@@ -2,7 +2,7 @@
 
 import pytest
 
-from ringlab.course.stepper import Flash, batch, cycles, instructions, pack, step, unpack
+from ringlab.course.stepper import Flash, batch, compare, cycles, pack, step, unpack
 from ringlab.errors import Fault, InputError
 
 BARRETT = "smmulr t, a, v  @ the quotient\nmls a, t, q, a"
@@ -49,7 +49,9 @@ def test_a_batch_longer_than_one_run():
 
 def test_a_loop():
     loop = "1: subs b, #1; bne 1b"
-    assert (cycles(loop, b=3), instructions(loop, b=3)) == (8, 6)
+    assert cycles(loop, b=3) == 8
+    rivals = compare({"counted": loop, "at once": "movs b, #0"}, b=3)
+    assert (rivals["instructions"], rivals["modelled cycles"]) == ([6, 1], [8, 1])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@
 
 Lines end at a newline or `;`, and comments start with `@`. Each keyword is a register with its
 starting value: r0 to r12, lr, or any other name, which takes the lowest free register. Results are
-signed words. In `step` and `cycles`, a list makes its register point at those words in RAM, and a
+signed words. Except in `batch`, a list makes its register point at those words in RAM, and a
 `Flash` at those words in flash. The first line is word-aligned and finds the flags clear.
 """
 
@@ -167,9 +167,13 @@ def cycles(code: str, /, **registers: Any) -> int:
     return sum(_run(_lines(code), registers).cycles)
 
 
-def instructions(code: str, /, **registers: Any) -> int:
-    """How many instructions these lines execute."""
-    return _run(_lines(code), registers).instructions
+def compare(snippets: Mapping[str, str], /, **registers: Any) -> Table:
+    """The executed instructions and the modelled cycles of named rivals, from the same start."""
+    runs = {name: _run(_lines(code), registers) for name, code in snippets.items()}
+    return Table(
+        {"code": name, "instructions": run.instructions, "modelled cycles": sum(run.cycles)}
+        for name, run in runs.items()
+    )
 
 
 def _fitted(value: SupportsIndex, bits: int) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import SupportsIndex
 
-from ringlab.figures.style import BASES, INK, SERIES, THOUSANDS, Picture
+from ringlab.figures.style import BASES, SERIES, THOUSANDS, Picture
 
 
 def cycle_shares(
@@ -36,7 +36,7 @@ def line_by_line(name: str, lines: Sequence[str], cycles: Sequence[SupportsIndex
     with Picture(name, f"A bar for the cycles of each instruction. {title}.", 2.6) as picture:
         axes = picture.axes("instruction, in order", "modelled cycles", title=title, ylim=(0, 3.8))
         axes.bar(places, [min(cost, 1) for cost in costs], label="work", **BASES["modelled"].bar)
-        stall = SERIES[1].bar | {"facecolor": "white", "edgecolor": INK}
+        stall = SERIES[1].bar
         stalled = [place for place in places if stalls[place]]
         axes.bar(stalled, [stalls[place] for place in stalled], bottom=1, label="stall", **stall)
         axes.set_xticks(places, [line.split()[0].removesuffix(".w") for line in lines], fontsize=8)
