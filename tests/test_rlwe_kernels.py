@@ -11,13 +11,14 @@ import pytest
 from cortex_m4 import traces
 from oracle import assert_multiplies, operands, sage_products
 from parts import sum_of_products
-from ringlab import InputError, Kernel
+from ringlab import Fault, InputError, Kernel
 from ringlab.arithmetic.reductions import Barrett
-from ringlab.kernels.cortex_m4.rlwe import DESIGNS, UNROLLED, Design, Plan, layers
+from ringlab.course.designs import compared, plan_of
+from ringlab.kernels.cortex_m4.rlwe import DESIGNS, UNROLLED, Design, layers
 from ringlab.kernels.cortex_m4.rlwe.methods import METHODS, load
 from ringlab.kernels.kernel import variant
 from ringlab.operators import maps
-from ringlab.papers import published
+from ringlab.papers import abcg20, published
 from ringlab.strategies import tree
 from ringlab.targets.cortex_m4 import CortexM4
 from ringlab.targets.library import Call
@@ -41,8 +42,7 @@ def kernel_for(ring, name="ntt"):
 
 
 def plan_for(ring, name="ntt", **choices):
-    strategy = kernel_for(ring, name).strategy
-    return Plan(strategy, replace(DESIGNS[name](strategy), **choices))
+    return plan_of(kernel_for(ring, name), **choices)
 
 
 def built(plan):
@@ -223,6 +223,21 @@ def test_an_export_builds(tmp_path):
     kernel_for("kyber768", "ntt-plantard").export(tmp_path)
     subprocess.run(["make", "-s", "-C", tmp_path], check=True)
     assert b"rlwe_layers_1_to_3" in (tmp_path / "libpolymul.a").read_bytes()
+
+
+def test_a_comparison_of_designs_refuses_a_wrong_kernel():
+    kernel = kernel_for("kyber768")
+    files = kernel.files
+    files["halves.inc"] = files["halves.inc"].replace("add.w u, u, #1 << 15", "")
+    with pytest.raises(Fault, match="uncentred"):
+        compared({"uncentred": variant(kernel, "", replace(kernel._source, files=files))})
+
+
+def test_a_whole_product_is_summed_from_table_6():
+    ours = kernel_for("kyber768").measure()
+    assert abcg20.whole_call(ours) == 2 * 6847 + 6975 + 2317
+    with pytest.raises(InputError, match="no row for sntrup761"):
+        abcg20.stages(replace(ours, ring="sntrup761"))
 
 
 def test_table_7_follows_from_table_6():
