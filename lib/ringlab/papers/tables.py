@@ -37,7 +37,7 @@ def caveats(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> li
         settings.setdefault(conditions, []).append(f"Ours, {one.label}")
     return [
         *[UNLIKE] * (len(settings) > 1),
-        *(f"{', '.join(_distinct(who))}: {conditions}." for conditions, who in settings.items()),
+        *(f"{'; '.join(_distinct(who))}: {conditions}." for conditions, who in settings.items()),
         *(f"Warning: {warning}" for warning in _distinct(value.warning for value in values)),
         *_distinct(one.stored for one in ours),
     ]
