@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from ringlab.course.code import Listing
 from ringlab.errors import InputError, MissingTool
-from ringlab.kernels import Kernel
+from ringlab.kernels.kernel import Kernel, variant
 from ringlab.kernels.portable import portable
 from ringlab.strategies import Strategy
 
@@ -24,9 +24,7 @@ def if_installed() -> Iterator[None]:
 
 def untuned(strategy: Strategy, target: str) -> Kernel:
     """The strategy as portable C, even where the target has assembly for it."""
-    kernel = Kernel(strategy, target)
-    kernel.name, kernel._source = "untuned", portable(strategy)
-    return kernel
+    return variant(Kernel(strategy, target), "untuned", portable(strategy))
 
 
 def macro(kernel: Kernel, name: str) -> Listing:
