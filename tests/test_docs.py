@@ -1,0 +1,30 @@
+"""The README's figures are the stored ones, and the manual's examples do what they say."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from ringlab import Ring
+from ringlab.kernels import catalogue, stored
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def test_the_headline_figures_are_those_of_the_default_kernels():
+    rows = re.findall(
+        r"^\| (\w+) \| `([\w-]+)` \| ([\d,]+) \|", (ROOT / "README.md").read_text(), re.M
+    )
+    assert rows
+    for ring, name, cycles in rows:
+        assert catalogue.fastest(Ring(ring), "cortex-m4", small=True).name == name
+        assert f"{stored.find(name, Ring(ring), 'cortex-m4', True).cycles:,}" == cycles
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/internals.md"])
+def test_the_example_runs_and_gives_the_lists_in_its_comments(page):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)
+    names = {}
+    exec(code, names)
+    for expression, result in re.findall(r"^(.*?) +# (\[.*\])$", code, re.M):
+        assert repr(eval(expression, names)) == result
