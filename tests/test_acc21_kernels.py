@@ -8,6 +8,7 @@ import pytest
 
 from cortex_m4 import traces
 from oracle import assert_multiplies, operands, sage_products
+from parts import sum_of_products
 from ringlab import Kernel, NotApplicable, Ring
 from ringlab.errors import InputError
 from ringlab.kernels.cortex_m4.halfwords.body import Body
@@ -131,15 +132,7 @@ def test_one_trace_for_all_inputs_and_no_division(name):
 @each
 def test_products_accumulate(name):
     kernel, (a, b) = kernel_for(name), operands(RING, True, 12)
-    buffers, calls = kernel._buffers(a[0], b[0]), []
-    for i, (u, v) in enumerate(zip(a, b, strict=True)):
-        buffers |= {f"a{i}": kernel._padded(u), f"b{i}": kernel._padded(v)}
-        calls += [
-            Call("polymul_forward_a", ["a_hat", f"a{i}"]),
-            Call("polymul_forward_b", ["b_hat", f"b{i}"]),
-            Call("polymul_accumulate" if i else "polymul_multiply", ["c_hat", "a_hat", "b_hat"]),
-        ]
-    c = kernel._library.run([*calls, Call("polymul_inverse", ["c", "c_hat"], 2)], buffers)["c"]
+    c = sum_of_products(kernel, a, b)
     expected = RING.representatives(sage_products(RING, a, b).sum(axis=0))
     assert c[: RING.n].tolist() == expected.tolist()
 

@@ -22,16 +22,6 @@ def indexed(form, first=0):
     return "".join(form.format(i, value) + "\n" for i, value in enumerate(VALUES, first))
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content):
-        path = tmp_path / "a.txt"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_coefficients(path)
-
-    return read
-
-
 FORMS = [
     COLUMN,
     COLUMN.rstrip(),

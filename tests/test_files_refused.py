@@ -14,17 +14,6 @@ from ringlab.files import read_coefficients
 from ringlab.files.cells import Unreadable
 from ringlab.files.coefficients import parse
 
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content):
-        path = tmp_path / "a.txt"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_coefficients(path)
-
-    return read
-
-
 REFUSED = [
     ("12\n1,234\n5\n", 2, "thousands mark"),
     ("1,234\n2,295\n", 1, "thousands mark"),
