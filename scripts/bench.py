@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,7 +10,9 @@ from tqdm import tqdm
 
 from ringlab import Kernel, Ring
 from ringlab.kernels import catalogue, stored
+from ringlab.kernels.race import race
 from ringlab.strategies.named import NAMED
+from ringlab.targets.measurement import Measurement
 
 type Case = tuple[str, str, str, bool]
 
@@ -39,12 +42,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only rows with all these kernels, rings, targets")
     words = set(parser.parse_args().words)
-    fresh = {
-        (name, ring, target, small): Kernel.named(ring, name, target, small).measure()
-        for name, ring, target, small in tqdm(
-            [c for c in cases() if words <= set(c)], unit="kernel"
-        )
-    }
+    rivals: dict[tuple[str, str], dict[Case, Kernel]] = defaultdict(dict)
+    for case in cases():
+        name, ring, target, small = case
+        if words <= set(case):
+            rivals[ring, target][case] = Kernel.named(ring, name, target, small)
+    fresh: dict[Case, Measurement] = {}
+    for kernels in tqdm(rivals.values(), unit="race"):
+        fresh |= race(kernels, turns=15)
     stored.read.cache_clear()
     rows = {(m.kernel, m.ring, m.target, m.small): m for m in stored.read()} | fresh
     stored.write(rows[case] for case in cases() if case in rows)
