@@ -1,6 +1,5 @@
 """Pictures for ABCG20: ranges layer by layer, and our kernels beside its Table 6."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -19,8 +18,7 @@ _LABEL["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
 
 
 def _conditions(picture: Picture, theirs: Sequence[Published], ours: Sequence[Measurement]) -> None:
-    lines = (line for note in caveats(theirs, ours) for line in textwrap.wrap(note, 135))
-    picture.figure.supxlabel("\n".join(lines), size=7, x=0.01, ha="left")
+    picture.small_print(caveats(theirs, ours))
 
 
 def range_walk(ranges: Table) -> Picture:
@@ -80,8 +78,8 @@ def trade_offs(designs: Mapping[str, Measurement]) -> Picture:
     """Cycles against RAM and against code, for labelled kernels of one ring."""
     found = list(designs.values())
     sizes = {
-        "stack and static RAM, bytes": [(m.stack or 0) + (m.static or 0) for m in found],
-        "code and tables, bytes": [(m.code or 0) + (m.tables or 0) for m in found],
+        "stack and static RAM, bytes": [m.ram for m in found],
+        "code and tables, bytes": [m.flash for m in found],
     }
     alt = f"Modelled cycles against RAM and against code, for {found[0].ring}. " + " ".join(
         f"{label}: {m.cycles:,} cycles, {ram:,} and {flash:,} bytes."

@@ -1,6 +1,5 @@
 """Pictures for ACC21: the ranges in a kernel, and our four multipliers beside its Table 5."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 
 from matplotlib.patches import Patch
@@ -24,9 +23,7 @@ _ROWS = {
 def _conditions(
     picture: Picture, theirs: Iterable[Published], ours: Sequence[Measurement], *more: str
 ) -> None:
-    notes = [*more, *caveats(list(theirs), ours)]
-    lines = (line for note in notes for line in textwrap.wrap(note, 135))
-    picture.figure.supxlabel("\n".join(lines), size=7, x=0.01, ha="left")
+    picture.small_print([*more, *caveats(list(theirs), ours)])
 
 
 def stage_ranges(multiplier: Multiplier) -> Picture:
@@ -82,8 +79,8 @@ def against_table_5(ours: Sequence[Measurement]) -> Picture:
 def trade_offs(ours: Sequence[Measurement]) -> Picture:
     """Cycles against RAM, and against code and tables."""
     panels = {
-        "RAM: stack and static (bytes)": [(one.stack or 0) + (one.static or 0) for one in ours],
-        "flash: code and tables (bytes)": [(one.code or 0) + (one.tables or 0) for one in ours],
+        "RAM: stack and static (bytes)": [one.ram for one in ours],
+        "flash: code and tables (bytes)": [one.flash for one in ours],
     }
     alt = "Cycles against RAM and flash. " + "; ".join(
         f"{one.kernel}: {one.cycles:,} cycles, {ram:,} and {flash:,} bytes"

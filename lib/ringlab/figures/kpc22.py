@@ -1,6 +1,5 @@
 """Pictures for KPC22: a packed leaf, and our kernels beside its Table 3."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 from typing import SupportsIndex
 
@@ -42,9 +41,7 @@ def leaf_tiles(size: SupportsIndex) -> Picture:
 
 
 def _conditions(picture: Picture, theirs: Iterable[Published], ours: Sequence[Measurement]) -> None:
-    notes = [*caveats(list(theirs), ours), ours[0].error]
-    lines = (line for note in notes for line in textwrap.wrap(note, 135))
-    picture.figure.supxlabel("\n".join(lines), size=7, x=0.01, ha="left")
+    picture.small_print([*caveats(list(theirs), ours), ours[0].error])
 
 
 def against_table_3(ours: Sequence[Measurement]) -> Picture:
@@ -128,19 +125,19 @@ def trade_offs(ours: Sequence[Measurement]) -> Picture:
     found = kpc22.matches(ours)
     alt = f"Modelled cycles against RAM and against code and tables, for {ours[0].ring}."
     for one in ours:
-        alt += f" {one.kernel}: {one.cycles:,}; {kpc22.ram(one):,} and {kpc22.flash(one):,} bytes."
+        alt += f" {one.kernel}: {one.cycles:,}; {one.ram:,} and {one.flash:,} bytes."
     with Picture("kpc22-trade-offs", alt, height=4.9) as picture:
         left = picture.axes("stack and static RAM, kB", "cycles", (1, 2, 1), title=ours[0].ring)
         theirs = [
             (stack.number, c.number, c.column.split()[-1], "published") for c, stack, _ in found
         ]
-        points = [*theirs, *((kpc22.ram(m), m.cycles, m.kernel, m.basis) for m in ours)]
+        points = [*theirs, *((m.ram, m.cycles, m.kernel, m.basis) for m in ours)]
         gap = (max(point[1] for point in points) - min(point[1] for point in points)) / 15
         _scatter(left, points, gap)
         right = picture.axes(
             "code and tables, kB", "", (1, 2, 2), title="KPC22 gives no code sizes"
         )
-        _scatter(right, [(kpc22.flash(m), m.cycles, m.kernel, m.basis) for m in ours], gap)
+        _scatter(right, [(m.flash, m.cycles, m.kernel, m.basis) for m in ours], gap)
         right.set(ylim=left.get_ylim(), yticks=[])
         keys = [Line2D([], [], **BASES[b].points, label=b) for b in ("published", "modelled")]
         picture.figure.legend(handles=keys, loc="outside upper center", ncols=2)

@@ -8,6 +8,8 @@ import base64
 import io
 import os
 import re
+import textwrap
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -133,6 +135,11 @@ class Picture:
         axes = self.axes("", "", at, **options)
         axes.set_axis_off()
         return axes
+
+    def small_print(self, notes: Iterable[str]) -> None:
+        """Notes below the picture, such as the conditions of its figures."""
+        lines = (line for note in notes for line in textwrap.wrap(note, 135))
+        self.figure.supxlabel("\n".join(lines), size=7, x=0.01, ha="left")
 
     def png(self) -> bytes:
         """The picture with a palette, which takes a third of the space."""

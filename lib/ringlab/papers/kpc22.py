@@ -27,14 +27,6 @@ def tuned(fresh: Iterable[Measurement] = ()) -> list[Measurement]:
     ]
 
 
-def ram(one: Measurement) -> int:
-    return (one.stack or 0) + (one.static or 0)
-
-
-def flash(one: Measurement) -> int:
-    return (one.code or 0) + (one.tables or 0)
-
-
 def matches(ours: Sequence[Measurement]) -> list[tuple[Published, Published, Measurement]]:
     """The cycles and the stack of each multiplier in Table 3, with our kernel for its method."""
     cycles, stacks = (published("KPC22", 3, metric=metric) for metric in ("cycles", "stack"))
@@ -56,7 +48,7 @@ def comparison(ours: Sequence[Measurement]) -> Table:
             "our cycles": one.cycles,
             "ours takes": Pair(count, one.cycles).verdict,
             "published stack": stack.number,
-            "our RAM": ram(one),
+            "our RAM": one.ram,
             "our basis": one.label,
         }
         for count, stack, one in found

@@ -48,6 +48,16 @@ class Measurement:
         return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
 
     @property
+    def ram(self) -> int:
+        """Bytes of stack and static RAM. A size that the target cannot give counts as 0."""
+        return (self.stack or 0) + (self.static or 0)
+
+    @property
+    def flash(self) -> int:
+        """Bytes of code and tables, likewise."""
+        return (self.code or 0) + (self.tables or 0)
+
+    @property
     def label(self) -> str:
         """The basis, and whether the figure is a stored one."""
         return f"{self.basis}, stored" if self.stored else self.basis
