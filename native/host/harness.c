@@ -1,19 +1,10 @@
-/* What Python calls on the host beside the kernel: batches, a clock, and a stack gauge. */
+/* What Python calls on the host beside any library: a clock, and a stack gauge. */
 #define _DEFAULT_SOURCE
 #include <pthread.h>
-#include <stddef.h>
 #include <string.h>
 #include <time.h>
 
-#include "polymul.h"
-
-/* Strides are in bytes. A stride of 0 uses one operand for every row. */
-void ringlab_batch(char *c, const char *a, const char *b, size_t rows, size_t c_stride,
-                   size_t a_stride, size_t b_stride) {
-  for (size_t i = 0; i < rows; i++)
-    polymul((polymul_t *)(c + i * c_stride), (const polymul_t *)(a + i * a_stride),
-            (const polymul_b_t *)(b + i * b_stride));
-}
+#include "harness.h"
 
 uint64_t ringlab_nanoseconds(void) {
   struct timespec now;
@@ -31,46 +22,35 @@ uint64_t ringlab_ticks(void) {
 #endif
 }
 
-/* Each sample is five times: `repeats` whole calls, then each part summed over as many. */
-void ringlab_time(uint64_t *times, size_t samples, size_t repeats, polymul_t *c, const polymul_t *a,
-                  const polymul_b_t *b, polymul_a_hat *a_hat, polymul_b_hat *b_hat,
-                  polymul_c_hat *c_hat) {
-  for (; samples--; times += 5) {
+/* A function of fewer buffers ignores the other registers. */
+struct call {
+  void (*function)(void *, void *, void *, void *);
+  void *buffers[4];
+};
+
+/* Each call in turn, `repeats` times over, and the ticks that it took in all. */
+void ringlab_calls(uint64_t *times, const struct call *calls, size_t count, size_t repeats) {
+  for (const struct call *call = calls; call < calls + count; call++) {
     uint64_t start = ringlab_ticks();
     for (size_t i = 0; i < repeats; i++)
-      polymul(c, a, b);
-    times[0] = ringlab_ticks() - start;
-    for (size_t i = 0; i < repeats; i++) {
-      uint64_t at[5];
-      at[0] = ringlab_ticks();
-      polymul_forward_a(a_hat, a);
-      at[1] = ringlab_ticks();
-      polymul_forward_b(b_hat, b);
-      at[2] = ringlab_ticks();
-      polymul_multiply(c_hat, a_hat, b_hat);
-      at[3] = ringlab_ticks();
-      polymul_inverse(c, c_hat);
-      at[4] = ringlab_ticks();
-      for (int part = 1; part < 5; part++)
-        times[part] += at[part] - at[part - 1];
-    }
+      call->function(call->buffers[0], call->buffers[1], call->buffers[2], call->buffers[3]);
+    *times++ = ringlab_ticks() - start;
   }
 }
 
 enum { PAINT = 0xA5 };
 
 struct gauge {
-  polymul_t *c;
-  const polymul_t *a;
-  const polymul_b_t *b;
+  const struct call *call;
   unsigned char *stack;
   size_t used;
 };
 
 static void *ringlab_gauged_call(void *argument) {
   struct gauge *gauge = argument;
+  void *const *buffers = gauge->call->buffers;
   const unsigned char *top = __builtin_frame_address(0);
-  polymul(gauge->c, gauge->a, gauge->b);
+  gauge->call->function(buffers[0], buffers[1], buffers[2], buffers[3]);
   const unsigned char *lowest = gauge->stack;
   while (*lowest == PAINT)
     lowest++;
@@ -78,18 +58,21 @@ static void *ringlab_gauged_call(void *argument) {
   return NULL;
 }
 
-/* The bytes that one call writes on a thread whose painted stack is `stack`; 0 on failure. */
-size_t ringlab_stack(unsigned char *stack, size_t size, polymul_t *c, const polymul_t *a,
-                     const polymul_b_t *b) {
-  struct gauge gauge = {c, a, b, stack, 0};
+/* Makes the call on a thread whose painted stack is `stack`, and returns the bytes that it wrote
+ * there. With no thread to be had, it makes the call here and returns 0. */
+size_t ringlab_stack(unsigned char *stack, size_t size, const struct call *call) {
+  struct gauge gauge = {call, stack, 0};
   pthread_attr_t attributes;
   pthread_t thread;
+  uint64_t unused;
   memset(stack, PAINT, size);
-  if (pthread_attr_init(&attributes))
-    return 0;
-  if (!pthread_attr_setstack(&attributes, stack, size) &&
-      !pthread_create(&thread, &attributes, ringlab_gauged_call, &gauge))
-    pthread_join(thread, NULL);
-  pthread_attr_destroy(&attributes);
+  if (!pthread_attr_init(&attributes)) {
+    if (!pthread_attr_setstack(&attributes, stack, size) &&
+        !pthread_create(&thread, &attributes, ringlab_gauged_call, &gauge))
+      pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+  }
+  if (!gauge.used)
+    ringlab_calls(&unused, call, 1, 1);
   return gauge.used;
 }

@@ -1,10 +1,12 @@
 """This machine: kernels as shared libraries, called through cffi."""
 
+import os
 import platform
 import re
+import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -12,25 +14,36 @@ import cffi
 import numpy as np
 from numpy.typing import NDArray
 
+from ringlab.errors import InputError
 from ringlab.targets import cache as kernel_cache
-from ringlab.targets.library import ALIGNMENT, Buffers, Call, aligned
+from ringlab.targets.library import ALIGNMENT, Buffers, Call, Observed, aligned
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.tools import CC, Tool
 
 _HARNESS = """
-void ringlab_batch(void *, void *, void *, size_t, size_t, size_t, size_t);
-void ringlab_time(void *, size_t, size_t, void *, void *, void *, void *, void *, void *);
-size_t ringlab_stack(void *, size_t, void *, void *, void *);
+void ringlab_calls(uintptr_t, uintptr_t, size_t, size_t);
+size_t ringlab_stack(uintptr_t, size_t, uintptr_t);
 uint64_t ringlab_nanoseconds(void);
+void ringlab_batch(uintptr_t, uintptr_t, uintptr_t, size_t, size_t, size_t, size_t);
+void ringlab_time(uintptr_t, size_t, size_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
+                  uintptr_t);
 """
 _PARTS = "forward_a", "forward_b", "multiply", "inverse"
-_SAMPLE_NANOSECONDS, _BUDGET_NANOSECONDS = 20_000, 300_000_000
+_SAMPLE_NANOSECONDS, _BUDGET_NANOSECONDS, _OBSERVE_NANOSECONDS = 20_000, 300_000_000, 50_000_000
+_MOST_BUFFERS = 4
+
+IS_X86 = platform.machine() in ("x86_64", "AMD64")
+UNIT = "time-stamp ticks" if IS_X86 else "nanoseconds"
+
+
+def address(array: NDArray[Any]) -> int:
+    return int(array.__array_interface__["data"][0])
 
 
 def _placed(array: NDArray[Any]) -> NDArray[Any]:
-    copy: NDArray[Any] = aligned(array.nbytes).view(array.dtype).reshape(array.shape)
-    copy[...] = array
-    return copy
+    copy = aligned(array.nbytes)
+    copy[:] = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    return copy.view(array.dtype).reshape(array.shape)
 
 
 def _rows(count: int, like: NDArray[Any]) -> NDArray[Any]:
@@ -40,14 +53,47 @@ def _rows(count: int, like: NDArray[Any]) -> NDArray[Any]:
 
 
 @cache
-def _processor() -> str:
+def _about_processor() -> str:
+    if sys.platform == "darwin":
+        return subprocess.run(["sysctl", "machdep.cpu"], capture_output=True, text=True).stdout
     info = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", info.read_text() if info.exists() else "")
+    return info.read_text() if info.exists() else ""
+
+
+def processor() -> str:
+    found = re.search(r"(?:model name|brand_string)\s*: (.*)", _about_processor())
     return found[1] if found else platform.processor() or platform.machine()
 
 
+def has_avx2() -> bool:
+    """Whether kernels take their AVX2 path here. RINGLAB_AVX2=0 keeps them from it."""
+    allowed = os.environ.get("RINGLAB_AVX2") != "0"
+    return allowed and IS_X86 and "avx2" in _about_processor().lower()
+
+
+class Timer:
+    """Calling it gives the ticks of one C call: a mean over 20 µs or so, with warm caches."""
+
+    def __init__(self, harness: Any, call: Sequence[int], buffers: object = None) -> None:
+        self._harness, self._kept_alive = harness, buffers
+        self._call, self._ticks = np.array(call, np.uintp), np.zeros(1, np.uint64)
+        self._repeats = max(1, _SAMPLE_NANOSECONDS // min(self._nanoseconds() for _ in range(5)))
+
+    def _nanoseconds(self) -> int:
+        arguments = address(self._ticks), address(self._call), 1, 4
+        start = self._harness.ringlab_nanoseconds()
+        self._harness.ringlab_calls(*arguments)
+        return max(1, int(self._harness.ringlab_nanoseconds() - start) // 4)
+
+    def __call__(self) -> float:
+        # The first round fills the caches, and wakes the upper halves of the vector units.
+        for _ in range(2):
+            self._harness.ringlab_calls(address(self._ticks), address(self._call), 1, self._repeats)
+        return float(self._ticks[0]) / self._repeats
+
+
 class Host:
-    """A kernel that runs in this process."""
+    """A library that runs in this process."""
 
     compiler: ClassVar[Tool] = CC
     flags: ClassVar[tuple[str, ...]] = ("-std=c11", "-O3", "-fPIC")
@@ -57,70 +103,122 @@ class Host:
 
     def __init__(self, files: Mapping[str, str]) -> None:
         flags = [*self.flags, *kernel_cache.WARNINGS, "-shared", "-pthread"]
-        sources = dict(files) | kernel_cache.native("host/harness.c")
+        # Calls between its files stay direct, as they are in an exported static library.
+        flags += ["-Wl,-Bsymbolic"] * (sys.platform == "linux")
+        flags += ["-DPOLYMUL_NO_AVX2"] * (not has_avx2())
+        harness = [
+            "host/harness.c",
+            "host/harness.h",
+            *["host/products.c"] * ("polymul.h" in files),
+        ]
         self._ffi = cffi.FFI()
         self._ffi.cdef(_HARNESS)
-        self._path = kernel_cache.build(CC, flags, sources, ".so")
+        self._path = kernel_cache.build(
+            CC, flags, {**files, **kernel_cache.native(*harness)}, ".so"
+        )
         self._library: Any = self._ffi.dlopen(str(self._path))
+        self._functions: dict[str, int] = {}
 
-    def _pointers(self, *arrays: NDArray[Any]) -> list[Any]:
-        return [self._ffi.from_buffer(array.view(np.uint8)) for array in arrays]
+    def _packed(self, call: Call, memory: Buffers) -> list[int]:
+        """A call as the harness takes it: the function's address, then those of its buffers."""
+        if call.symbol not in self._functions:
+            self._ffi.cdef(f"void {call.symbol}(void);")
+            function = getattr(self._library, call.symbol)
+            self._functions[call.symbol] = int(self._ffi.cast("uintptr_t", function))
+        if len(call.buffers) > _MOST_BUFFERS:
+            raise InputError(f"a call takes at most {_MOST_BUFFERS} buffers")
+        spare = [0] * (_MOST_BUFFERS - len(call.buffers))
+        return [self._functions[call.symbol], *(address(memory[n]) for n in call.buffers), *spare]
+
+    def _times(self, calls: Sequence[Call], memory: Buffers) -> NDArray[np.uint64]:
+        packed = np.array([self._packed(call, memory) for call in calls], np.uintp)
+        times = np.zeros(len(calls), np.uint64)
+        self._library.ringlab_calls(address(times), address(packed), len(calls), 1)
+        return times
+
+    def _stack(self, call: Call, memory: Buffers) -> int | None:
+        """Make the call, and see how much stack it takes."""
+        stack, packed = aligned(2 * self.stack_limit, 2**16), self._packed(call, memory)
+        pointers = np.array(packed, np.uintp)
+        return self._library.ringlab_stack(address(stack), len(stack), address(pointers)) or None
 
     def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
         memory = {name: _placed(array) for name, array in buffers.items()}
-        for symbol, names, _ in calls:
-            self._ffi.cdef(f"void {symbol}({', '.join(['void *'] * len(names))});", override=True)
-            getattr(self._library, symbol)(*self._pointers(*(memory[name] for name in names)))
+        self._times(calls, memory)
         return memory
+
+    def observe(self, calls: Sequence[Call], buffers: Buffers) -> Observed:
+        """Timing repeats the whole sequence, so its first calls must set up any static data."""
+        memory = {name: _placed(array) for name, array in buffers.items()}
+        stacks = [self._stack(call, memory) for call in calls]
+        samples: list[NDArray[np.uint64]] = []
+        end = self._library.ringlab_nanoseconds() + _OBSERVE_NANOSECONDS
+        while len(samples) < 3 or self._library.ringlab_nanoseconds() < end:
+            samples.append(self._times(calls, {n: _placed(x) for n, x in buffers.items()}))
+        costs = [
+            self._measurement(times, stack, {call.symbol: times})
+            for call, times, stack in zip(calls, np.transpose(samples), stacks, strict=True)
+        ]
+        return Observed(memory, costs, [])
+
+    def timer(self, call: Call, buffers: Buffers) -> Timer:
+        """For a call that can be repeated on the same buffers."""
+        memory = {name: _placed(buffers[name]) for name in call.buffers}
+        return Timer(self._library, self._packed(call, memory), memory)
 
     def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
         count, length = a.shape
         arrays = [_rows(count, like) for like in (a, a, b)]
         arrays[1][:, :length], arrays[2][:, :length] = a, b
-        self._library.ringlab_batch(
-            *self._pointers(*arrays), count, *(x.strides[0] for x in arrays)
-        )
+        self._library.ringlab_batch(*map(address, arrays), count, *(x.strides[0] for x in arrays))
         return arrays[0][:, :length]
 
     def measure(self, buffers: Buffers) -> Measurement:
-        names = "c", "a", "b", "a_hat", "b_hat", "c_hat"
-        pointers = self._pointers(*(_placed(buffers[name]) for name in names))
+        memory = {n: _placed(buffers[n]) for n in ("c", "a", "b", "a_hat", "b_hat", "c_hat")}
+        pointers = list(map(address, memory.values()))
 
         def sample(samples: int, repeats: int) -> Any:
             times = np.zeros((samples, 1 + len(_PARTS)), np.uint64)
-            self._library.ringlab_time(*self._pointers(times), samples, repeats, *pointers)
+            self._library.ringlab_time(address(times), samples, repeats, *pointers)
             return times / repeats
 
+        sample(1, 1)
         start = self._library.ringlab_nanoseconds()
         sample(1, 1)
         once = max(1, self._library.ringlab_nanoseconds() - start)
         repeats = max(1, _SAMPLE_NANOSECONDS // once)
-        times = sample(min(1001, max(5, _BUDGET_NANOSECONDS // (once * repeats))), repeats)
-        whole, *parts = np.median(times, axis=0)
+        whole, *parts = sample(
+            min(1001, max(5, _BUDGET_NANOSECONDS // (once * repeats))), repeats
+        ).T
+        stack = self._stack(Call("polymul", ["c", "a", "b"]), memory)
+        return self._measurement(whole, stack, dict(zip(_PARTS, parts, strict=True)), repeats)
+
+    def _measurement(
+        self, times: NDArray[Any], stack: int | None, parts: Buffers, repeats: int = 1
+    ) -> Measurement:
+        low, median, high = np.percentile(times, [25, 50, 75])
         # The parts are timed apart from the whole call, and share its median out among them.
-        ends = np.round(np.cumsum(parts) / sum(parts) * round(whole)).astype(int)
-        low, high = np.percentile(times[:, 0], [25, 75])
-        stack = aligned(2 * self.stack_limit, 2**16)
-        unit = "time-stamp ticks" if platform.machine() in ("x86_64", "AMD64") else "nanoseconds"
+        shares = np.cumsum([max(1, np.median(part)) for part in parts.values()])
+        ends = np.round(shares / shares[-1] * round(median)).astype(int)
         return Measurement(
             target="host",
             basis="timed",
-            cycles=round(whole),
+            cycles=round(median),
             instructions=None,
-            stack=self._library.ringlab_stack(*self._pointers(stack), len(stack), *pointers[:3])
-            or None,
-            **self._sizes(),
-            stages=dict(zip(_PARTS, np.diff(ends, prepend=0).tolist(), strict=True)),
+            stack=stack,
+            **self._sizes,
+            stages=dict(zip(parts, np.diff(ends, prepend=0).tolist(), strict=True)),
             compiler=CC.version(),
             flags=" ".join(self.flags),
-            machine=_processor(),
-            error=f"A median, in {unit}. Half of the samples lie in {low:,.0f} to {high:,.0f}.",
+            machine=processor(),
+            error=f"A median, in {UNIT}. Half of the samples lie in {low:,.0f} to {high:,.0f}.",
             calls=len(times) * repeats,
-            minimum=round(times[:, 0].min()),
-            median=round(whole),
-            maximum=round(times[:, 0].max()),
+            minimum=round(times.min()),
+            median=round(median),
+            maximum=round(times.max()),
         )
 
+    @cached_property
     def _sizes(self) -> dict[str, Any]:
         """Of the kernel without the harness, where libraries are ELF files."""
         if sys.platform == "darwin":
@@ -128,9 +226,9 @@ class Host:
         from ringlab.targets.elf import Elf  # Slow to import, and multiplying never needs it.
 
         elf, sizes = Elf(self._path), {"static": 0, "code": 0}
-        # The C runtime's own symbols start with an underscore, but for one flag.
+        # The C runtime's own symbols start with an underscore, but for a flag and the CPU's probe.
         for symbol in {s.start: s for s in elf.symbols if s.size}.values():
-            if not symbol.name.startswith(("ringlab_", "_", "completed.")):
+            if not re.match(r"ringlab_|_|completed\.|\w*cpu_|\w*_features", symbol.name):
                 writable = any(s.writable and symbol.start in s for s in elf.sections)
                 sizes["static"] += symbol.size * writable
                 sizes["code"] += symbol.size * (symbol.kind == "FUNC")

@@ -1,0 +1,72 @@
+"""A host library that takes its AVX2 path where the processor has one, and else portable C."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from ringlab.kernels.portable import portable
+from ringlab.kernels.source import Layout, Source
+from ringlab.strategies.strategy import Strategy
+from ringlab.targets.cache import native
+from ringlab.targets.host import has_avx2
+from ringlab.targets.library import ALIGNMENT
+
+_HATS = "a_hat", "b_hat", "c_hat"
+
+
+def _for_avx2(text: str) -> str:
+    guard = "#if defined(__x86_64__) && !defined(POLYMUL_NO_AVX2)"
+    return f'{guard}\n#include "avx2_path.h"\n\n{text.rstrip()}\n\nPOLYMUL_AVX2_END\n#endif\n'
+
+
+def _moved_aside(files: dict[str, str]) -> dict[str, str]:
+    """The portable sources under names of their own."""
+    names = {"polymul.h": "portable.h", "polymul.c": "portable.c"}
+    names = {name: names.get(name, f"portable_{name}") for name in files}
+
+    def moved(text: str) -> str:
+        text = re.sub(r"\b\w+\.h\b", lambda found: names.get(found[0], found[0]), text)
+        return text.replace("polymul", "polymul_portable").replace("POLYMUL", "POLYMUL_PORTABLE")
+
+    return {names[name]: moved(text) for name, text in files.items()}
+
+
+def _sizes(tuned: Source, fallback: Source) -> dict[str, int]:
+    """Whole vectors that hold either path's transformed values."""
+    sizes = {hat: max(s.layouts[hat].itemsize for s in (tuned, fallback)) for hat in _HATS}
+    if "typedef polymul_a_hat polymul_c_hat;" in tuned.files["polymul.h"]:
+        sizes["a_hat"] = sizes["c_hat"] = max(sizes["a_hat"], sizes["c_hat"])
+    return {hat: size + -size % ALIGNMENT for hat, size in sizes.items()}
+
+
+def _widened(layout: Layout, size: int) -> Layout:
+    fields = layout.fields or {}
+    kinds, offsets = ([field[i] for field in fields.values()] for i in (0, 1))
+    return np.dtype({"names": list(fields), "formats": kinds, "offsets": offsets, "itemsize": size})
+
+
+def _header(tuned: Source, sizes: dict[str, int]) -> str:
+    text = tuned.files["polymul.h"]
+    for hat, size in sizes.items():
+        spare = size - tuned.layouts[hat].itemsize
+        room = f"  uint8_t spare[{spare}]; /* for the portable path */\n" * (spare >= ALIGNMENT)
+        end = f"}} __attribute__((aligned({ALIGNMENT}))) polymul_{hat};"
+        text = text.replace(f"}} polymul_{hat};", room + end)
+    return text
+
+
+def with_fallback(strategy: Strategy, tuned: Source) -> Source:
+    """Put AVX2 sources, and the same strategy as portable C, behind one set of entry points.
+
+    The files are the same on every machine. The stages are those that this processor will run.
+    """
+    fallback = portable(strategy)
+    sizes = _sizes(tuned, fallback)
+    files = {n: _for_avx2(text) if n.endswith(".c") else text for n, text in tuned.files.items()}
+    files |= _moved_aside(fallback.files) | native("host/dispatch.c", "host/avx2_path.h")
+    files["polymul.h"] = _header(tuned, sizes)
+    taken = tuned if has_avx2() else fallback
+    layouts = taken.layouts | {hat: _widened(taken.layouts[hat], sizes[hat]) for hat in _HATS}
+    stack = max(tuned.stack, fallback.stack) + sum(sizes.values())
+    return replace(taken, files=files, layouts=layouts, stack=stack, tail=tuned.tail)
