@@ -40,11 +40,10 @@ def is_tuned(name: str, ring: Ring, target: str, small: bool = True) -> bool:
 
 def source(strategy: Strategy, target: str, name: str | None = None) -> Source:
     """Tuned stages where the target has them for this chain, and portable C otherwise."""
-    if target not in _TUNINGS:
-        return portable(strategy)
-    tuning = _tuning(name or identify(strategy), strategy.ring, target, strategy.small)
+    if tuning := _tuning(name or identify(strategy), strategy.ring, target, strategy.small):
+        return tuning.source(strategy) or portable(strategy)
     # Good's assembly also serves chains with no name: other rings, primes and roots.
-    return (tuning.source if tuning else good.tuned)(strategy) or portable(strategy)
+    return (target == "cortex-m4" and good.tuned(strategy)) or portable(strategy)
 
 
 def identify(strategy: Strategy) -> str | None:

@@ -12,6 +12,8 @@ from ringlab.targets.tools import Tool
 type Buffers = Mapping[str, NDArray[Any]]
 
 ALIGNMENT = 32
+PUBLIC = "public_"
+"""Marks a function that handles no secret, so that its path may vary."""
 
 
 class Call(NamedTuple):
@@ -20,6 +22,18 @@ class Call(NamedTuple):
     symbol: str
     buffers: Sequence[str]
     outputs: int = 1
+
+
+class Observed(NamedTuple):
+    """What some calls left in their buffers, and what each of them did."""
+
+    buffers: dict[str, NDArray[Any]]
+    costs: list[Measurement]
+    traces: list[int]
+    """A hash of each call's instructions and addresses; on AVR its cycles; on the host none.
+
+    It leaves out the functions whose names start with `PUBLIC`, and all that they call.
+    """
 
 
 def aligned(size: int, alignment: int = ALIGNMENT) -> NDArray[np.uint8]:
@@ -41,6 +55,9 @@ class Library(Protocol):
 
     def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
         """Copies of the buffers, after these calls."""
+
+    def observe(self, calls: Sequence[Call], buffers: Buffers) -> Observed:
+        """`run`, with the cost and the trace of each call."""
 
     def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
         """`polymul` on each pair of rows."""

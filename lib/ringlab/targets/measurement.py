@@ -12,7 +12,7 @@ class Measurement:
 
     target: str
     basis: str
-    """"modelled" from an emulator's trace, or "timed" on this machine."""
+    """"modelled" from an emulator's trace, "simulated" exactly, or "timed" on this machine."""
     cycles: int | float
     instructions: int | float | None
     stack: int | None
@@ -39,6 +39,8 @@ class Measurement:
     """Empty if measured just now; otherwise why a stored figure stands in."""
     functions: dict[str, int | float] = field(default_factory=dict)
     """Cycles spent in each function, not counting what it calls."""
+    sources: str = ""
+    """In a stored figure, a digest of the code that was measured."""
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)

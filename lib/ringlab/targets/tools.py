@@ -65,6 +65,8 @@ def _version(path: str) -> str:
         raise MissingTool(f"{path} is there, but does not run: {error}") from None
 
 
+_LINUX_ONLY = "a Linux container, since QEMU runs Linux programs on Linux only"
+
 CC = Tool(
     "cc", "compiles for this machine", "RINGLAB_CC", "gcc libc6-dev", "xcode-select --install"
 )
@@ -82,4 +84,21 @@ QEMU_ARM = Tool(
     "qemu-system-arm",
     "brew install qemu",
 )
-TOOLS = CC, ARM_CC, QEMU_ARM
+AARCH64_CC = Tool(
+    "aarch64-linux-gnu-gcc",
+    "compiles for the Cortex-A72",
+    "RINGLAB_AARCH64_CC",
+    "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",
+    _LINUX_ONLY,
+)
+QEMU_AARCH64 = Tool(
+    "qemu-aarch64", "emulates the Cortex-A72", "RINGLAB_QEMU_AARCH64", "qemu-user", _LINUX_ONLY
+)
+AVR_CC = Tool(
+    "avr-gcc",
+    "compiles for the AVR",
+    "RINGLAB_AVR_CC",
+    "gcc-avr avr-libc",
+    "brew install osx-cross/avr/avr-gcc",
+)
+TOOLS = CC, ARM_CC, QEMU_ARM, AARCH64_CC, QEMU_AARCH64, AVR_CC

@@ -33,7 +33,8 @@ static unsigned handler_depth;
 static struct call {
   /* `outermost` is the function itself, until it jumps on to another. */
   struct site *function, *outermost, *stage;
-  unsigned depth;
+  /* `public_depth` is that of the outermost open function marked PUBLIC, or 0. */
+  unsigned depth, public_depth;
   uint64_t cycles, instructions, divisions, trace;
   uint32_t entry_sp, lowest_written;
   bool entry_sp_known;
@@ -42,6 +43,8 @@ static struct call {
 } call;
 
 static void trace(uint32_t address) {
+  if (call.public_depth)
+    return;
   call.trace = (call.trace ^ address) * UINT64_C(0x9E3779B97F4A7C15);
   call.trace ^= call.trace >> 32;
 }
@@ -66,6 +69,16 @@ static void begin_call(struct site *function) {
   enter_stage(function);
 }
 
+static void report_totals(void) {
+  for (struct site *s = first_stage, *next; s; s = next) {
+    fprintf(report, "stage %" PRIu32 " %" PRIu64 "\n", s->thumb.address, s->stage_cycles);
+    next = s->next_stage;
+    s->stage_cycles = 0, s->is_stage = false, s->next_stage = NULL;
+  }
+  first_stage = NULL, last_stage = &first_stage;
+  program_report(report);
+}
+
 static void end_call(void) {
   uint32_t stack = call.lowest_written < call.entry_sp ? call.entry_sp - call.lowest_written : 0;
   fprintf(report,
@@ -73,6 +86,10 @@ static void end_call(void) {
           "\n",
           call.cycles, call.instructions, stack, call.divisions, call.trace, call.output_start,
           call.output_end);
+  if (call.function->marks & APART) {
+    report_totals();
+    fputs("apart\n", report);
+  }
   call.function = NULL;
 }
 
@@ -99,6 +116,10 @@ static void charge(struct site *next, bool jumped) {
   current->cycles += cycles;
   current->count++;
   trace(now.thumb->address);
+  if (depth < call.public_depth)
+    call.public_depth = 0;
+  if (jumped && (next->marks & PUBLIC) && !call.public_depth)
+    call.public_depth = depth;
   if (ends) {
     end_call();
   } else if (jumped && depth == call.depth + 1 && now.thumb->calls) {
@@ -225,9 +246,7 @@ static void on_translation(uint64_t id, struct qemu_block *block) {
 
 static void on_exit_of_qemu(uint64_t id, void *data) {
   (void)id, (void)data;
-  for (const struct site *s = first_stage; s; s = s->next_stage)
-    fprintf(report, "stage %" PRIu32 " %" PRIu64 "\n", s->thumb.address, s->stage_cycles);
-  program_report(report);
+  report_totals();
   fprintf(report, "end %" PRIu32 " %d\n", now.thumb->address, call.function != NULL);
   fflush(report);
 }

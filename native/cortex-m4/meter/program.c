@@ -70,15 +70,17 @@ struct site *program_site(uint32_t address) {
 
 void program_report(FILE *file) {
   for (int i = 0; i < BUCKETS; i++)
-    for (const struct site *s = sites[i]; s; s = s->next)
+    for (struct site *s = sites[i]; s; s = s->next) {
       if (s->count)
         fprintf(file, "site %" PRIu32 " %" PRIu32 " %" PRIu64 " %" PRIu64 " %d\n", s->thumb.address,
                 s->thumb.size, s->count, s->cycles, s->in_file);
+      s->count = s->cycles = 0;
+    }
   for (const struct section *s = sections; s < sections + section_count; s++)
     for (uint32_t end = 0; end < s->size; end++) {
       uint32_t start = end;
       while (s->touched[end])
-        end++;
+        s->touched[end++] = 0;
       if (end > start)
         fprintf(file, "touched %" PRIu32 " %" PRIu32 "\n", s->start + start, s->start + end);
     }

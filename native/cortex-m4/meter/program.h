@@ -6,7 +6,7 @@
 
 #include "thumb.h"
 
-enum mark { FUNCTION = 1, HANDLER = 2, MEASURED = 4 };
+enum mark { FUNCTION = 1, HANDLER = 2, MEASURED = 4, APART = 8, PUBLIC = 16 };
 
 struct site {
   struct thumb thumb;
@@ -27,7 +27,8 @@ struct section {
 bool program_read(FILE *file, uint32_t *initial_sp);
 struct site *program_site(uint32_t address);
 struct section *program_section(uint32_t address);
-/* A line for each site that ran, and for each run of bytes that was touched. */
+/* A line for each site that ran, and for each run of bytes that was touched, since the last
+ * report. */
 void program_report(FILE *file);
 
 #endif

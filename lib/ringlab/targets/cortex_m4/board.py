@@ -12,7 +12,7 @@ from ringlab.errors import Fault
 from ringlab.targets import cache
 from ringlab.targets.cortex_m4 import costs, meter
 from ringlab.targets.elf import Elf
-from ringlab.targets.library import ALIGNMENT, Buffers, Call
+from ringlab.targets.library import ALIGNMENT, Buffers, Call, Observed
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.tools import ARM_CC, CC, QEMU_ARM, Tool
 
@@ -45,7 +45,7 @@ class CortexM4:
         self.elf, self.timeout = Elf(cache.build(ARM_CC, flags, sources, ".elf")), timeout
 
     def metered(
-        self, calls: Sequence[Call], buffers: Buffers
+        self, calls: Sequence[Call], buffers: Buffers, apart: bool = False
     ) -> tuple[dict[str, NDArray[Any]], meter.Report]:
         """The buffers after the calls, and the meter's report on them."""
         calls_end, base = _HEADER.size + _CALL.size * len(calls), meter.JOB_ADDRESS
@@ -62,7 +62,7 @@ class CortexM4:
             arguments = [spans[name].start for name in names] + [0] * (4 - len(names))
             _CALL.pack_into(job, at, functions[symbol] | 1, *arguments, *_MARKERS, 0)
 
-        report = meter.run(self.elf, functions.values(), self.timeout, bytes(job))
+        report = meter.run(self.elf, functions.values(), self.timeout, bytes(job), apart)
         if len(report.job) != len(job) or len(report.calls) != len(calls):
             raise Fault("the kernel ended the program, or did not return to its caller")
         for at, call, seen in zip(records, calls, report.calls, strict=True):
@@ -77,6 +77,15 @@ class CortexM4:
     def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
         return self.metered(calls, buffers)[0]
 
+    def observe(self, calls: Sequence[Call], buffers: Buffers) -> Observed:
+        after, report = self.metered(calls, buffers, apart=True)
+        return Observed(
+            after, [self._cost(one) for one in report.apart], [c.trace for c in report.calls]
+        )
+
+    def _cost(self, report: meter.Report) -> Measurement:
+        return costs.measurement(self.elf, report, ARM_CC.version(), " ".join(self.flags))
+
     def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
         c = np.full(a.shape, -12345, a.dtype)
         at_once = _JOB_BYTES // (3 * a.shape[1] * a.itemsize + _CALL_BYTES)
@@ -89,7 +98,7 @@ class CortexM4:
 
     def measure(self, buffers: Buffers) -> Measurement:
         _, report = self.metered([Call("polymul", "cab")], {name: buffers[name] for name in "cab"})
-        found = costs.measurement(self.elf, report, ARM_CC.version(), " ".join(self.flags))
+        found = self._cost(report)
         stages = {name.removeprefix("polymul_"): cycles for name, cycles in found.stages.items()}
         stages["calls"] = stages.pop("polymul")
         return replace(found, stages=stages)

@@ -14,13 +14,14 @@ from ringlab.errors import Fault, InputError, MissingTool
 from ringlab.targets import cache
 from ringlab.targets.cortex_m4 import emulator
 from ringlab.targets.elf import Elf
+from ringlab.targets.library import PUBLIC
 from ringlab.targets.tools import CC, QEMU_ARM
 
 JOB_ADDRESS = 0x21000000
 """Where the board's harness finds its calls and their buffers."""
 
 _SOURCES = "meter.c", "program.c", "program.h", "qemu_plugin.h", "thumb.c", "thumb.h", "timing.h"
-_FUNCTION, _HANDLER, _MEASURED = 1, 2, 4
+_FUNCTION, _HANDLER, _MEASURED, _APART, _PUBLIC = 1, 2, 4, 8, 16
 _SYSTEM_HANDLERS = 14
 
 
@@ -58,6 +59,8 @@ class Report:
     """The last instruction outside an exception handler."""
     unfinished: bool = False
     job: bytes = b""
+    apart: list["Report"] = field(default_factory=list)
+    """If asked for, a report on each call, in place of the sites, stages and bytes of them all."""
 
 
 def _plugin() -> Path:
@@ -81,13 +84,18 @@ def _handlers(elf: Elf) -> Iterator[int]:
             return
 
 
-def _description(elf: Elf, measured: Collection[int], handlers: Collection[int]) -> bytes:
+def _description(
+    elf: Elf, measured: Collection[int], handlers: Collection[int], apart: bool
+) -> bytes:
     parts = [elf.bytes_at(0, 4).ljust(4, b"\0"), struct.pack("=I", len(elf.sections))]
     for s in elf.sections:
         parts += [struct.pack("=4I", s.start, s.size, s.writable, len(s.data)), s.data]
     marks = [(symbol.start, _FUNCTION) for symbol in elf.symbols if symbol.kind == "FUNC"]
     marks += [(address, _HANDLER) for address in handlers]
-    marks += [(address, _MEASURED) for address in measured]
+    marks += [(address, _MEASURED | _APART * apart) for address in measured]
+    marks += [
+        (s.start, _PUBLIC) for s in elf.symbols if s.kind == "FUNC" and s.name.startswith(PUBLIC)
+    ]
     return b"".join(parts + [struct.pack("=2I", *mark) for mark in marks])
 
 
@@ -107,6 +115,11 @@ def _read(path: Path) -> Report:
                 report.stages.append((numbers[0], numbers[1]))
             elif kind == "touched":
                 report.touched.append(range(*numbers))
+            elif kind == "apart":
+                report.apart.append(
+                    Report(report.calls[-1:], report.sites, report.stages, report.touched)
+                )
+                report.sites, report.stages, report.touched = [], [], []
             else:
                 report.last, report.unfinished = numbers[0], bool(numbers[1])
     return report
@@ -129,7 +142,9 @@ def disassemble(elf: Elf, address: int) -> str:
     return "an unknown instruction"
 
 
-def run(elf: Elf, measured: Collection[int], timeout: float, job: bytes = b"") -> Report:
+def run(
+    elf: Elf, measured: Collection[int], timeout: float, job: bytes = b"", apart: bool = False
+) -> Report:
     """Run a program to its end, metering every call of the functions at these addresses."""
     plugin = _plugin()
     with tempfile.TemporaryDirectory(prefix="ringlab-") as name:
@@ -144,7 +159,7 @@ def run(elf: Elf, measured: Collection[int], timeout: float, job: bytes = b"") -
         # After an indirect jump, the meter can tell an interrupt only by knowing its handler.
         handlers = set(_handlers(elf))
         while True:
-            (folder / "program.bin").write_bytes(_description(elf, measured, handlers))
+            (folder / "program.bin").write_bytes(_description(elf, measured, handlers, apart))
             ending = emulator.run(folder, arguments, timeout, handlers)
             if ending.handler is None:
                 break
