@@ -13,6 +13,7 @@ dependencies:
   # The library.
   - capstone
   - cffi
+  - cryptography
   - matplotlib-base
   - numpy
   - pandas

@@ -1,0 +1,99 @@
+"""What every KEM offers: a short version in Sage, and the sources of one in C."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from ringlab.errors import InputError
+from ringlab.kernels import catalogue
+from ringlab.rings.ring import Ring
+from ringlab.targets.library import Call
+
+type Random = Callable[[int], bytes]
+"""NIST's randombytes: `os.urandom`, or a `Drbg`."""
+
+
+class Sizes(NamedTuple):
+    """The bytes of a public key, a secret key, a ciphertext and a shared secret."""
+
+    pk: int
+    sk: int
+    ct: int
+    ss: int
+
+
+def checked(field: str, value: bytes, sizes: Sizes) -> bytes:
+    """A "pk", "sk" or "ct", if it has the right length."""
+    name = {"pk": "public key", "sk": "secret key", "ct": "ciphertext"}[field]
+    if not isinstance(value, bytes | bytearray | memoryview):
+        raise InputError(f"a {name} is a string of bytes, not {type(value).__name__}")
+    if len(value := bytes(value)) != (size := getattr(sizes, field)):
+        raise InputError(
+            f"a {name} of this KEM has {size:,} bytes, and this one has {len(value):,}"
+        )
+    return value
+
+
+@dataclass(frozen=True)
+class Choice:
+    """How the C version is built. With no `kernel`, it has our default multipliers."""
+
+    target: str = "host"
+    kernel: str | None = None
+    variant: str = "speed"
+
+
+class Scheme(ABC):
+    """A family is a subclass, and a parameter set an instance."""
+
+    name: str
+    variants: ClassVar[tuple[str, ...]] = ("speed",)
+
+    @property
+    @abstractmethod
+    def ring(self) -> Ring: ...
+
+    @abstractmethod
+    def sizes(self, variant: str = "speed") -> Sizes: ...
+
+    @abstractmethod
+    def keygen(self, random: Random) -> tuple[bytes, bytes]:
+        """A public and a secret key, in Sage."""
+
+    @abstractmethod
+    def encaps(self, pk: bytes, random: Random) -> tuple[bytes, bytes]:
+        """A ciphertext and its shared secret, in Sage."""
+
+    @abstractmethod
+    def decaps(self, sk: bytes, ct: bytes) -> bytes:
+        """The shared secret, or a pseudorandom one if the ciphertext is not genuine, in Sage."""
+
+    @abstractmethod
+    def files(self, choice: Choice) -> dict[str, str]:
+        """The C version by file name, apart from what `parts.common` adds."""
+
+    @abstractmethod
+    def draws(self, operation: str, choice: Choice) -> list[int]:
+        """The sizes that "keygen" or "encaps" asks of randombytes, if nothing is tried again."""
+
+    def check_public_key(self, pk: bytes) -> None:  # noqa: B027
+        """Raise InputError, if the scheme asks more of a key than its length."""
+
+    def check_secret_key(self, sk: bytes, variant: str = "speed") -> None:  # noqa: B027
+        """Likewise."""
+
+    def kernels(self, target: str) -> list[str]:
+        """The multipliers that a `Choice` may name."""
+        return [named.name for named in catalogue.serving(self.ring)]
+
+    def part(self, function: str) -> str:
+        """The share of the cost that this C function's own cycles belong to."""
+        name = function.removeprefix("public_")
+        if name.partition("_")[0].endswith("mul"):
+            return "multiplication"
+        return "hashing" if name.startswith(("sha", "keccak", "aes")) else "other"
+
+    def extras(self) -> dict[str, Call]:
+        """Further calls to measure after an exchange, on its buffers pk, sk, ct and ss."""
+        return {}
