@@ -55,6 +55,7 @@ class Elf:
     def _read(self, file: ELFFile) -> None:
         self.machine: str = file.get_machine_arch()
         self.is_program: bool = file["e_type"] == "ET_EXEC"
+        self.entry: int = file["e_entry"]
         self.sections = [
             Section(
                 section.name,
