@@ -131,7 +131,7 @@ class Kem:
         made |= runs["encaps"].buffers
         for operation, call in ({"decaps": OPERATIONS["decaps"]} | self.scheme.extras()).items():
             given = made | {"ss": bytes(self.sizes.ss)} if operation == "decaps" else made
-            runs[operation] = self._run(call, given, observe=True)
+            runs[operation] = self._run(call, given | self.scheme.extra_buffers(), observe=True)
         if runs["decaps"].buffers["ss"] != made["ss"]:
             raise Fault(f"{self!r} decapsulated another secret than it encapsulated")
         return Exchange(

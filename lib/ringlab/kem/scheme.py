@@ -97,3 +97,7 @@ class Scheme(ABC):
     def extras(self) -> dict[str, Call]:
         """Further calls to measure after an exchange, on its buffers pk, sk, ct and ss."""
         return {}
+
+    def extra_buffers(self) -> dict[str, bytes]:
+        """Any other buffers that those calls name."""
+        return {}
