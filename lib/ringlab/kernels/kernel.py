@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from ringlab.arithmetic.modular import Ints
 from ringlab.errors import InputError, MissingTool
 from ringlab.kernels import catalogue, export, readback, stored
+from ringlab.kernels.arrays import ArrayPath
 from ringlab.kernels.source import Source, coefficient_type
 from ringlab.report import Table
-from ringlab.rings.operands import multiply_with, operand_rows
+from ringlab.rings.operands import check_room, multiply_with, operand_rows
 from ringlab.rings.ring import Ring
 from ringlab.rings.samples import random_operands
 from ringlab.strategies.strategy import Strategy
+from ringlab.targets.host import Host
 from ringlab.targets.library import Library
 from ringlab.targets.measurement import Measurement
 
@@ -26,7 +28,8 @@ class Kernel:
     """Compiled code for a strategy, on "host" or "cortex-m4". It is built at its first use.
 
     `kernel(a, b)` takes Sage elements, lists or NumPy arrays, or batches of them as rows, and
-    answers in kind. Values are reduced modulo q, and missing high coefficients are zero.
+    answers in kind. Values are reduced modulo q, and missing high coefficients are zero. Arrays
+    come back as int64; `out=` takes the products in an array of yours, such as one of int16.
     """
 
     def __init__(self, strategy: Strategy, target: str = "host") -> None:
@@ -72,8 +75,21 @@ class Kernel:
         """Whether it runs the target's own tuned stages, and not portable C."""
         return self._source.tuned
 
-    def __call__(self, a: Any, b: Any) -> Any:
-        return multiply_with(self._multiply, self.ring, self.small, a, b)
+    @cached_property
+    def _arrays(self) -> ArrayPath | None:
+        library = self._library if self.target == "host" else None
+        if not isinstance(library, Host):
+            return None
+        return ArrayPath(library, self.ring, self.small, self._source.tail)
+
+    def __call__(self, a: Any, b: Any, *, out: NDArray[Any] | None = None) -> Any:
+        if out is not None:
+            check_room(self.ring, out)
+        if type(a) is type(b) is np.ndarray and (path := self._arrays):
+            products = path(a, b, out)
+            if products is not None:
+                return products
+        return multiply_with(self._multiply, self.ring, self.small, a, b, out)
 
     def _padded(self, x: Ints) -> NDArray[Any]:
         """Rows of polymul_t, with the zero tail that the code may ask for."""

@@ -115,16 +115,33 @@ def operand_rows(ring: Ring, small: bool, a: Any, b: Any) -> tuple[Ints, Ints]:
     return _rows(ring, small, _read(ring, a, "a"), _read(ring, b, "b"))
 
 
+def check_room(ring: Ring, out: Any) -> None:
+    """Refuse an array that could not take every product of this ring."""
+    if type(out) is not np.ndarray or out.dtype.kind not in "iu" or not out.flags.writeable:
+        raise InputError(f"out must be a writable NumPy array of integers, not {excerpt(out)}")
+    low, high = (-(ring.q // 2), ring.q // 2) if ring.q % 2 else (0, ring.q - 1)
+    signed = out.dtype.kind == "i"
+    if high >> (8 * out.itemsize - signed) or (low and not signed):
+        raise InputError(f"out holds {out.dtype}, and products lie in {low}..{high}")
+
+
 def multiply_with(
-    multiply: Callable[[Ints, Ints], Ints], ring: Ring, small: bool, a: Any, b: Any
+    multiply: Callable[[Ints, Ints], Ints], ring: Ring, small: bool, a: Any, b: Any, out: Any = None
 ) -> Any:
     """Hand both operands to `multiply` as rows, and answer in their own form.
 
     The product is a Sage element if either operand is one, else an array if either is one, else
-    a list. One operand may be a batch, or both with the same number of rows.
+    a list. One operand may be a batch, or both with the same number of rows. With `out`, the
+    products go there instead.
     """
     left, right = _read(ring, a, "a"), _read(ring, b, "b")
     rows = multiply(*_rows(ring, small, left, right))
+    if out is not None:
+        rows = rows if left.batch or right.batch else rows[0]
+        if out.shape != rows.shape:
+            raise InputError(f"out has the shape {out.shape}, and the products {rows.shape}")
+        out[...] = rows
+        return out
     parents = [operand.parent for operand in (left, right) if operand.parent is not None]
     products: Any = rows if left.array or right.array else rows.tolist()
     if parents:

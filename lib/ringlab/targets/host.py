@@ -119,16 +119,20 @@ class Host:
         self._library: Any = self._ffi.dlopen(str(self._path))
         self._functions: dict[str, int] = {}
 
+    def function(self, symbol: str) -> int:
+        """Its address."""
+        if symbol not in self._functions:
+            self._ffi.cdef(f"void {symbol}(void);")
+            function = getattr(self._library, symbol)
+            self._functions[symbol] = int(self._ffi.cast("uintptr_t", function))
+        return self._functions[symbol]
+
     def _packed(self, call: Call, memory: Buffers) -> list[int]:
         """A call as the harness takes it: the function's address, then those of its buffers."""
-        if call.symbol not in self._functions:
-            self._ffi.cdef(f"void {call.symbol}(void);")
-            function = getattr(self._library, call.symbol)
-            self._functions[call.symbol] = int(self._ffi.cast("uintptr_t", function))
         if len(call.buffers) > _MOST_BUFFERS:
             raise InputError(f"a call takes at most {_MOST_BUFFERS} buffers")
         spare = [0] * (_MOST_BUFFERS - len(call.buffers))
-        return [self._functions[call.symbol], *(address(memory[n]) for n in call.buffers), *spare]
+        return [self.function(call.symbol), *(address(memory[n]) for n in call.buffers), *spare]
 
     def _times(self, calls: Sequence[Call], memory: Buffers) -> NDArray[np.uint64]:
         packed = np.array([self._packed(call, memory) for call in calls], np.uintp)

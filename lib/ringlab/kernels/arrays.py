@@ -1,0 +1,99 @@
+"""The short way from NumPy arrays to a host kernel: checks, reductions and the batch are all C."""
+
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import cffi
+import numpy as np
+from numpy.typing import NDArray
+
+from ringlab.kernels.source import coefficient_type
+from ringlab.rings.ring import Ring
+from ringlab.targets import cache as kernel_cache
+from ringlab.targets.host import Host, address, has_avx2
+from ringlab.targets.tools import CC
+
+_KINDS = [np.dtype(kind) for kind in (np.int8, np.int16, np.uint16, np.int32, np.int64)]
+"""In the order of `enum kind`."""
+
+type _Form = tuple[np.dtype[Any], tuple[int, ...], tuple[int, ...]]
+"""An array's type, shape and strides."""
+
+
+class _Job(NamedTuple):
+    shape: tuple[int, ...]
+    words: Any
+
+
+@cache
+def _loaded() -> tuple[Any, Any]:
+    flags = [*Host.flags, *kernel_cache.WARNINGS, "-shared", "-fno-strict-aliasing"]
+    path = kernel_cache.build(CC, flags, kernel_cache.native("host/arrays.c"), ".so")
+    ffi = cffi.FFI()
+    ffi.cdef("int ringlab_products(int64_t *, char *, char *, char *);")
+    return ffi, ffi.dlopen(str(path))
+
+
+class ArrayPath:
+    """It declines whatever is unusual or wrong, which `rings.operands` then reads or refuses."""
+
+    def __init__(self, library: Host, ring: Ring, small: bool, tail: int) -> None:
+        self._ring, self._small, self._tail, self._library = ring, small, tail, library
+        self._ffi, loaded = _loaded()
+        self._products, self._buffer = loaded.ringlab_products, self._ffi.from_buffer
+        self._job = lru_cache(maxsize=64)(self._plan)
+
+    def _rows(self, form: _Form, centred: bool) -> list[int] | None:
+        """`struct rows`."""
+        kind, shape, strides = form
+        if kind not in _KINDS or len(shape) not in (1, 2) or shape[-1] > self._ring.n:
+            return None
+        if 0 in shape or strides[-1] != kind.itemsize:
+            return None
+        low = -(self._ring.q // 2) if centred else 0
+        return [_KINDS.index(kind), shape[-1], strides[0] * (len(shape) - 1), low]
+
+    def _plan(self, a: _Form, b: _Form, c: _Form | None) -> _Job | None:
+        q, n, word = self._ring.q, self._ring.n, coefficient_type(self._ring)
+        counts = {form[1][0] for form in (a, b) if len(form[1]) == 2}
+        shape = *counts, n
+        c = c or (np.dtype(np.int64), shape, (8 * n, 8)[-len(shape) :])
+        odd = bool(q % 2)
+        rows = [
+            self._rows(c, odd),
+            self._rows(a, odd),
+            self._rows(b, odd or (self._small and q > 2)),
+        ]
+        if len(counts) > 1 or None in rows or c[1] != shape or c[0] not in (word, np.int64):
+            return None
+        words = [self._library.function("polymul"), has_avx2(), q, _KINDS.index(word), n]
+        words += [n + self._tail, self._small, max(counts, default=1)]
+        return _Job(shape, self._ffi.new("int64_t[]", words + [x for r in rows for x in r or ()]))
+
+    def _pointer(self, array: NDArray[Any]) -> Any:
+        """None if its entries are not aligned as C needs them."""
+        flags = array.flags
+        if not flags.aligned:
+            return None
+        if flags.c_contiguous:
+            return self._buffer(array)
+        return self._ffi.cast("char *", address(array))
+
+    def __call__(
+        self, a: NDArray[Any], b: NDArray[Any], out: NDArray[Any] | None
+    ) -> NDArray[Any] | None:
+        form = None if out is None else (out.dtype, out.shape, out.strides)
+        job = self._job((a.dtype, a.shape, a.strides), (b.dtype, b.shape, b.strides), form)
+        if job is None:
+            return None
+        if out is None:
+            out = np.empty(job.shape, np.int64)
+            c = self._buffer(out)
+        elif np.may_share_memory(out, a) or np.may_share_memory(out, b):
+            return None
+        else:
+            c = self._pointer(out)
+        x, y = self._pointer(a), self._pointer(b)
+        if c is None or x is None or y is None:
+            return None
+        return out if self._products(job.words, c, x, y) else None
