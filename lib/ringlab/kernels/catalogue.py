@@ -14,11 +14,12 @@ from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
 from ringlab.strategies.named import NAMED, Named
 from ringlab.strategies.strategy import Strategy
+from ringlab.targets.cortex_a72 import CortexA72
 from ringlab.targets.cortex_m4 import CortexM4
 from ringlab.targets.host import Host
 from ringlab.targets.library import Library
 
-TARGETS: dict[str, type[Library]] = {"host": Host, "cortex-m4": CortexM4}
+TARGETS: dict[str, type[Library]] = {"host": Host, "cortex-m4": CortexM4, "cortex-a72": CortexA72}
 _TUNINGS = {"cortex-m4": cortex_m4.TUNINGS}
 
 

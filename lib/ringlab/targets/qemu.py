@@ -1,0 +1,58 @@
+"""What the two Arm targets share: a meter as a plugin of QEMU, and instructions as text."""
+
+import os
+import re
+import sys
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from ringlab.resources import NATIVE
+from ringlab.targets import cache
+from ringlab.targets.elf import Elf
+from ringlab.targets.library import PUBLIC
+from ringlab.targets.tools import CC, Tool
+
+_FUNCTION, _MEASURED, _APART, _PUBLIC = 1, 4, 8, 16
+
+
+def plugin(qemu: Tool, folder: str) -> Path:
+    """The meter whose sources are in this folder of native/."""
+    major = re.search(r"version (\d+)", qemu.version())
+    # QEMU 9 dropped version 1 of the interface, and earlier ones know no other.
+    version = 1 if major and int(major[1]) < 9 else 2
+    flags = ["-std=c11", "-O2", "-fPIC", "-shared", "-fvisibility=hidden", *cache.WARNINGS]
+    flags += [f"-DPLUGIN_VERSION={version}"]
+    flags += ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
+    sources = [f"{folder}/{path.name}" for path in (NATIVE / folder).glob("*.[ch]")]
+    return cache.build(CC, flags, cache.native("qemu/qemu_plugin.h", *sources), ".so")
+
+
+def marks(elf: Elf, measured: Collection[int], apart: bool) -> Iterator[tuple[int, int]]:
+    """The addresses that a meter must know, each with an `enum mark`."""
+    for symbol in elf.symbols:
+        if symbol.kind == "FUNC":
+            yield symbol.start, _FUNCTION | _PUBLIC * symbol.name.startswith(PUBLIC)
+    for address in measured:
+        yield address, _MEASURED | _APART * apart
+
+
+def disassemble(elf: Elf, address: int) -> str:
+    """The instruction at this address, as text."""
+    # conda-forge's capstone looks for its library under CONDA_PREFIX, and fails if that is unset.
+    unset = "CONDA_PREFIX" not in os.environ
+    os.environ.setdefault("CONDA_PREFIX", sys.prefix)
+    try:
+        import capstone
+    finally:
+        if unset:
+            del os.environ["CONDA_PREFIX"]
+
+    if elf.machine == "ARM":
+        decoder = capstone.Cs(
+            capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS
+        )
+    else:
+        decoder = capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
+    for _, _, mnemonic, operands in decoder.disasm_lite(elf.bytes_at(address, 4), address, 1):
+        return f"{mnemonic} {operands}".strip()
+    return "an unknown instruction"
