@@ -1,0 +1,19 @@
+"""SHA-3 and SHAKE in C, with the permutation in assembly on the Cortex-M4."""
+
+from ringlab.kem.keccak import constants, cortex_m4
+from ringlab.targets.cache import native
+
+__all__ = ["keccak"]
+
+
+def keccak(target: str) -> dict[str, str]:
+    """The files behind sha3.h."""
+    rho, tuned = constants.rho(), target == "cortex-m4"
+    header = (
+        "/* Generated from the definitions of FIPS 202. */\n"
+        f"#define KECCAK_INTERLEAVED {int(tuned)}\n"
+        f"#define KECCAK_IOTA {', '.join(f'{one:#x}u' for one in constants.iota())}\n"
+        f"#define KECCAK_RHO {', '.join(str(rho[i % 5, i // 5]) for i in range(25))}\n"
+    )
+    files = native("kem/keccak/sha3.h", "kem/keccak/sha3.c") | {"keccak.h": header}
+    return files | ({"permute.S": cortex_m4.source()} if tuned else native("kem/keccak/permute.c"))
