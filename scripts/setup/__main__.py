@@ -14,7 +14,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/setup.sh")
     parser.add_argument("--retry", action="store_true", help="try again what could not be had")
     parser.add_argument("--strict", action="store_true", help="retry, and fail without a tool")
-    parser.add_argument("--browser", action="store_true", help="add Chromium and Playwright")
+    parser.add_argument("--browser", action="store_true", help="add what only the tests need")
     options = parser.parse_args()
     with locked(SCRATCH / "lock"):
         wanted = (ROOT / "environment.yml").read_text(encoding="utf-8")
@@ -22,7 +22,8 @@ def main() -> None:
         python.ringlab()
         python.lab_settings()
         if options.browser:
-            python.playwright()
+            python.from_pypi("playwright", "for the browser tests")
+            python.from_pypi("pqcrypto", "with which the tests exchange keys")
         # The rest asks ringlab itself which tools it finds. The lock lasts through the exec.
         os.execv(PYTHON, [str(PYTHON), "-m", "setup.tools", *sys.argv[1:]])
 

@@ -30,16 +30,16 @@ def ringlab() -> None:
     stamp.write()
 
 
-def playwright() -> None:
-    """From PyPI, into a folder of its own, where it cannot overwrite a conda package."""
-    stamp, folder = Stamp(PREFIX, "playwright", str(_site().resolve())), PREFIX / "playwright"
+def from_pypi(package: str, purpose: str) -> None:
+    """Into a folder of its own, where it cannot overwrite a conda package."""
+    stamp, folder = Stamp(PREFIX, package, str(_site().resolve())), PREFIX / package
     if stamp.holds():
         return
-    say("installing Playwright, for the browser tests")
+    say(f"installing {package}, {purpose}")
     stamp.clear()
     remove(folder)
-    run(*_PIP, "--target", folder, "playwright")
-    (_site() / "playwright.pth").write_text(f"{folder}\n", encoding="utf-8")
+    run(*_PIP, "--target", folder, package)
+    (_site() / f"{package}.pth").write_text(f"{folder}\n", encoding="utf-8")
     stamp.write()
 
 
