@@ -3,10 +3,11 @@
 import difflib
 
 from ringlab.errors import InputError
+from ringlab.kem import ntru
 from ringlab.kem.scheme import Choice, Scheme
 from ringlab.report import excerpt
 
-_FAMILIES: tuple = ()
+_FAMILIES = (ntru,)
 
 SCHEMES: dict[str, Scheme] = {one.name: one for family in _FAMILIES for one in family.SCHEMES}
 MEASURED: list[tuple[str, Choice]] = [row for family in _FAMILIES for row in family.MEASURED]
