@@ -2,6 +2,8 @@
 
 from sympy import integer_nthroot, prime
 
+from ringlab.kem import aes_cortex_m4
+from ringlab.kem.aes_circuits import in_c, mix, sbox
 from ringlab.kem.parts import defines
 from ringlab.targets.cache import native
 
@@ -44,9 +46,17 @@ def _aes_table() -> str:
 
 def aes(target: str) -> dict[str, str]:
     """`aes.h`, and what implements it. Tables beat bit slices only on the Cortex-M4."""
-    files = native("kem/aes/aes.h", "kem/aes/aes.c", "kem/aes/aes_sbox.h")
-    if target != "cortex-m4":
-        return files | native("kem/aes/aes_public.c")
-    return (
-        files | native("kem/aes/aes_tables.c") | defines("aes_constants.h", AES_TABLE=_aes_table())
+    files = native("kem/aes/aes.h", "kem/aes/aes.c")
+    heads = "void aes_sbox(word *s, int rows)", "void aes_mix(word *restrict s, const word *key)"
+    if target == "cortex-m4":
+        files |= {"aes_round.h": ";\n".join([*heads, ""]), "aes_round.S": aes_cortex_m4.assembly()}
+        return (
+            files
+            | native("kem/aes/aes_tables.c")
+            | defines("aes_constants.h", AES_TABLE=_aes_table())
+        )
+    bodies = f"for (; rows--; s += 8) {{\n{in_c(sbox())}\n}}", in_c(mix())
+    text = "".join(
+        f"static {head} {{\n{body}\n}}\n" for head, body in zip(heads, bodies, strict=True)
     )
+    return files | native("kem/aes/aes_public.c") | {"aes_round.h": text}

@@ -16,10 +16,11 @@ typedef uint32_t word;
 #ifdef __AVR__
 #define UNROLLED
 #else
-#define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED _Pragma("GCC unroll 12")
 #endif
 
-#include "aes_sbox.h"
+/* aes_sbox(s, rows) is SubBytes on so many rows. aes_mix(s, key) is the rest of a round. */
+#include "aes_round.h"
 
 enum { ROUNDS = 14, LANES = sizeof(word) / 4 };
 typedef word slices[4][8];
@@ -45,32 +46,14 @@ static void aes_schedule(slices keys[ROUNDS + 1], const uint8_t key[32]) {
     for (int b = 0; b < 8; b++)
       column[b] = last[0][b] >> 24 | last[1][b] >> 24 << 8 | last[2][b] >> 24 << 16 |
                   last[3][b] >> 24 << 24;
-    aes_sbox(column);
+    aes_sbox(column, 1);
     for (int b = 0; b < 8; b++) {
       word added = i % 2 ? column[b] : shift_row(column[b], 1) ^ (b == i / 2 - 1 ? 255 : 0);
-      for (int r = 0; r < 4; r++, added >>= 8) {
+      UNROLLED for (int r = 0; r < 4; r++, added >>= 8) {
         word x = keys[i - 2][r][b] ^ (added & 255);
         x ^= x << 8;
         keys[i][r][b] = x ^ x << 16;
       }
-    }
-  }
-}
-
-/* ShiftRows, MixColumns and AddRoundKey. With t[r] the sum of rows r and r + 1, row r becomes
- * 2 t[r] + row r + 1 + t[r + 2]. Doubling moves bit 7 to bits 0, 1, 3 and 4. */
-static __attribute__((noinline)) void aes_mix(word s[restrict 4][8], word key[restrict 4][8]) {
-  word top[4], below[4];
-  UNROLLED for (int r = 0; r < 4; r++) below[r] = top[r] =
-      shift_row(s[r][7], r) ^ shift_row(s[(r + 1) % 4][7], (r + 1) % 4);
-  UNROLLED for (int b = 0; b < 8; b++) {
-    word a[4], t[4];
-    UNROLLED for (int r = 0; r < 4; r++) a[r] = shift_row(s[r][b], r);
-    UNROLLED for (int r = 0; r < 4; r++) t[r] = b == 7 ? top[r] : a[r] ^ a[(r + 1) % 4];
-    UNROLLED for (int r = 0; r < 4; r++) {
-      word twice = b == 1 || b == 3 || b == 4 ? below[r] ^ top[r] : below[r];
-      s[r][b] = twice ^ a[(r + 1) % 4] ^ t[(r + 2) % 4] ^ key[r][b];
-      below[r] = t[r];
     }
   }
 }
@@ -82,23 +65,31 @@ static inline void exchange(word *x, word *y, int shift, uint32_t mask) {
   *x ^= differ << shift;
 }
 
-/* The last ShiftRows and key, and back from slices: s[c][k] becomes column c of block k. */
+/* The last ShiftRows and key, and back from slices: s[r][k] becomes row r of block k. */
 static void aes_unslice(slices s, slices key) {
   static const uint32_t masks[3] = {0x55555555, 0x33333333, 0x0f0f0f0f};
   UNROLLED for (int r = 0; r < 4; r++) {
-    UNROLLED for (int b = 0; b < 8; b++) s[r][b] = shift_row(s[r][b], r) ^ key[r][b];
+    word x[8];
+    UNROLLED for (int b = 0; b < 8; b++) x[b] = shift_row(s[r][b], r) ^ key[r][b];
     UNROLLED for (int level = 0; level < 3; level++) {
       UNROLLED for (int b = 0; b < 8; b++) {
         if (!(b >> level & 1))
-          exchange(&s[r][b], &s[r][b + (1 << level)], 1 << level, masks[level]);
+          exchange(&x[b], &x[b + (1 << level)], 1 << level, masks[level]);
       }
     }
+    UNROLLED for (int k = 0; k < 8; k++) s[r][k] = x[k];
   }
-  for (int k = 0; k < 8; k++) {
-    exchange(&s[0][k], &s[1][k], 8, 0x00ff00ff);
-    exchange(&s[2][k], &s[3][k], 8, 0x00ff00ff);
-    exchange(&s[0][k], &s[2][k], 16, 0x0000ffff);
-    exchange(&s[1][k], &s[3][k], 16, 0x0000ffff);
+}
+
+/* From the rows of block k to its columns, and out. */
+static inline void aes_store(uint32_t blocks[][4], slices s, int k) {
+  word x[4] = {s[0][k], s[1][k], s[2][k], s[3][k]};
+  exchange(&x[0], &x[1], 8, 0x00ff00ff);
+  exchange(&x[2], &x[3], 8, 0x00ff00ff);
+  exchange(&x[0], &x[2], 16, 0x0000ffff);
+  exchange(&x[1], &x[3], 16, 0x0000ffff);
+  UNROLLED for (int lane = 0; lane < LANES; lane++) {
+    UNROLLED for (int c = 0; c < 4; c++) blocks[8 * lane + k][c] = LANE(x[c], lane);
   }
 }
 
@@ -106,26 +97,22 @@ void aes256_ctr(uint8_t *out, size_t n, const uint8_t key[32]) {
   static const uint8_t lowest_bits[3] = {0xaa, 0xcc, 0xf0};
   slices keys[ROUNDS + 1], s, start;
   aes_schedule(keys, key);
-  /* The counter is the last column of rows 2 and 3, so the other rows' first S-boxes never change.
-   */
+  /* The counter lies in rows 2 and 3, so the first S-boxes of the others never change. */
   __builtin_memcpy(start, keys[0], sizeof start);
-  aes_sbox(start[0]);
-  aes_sbox(start[1]);
+  aes_sbox((word *)start, 2);
   for (word first = FIRST_BLOCKS; n; first += 8 * LANES) {
     __builtin_memcpy(s, start, sizeof s);
-    for (int b = 0; b < 12; b++)
-      s[3 - b / 8][b % 8] ^= (b < 3 ? zero + lowest_bits[b] : zero - (first >> b & 1)) << 24;
-    for (int round = 1; round <= ROUNDS; round++) {
-      for (int r = round == 1 ? 2 : 0; r < 4; r++)
-        aes_sbox(s[r]);
-      if (round < ROUNDS)
-        aes_mix(s, keys[round]);
+    UNROLLED for (int b = 0; b < 12; b++) s[3 - b / 8][b % 8] ^=
+        (b < 3 ? zero + lowest_bits[b] : zero - (first >> b & 1)) << 24;
+    aes_sbox((word *)s + 16, 2);
+    for (int round = 1; round < ROUNDS; round++) {
+      aes_mix((word *)s, (word *)keys[round]);
+      aes_sbox((word *)s, 4);
     }
     aes_unslice(s, keys[ROUNDS]);
     uint32_t blocks[8 * LANES][4];
-    for (int k = 0; k < 8 * LANES; k++) {
-      UNROLLED for (int c = 0; c < 4; c++) blocks[k][c] = LANE(s[c][k % 8], k / 8);
-    }
+    for (int k = 0; k < 8; k++)
+      aes_store(blocks, s, k);
     size_t taken = n < sizeof blocks ? n : sizeof blocks;
     __builtin_memcpy(out, blocks, taken);
     out += taken, n -= taken;

@@ -17,23 +17,13 @@ static inline uint32_t plain(uint32_t column, int r) {
   return (uint32_t)((const uint8_t *)aes_table)[4 * (column >> 8 * r & 255) + 1] << 8 * r;
 }
 
-#define COLUMN(f, s, c)                                                                            \
-  (f(s[c], 0) ^ f(s[(c + 1) % 4], 1) ^ f(s[(c + 2) % 4], 2) ^ f(s[(c + 3) % 4], 3))
-#define ROUND(f, s, k)                                                                             \
-  {COLUMN(f, s, 0) ^ (k)[0], COLUMN(f, s, 1) ^ (k)[1], COLUMN(f, s, 2) ^ (k)[2],                   \
-   COLUMN(f, s, 3) ^ (k)[3]}
+#define COLUMN(s, c)                                                                               \
+  (mixed(s[c], 0) ^ mixed(s[(c + 1) % 4], 1) ^ mixed(s[(c + 2) % 4], 2) ^ mixed(s[(c + 3) % 4], 3))
+#define ROUND(s, k)                                                                                \
+  {COLUMN(s, 0) ^ (k)[0], COLUMN(s, 1) ^ (k)[1], COLUMN(s, 2) ^ (k)[2], COLUMN(s, 3) ^ (k)[3]}
 
 /* Rounds 3 to 14. */
-static __attribute__((noinline)) void aes_rounds(uint32_t block[4], const uint32_t *keys) {
-  uint32_t s[4] = {block[0], block[1], block[2], block[3]};
-#pragma GCC unroll 11
-  for (int round = 3; round < 14; round++) {
-    uint32_t t[4] = ROUND(mixed, s, keys + 4 * round);
-    s[0] = t[0], s[1] = t[1], s[2] = t[2], s[3] = t[3];
-  }
-  uint32_t t[4] = ROUND(plain, s, keys + 4 * 14);
-  block[0] = t[0], block[1] = t[1], block[2] = t[2], block[3] = t[3];
-}
+void aes_rounds(uint32_t block[4], const uint32_t keys[60], const uint32_t table[256]);
 
 void public_aes256_ctr(uint8_t *out, size_t n, const uint8_t key[32]) {
   uint32_t keys[60];
@@ -48,7 +38,7 @@ void public_aes256_ctr(uint8_t *out, size_t n, const uint8_t key[32]) {
    * and four of the second, and the other lookups are done once. */
   for (uint32_t high = 0; n; high++) {
     uint32_t start[4] = {keys[0], keys[1], keys[2], keys[3] ^ high << 16};
-    uint32_t first[4] = ROUND(mixed, start, keys + 4), second[4] = ROUND(mixed, first, keys + 8);
+    uint32_t first[4] = ROUND(start, keys + 4), second[4] = ROUND(first, keys + 8);
     for (int r = 0; r < 4; r++)
       second[(4 - r) % 4] ^= mixed(first[0], r);
     first[0] ^= mixed(start[3], 3);
@@ -56,10 +46,13 @@ void public_aes256_ctr(uint8_t *out, size_t n, const uint8_t key[32]) {
       uint32_t x = first[0] ^ mixed(start[3] ^ low << 24, 3);
       uint32_t block[4] = {second[0] ^ mixed(x, 0), second[1] ^ mixed(x, 3),
                            second[2] ^ mixed(x, 2), second[3] ^ mixed(x, 1)};
-      aes_rounds(block, keys);
-      size_t taken = n < 16 ? n : 16;
-      __builtin_memcpy(out, block, taken);
-      out += taken, n -= taken;
+      aes_rounds(block, keys, aes_table);
+      if (n < 16) {
+        __builtin_memcpy(out, block, n);
+        return;
+      }
+      __builtin_memcpy(out, block, 16);
+      out += 16, n -= 16;
     }
   }
 }
