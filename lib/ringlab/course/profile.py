@@ -15,10 +15,12 @@ from ringlab.errors import InputError
 from ringlab.kernels import Kernel
 from ringlab.report import Table, excerpt
 from ringlab.rings.samples import random_operands
-from ringlab.targets.cortex_m4 import CortexM4, meter
+from ringlab.targets.cortex_m4 import CortexM4
 from ringlab.targets.cortex_m4.costs import MODEL_ERROR
 from ringlab.targets.elf import Elf
 from ringlab.targets.library import Call
+from ringlab.targets.metering import Report, Site
+from ringlab.targets.qemu import disassemble
 
 STALLS = "stalls of single accesses"
 
@@ -68,9 +70,9 @@ class Profile:
     lines: Sequence[Line]
 
     @classmethod
-    def of(cls, elf: Elf, report: meter.Report) -> "Profile":
-        def line(site: meter.Site) -> Line:
-            symbol, text = elf.nearest(site.address), meter.disassemble(elf, site.address)
+    def of(cls, elf: Elf, report: Report) -> "Profile":
+        def line(site: Site) -> Line:
+            symbol, text = elf.nearest(site.address), disassemble(elf, site.address)
             text = re.sub(r"\w+", lambda word: _NUMBERED.get(word[0], word[0]), text)
             name = symbol.name if symbol else f"{site.address:#x}"
             return Line(name, site.address, site.size, text, site.executions, site.cycles)

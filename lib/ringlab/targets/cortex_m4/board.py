@@ -2,18 +2,18 @@
 
 import struct
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.errors import Fault
-from ringlab.targets import cache
+from ringlab.targets import cache, metering
 from ringlab.targets.cortex_m4 import costs, meter
 from ringlab.targets.elf import Elf
 from ringlab.targets.library import ALIGNMENT, Buffers, Call, Observed
 from ringlab.targets.measurement import Measurement
+from ringlab.targets.metering import Report
 from ringlab.targets.tools import ARM_CC, CC, QEMU_ARM, Tool
 
 # As harness.S reads a job. A call holds its function, four arguments, these, and SP's change.
@@ -46,7 +46,7 @@ class CortexM4:
 
     def metered(
         self, calls: Sequence[Call], buffers: Buffers, apart: bool = False
-    ) -> tuple[dict[str, NDArray[Any]], meter.Report]:
+    ) -> tuple[dict[str, NDArray[Any]], Report]:
         """The buffers after the calls, and the meter's report on them."""
         calls_end, base = _HEADER.size + _CALL.size * len(calls), meter.JOB_ADDRESS
         job, spans = bytearray(calls_end), {}
@@ -55,7 +55,9 @@ class CortexM4:
             spans[name] = range(base + len(job), base + len(job) + array.nbytes)
             job += array.tobytes()
         job += _GAP * ALIGNMENT
-        functions = {name: costs.address_of(self.elf, name) for name in {c.symbol for c in calls}}
+        functions = {
+            name: metering.address_of(self.elf, name) for name in {c.symbol for c in calls}
+        }
         records = range(_HEADER.size, calls_end, _CALL.size)
         _HEADER.pack_into(job, 0, len(job), base + _HEADER.size, base + calls_end)
         for at, (symbol, names, _) in zip(records, calls, strict=True):
@@ -83,7 +85,7 @@ class CortexM4:
             after, [self._cost(one) for one in report.apart], [c.trace for c in report.calls]
         )
 
-    def _cost(self, report: meter.Report) -> Measurement:
+    def _cost(self, report: Report) -> Measurement:
         return costs.measurement(self.elf, report, ARM_CC.version(), " ".join(self.flags))
 
     def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
@@ -98,10 +100,7 @@ class CortexM4:
 
     def measure(self, buffers: Buffers) -> Measurement:
         _, report = self.metered([Call("polymul", "cab")], {name: buffers[name] for name in "cab"})
-        found = self._cost(report)
-        stages = {name.removeprefix("polymul_"): cycles for name, cycles in found.stages.items()}
-        stages["calls"] = stages.pop("polymul")
-        return replace(found, stages=stages)
+        return metering.of_polymul(self._cost(report))
 
 
 def assembled(timeout: float = 60, **bodies: str) -> CortexM4:
@@ -120,7 +119,7 @@ def _check_registers(symbol: str, after: Sequence[int]) -> None:
         raise Fault(f"{symbol} must restore {', '.join(changed)}, and did not")
 
 
-def _check_stores(call: Call, seen: meter.Call, spans: Mapping[str, range]) -> None:
+def _check_stores(call: Call, seen: metering.Call, spans: Mapping[str, range]) -> None:
     outputs = [spans[name] for name in call.buffers[: call.outputs]]
     for address in (seen.output_start, seen.output_end - 1) if seen.output_end else ():
         if not any(address in span for span in outputs):
