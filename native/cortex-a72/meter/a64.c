@@ -126,6 +126,8 @@ static void branch_or_system(struct a64 *a, uint32_t w) {
   } else if (w >> 5 == 0xD53BD040 >> 5 || w >> 5 == 0xD53B00E0 >> 5) {
     /* mrs of tpidr_el0 or dczid_el0, for errno and memset */
     a64_add(a, INTEGER, x(w, 0), NONE, NONE);
+  } else if ((w & 0xFFDFFFC0) == 0xD51B4400) { /* mrs and msr of fpcr or fpsr, for libm */
+    a64_add(a, FLOAT_CONTROL, bit(w, 21) ? x(w, 0) : NONE, bit(w, 21) ? NONE : x(w, 0), NONE);
   } else if (w >> 5 == 0xD50B7420 >> 5) { /* dc zva, whose address QEMU does not tell */
     a64_add(a, ZERO_LINE, NONE, x(w, 0), NONE);
   }

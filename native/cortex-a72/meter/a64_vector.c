@@ -3,7 +3,7 @@
 
 struct fields {
   struct a64 *a;
-  bool q, u;
+  bool scalar, q, u;
   int d, n, m;
 };
 
@@ -26,7 +26,7 @@ static void narrowing(struct fields f, struct timing timing) {
 }
 
 static struct fields widened(struct fields f) {
-  f.q = true;
+  f.q = !f.scalar;
   return f;
 }
 
@@ -188,7 +188,7 @@ static void floating_point(struct fields f, uint32_t w) {
 
 void a64_vector(struct a64 *a, uint32_t w) {
   bool scalar = bit(w, 28);
-  struct fields f = {a, !scalar && bit(w, 30), bit(w, 29), v(w, 0), v(w, 5), v(w, 16)};
+  struct fields f = {a, scalar, !scalar && bit(w, 30), bit(w, 29), v(w, 0), v(w, 5), v(w, 16)};
   unsigned size = bits(w, 23, 22), low = bits(w, 11, 10), opcode = bits(w, 15, 12);
   if (scalar && !bit(w, 30)) {
     floating_point(f, w);

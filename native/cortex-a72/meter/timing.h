@@ -44,6 +44,7 @@ struct timing {
 #define FLOAT GUESSED(F, 1, 4, 0)
 #define FLOAT_FUSED GUESSED(F, 1, 7, 3)
 #define FLOAT_CONVERT GUESSED(F0, 1, 3, 0)
+#define FLOAT_CONTROL GUESSED(M, 1, 3, 0)
 #define FLOAT_DIVIDE GUESSED(F0, 12, 12, 0)
 
 #endif
