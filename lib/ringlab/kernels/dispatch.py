@@ -15,9 +15,13 @@ from ringlab.targets.library import ALIGNMENT
 _HATS = "a_hat", "b_hat", "c_hat"
 
 
-def _for_avx2(text: str) -> str:
-    guard = "#if defined(__x86_64__) && !defined(POLYMUL_NO_AVX2)"
-    return f'{guard}\n#include "avx2_path.h"\n\n{text.rstrip()}\n\nPOLYMUL_AVX2_END\n#endif\n'
+def for_avx2(files: dict[str, str]) -> dict[str, str]:
+    """The same files, which now compile for AVX2 with no flag, and elsewhere to nothing."""
+    head = '#if defined(__x86_64__) && !defined(POLYMUL_NO_AVX2)\n#include "avx2_path.h"\n\n'
+    return native("host/avx2_path.h") | {
+        name: f"{head}{text}\nPOLYMUL_AVX2_END\n#endif\n" if name.endswith(".c") else text
+        for name, text in files.items()
+    }
 
 
 def _moved_aside(files: dict[str, str]) -> dict[str, str]:
@@ -63,8 +67,7 @@ def with_fallback(strategy: Strategy, tuned: Source) -> Source:
     """
     fallback = portable(strategy)
     sizes = _sizes(tuned, fallback)
-    files = {n: _for_avx2(text) if n.endswith(".c") else text for n, text in tuned.files.items()}
-    files |= _moved_aside(fallback.files) | native("host/dispatch.c", "host/avx2_path.h")
+    files = for_avx2(tuned.files) | _moved_aside(fallback.files) | native("host/dispatch.c")
     files["polymul.h"] = _header(tuned, sizes)
     taken = tuned if has_avx2() else fallback
     layouts = taken.layouts | {hat: _widened(taken.layouts[hat], sizes[hat]) for hat in _HATS}
