@@ -11,7 +11,7 @@ static inline __attribute__((always_inline)) void sort_gathered(uint32_t *low, u
   vst1q_u32(low + HALF, vdupq_n_u32(UINT32_MAX));
   unsigned i = 0;
   POWERS(far, SORT_TOP / 2, p / 2)
-  for (; i + far < HALF; i += LANES) {
+  for (; i + far / LANES * LANES < HALF; i += LANES) {
     item kept = vld1q_u32(high + i);
     POWERS(q, far, p / 2) {
       item other = vld1q_u32(low + i + q);
