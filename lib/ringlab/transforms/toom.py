@@ -5,7 +5,7 @@ and the smaller products need s more bits.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import gcd
 
@@ -22,6 +22,13 @@ from ringlab.transforms.step import Step
 
 SIZE_LIMIT = 2**20
 """The most coefficients that the smaller products may have together."""
+
+
+@dataclass(frozen=True, eq=False)
+class SchemeStep(Step):
+    """It keeps its scheme, whose rational entries tell tuned code more than their residues do."""
+
+    scheme: Scheme = field(kw_only=True)
 
 
 def _working_modulus(scheme: Scheme, m: int, bits: int, strict: bool) -> tuple[int, int]:
@@ -98,11 +105,14 @@ def _layer(product: Product, scheme: Scheme, bits: int, strict: bool) -> Step:
         there = [_combine(f"evaluate for {sizes}", count, points, h, h)]
         solve = _combine(f"interpolate for {sizes}", count, back_rows, 2 * h - 1, 2 * h - 1)
         back = [solve, *_overlap(count, 2 * k - 1, h)]
-        return Step(scheme.name, product, (child,), there, there, back, shift=shift)
+        return SchemeStep(
+            scheme.name, product, (child,), there, there, back, shift=shift, scheme=scheme
+        )
     a = _combine(f"split the matrix by {sizes}", count, zip(*back_rows, strict=True), 2 * h - 1, h)
     b = _combine(f"split the vector by {sizes}", count, (row[::-1] for row in points), h, h)
     c = _combine(f"join the results of {sizes}", count, zip(*points, strict=True), h, h)
-    return Step(f"TMVP from {scheme.name}", product, (child,), [a], [b], [c], shift=shift)
+    name = f"TMVP from {scheme.name}"
+    return SchemeStep(name, product, (child,), [a], [b], [c], shift=shift, scheme=scheme)
 
 
 def by_scheme(product: Product, scheme: Scheme, layers: int, bits: int, strict: bool) -> list[Step]:

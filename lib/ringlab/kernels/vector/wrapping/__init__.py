@@ -1,0 +1,40 @@
+"""Toom–Cook and Toeplitz products in 16-bit lanes that wrap around, for Neon and AVX2.
+
+They serve any chain of schemes modulo x^n − c and a power of two. `circuits` turns a scheme's
+matrices into sums, `plans` says which schemes share a pass, and `product` joins the stages.
+"""
+
+from functools import partial
+
+from ringlab.kernels.dispatch import with_fallback
+from ringlab.kernels.source import Source
+from ringlab.kernels.tuning import Tuning
+from ringlab.kernels.vector.avx2 import Avx2
+from ringlab.kernels.vector.neon import Neon
+from ringlab.kernels.vector.wrapping import plans
+from ringlab.kernels.vector.wrapping.chain import Chain, suits
+from ringlab.kernels.vector.wrapping.product import Wrapping
+from ringlab.strategies.strategy import Strategy
+
+
+def neon(strategy: Strategy, planner: plans.Planner = plans.fused) -> Source | None:
+    """None if the strategy is no such chain."""
+    chain = Chain.of(strategy)
+    return chain and Wrapping(Neon, chain, planner(chain)).source()
+
+
+def avx2(strategy: Strategy) -> Source | None:
+    """Likewise, with portable C for a processor that lacks AVX2."""
+    chain = Chain.of(strategy)
+    return chain and with_fallback(strategy, Wrapping(Avx2, chain, plans.streamed(chain)).source())
+
+
+_CCHLY23 = "toeplitz-tc", "toom-cook"
+_OURS = "toeplitz-fused", "toeplitz-16"
+_CORTEX_M4 = "tmvp", "tmvp-704", "tmvp-looped", "tmvp-toom-3", "tmvp-lanes", "toom"
+
+NEON = [
+    *(Tuning(name, suits, False, partial(neon, planner=plans.cchly23)) for name in _CCHLY23),
+    *(Tuning(name, suits, False, neon) for name in (*_OURS, *_CORTEX_M4)),
+]
+AVX2 = [Tuning(one.name, suits, False, avx2) for one in NEON]

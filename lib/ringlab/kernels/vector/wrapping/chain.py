@@ -1,0 +1,102 @@
+"""A strategy read as a chain of schemes in 16-bit words, and its values as they lie in memory.
+
+A value is at *depth* d once d schemes have cut it. It is on one of three *sides*: operand "a",
+operand "b" or the result "c".
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from math import prod
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.kernels.vector.wrapping import circuits
+from ringlab.kernels.vector.wrapping.circuits import WORD, Circuit
+from ringlab.rings.ring import Ring
+from ringlab.strategies.strategy import Strategy
+from ringlab.transforms.step import Step
+from ringlab.transforms.toom import SchemeStep
+
+LEAST_DEGREE, LEAF_LIMIT = 64, 64
+"""Smaller rings do not fill the lanes, and larger leaves are too long to write out."""
+
+
+def suits(ring: Ring) -> bool:
+    """x^n − c, modulo a power of two whose residues fit an int16_t."""
+    binomial = not any(ring.modulus[1:-1])
+    return binomial and ring.n >= LEAST_DEGREE and ring.q.bit_count() == 1 and ring.q < WORD
+
+
+@dataclass(frozen=True)
+class Chain:
+    """A padded Toeplitz or plain product, and the schemes that cut it."""
+
+    strategy: Strategy
+    padding: Step
+    steps: tuple[SchemeStep, ...]
+
+    @classmethod
+    def of(cls, strategy: Strategy) -> "Chain | None":
+        """None if the strategy is of another kind, or loses more bits than a word has spare."""
+        first, *rest = strategy.steps or [None]
+        steps = tuple(step for step in rest if isinstance(step, SchemeStep))
+        if not (suits(strategy.ring) and isinstance(first, Step) and 0 < len(steps) == len(rest)):
+            return None
+        chain = cls(strategy, first, steps)
+        padded = first.name in ("Toeplitz form", "embed")
+        fits = strategy.ring.q << chain.bits_lost == steps[-1].modulus <= WORD
+        by_signs = any(leaf.by_signs for _, leaf in strategy.tree.leaves())
+        return chain if padded and fits and chain.leaf <= LEAF_LIMIT and not by_signs else None
+
+    @property
+    def toeplitz(self) -> bool:
+        return self.steps[0].parent.toeplitz
+
+    @property
+    def depth(self) -> int:
+        return len(self.steps)
+
+    @property
+    def leaf(self) -> int:
+        return self.size(self.depth)
+
+    @property
+    def bits_lost(self) -> int:
+        return sum(step.shift for step in self.steps)
+
+    def size(self, depth: int) -> int:
+        """The rows of a Toeplitz matrix at this depth, or the coefficients of a plain operand."""
+        return [self.padding, *self.steps][depth].children[0].variables[0].length
+
+    def count(self, start: int, end: int) -> int:
+        """How many products one at depth `start` has become at depth `end`."""
+        return prod(step.scheme.products for step in self.steps[start:end])
+
+    def halves(self, side: str) -> int:
+        """A matrix or a plain result has 2·size − 1 entries, and takes the room of 2·size.
+
+        The spare entry comes before the diagonals, and after the coefficients.
+        """
+        return 2 if side == ("a" if self.toeplitz else "c") else 1
+
+    def width(self, side: str, depth: int) -> int:
+        return self.halves(side) * self.size(depth)
+
+    @cached_property
+    def _splittings(self) -> list[tuple[Circuit, list[int]]]:
+        return [circuits.splitting(step.scheme) for step in self.steps]
+
+    def weights(self, start: int, end: int) -> Ints:
+        """The factors that b takes between these depths, in place of the matrix or the way back."""
+        levels = (np.array(weights) for _, weights in self._splittings[start:end])
+        return reduce(lambda x, y: np.outer(x, y).ravel() % WORD, levels, np.array([1]))
+
+    def circuit(self, side: str, depth: int) -> Circuit:
+        """From this depth to the next for an operand, and back from there for the result."""
+        splitting, weights = self._splittings[depth]
+        evaluation = circuits.evaluation(self.steps[depth].scheme, side == "b" and self.toeplitz)
+        forward = splitting if self.halves(side) == 2 else evaluation
+        if side == "b":
+            return forward.scaled(weights)
+        return forward.transposed() if side == "c" else forward

@@ -1,0 +1,106 @@
+"""What the strategy's maps make of a stage's input, in the form that the stage stores.
+
+The stages differ from the maps in two ways. Each product's weight goes to b. And no step shifts:
+a result carries the powers of two of all the steps below it, until the last stage drops them.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.kernels.vector.wrapping.chain import Chain
+from ringlab.kernels.vector.wrapping.circuits import WORD
+from ringlab.operators import maps
+from ringlab.strategies import tree
+
+
+def _twos(weights: Ints) -> Ints:
+    return np.gcd(weights, WORD)
+
+
+def _divided(rows: Ints, weights: Ints) -> Ints:
+    """Each row over its weight. The top bits that a power of two takes are left as zeros."""
+    twos = _twos(weights)
+    units = np.array([pow(int(odd) | 1, -1, WORD) for odd in weights // twos])
+    return np.asarray(rows * units[:, None] % WORD // twos[:, None])
+
+
+@dataclass(frozen=True)
+class Expected:
+    """Values are rows, one for each product. A stage may hold the first few products only."""
+
+    chain: Chain
+    swapped: bool
+    """Whether b's transforms have each two neighbours exchanged."""
+
+    @property
+    def widest(self) -> int:
+        return self.chain.steps[-1].modulus
+
+    def _order(self, side: str, depth: int) -> Ints:
+        """Where each of the strategy's entries lies in a row."""
+        width = self.chain.width(side, depth)
+        if self.chain.halves(side) == 2:
+            return np.arange(width - 1) + self.chain.toeplitz
+        return np.arange(width) ^ (self.swapped and side == "b" and depth > 0)
+
+    def read(self, side: str, depth: int, count: int, held: Ints) -> Ints:
+        """All the rows at this depth, with zeros after the `count` that are held."""
+        width, rows = self.chain.width(side, depth), self.chain.count(0, depth)
+        whole = np.pad(held[: count * width], (0, rows * width))[: rows * width]
+        return whole.reshape(rows, width)[:, self._order(side, depth)]
+
+    def stored(self, side: str, depth: int, rows: Ints, size: int, spare: int = 0) -> Ints:
+        """A buffer of this size, with `spare` wherever no entry of the rows lies."""
+        placed = np.full((len(rows), self.chain.width(side, depth)), spare)
+        placed[:, self._order(side, depth)] = rows
+        return np.pad(placed.ravel(), (0, size - placed.size), constant_values=spare)
+
+    def _weights(self, start: int, end: int) -> Ints:
+        return np.tile(self.chain.weights(start, end), self.chain.count(0, start))
+
+    def _mapped(self, side: str, start: int, end: int, rows: Ints) -> Ints:
+        steps, count = (
+            self.chain.steps[start:end],
+            self.chain.count(0, start if side == "c" else end),
+        )
+        if side == "c":
+            operators = [one for step in reversed(steps) for one in step.back]
+        else:
+            operators = [one for step in steps for one in tree.operator_map(step, side)]
+        return maps.apply(operators, rows.ravel(), WORD).reshape(count, -1)
+
+    def transform(self, side: str, start: int, end: int, rows: Ints) -> Ints:
+        """An operand from depth `start` to `end`, or the result from `end` to `start`."""
+        weights, long = self._weights(start, end), self.chain.halves(side) == 2
+        if side == "c":
+            return self._mapped(side, start, end, _divided(rows, weights) if long else rows)
+        rows = self._mapped(side, start, end, rows)
+        if side == "b":
+            return np.asarray(rows * weights[:, None])
+        return _divided(rows, weights) if long else rows
+
+    def moduli(self, side: str, start: int, end: int) -> Ints:
+        """For each row that `transform` gives, the modulus up to which the strategy fixes it."""
+        if side == "c":
+            return np.full(self.chain.count(0, start), self.widest)
+        weights, m = self._weights(start, end), self.chain.steps[start].modulus
+        twos = _twos(weights) if self.chain.halves(side) == 2 else np.ones_like(weights)
+        return np.maximum(m // twos, 1)
+
+    def product(self, depths: dict[str, int], a: Ints, b: Ints) -> Ints:
+        """The result at its depth, from operands at theirs, where a is the deepest."""
+        end, [(_, leaf)] = self.chain.depth, self.chain.strategy.tree.leaves()
+        a = self._mapped(
+            "a", depths["a"], end, a * self._weights(depths["b"], depths["a"])[:, None]
+        )
+        b = self._mapped("b", depths["b"], end, b)
+        c = tree.multiply(leaf, a.ravel(), b.ravel())
+        c = self._mapped("c", depths["b"], end, c)
+        return self.transform("c", depths["c"], depths["b"], c)
+
+    def finished(self, c: Ints) -> Ints:
+        """The product in the ring, from the padded one."""
+        whole = c.ravel() % self.widest >> self.chain.bits_lost
+        return maps.apply(self.chain.padding.back, whole, self.chain.strategy.ring.q)
