@@ -1,32 +1,77 @@
-"""Measure the named kernels, and rewrite their rows of data/measured/kernels.csv."""
+"""Measure the named kernels and the KEMs, and rewrite their rows in data/measured/.
+
+Each row is stored as soon as it is measured, and an interrupted run takes up where it stopped.
+"""
 
 import argparse
+import fcntl
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
-from ringlab import Kernel, Ring
-from ringlab.kernels import catalogue, stored
+import measured
+from measured import KernelRow, Row
+from ringlab import Kernel
+from ringlab.errors import TooLarge
+from ringlab.kem.stored import Costs
 from ringlab.kernels.race import race
-from ringlab.strategies.named import NAMED
-from ringlab.targets.measurement import Measurement
 
-type Case = tuple[str, str, str, bool]
+PROGRESS = Path(__file__).resolve().parents[1] / "build" / "bench-progress.txt"
+"""The rows that an unfinished run has stored."""
+
+type Job = dict[Row, str | None]
+"""Rows to measure together, each with the digest of sources that need no new measurement."""
 
 
-def cases() -> Iterator[Case]:
-    """For each ring that has a kernel of its own: all its kernels, the general one included."""
-    for ring in dict.fromkeys(Ring(name) for named in NAMED for name in named.rings or ()):
-        for named in catalogue.serving(ring):
-            for target in catalogue.TARGETS:
-                tuned = {catalogue.is_tuned(named.name, ring, target, s) for s in (False, True)}
-                # The promise of a ternary operand gets a row where it changes the code.
-                both = named.rings is None or len(tuned) > 1
-                for small in [True] if named.small else [False, True] if both else [False]:
-                    yield named.name, ring.name, target, small
+def _run(job: Job) -> dict[Row, Costs]:
+    # Copies keep what is built out of the rows that travel between processes.
+    rows = {row: replace(row) for row in job}
+    try:
+        if all(measured.sources(rows[row]) == digest for row, digest in job.items()):
+            return {}
+        if len(rows) == 1 and (row := next(iter(rows))).target != "host":
+            return {row: measured.signed(rows[row], rows[row].measure())}
+    except TooLarge:
+        return {}
+    kernels = {row: copy.built for row, copy in rows.items() if isinstance(copy, KernelRow)}
+    return {row: measured.signed(rows[row], {"polymul": m}) for row, m in race(kernels, 15).items()}
+
+
+def _store(fresh: dict[Row, Costs], whole: bool) -> None:
+    with PROGRESS.open("a", encoding="utf-8") as progress:
+        fcntl.flock(progress, fcntl.LOCK_EX)
+        measured.write(measured.read() | fresh)
+        progress.writelines(f"{row}\n" for row in fresh if whole)
+
+
+def _jobs(rows: Iterable[Row], keep: Callable[[Row], bool]) -> list[Job]:
+    """Timed kernels of one ring race each other."""
+    earlier, jobs = measured.read(), defaultdict[object, Job](dict)
+    for row in rows:
+        digest = next(iter(earlier[row].values())).sources if row in earlier and keep(row) else None
+        timed = isinstance(row, KernelRow) and row.target == "host"
+        jobs[row.ring if isinstance(row, KernelRow) and timed else row][row] = digest
+    return list(jobs.values())
+
+
+def _measure(title: str, jobs: Sequence[Job], workers: int, whole: bool) -> None:
+    if not jobs:
+        return
+    # New processes, since a KEM's default multipliers follow from the figures stored so far.
+    pool = ProcessPoolExecutor(workers)
+    try:
+        running = [pool.submit(_run, job) for job in jobs]
+        for done in tqdm(as_completed(running), title, len(jobs), unit="job", mininterval=2):
+            if fresh := done.result():
+                _store(fresh, whole)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def meter_speed(products: int = 1000) -> float:
@@ -40,21 +85,29 @@ def meter_speed(products: int = 1000) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="*", help="only rows with all these kernels, rings, targets")
-    words = set(parser.parse_args().words)
-    rivals: dict[tuple[str, str], dict[Case, Kernel]] = defaultdict(dict)
-    for case in cases():
-        name, ring, target, small = case
-        if words <= set(case):
-            rivals[ring, target][case] = Kernel.named(ring, name, target, small)
-    fresh: dict[Case, Measurement] = {}
-    for kernels in tqdm(rivals.values(), unit="race"):
-        fresh |= race(kernels, turns=15)
-    stored.read.cache_clear()
-    rows = {(m.kernel, m.ring, m.target, m.small): m for m in stored.read()} | fresh
-    stored.write(rows[case] for case in cases() if case in rows)
-    print(f"Measured {len(fresh)} rows of data/measured/kernels.csv")
-    print(f"The meter runs {meter_speed() / 1e6:.0f} million instructions a processor second")
+    parser.add_argument(
+        "words",
+        nargs="*",
+        help='only rows with all these: "kem", "kernel", names, targets, variants',
+    )
+    parser.add_argument("--changed", action="store_true", help="only rows whose sources changed")
+    options = parser.parse_args()
+    words, whole = set(options.words), not options.words and not options.changed
+    PROGRESS.parent.mkdir(exist_ok=True)
+    done = PROGRESS.read_text("utf-8").splitlines() if whole and PROGRESS.exists() else []
+    kernels, workers = list(measured.kernel_rows()), 1 if words else min(8, os.cpu_count() or 1)
+    phases: list[tuple[str, Sequence[Row], int]] = [
+        ("timed kernels", [row for row in kernels if row.target == "host"], 1),
+        ("emulated kernels", [row for row in kernels if row.target != "host"], workers),
+        ("KEMs", measured.kem_rows(), workers),
+    ]
+    for title, rows, at_once in phases:
+        wanted = (row for row in rows if words <= row.words)
+        jobs = _jobs(wanted, lambda row: options.changed or str(row) in done)
+        _measure(title, jobs, at_once, whole)
+    if whole:
+        PROGRESS.unlink(missing_ok=True)
+        print(f"The meter runs {meter_speed() / 1e6:.0f} million instructions a processor second")
 
 
 if __name__ == "__main__":

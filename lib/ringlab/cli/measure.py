@@ -7,7 +7,7 @@ from ringlab.cli.options import add_kernel, kernel
 from ringlab.cli.terminal import Result
 from ringlab.errors import InputError
 from ringlab.kernels import catalogue
-from ringlab.targets import cortex_m4
+from ringlab.targets import avr, cortex_a72, cortex_m4
 from ringlab.targets.measurement import Measurement
 
 SUMMARY = "measure the cycles and memory of a kernel, or of a function in your own program"
@@ -15,12 +15,20 @@ EXAMPLE = """ringlab measure --ring sntrup761 --target cortex-m4 --small
   ringlab measure --elf speed.elf --symbol poly_mul --target cortex-m4"""
 
 _TIMEOUT, _LONGEST = 60, 86400
+_PROGRAMS = {
+    "cortex-m4": cortex_m4.measure_elf,
+    "cortex-a72": cortex_a72.measure_elf,
+    "avr": avr.measure_elf,
+}
 
 
 def configure(parser: ArgumentParser) -> None:
     add_kernel(parser, ring_required=False)
     parser.add_argument(
-        "--elf", metavar="FILE", type=Path, help="a program for QEMU's mps2-an386 board"
+        "--elf",
+        metavar="FILE",
+        type=Path,
+        help="a program for mps2-an386, for AArch64 Linux (static) or for the ATmega1284",
     )
     parser.add_argument("--symbol", metavar="NAME", help="the function of it to measure")
     parser.add_argument(
@@ -34,14 +42,16 @@ def configure(parser: ArgumentParser) -> None:
 def _program(options: Namespace) -> Measurement:
     if options.ring is not None or options.kernel is not None or options.small:
         raise InputError("--elf measures your own program: leave out --ring, --kernel and --small")
-    if catalogue.checked_target(options.target) != "cortex-m4":
-        raise InputError("--elf runs a program on an emulated board: add --target cortex-m4")
+    if catalogue.checked_target(options.target) not in _PROGRAMS:
+        raise InputError(
+            f"--elf runs a program in an emulator: add --target {' or '.join(_PROGRAMS)}"
+        )
     if not options.symbol:
         raise InputError("--elf needs --symbol, the name of the function to measure")
     timeout = _TIMEOUT if options.timeout is None else options.timeout
     if not 0 < timeout <= _LONGEST:
         raise InputError(f"--timeout must be above 0 and at most {_LONGEST} seconds")
-    return cortex_m4.measure_elf(options.elf, options.symbol, timeout)
+    return _PROGRAMS[options.target](options.elf, options.symbol, timeout)
 
 
 def _kernel(options: Namespace) -> Measurement:

@@ -15,6 +15,7 @@ from ringlab.errors import Fault, InputError
 from ringlab.kem import parts, schemes
 from ringlab.kem.drbg import Drbg
 from ringlab.kem.scheme import Choice, Random, Scheme, checked
+from ringlab.kem.stored import DEFAULT
 from ringlab.kernels import catalogue
 from ringlab.report import Table, excerpt
 from ringlab.targets.library import Call, Library, Observed
@@ -145,7 +146,7 @@ class Kem:
         shares = Counter[str]()
         for function, cycles in cost.functions.items():
             shares[self.scheme.part(function)] += int(cycles)
-        kernel, stages = self.choice.kernel or "default", dict(shares.most_common())
+        kernel, stages = self.choice.kernel or DEFAULT, dict(shares.most_common())
         return replace(cost, kernel=kernel, ring=self.scheme.ring.name, stages={**stages})
 
     def _drawing(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from ringlab.errors import InputError
+from ringlab.kem.drbg import Drbg
 from ringlab.kernels import catalogue
 from ringlab.rings.ring import Ring
 from ringlab.targets.library import Call
@@ -76,6 +77,12 @@ class Scheme(ABC):
     @abstractmethod
     def draws(self, operation: str, choice: Choice) -> list[int]:
         """The sizes that "keygen" or "encaps" asks of randombytes, if nothing is tried again."""
+
+    def exchange(self, seed: bytes) -> tuple[bytes, bytes, bytes, bytes]:
+        """pk, sk, ct and ss from a seed of NIST's generator, in Sage."""
+        random = Drbg(seed)
+        pk, sk = self.keygen(random)
+        return pk, sk, *self.encaps(pk, random)
 
     def check_public_key(self, pk: bytes) -> None:  # noqa: B027
         """Raise InputError, if the scheme asks more of a key than its length."""

@@ -1,8 +1,9 @@
 """Our own stored measurements, which `make bench` rewrites."""
 
 import csv
+import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
@@ -19,29 +20,47 @@ _TEXT = [
 _FIRST = ["kernel", "ring", "target", "small", "basis"]
 _COLUMNS = list(dict.fromkeys(_FIRST + [f.name for f in fields(Measurement) if f.name != "stored"]))
 
-
-@cache
-def read(path: Path = FILE) -> list[Measurement]:
-    """Every stored measurement. Cells that are not text hold JSON."""
-    if not path.exists():
-        return []
-    with path.open(encoding="utf-8", newline="") as stream:
-        return [
-            Measurement.from_dict({k: v if k in _TEXT else json.loads(v) for k, v in row.items()})
-            for row in csv.DictReader(stream)
-        ]
+type Line = tuple[dict[str, str], Measurement]
+"""A measurement, after the text of any further columns."""
 
 
-def write(measurements: Iterable[Measurement], path: Path = FILE) -> None:
+def digest(files: Mapping[str, str], flags: Iterable[str]) -> str:
+    """What `Measurement.sources` holds for these files."""
+    return hashlib.sha256(json.dumps([sorted(files.items()), *flags]).encode()).hexdigest()[:16]
+
+
+def read_lines(path: Path) -> Iterator[Line]:
+    """Cells that are not text hold JSON."""
+    if path.exists():
+        with path.open(encoding="utf-8", newline="") as stream:
+            for row in csv.DictReader(stream):
+                cells = {k: row.pop(k) for k in _COLUMNS if k in row}
+                values = {k: v if k in _TEXT else json.loads(v) for k, v in cells.items()}
+                yield row, Measurement.from_dict(values)
+
+
+def write_lines(lines: Iterable[Line], path: Path, further: Iterable[str] = ()) -> None:
     """Replace the file, whole or not at all."""
     partial = path.with_suffix(".partial")
     path.parent.mkdir(parents=True, exist_ok=True)
     with partial.open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream, lineterminator="\n")
-        writer.writerow(_COLUMNS)
-        for values in map(Measurement.as_dict, measurements):
-            writer.writerow(values[k] if k in _TEXT else json.dumps(values[k]) for k in _COLUMNS)
+        writer = csv.DictWriter(stream, [*further, *_COLUMNS], lineterminator="\n")
+        writer.writeheader()
+        for labels, measurement in lines:
+            values = measurement.as_dict()
+            cells = {k: values[k] if k in _TEXT else json.dumps(values[k]) for k in _COLUMNS}
+            writer.writerow(labels | cells)
     partial.replace(path)
+
+
+@cache
+def read(path: Path = FILE) -> list[Measurement]:
+    """Every stored measurement of a kernel."""
+    return [measurement for _, measurement in read_lines(path)]
+
+
+def write(measurements: Iterable[Measurement], path: Path = FILE) -> None:
+    write_lines((({}, measurement) for measurement in measurements), path)
     read.cache_clear()
 
 
