@@ -9,6 +9,13 @@
 #define HALF ((Q - 1) / 2)
 #define ROUND_UP(n, multiple) (((n) + (multiple) - 1) / (multiple) * (multiple))
 
+/* A loop's own count costs the Cortex-M4 as much as a short body does. */
+#ifdef __thumb__
+#define UNROLLED _Pragma("GCC unroll 8")
+#else
+#define UNROLLED
+#endif
+
 /* -1 if x is negative, and else 0. */
 static inline int16_t negative(int16_t x) {
   return x >> 15;
@@ -20,8 +27,8 @@ static inline int16_t nonzero(int16_t x) {
 }
 
 /* From 0 <= x < 2 m to 0 <= x < m. */
-static inline int16_t below(int16_t x, int16_t m) {
-  return (int16_t)(x - m + (m & negative((int16_t)(x - m))));
+static inline int below(int x, int m) {
+  return x - m + (m & (x - m) >> (8 * sizeof x - 1));
 }
 
 static inline int32_t product(int16_t a, int16_t b) {
@@ -51,8 +58,8 @@ static inline int16_t centred(int16_t x) {
 }
 
 /* floor(x / 3), for x < 2^15. */
-static inline uint16_t third(uint16_t x) {
-  return (uint16_t)((uint32_t)x * 21846u >> 16);
+static inline unsigned third(unsigned x) {
+  return (unsigned)((uint32_t)x * 21846u >> 16);
 }
 
 #endif

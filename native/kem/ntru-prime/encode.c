@@ -15,28 +15,28 @@ typedef struct {
   uint32_t reciprocal;
 } run;
 
+/* Every target is little-endian, so memcpy moves low bytes first. */
 INLINE void join(uint8_t *restrict out, uint16_t *restrict joined, const uint16_t *restrict pairs,
-                 const run r, int shed) {
+                 const run r, size_t shed) {
   uint16_t weight = r.high > 1 ? r.low : 0;
-  for (size_t i = 0; i < r.count; i++) {
-    uint32_t t = pairs[2 * i] + (uint32_t)weight * pairs[2 * i + 1];
-    /* Every target is little-endian. */
+  UNROLLED for (unsigned n = r.count; n; n--, out += shed, joined++, pairs += 2) {
+    uint32_t t = pairs[0] + (uint32_t)weight * pairs[1];
     uint16_t bytes = (uint16_t)t;
-    __builtin_memcpy(out + shed * i, &bytes, (size_t)shed);
-    joined[i] = (uint16_t)(t >> 8 * shed);
+    __builtin_memcpy(out, &bytes, shed);
+    *joined = (uint16_t)(t >> 8 * shed);
   }
 }
 
 /* t < 2 low high, whatever the bytes are. */
 INLINE void split(uint16_t *restrict pairs, const uint16_t *restrict joined,
-                  const uint8_t *restrict in, const run r, int shed) {
-  for (size_t i = 0; i < r.count; i++) {
+                  const uint8_t *restrict in, const run r, size_t shed) {
+  UNROLLED for (unsigned n = r.count; n; n--, pairs += 2, joined++, in += shed) {
     uint16_t bytes = 0;
-    __builtin_memcpy(&bytes, in + shed * i, (size_t)shed);
-    uint32_t t = (uint32_t)joined[i] << 8 * shed | bytes;
-    uint16_t quotient = (uint16_t)(high_product(t, r.reciprocal) >> r.shift);
-    pairs[2 * i] = (uint16_t)((uint16_t)t - quotient * r.low);
-    pairs[2 * i + 1] = (uint16_t)below((int16_t)quotient, (int16_t)r.high);
+    __builtin_memcpy(&bytes, in, shed);
+    uint32_t t = (uint32_t)*joined << 8 * shed | bytes;
+    unsigned quotient = (unsigned)(high_product(t, r.reciprocal) >> r.shift);
+    pairs[0] = (uint16_t)((unsigned)t - quotient * r.low);
+    pairs[1] = (uint16_t)below((int)quotient, r.high);
   }
 }
 
@@ -74,16 +74,14 @@ static const run full[] = {FULL_RUNS};
 
 void encode_full(uint8_t out[FULL_BYTES], const poly *a) {
   ALIGNED uint16_t digits[DIGITS];
-  for (int i = 0; i < P; i++)
-    digits[i] = (uint16_t)(a->at[i] + HALF);
+  UNROLLED for (int i = 0; i < P; i++) digits[i] = (uint16_t)(a->at[i] + HALF);
   mix(out, digits, PLAN(full));
 }
 
 void decode_full(poly *a, const uint8_t in[FULL_BYTES]) {
   ALIGNED uint16_t digits[DIGITS];
   unmix(digits, in + FULL_BYTES, PLAN(full));
-  for (int i = 0; i < P; i++)
-    a->at[i] = (int16_t)(digits[i] - HALF);
+  UNROLLED for (int i = 0; i < P; i++) a->at[i] = (int16_t)(digits[i] - HALF);
   clear_tail(a);
 }
 #endif
@@ -92,22 +90,20 @@ static const run rounded[] = {ROUNDED_RUNS};
 
 void encode_rounded(uint8_t out[ROUNDED_BYTES], const poly *a) {
   ALIGNED uint16_t digits[DIGITS];
-  for (int i = 0; i < P; i++)
-    digits[i] = third((uint16_t)(a->at[i] + HALF + 1));
+  UNROLLED for (int i = 0; i < P; i++) digits[i] = (uint16_t)third((unsigned)(a->at[i] + HALF + 1));
   mix(out, digits, PLAN(rounded));
 }
 
 void decode_rounded(poly *a, const uint8_t in[ROUNDED_BYTES]) {
   ALIGNED uint16_t digits[DIGITS];
   unmix(digits, in + ROUNDED_BYTES, PLAN(rounded));
-  for (int i = 0; i < P; i++)
-    a->at[i] = (int16_t)(3 * digits[i] - HALF);
+  UNROLLED for (int i = 0; i < P; i++) a->at[i] = (int16_t)(3 * digits[i] - HALF);
   clear_tail(a);
 }
 
 /* The last byte's spare bits are 0, where the tail's zeros would give ones. */
 void encode_small(uint8_t out[restrict SMALL_BYTES], const poly *a) {
-  for (int i = 0; i < SMALL_BYTES; i++) {
+  UNROLLED for (int i = 0; i < SMALL_BYTES; i++) {
     const int16_t *x = a->at + 4 * i;
     out[i] = (uint8_t)(x[0] + 4 * x[1] + 16 * x[2] + 64 * x[3] + 0x55);
   }
@@ -115,7 +111,7 @@ void encode_small(uint8_t out[restrict SMALL_BYTES], const poly *a) {
 }
 
 void decode_small(poly *a, const uint8_t in[restrict SMALL_BYTES]) {
-  for (int i = 0; i < SMALL_BYTES; i++) {
+  UNROLLED for (int i = 0; i < SMALL_BYTES; i++) {
     int16_t *x = a->at + 4 * i;
     x[0] = (int16_t)((in[i] & 3) - 1);
     x[1] = (int16_t)((in[i] >> 2 & 3) - 1);

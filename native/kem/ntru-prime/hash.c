@@ -25,7 +25,7 @@ void hash_both(uint8_t out[HASH_BYTES], uint8_t domain, const uint8_t first[HASH
 /* 0xff if the ciphertexts differ, and else 0. */
 static __attribute__((noinline)) uint8_t differ(const uint8_t *a, const uint8_t *b) {
   unsigned bits = 0, x, y;
-  for (size_t i = 0; i < CT_BYTES - CT_BYTES % sizeof x; i += sizeof x) {
+  UNROLLED for (size_t i = 0; i < CT_BYTES - CT_BYTES % sizeof x; i += sizeof x) {
     __builtin_memcpy(&x, a + i, sizeof x);
     __builtin_memcpy(&y, b + i, sizeof y);
     bits |= x ^ y;

@@ -20,7 +20,7 @@ _Static_assert(JUMP % GROUP == 0, "every length is a multiple of GROUP");
 /* One step on n entries of two rows. The sign of the new bottom row does not matter. */
 static inline void invert_step(int16_t *restrict top, int16_t *restrict bottom, int n, int16_t f0,
                                int16_t g0, int16_t swap) {
-  for (int i = 0; i < n; i++) {
+  UNROLLED for (int i = 0; i < n; i++) {
     int16_t t = top[i], b = bottom[i];
     top[i] = (int16_t)(t ^ (swap & (t ^ b)));
     bottom[i] = reduce(product(f0, b) - product(g0, t));
@@ -64,7 +64,7 @@ static inline int invert_length(int steps) {
 
 void invert_modq(poly *a) {
   /* (v, r) lies JUMP places up, as it is not divided by x. */
-  ALIGNED int16_t fg[2 * (PAIRS + JUMP)] = {0}, vr[2 * (JUMP + PAIRS)] = {0};
+  ALIGNED int16_t fg[2 * (PAIRS + JUMP)] = {0}, vr[2 * (JUMP + ROUND_UP(PAIRS, JUMP))] = {0};
   fg[0] = vr[2 * JUMP + 1] = 1;
   fg[2 * (P - 1)] = fg[2 * P] = -1;
   for (int i = 0; i < P; i++)
@@ -77,8 +77,8 @@ void invert_modq(poly *a) {
     invert_apply(fg, &m, invert_length(STEPS - done));
     int n = invert_length(done);
     invert_apply(vr, &m, n);
-    while (n--)
-      __builtin_memcpy(vr + 2 * (JUMP + n), vr + 2 * n, 2 * sizeof *vr);
+    for (int i = ROUND_UP(n, JUMP); i; i -= JUMP)
+      __builtin_memcpy(vr + 2 * i, vr + 2 * (i - JUMP), 2 * JUMP * sizeof *vr);
     __builtin_memset(vr, 0, 2 * JUMP * sizeof *vr);
   }
 

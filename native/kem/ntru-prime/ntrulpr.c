@@ -42,8 +42,8 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
 /* Top(c + bit (q - 1) / 2), in four bits. */
 static inline uint8_t top(int16_t c, uint8_t bit) {
   /* Counted from -(q - 1) / 2, as below() wants it. */
-  int16_t sum = below((int16_t)(c + HALF + (HALF & -(int16_t)bit)), Q);
-  return (uint8_t)(((uint32_t)(uint16_t)sum * TAU1 + (int32_t)TAU1 * (TAU0 - HALF) + 16384) >> 15);
+  int sum = below(c + HALF + (HALF & -(int)bit), Q);
+  return (uint8_t)(((uint32_t)(unsigned)sum * TAU1 + (int32_t)TAU1 * (TAU0 - HALF) + 16384) >> 15);
 }
 
 OWN_FRAME void encode_top(uint8_t *out, const poly *c, const uint8_t r[INPUT_BYTES]) {

@@ -70,22 +70,19 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
 /* From c f, r = (3 c f modulo q, then modulo 3) / g. */
 OWN_FRAME void decrypt(poly *r, const uint8_t g_inverse[SMALL_BYTES]) {
   /* Centring 3 x adds q, -q or nothing, and q is 1 modulo 3. */
-  for (int i = 0; i < LENGTH; i++)
-    r->at[i] = negative((int16_t)(HALF / 3 - r->at[i])) - negative((int16_t)(HALF / 3 + r->at[i]));
+  UNROLLED for (int i = 0; i < LENGTH; i++) r->at[i] =
+      negative((int16_t)(HALF / 3 - r->at[i])) - negative((int16_t)(HALF / 3 + r->at[i]));
   poly v;
   decode_small(&v, g_inverse);
   r3mul(r, &v);
 
   /* Any other weight than w gives 1 + x + ... + x^(w - 1). */
   int16_t weight = 0;
-  for (int i = 0; i < LENGTH; i++)
-    weight += r->at[i] & 1;
+  UNROLLED for (int i = 0; i < LENGTH; i++) weight += r->at[i] & 1;
   volatile int16_t is_wrong = nonzero((int16_t)(weight - W));
   int16_t wrong = is_wrong;
-  for (int i = 0; i < W; i++)
-    r->at[i] = (int16_t)((r->at[i] & ~wrong) - wrong);
-  for (int i = W; i < LENGTH; i++)
-    r->at[i] &= ~wrong;
+  UNROLLED for (int i = 0; i < W; i++) r->at[i] = (int16_t)((r->at[i] & ~wrong) - wrong);
+  UNROLLED for (int i = W; i < LENGTH; i++) r->at[i] &= ~wrong;
 }
 
 OWN_FRAME void confirm(uint8_t *ss, const uint8_t *ct, const poly *r, const secret_key *key) {

@@ -57,13 +57,13 @@ static void r3mul_karatsuba(word *c, const word *a, const word *b, int n, word *
 static void r3mul_pack(word *x, const poly *a) {
   const word *pairs = (const word *)a->at;
 #pragma GCC unroll 4
-  for (int i = 0; i < LENGTH / 4; i++) {
+  for (int i = 0; i <= P / 4; i++) {
     uint32_t low = pairs[2 * i], high = pairs[2 * i + 1];
     uint32_t even = (low & 0xffff) | high << 16, odd = low >> 16 | (high & 0xffff0000);
     uint32_t bits = (even & 0x00030003) | (odd & 0x00030003) << 8;
     x[i] = bits - (bits >> 1 & EACH(1));
   }
-  for (int i = LENGTH / 4; i < WORDS; i++)
+  for (int i = P / 4 + 1; i < WORDS; i++)
     x[i] = 0;
 }
 
