@@ -1,9 +1,15 @@
-"""The bitsliced inversion modulo 3, which NTRU and Streamlined NTRU Prime share."""
+"""Bitsliced inversion: modulo 3 for NTRU and Streamlined NTRU Prime, and modulo 2 for NTRU."""
 
 from collections.abc import Sequence
 
 from ringlab.kem.parts import defines
 from ringlab.targets.cache import native
+
+_PORTABLE = "portable/divsteps.h portable/steps.h"
+_TUNED = {
+    "cortex-m4": "portable/divsteps.h cortex-m4/steps.h cortex-m4/steps.S",
+    "cortex-a72": "cortex-a72/divsteps.h",
+}
 
 
 def inversion_mod3(target: str, modulus: Sequence[int], sliced: bool = True) -> dict[str, str]:
@@ -11,12 +17,19 @@ def inversion_mod3(target: str, modulus: Sequence[int], sliced: bool = True) -> 
 
     Unless `sliced`, each coefficient has a word to itself, as in the schemes' reference code.
     """
-    return native(
-        *(f"kem/mod3/{n}" for n in ("mod3.h", "mod3.c", "divsteps.h", "words.h"))
-    ) | defines(
+    steps = _TUNED.get(target, _PORTABLE) if sliced else _PORTABLE
+    files = native(*(f"kem/mod3/{name}" for name in f"mod3.h mod3.c slices.h {steps}".split()))
+    return files | defines(
         "inversion_size.h",
         INVERT_DEGREE=len(modulus) - 1,
         INVERT_MODULUS=", ".join(str((int(c) + 1) % 3 - 1) for c in modulus),
         INVERT_SLICED=sliced,
-        INVERT_WORD={"avr": "uint8_t", "cortex-m4": "uint32_t"}.get(target, "uint64_t"),
     )
+
+
+def inversions_mod2_mod3(
+    target: str, modulus: Sequence[int], sliced: bool = True
+) -> dict[str, str]:
+    """The same, and those behind mod2.h. The modulus's coefficients are -1, 0 and 1."""
+    files = inversion_mod3(target, modulus, sliced) | native("kem/mod3/mod2.h", "kem/mod3/mod2.c")
+    return files | native("kem/mod3/cortex-m4/steps_mod2.S") if "steps.S" in files else files

@@ -1,4 +1,5 @@
 /* Phi is irreducible modulo 2 and modulo 3, so all that key generation inverts is a unit. */
+#include "mod2.h"
 #include "mod3.h"
 #include "ntru.h"
 

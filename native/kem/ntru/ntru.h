@@ -77,10 +77,9 @@ void ring_to_sq(poly *a);
 void ring_scale(poly *a);
 void ring_add_lift(poly *c, const ternary *m, int sign);
 
-/* invert.c and mod2.c. */
+/* invert.c. */
 void invert_s3(ternary *out, const ternary *a);
 void invert_sq(poly *out, const poly *a, poly *scratch, poly *more_scratch);
-void invert_mod2(int8_t *out, const int8_t *a);
 
 /* sample.c. */
 void sample_keys(ternary *f, ternary *g, const uint8_t seed[SEED_BYTES]);

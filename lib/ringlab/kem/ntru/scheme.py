@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from ringlab.kem import parts
-from ringlab.kem.inversion import inversion_mod3
+from ringlab.kem.inversion import inversions_mod2_mod3
 from ringlab.kem.keccak import keccak
 from ringlab.kem.scheme import Choice, Random, Scheme, Sizes, checked
 from ringlab.kem.sorting import sorting
@@ -17,7 +17,7 @@ from ringlab.targets.library import Call
 if TYPE_CHECKING:
     from ringlab.kem.ntru.algorithms import Algorithms
 
-_FILES = "ntru.h bits.h ring.c invert.c mod2.c sample.c encode.c pke.c kem.c"
+_FILES = "ntru.h bits.h ring.c invert.c sample.c encode.c pke.c kem.c"
 _PAIRS = "ntt+toom", "good-thomas+toeplitz-tc", "good-thomas+toom-cook"
 """As KPC22 and CCHLY23 pair a ternary-only kernel with one for the full-size products."""
 _PARTS = {
@@ -26,6 +26,8 @@ _PARTS = {
     "sample": "sampling",
     "encode": "encoding",
     "decode": "encoding",
+    **dict.fromkeys(["sha3", "keccak"], "hashing"),
+    **dict.fromkeys(["crypto", "pke", "ring", "check", "randombytes", "memcpy", "memset"], "other"),
 }
 
 
@@ -96,7 +98,7 @@ class Ntru(Scheme):
     def files(self, choice: Choice) -> dict[str, str]:
         n, target, kernels = self.ring.n, choice.target, self.multipliers(choice)
         files = native(*(f"kem/ntru/{name}" for name in _FILES.split())) | keccak(target)
-        files |= inversion_mod3(target, [1] * n, sliced=choice.variant != "unsliced")
+        files |= inversions_mod2_mod3(target, [1] * n, sliced=choice.variant != "unsliced")
         files |= sorting(target, n - 1) if self.weight else {}
         for prefix, kernel in kernels.items():
             files |= parts.multiplier(kernel, prefix)
@@ -109,7 +111,8 @@ class Ntru(Scheme):
         )
 
     def part(self, function: str) -> str:
-        return _PARTS.get(function.partition("_")[0]) or super().part(function)
+        """A kernel's inner functions may have any name, so all that is not ours is the kernel's."""
+        return _PARTS.get(function.partition("_")[0], "multiplication")
 
     def extras(self) -> dict[str, Call]:
         """The encryption under the KEM, which KPC22 measures too."""

@@ -1,0 +1,2 @@
+#define PLANES 1
+#include "steps.S"
