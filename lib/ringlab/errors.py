@@ -13,6 +13,10 @@ class NotApplicable(InputError):
     """A trick does not apply to this ring. The message says why, in the ring's own numbers."""
 
 
+class TooLarge(InputError):
+    """A kernel or a program does not fit the target's memory."""
+
+
 class MissingTool(RinglabError):
     """A compiler or an emulator is not installed. The message says how to get it."""
 

@@ -1,0 +1,104 @@
+"""Our own kernels on the simulated ATmega1284, whose 16 kB hold the buffers of one call only."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringlab.errors import BuildError, TooLarge
+from ringlab.targets import cache, metering
+from ringlab.targets.avr import costs, simulator
+from ringlab.targets.avr.simulator import RAM, Argument, Direct, Job
+from ringlab.targets.elf import Elf
+from ringlab.targets.library import ALIGNMENT, Buffers, Call, Observed
+from ringlab.targets.measurement import Measurement
+from ringlab.targets.tools import AVR_CC, CC, Tool
+
+TAPE = "tape"
+"""A buffer of this name takes no RAM. Each read of the register GPIOR2 gives its next byte."""
+
+_TOO_LARGE = {
+    "region .data|size of .* is too large": "its data is too large for 16 kB of RAM",
+    "region .text": "its code is too large for 128 kB of flash",
+}
+_RETURN_ADDRESS = 2
+
+
+class Avr:
+    """A kernel linked with avr-libc's start-up code. Each run starts the simulator afresh."""
+
+    compiler: ClassVar[Tool] = AVR_CC
+    flags: ClassVar[tuple[str, ...]] = f"-mmcu={simulator.DEVICE}", "-std=gnu11", "-O2"
+    """GNU C has `__flash`, which keeps a table out of RAM."""
+    tools: ClassVar[tuple[Tool, ...]] = AVR_CC, CC
+    stack_limit: ClassVar[int] = len(RAM)
+
+    def __init__(self, files: Mapping[str, str], timeout: float = 120) -> None:
+        sources = dict(files) | {"runner_main.c": cache.native("avr/runner/main.c")["main.c"]}
+        try:
+            program = cache.build(AVR_CC, [*self.flags, *cache.WARNINGS], sources, ".elf")
+        except BuildError as error:
+            for pattern, cause in _TOO_LARGE.items():
+                if re.search(pattern, str(error)):
+                    raise TooLarge(f"this program does not fit the ATmega1284: {cause}") from error
+            raise
+        self.elf, self.timeout = Elf(program), timeout
+
+    def _placed(self, call: Call, buffers: Mapping[str, Argument]) -> Direct:
+        """Its buffers follow the static data, with a gap before each."""
+        end, places = max(simulator.static_end(self.elf), RAM.start), {TAPE: Argument()}
+        for name in call.buffers:
+            if name not in places:
+                places[name] = buffers[name]._replace(address=(end // ALIGNMENT + 1) * ALIGNMENT)
+                end = places[name].address + places[name].size
+        if end + _RETURN_ADDRESS > RAM.stop:
+            raise TooLarge(
+                f"the buffers of {call.symbol} and the static data take {end - RAM.start:,} bytes, "
+                "and so are too large for 16 kB of RAM"
+            )
+        function = metering.address_of(self.elf, call.symbol)
+        return Direct(function, call.outputs, [places[name] for name in call.buffers])
+
+    def metered(
+        self, calls: Sequence[Call], buffers: Buffers, apart: bool = False
+    ) -> tuple[dict[str, NDArray[Any]], metering.Report]:
+        """The buffers after the calls, and the runner's report on them."""
+        data, spans = bytearray(), {}
+        for name, array in buffers.items():
+            spans[name] = Argument(len(data), array.nbytes)
+            data += array.tobytes()
+        job = Job(
+            [self._placed(call, spans) for call in calls], bytes(data), spans.get(TAPE), apart
+        )
+        report = simulator.run(self.elf, {call.function for call in job.calls}, self.timeout, job)
+        after = {
+            name: np.frombuffer(report.job, x.dtype, x.size, spans[name].start).copy()
+            for name, x in buffers.items()
+        }
+        return after, report
+
+    def _cost(self, report: metering.Report) -> Measurement:
+        return costs.measurement(self.elf, report, AVR_CC.version(), " ".join(self.flags))
+
+    def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
+        return self.metered(calls, buffers)[0]
+
+    def observe(self, calls: Sequence[Call], buffers: Buffers) -> Observed:
+        after, report = self.metered(calls, buffers, apart=True)
+        return Observed(after, list(map(self._cost, report.apart)), [c.trace for c in report.calls])
+
+    def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
+        c = np.full(a.shape, -12345, a.dtype)
+        # The time limit is for a run, so a long batch takes several.
+        for start in range(0, len(a), 16):
+            rows = range(start, min(start + 16, len(a)))
+            buffers = {f"{n}{i}": x[i] for i in rows for n, x in zip("cab", (c, a, b), strict=True)}
+            after = self.run([Call("polymul", [f"{n}{i}" for n in "cab"]) for i in rows], buffers)
+            c[start : rows.stop] = [after[f"c{i}"] for i in rows]
+        return c
+
+    def measure(self, buffers: Buffers) -> Measurement:
+        _, report = self.metered([Call("polymul", "cab")], {name: buffers[name] for name in "cab"})
+        return metering.of_polymul(self._cost(report))

@@ -1,0 +1,150 @@
+"""The runner, a small program on libsimavr, and the jobs that it is given."""
+
+import os
+import struct
+import subprocess
+import sys
+import tempfile
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from elftools.elf.elffile import ELFFile
+
+from ringlab.errors import BuildError, Fault, InputError, MissingTool
+from ringlab.targets import cache
+from ringlab.targets.elf import Elf
+from ringlab.targets.library import PUBLIC
+from ringlab.targets.metering import Report, address_of
+from ringlab.targets.tools import CC
+
+DEVICE = "atmega1284"
+RAM = range(0x100, 0x4100)
+FLASH_BYTES = 2**17
+INSTALL = (
+    "brew install osx-cross/avr/simavr"
+    if sys.platform == "darwin"
+    else "sudo apt-get install libsimavr-dev libelf-dev"
+)
+
+_DATA_IN_ELF = range(0x800000, 0x810000)
+_FUNCTION, _MEASURED, _PUBLIC, _CODE = 1, 2, 4, 8
+
+
+class Argument(NamedTuple):
+    """Where a buffer is among the job's bytes, and where it is in RAM during a call."""
+
+    start: int = 0
+    size: int = 0
+    address: int = 0
+
+
+class Direct(NamedTuple):
+    """A call that the runner makes itself."""
+
+    function: int
+    outputs: int
+    arguments: Sequence[Argument]
+
+
+@dataclass(frozen=True)
+class Job:
+    """With no calls, the program runs from reset until it halts."""
+
+    calls: Sequence[Direct] = ()
+    buffers: bytes = b""
+    tape: Argument | None = None
+    apart: bool = False
+
+
+def runner() -> Path:
+    """The program, built at its first use. RINGLAB_SIMAVR may name libsimavr's prefix."""
+    prefix = Path(os.environ.get("RINGLAB_SIMAVR") or Path(sys.prefix, "opt", "simavr")).absolute()
+    flags = ["-std=gnu11", "-O2", *cache.WARNINGS, "-lsimavr"]
+    if prefix.is_dir():
+        flags += ["-isystem", f"{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
+    sources = cache.native(*(f"avr/runner/{name}" for name in ("runner.c", "meter.c", "meter.h")))
+    try:
+        return cache.build(CC, flags, sources, ".runner")
+    except BuildError as error:
+        if "simavr" not in str(error):
+            raise
+        raise MissingTool(
+            f"libsimavr, which simulates the AVR, was not found. Install it with: {INSTALL}"
+        ) from error
+
+
+def static_end(elf: Elf) -> int:
+    """The first address past .data and .bss; 0 if there are none."""
+    ends = (s.start + s.size - _DATA_IN_ELF.start for s in elf.sections if s.start in _DATA_IN_ELF)
+    return max(ends, default=0)
+
+
+def _flash(elf: Elf) -> bytes:
+    """The code, and behind it the first values of .data."""
+    image = bytearray()
+    with elf.path.open("rb") as stream:
+        for segment in ELFFile(stream).iter_segments("PT_LOAD"):
+            start, size = segment["p_paddr"], segment["p_filesz"]
+            if size and start < _DATA_IN_ELF.start:
+                if start + size > FLASH_BYTES:
+                    raise InputError(f"{elf.path.name} is too large for 128 kB of flash")
+                image = image.ljust(start + size + (start + size) % 2, b"\xff")
+                image[start : start + size] = segment.data().ljust(size, b"\xff")
+    return bytes(image)
+
+
+def _marks(elf: Elf, words: int, measured: Collection[int]) -> bytes:
+    marks = bytearray(FLASH_BYTES // 2)
+    for s in elf.sections:
+        if s.executable and s.start + s.size <= FLASH_BYTES:
+            marks[s.start // 2 : s.start // 2 + s.size // 2] = [_CODE] * (s.size // 2)
+    for symbol in elf.symbols:
+        if symbol.kind == "FUNC" and symbol.start < FLASH_BYTES:
+            marks[symbol.start // 2] |= _FUNCTION | _PUBLIC * symbol.name.startswith(PUBLIC)
+    for address in measured:
+        if address >= FLASH_BYTES:
+            raise InputError(f"{elf.place(address)} is in RAM, where an AVR runs no code")
+        marks[address // 2] |= _MEASURED
+    return bytes(marks[:words])
+
+
+def _packed(elf: Elf, measured: Collection[int], job: Job) -> bytes:
+    """As runner.c reads it."""
+    flash, tape = _flash(elf), job.tape or Argument()
+    main = address_of(elf, "main") if job.calls else 0
+    sizes = len(flash), static_end(elf), main, len(job.calls), job.apart, len(job.buffers)
+    parts = [struct.pack("=8I", *sizes, tape.start, tape.size), flash]
+    parts += [_marks(elf, len(flash) // 2, measured), job.buffers]
+    for function, outputs, arguments in job.calls:
+        four = [*arguments, *[Argument()] * (4 - len(arguments))]
+        parts.append(struct.pack("=14I", function, outputs, *(n for one in four for n in one)))
+    return b"".join(parts)
+
+
+def run(
+    elf: Elf,
+    measured: Collection[int],
+    timeout: float,
+    job: Job | None = None,
+    device: str = DEVICE,
+) -> Report:
+    """Run a job, metering every call of the functions at these addresses."""
+    job = job or Job()
+    command = [str(runner()), device, str(timeout)]
+    with tempfile.TemporaryDirectory(prefix="ringlab-") as name:
+        folder = Path(name)
+        (folder / "job.in").write_bytes(_packed(elf, measured, job))
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        if not done.returncode:
+            report = Report.read(folder / "report.txt")
+            report.job = (folder / "job.out").read_bytes()
+            return report
+    _, said, problem = done.stdout.rpartition("problem ")
+    if not said:
+        if "simavr" in done.stderr or "libelf" in done.stderr:
+            raise MissingTool(f"libsimavr does not load. Install it with: {INSTALL}")
+        raise Fault(f"the simulator ended with status {done.returncode}: {done.stderr[-400:]}")
+    address, _, cause = problem.partition(" ")
+    raise Fault(f"the program {cause}, at {elf.place(int(address))}")
