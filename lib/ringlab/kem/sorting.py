@@ -7,7 +7,7 @@ _PORTABLE = 1, "sort.c network.h portable/exchange.h"
 _TUNED = {
     "cortex-m4": (4, "cortex-m4/sort.S"),
     "cortex-a72": (8, "cortex-a72/sort.c network.h cortex-a72/exchange.h"),
-    "avr": (1, "sort.c network.h avr/exchange.h"),
+    "avr": (1, "avr/sort.S"),
 }
 """What the length is padded to a multiple of, and the files."""
 
