@@ -20,8 +20,8 @@ def _mirrored_1530(s: Strategy) -> Strategy:
     return rotated.rader(17).cooley_tukey(3, layers=2)
 
 
-def _ntt(layers: int) -> Chain:
-    return lambda s: s.cooley_tukey(2, layers)
+def _ntt(layers: int, root: int | None = None) -> Chain:
+    return lambda s: s.cooley_tukey(2, layers, root)
 
 
 NAMED = [
@@ -33,8 +33,12 @@ NAMED = [
         ("newhopecompact768",),
         False,
         "ours",
-        lambda s: s.split_trinomial().cooley_tukey(2, 6),
+        lambda s: s.split_trinomial().cooley_tukey(2, 6, 55),
     ),
+    # A KEM transmits the values of its own transform, so there no layer can be left out.
+    Named("ntt-plantard-full", ("kyber768", "newhopecompact512"), False, "ours", _ntt(7, 17)),
+    Named("ntt-plantard-full", ("newhope512",), False, "ours", _ntt(9, 10968)),
+    Named("ntt-plantard-full", ("newhope1024",), False, "ours", _ntt(10, 7)),
     # An operand fills nine of the 17 rows. Rotated by four, they lie on both sides of row 0.
     Named("mirrored-1530", ("sntrup761",), False, "ours", _mirrored_1530),
     # A prime with room above the lift's bound spares the fold a reduction. For 701 none fits.
@@ -46,4 +50,6 @@ NAMED = [
     Named("tmvp-toom-3", ("ntruhps4096821",), False, "ours", toeplitz(864, "T4 T3 K3 K2")),
     # With no Toom, b stays so small that one long multiplication can make four products.
     Named("tmvp-lanes", ("ntruhps2048509",), True, "ours", toeplitz(512, "K2 K2 K2")),
+    # No trick, and so no room for one: with this the smallest NTRU fits in the AVR's 16 kB.
+    Named("schoolbook", ("ntruhps2048509",), False, "ours", lambda s: s),
 ]
