@@ -60,7 +60,8 @@ def foreign(needed):
 @pytest.fixture(scope="module", params=list(TARGETS))
 def built(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export") / "a folder's name"
-    Kernel.named("sntrup761", "good-1536", request.param, small=True).export(folder)
+    name = None if request.param == "avr" else "good-1536"
+    Kernel.named("sntrup761", name, request.param, small=True).export(folder)
     return folder, request.param, made(folder, **HOSTILE)
 
 

@@ -41,6 +41,14 @@ def libraries(tree: Path) -> list[Path]:
     return sorted({library.parent for library in found})
 
 
+def as_prefix(tree: Path, prefix: Path) -> None:
+    """Offer an unpacked library to a compiler, as PREFIX/include and PREFIX/lib."""
+    remove(prefix)
+    prefix.mkdir(parents=True)
+    (prefix / "include").symlink_to(tree / "usr" / "include")
+    (prefix / "lib").symlink_to(next(tree.glob("usr/lib/*-linux-*")))
+
+
 def wrap(name: str, program: Path, folders: Sequence[Path] = ()) -> None:
     """Make a program callable as .conda/bin/NAME, with its libraries in these folders."""
     lines = ["#!/bin/sh"]

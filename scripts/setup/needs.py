@@ -8,7 +8,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ringlab.targets.tools import ARM_CC, CC, QEMU_ARM, Tool
+from ringlab.errors import RinglabError
+from ringlab.targets.avr import simulator
+from ringlab.targets.tools import (
+    AARCH64_CC,
+    ARM_CC,
+    AVR_CC,
+    CC,
+    QEMU_AARCH64,
+    QEMU_ARM,
+    SIMAVR,
+    Tool,
+)
 from setup.common import succeeds
 
 _MANAGERS = {
@@ -55,11 +66,24 @@ def _links_for_cortex_m4(compiler: str) -> bool:
     return _links(compiler, *core, "-nostartfiles", "-Wl,--entry=main")
 
 
-def _has_board(qemu: str) -> bool:
+def _says(word: bytes, *command: str) -> bool:
     try:
-        return b"mps2-an386" in subprocess.run([qemu, "-M", "help"], capture_output=True).stdout
+        return word in subprocess.run(command, capture_output=True).stdout
     except OSError:
         return False
+
+
+def _simulates(simavr: str) -> bool:
+    """The program is there, and so is its library with the headers."""
+    try:
+        return _says(b"atmega1284", simavr, "--list-cores") and simulator.runner().exists()
+    except RinglabError:
+        return False
+
+
+def _binutils(prefix: str) -> tuple[str, ...]:
+    # The compiler is last: once it is there, so is the rest.
+    return tuple(f"usr/bin/{prefix}-{name}" for name in ("ar", "nm", "objdump", "size", "gcc"))
 
 
 HOST = Need(CC, _links, {"apt-get": "gcc libc6-dev", "dnf": "gcc", "pacman": "gcc"})
@@ -75,12 +99,11 @@ CROSS = (
             # Homebrew's formula arm-none-eabi-gcc has no C library.
             "brew": "--cask gcc-arm-embedded",
         },
-        # The compiler is last: once it is there, so is the rest.
-        tuple(f"usr/bin/arm-none-eabi-{name}" for name in ("ar", "nm", "objdump", "size", "gcc")),
+        _binutils("arm-none-eabi"),
     ),
     Need(
         QEMU_ARM,
-        _has_board,
+        lambda qemu: _says(b"mps2-an386", qemu, "-M", "help"),
         {
             "apt-get": "qemu-system-arm",
             "dnf": "qemu-system-arm",
@@ -88,6 +111,39 @@ CROSS = (
             "brew": "qemu",
         },
         ("usr/bin/qemu-system-arm",),
+    ),
+    Need(
+        AARCH64_CC,
+        lambda compiler: _links(compiler, "-static"),
+        {
+            "apt-get": "gcc-aarch64-linux-gnu binutils-aarch64-linux-gnu libc6-dev-arm64-cross",
+            "pacman": "aarch64-linux-gnu-gcc",
+        },
+        _binutils("aarch64-linux-gnu"),
+    ),
+    Need(
+        QEMU_AARCH64,
+        # The static build of the same program cannot load the meter.
+        lambda qemu: _says(b"-plugin", qemu, "-h"),
+        {"apt-get": "qemu-user", "dnf": "qemu-user", "pacman": "qemu-user"},
+        ("usr/bin/qemu-aarch64",),
+    ),
+    Need(
+        AVR_CC,
+        lambda compiler: _links(compiler, "-mmcu=atmega1284"),
+        {
+            "apt-get": "gcc-avr binutils-avr avr-libc",
+            "dnf": "avr-gcc avr-libc",
+            "pacman": "avr-gcc avr-libc",
+            "brew": "osx-cross/avr/avr-gcc",
+        },
+        _binutils("avr"),
+    ),
+    Need(
+        SIMAVR,
+        _simulates,
+        {"apt-get": "simavr libsimavr-dev libsimavr2", "brew": "osx-cross/avr/simavr"},
+        ("usr/bin/simavr",),
     ),
 )
 

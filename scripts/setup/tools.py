@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from ringlab.targets.tools import SIMAVR
 from setup import conda, debian, system
 from setup.common import PREFIX, SetupError, Stamp, run, say
 from setup.needs import BROWSER, CHROMIUM_ALIASES, CROSS, HOST, Need
@@ -38,6 +39,8 @@ def _install(need: Need) -> None:
         debian.unpack(need.packages["apt-get"].split(), tree)
         for program in need.programs:
             debian.wrap(Path(program).name, tree / program, debian.libraries(tree))
+        if need.tool is SIMAVR:
+            debian.as_prefix(tree, PREFIX / "opt" / "simavr")
     else:
         raise SetupError("it is installed automatically only by apt-get or Homebrew")
 

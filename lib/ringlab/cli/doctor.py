@@ -11,9 +11,10 @@ from typing import Literal
 
 from ringlab.cli import jupyter
 from ringlab.cli.terminal import Result
-from ringlab.errors import MissingTool
+from ringlab.errors import MissingTool, RinglabError
 from ringlab.report import Table
 from ringlab.targets import cache, tools
+from ringlab.targets.avr import simulator
 
 SUMMARY = "show what is installed, and the command that installs what is not"
 EXAMPLE = "ringlab doctor"
@@ -44,6 +45,15 @@ def _tool(tool: tools.Tool) -> _Finding:
         return _Finding(tool.command, "missing", str(error).partition(". Install")[0], fix)
 
 
+def _simulator() -> _Finding:
+    try:
+        simulator.runner()
+    except RinglabError as error:
+        cause = str(error).partition(". Install")[0]
+        return _Finding("libsimavr", "missing", cause, tools.SIMAVR.install)
+    return _Finding("libsimavr", "ok", "the AVR runner builds with it")
+
+
 def _from_conda(name: str, found: str | None, package: str) -> _Finding:
     if found:
         return _Finding(name, "ok", found)
@@ -69,6 +79,7 @@ def _cache() -> _Finding:
 
 def _findings() -> Iterator[_Finding]:
     yield from map(_tool, tools.TOOLS)
+    yield _simulator()
     yield _from_conda("SageMath", _version("sagemath", "sagemath-standard"), "sagelib")
     yield _from_conda("JupyterLab", _version("jupyterlab"), "jupyterlab")
     kernel = jupyter.description()

@@ -15,16 +15,20 @@ from ringlab.kernels.portable.unit import table
 from ringlab.rings.samples import extreme_operands, random_operands
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native, units
-from ringlab.targets.tools import QEMU_ARM
+from ringlab.targets.tools import QEMU_AARCH64, QEMU_ARM, SIMAVR
+
+_EMULATORS = {"cortex-m4": QEMU_ARM, "cortex-a72": QEMU_AARCH64, "avr": SIMAVR}
+_STARTS = {"cortex-m4": "cortex-m4/export/start.S", "avr": "avr/export/start.c"}
 
 
-def _vectors(strategy: Strategy) -> str:
+def _vectors(strategy: Strategy, target: str) -> str:
     ring = strategy.ring
     samples = random_operands(ring, strategy.small, 2), extreme_operands(ring, strategy.small)
     a, b = (np.vstack([x[:2], y[:2]]) for x, y in zip(*samples, strict=True))
     c = np.array(list(map(ring.multiply, a, b)))
+    qualifier = "static const" + " __flash" * (target == "avr")
     tables = [
-        table("int32_t", f"vectors_{name}", rows.flat)
+        table("polymul_t", f"vectors_{name}", rows.flat, qualifier)
         for name, rows in zip("abc", (a, b, c), strict=True)
     ]
     head = "/* Two random and two extreme products c = a * b by the definition, row after row. */"
@@ -43,13 +47,20 @@ def _object(unit: str) -> str:
 def _check(target: str) -> str:
     """The rest of the rule for `make check`: more prerequisites, and the recipe."""
     link = "$(POLYMUL_CC) $(POLYMUL_FLAGS) -I. test/check.c"
+    link += " libpolymul.a -o test/check"
     if target == "host":
-        return f"\n\t{link} libpolymul.a -o test/check\n\ttest/check"
-    qemu = _command(QEMU_ARM.command, QEMU_ARM.find())
-    return f""" test/start.S
-\t{link} test/start.S libpolymul.a -o test/check \\
+        return f"\n\t{link}\n\ttest/check"
+    emulator = _command(_EMULATORS[target].command, _EMULATORS[target].find())
+    return {
+        "cortex-m4": f""" test/start.S
+\t{link.replace("check.c", "check.c test/start.S")} \\
 \t  -nostdlib -lgcc -Wl,--entry=start,--section-start=.vectors=0
-\t{qemu} -M mps2-an386 -nodefaults -display none -semihosting -kernel test/check"""
+\t{emulator} -M mps2-an386 -nodefaults -display none -semihosting -kernel test/check""",
+        "cortex-a72": f"\n\t{link} -static\n\t{emulator} -cpu cortex-a72 test/check",
+        "avr": f""" test/start.c
+\t{link} test/start.c -Wl,--wrap=main
+\t{emulator} -m atmega1284 -f 8000000 test/check 2>&1 | grep -q passed""",
+    }[target]
 
 
 def _makefile(target: str, files: Mapping[str, str]) -> str:
@@ -92,9 +103,9 @@ clean:
 
 def extras(strategy: Strategy, target: str, files: Mapping[str, str]) -> dict[str, str]:
     """What an exported folder holds beside the sources."""
-    test = native("portable/check.c") | {"vectors.h": _vectors(strategy)}
-    if target == "cortex-m4":
-        test |= native("cortex-m4/export/start.S")
+    test = native("portable/check.c") | {"vectors.h": _vectors(strategy, target)}
+    if target in _STARTS:
+        test |= native(_STARTS[target])
     return {"Makefile": _makefile(target, files)} | {f"test/{n}": text for n, text in test.items()}
 
 

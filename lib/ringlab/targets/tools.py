@@ -101,4 +101,11 @@ AVR_CC = Tool(
     "gcc-avr avr-libc",
     "brew install osx-cross/avr/avr-gcc",
 )
+SIMAVR = Tool(
+    "simavr",
+    "comes with the library that simulates the AVR",
+    "RINGLAB_SIMAVR_PROGRAM",
+    "simavr libsimavr-dev",
+    "brew install osx-cross/avr/simavr",
+)
 TOOLS = CC, ARM_CC, QEMU_ARM, AARCH64_CC, QEMU_AARCH64, AVR_CC
