@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 @dataclass(frozen=True, eq=False)
 class Wire:
-    """A word of 32 bits: an input, such as "key[3]", or the result of "^", "&", "~" or "ror"."""
+    """A word of 32 bits: an input, such as "key[3]", or the result of "^", "&" or "ror"."""
 
     gate: str
     sources: tuple["Wire", ...] = ()
@@ -19,9 +19,6 @@ class Wire:
 
     def __and__(self, other: "Wire") -> "Wire":
         return Wire("&", (self, other))
-
-    def __invert__(self) -> "Wire":
-        return Wire("~", (self,))
 
     def ror(self, bits: int) -> "Wire":
         return Wire("ror", (self,), bits) if bits else self
@@ -36,7 +33,7 @@ class Circuit(NamedTuple):
 
 @cache
 def sbox() -> Circuit:
-    """SubBytes on s[0..8), the lowest bit first: an inversion in a tower of fields.
+    """SubBytes on s[0..8), lowest bit first, but for its constant: an inversion in a field tower.
 
     The gates follow Boyar and Peralta, "A new combinational logic minimization technique
     with applications to cryptology" (2010), and the wires keep their names.
@@ -74,13 +71,13 @@ def sbox() -> Circuit:
     t65, t66 = z[14] ^ t57 ^ t62, z[1] ^ t63
     s3 = t53 ^ t66
     outputs = {
-        0: ~(t48 ^ t46 ^ t57),
-        1: ~(z[12] ^ t48 ^ t62),
+        0: t48 ^ t46 ^ t57,
+        1: z[12] ^ t48 ^ t62,
         2: z[10] ^ z[11] ^ t65,
         3: z[2] ^ z[5] ^ t66,
         4: s3,
-        5: ~(z[16] ^ z[17] ^ t64 ^ t65),
-        6: ~(t64 ^ s3),
+        5: z[16] ^ z[17] ^ t64 ^ t65,
+        6: t64 ^ s3,
         7: t59 ^ t63,
     }
     return Circuit(outputs, (t21, z[11], t40, z[0], outputs[3], y11, t62, outputs[6]))
@@ -126,7 +123,7 @@ def in_c(circuit: Circuit) -> str:
         sources = [names[source] for source in wire.sources]
         if wire.gate == "ror":
             return f"{sources[0]} >> {wire.bits} | {sources[0]} << {32 - wire.bits}"
-        return f" {wire.gate} ".join(sources) if sources[1:] else wire.gate + "".join(sources)
+        return f" {wire.gate} ".join(sources) or wire.gate
 
     lines = [f"  word {name} = {value(wire)};" for wire, name in names.items()]
     return "\n".join(lines + [f"  s[{i}] = {names[wire]};" for i, wire in circuit.outputs.items()])

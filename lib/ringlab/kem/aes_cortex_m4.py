@@ -10,8 +10,8 @@ def _cells(array: str, i: int) -> frozenset[tuple[object, int]]:
     return frozenset({(array, 2 * i), (array, 2 * i + 1)})
 
 
-def _lines(circuit: Circuit) -> list[str]:
-    """A word's rotation waits for the barrel shifter of the gate that reads it."""
+def _lines(circuit: Circuit, row: int = 0) -> list[str]:
+    """On the state from this row on. A rotation waits for the barrel shifter of the next gate."""
     block, places = Block(), {wire: i for i, wire in circuit.outputs.items()}
     inputs = {wire.gate: wire for wire in wires(circuit) if not wire.sources}
     words: dict[Wire, tuple[Word, int]] = {}
@@ -20,7 +20,7 @@ def _lines(circuit: Circuit) -> list[str]:
         if wire not in words:
             array, i = wire.gate.removesuffix("]").split("[")
             pointer = block.fixed("r0" if array == "s" else "r1")
-            words[wire] = block.load(pointer, 4 * int(i), _cells(array, int(i))), 0
+            words[wire] = block.load(pointer, 32 * row + 4 * int(i), _cells(array, int(i))), 0
         return words[wire]
 
     for wire in wires(circuit):
@@ -29,8 +29,6 @@ def _lines(circuit: Circuit) -> list[str]:
         (x, turn), *others = map(word, wire.sources)
         if wire.gate == "ror":
             turn += wire.bits
-        elif wire.gate == "~":
-            x = block.op("mvn.w {d}, {0}", x)
         else:
             y, shift = others[0][0], (others[0][1] - turn) % 32
             name = "eor" if wire.gate == "^" else "and"
@@ -41,7 +39,8 @@ def _lines(circuit: Circuit) -> list[str]:
         block.need(x)
         if wire in places:
             block.need(word(inputs[f"s[{places[wire]}]"])[0])  # before it is overwritten
-            block.store(block.fixed("r0"), 4 * places[wire], _cells("s", places[wire]), x)
+            at = 32 * row + 4 * places[wire]
+            block.store(block.fixed("r0"), at, _cells("s", places[wire]), x)
     return block.lines()
 
 
@@ -72,12 +71,18 @@ def _table_rounds() -> list[str]:
     return block.lines()
 
 
-def _function(name: str, lines: list[str], rows: bool = False) -> str:
-    """With `rows`, it repeats r1 times, 32 bytes further each time."""
-    if rows:
-        head = ["add.w r1, r0, r1, lsl #5", "str.w r1, [sp, #-4]!", "1:"]
-        tail = ["ldr.w r1, [sp]", "add.w r0, r0, #32", "cmp.w r0, r1", "bne.w 1b", "add sp, #4"]
-        lines = head + lines + tail
+def _middle() -> list[str]:
+    """Thirteen rounds on the slices at r0. The S-boxes need r1, so the keys' address waits."""
+    return [
+        *("add.w r2, r1, #13 * 128", "push.w {r1, r2}", "1:"),
+        *_lines(mix()),
+        *("add.w r1, r1, #128", "str.w r1, [sp]"),
+        *(line for row in range(4) for line in _lines(sbox(), row)),
+        *("ldr.w r1, [sp]", "ldr.w r2, [sp, #4]", "cmp.w r1, r2", "bne.w 1b", "add sp, #8"),
+    ]
+
+
+def _function(name: str, lines: list[str]) -> str:
     body = "".join(f"  {line}\n" for line in ["push {r4-r11, lr}", *lines, "pop {r4-r11, pc}"])
     head = [".p2align 2", f".global {name}", f".type {name}, %function", f"{name}:"]
     return "\n".join(head) + f"\n{body}.size {name}, . - {name}\n"
@@ -85,10 +90,10 @@ def _function(name: str, lines: list[str], rows: bool = False) -> str:
 
 @cache
 def assembly() -> str:
-    """aes_sbox, aes_mix and aes_rounds."""
+    """aes_sbox, aes_middle and aes_rounds."""
     return (
         ".syntax unified\n.thumb\n.text\n"
-        + _function("aes_sbox", _lines(sbox()), rows=True)
-        + _function("aes_mix", _lines(mix()))
+        + _function("aes_sbox", _lines(sbox()))
+        + _function("aes_middle", _middle())
         + _function("aes_rounds", _table_rounds())
     )

@@ -47,7 +47,7 @@ def _aes_table() -> str:
 def aes(target: str) -> dict[str, str]:
     """`aes.h`, and what implements it. Tables beat bit slices only on the Cortex-M4."""
     files = native("kem/aes/aes.h", "kem/aes/aes.c")
-    heads = "void aes_sbox(word *s, int rows)", "void aes_mix(word *restrict s, const word *key)"
+    heads = "void aes_sbox(word *s)", "void aes_middle(word *restrict s, const word *key)"
     if target == "cortex-m4":
         files |= {"aes_round.h": ";\n".join([*heads, ""]), "aes_round.S": aes_cortex_m4.assembly()}
         return (
@@ -55,7 +55,8 @@ def aes(target: str) -> dict[str, str]:
             | native("kem/aes/aes_tables.c")
             | defines("aes_constants.h", AES_TABLE=_aes_table())
         )
-    bodies = f"for (; rows--; s += 8) {{\n{in_c(sbox())}\n}}", in_c(mix())
+    rows = "for (int row = 0; row < 4; row++) aes_sbox(s + 8 * row);"
+    bodies = in_c(sbox()), f"for (int n = 13; n--; key += 32) {{\n{in_c(mix())}\n{rows}\n}}"
     text = "".join(
         f"static {head} {{\n{body}\n}}\n" for head, body in zip(heads, bodies, strict=True)
     )

@@ -19,10 +19,11 @@ typedef uint32_t word;
 #define UNROLLED _Pragma("GCC unroll 12")
 #endif
 
-/* aes_sbox(s, rows) is SubBytes on so many rows. aes_mix(s, key) is the rest of a round. */
+/* aes_sbox(s) is SubBytes on one row, without the addition of SBOX_CONSTANT.
+ * aes_middle(s, keys + 1) is all that lies after the first SubBytes, up to the last one. */
 #include "aes_round.h"
 
-enum { ROUNDS = 14, LANES = sizeof(word) / 4 };
+enum { ROUNDS = 14, SBOX_CONSTANT = 0x63, LANES = sizeof(word) / 4 };
 typedef word slices[4][8];
 
 static const word zero;
@@ -46,8 +47,9 @@ static void aes_schedule(slices keys[ROUNDS + 1], const uint8_t key[32]) {
     for (int b = 0; b < 8; b++)
       column[b] = last[0][b] >> 24 | last[1][b] >> 24 << 8 | last[2][b] >> 24 << 16 |
                   last[3][b] >> 24 << 24;
-    aes_sbox(column, 1);
+    aes_sbox(column);
     for (int b = 0; b < 8; b++) {
+      column[b] ^= -(uint32_t)(SBOX_CONSTANT >> b & 1);
       word added = i % 2 ? column[b] : shift_row(column[b], 1) ^ (b == i / 2 - 1 ? 255 : 0);
       UNROLLED for (int r = 0; r < 4; r++, added >>= 8) {
         word x = keys[i - 2][r][b] ^ (added & 255);
@@ -56,6 +58,11 @@ static void aes_schedule(slices keys[ROUNDS + 1], const uint8_t key[32]) {
       }
     }
   }
+  /* MixColumns leaves a constant state as it is, so the next key can add the S-box's constant. */
+  for (int i = 1; i <= ROUNDS; i++)
+    for (int r = 0; r < 4; r++) {
+      UNROLLED for (int b = 0; b < 8; b++) keys[i][r][b] ^= -(uint32_t)(SBOX_CONSTANT >> b & 1);
+    }
 }
 
 /* Exchanges the bits of y under the mask with those of x that lie `shift` higher. */
@@ -97,18 +104,21 @@ void aes256_ctr(uint8_t *out, size_t n, const uint8_t key[32]) {
   static const uint8_t lowest_bits[3] = {0xaa, 0xcc, 0xf0};
   slices keys[ROUNDS + 1], s, start;
   aes_schedule(keys, key);
-  /* The counter lies in rows 2 and 3, so the first S-boxes of the others never change. */
-  __builtin_memcpy(start, keys[0], sizeof start);
-  aes_sbox((word *)start, 2);
   for (word first = FIRST_BLOCKS; n; first += 8 * LANES) {
-    __builtin_memcpy(s, start, sizeof s);
-    UNROLLED for (int b = 0; b < 12; b++) s[3 - b / 8][b % 8] ^=
-        (b < 3 ? zero + lowest_bits[b] : zero - (first >> b & 1)) << 24;
-    aes_sbox((word *)s + 16, 2);
-    for (int round = 1; round < ROUNDS; round++) {
-      aes_mix((word *)s, (word *)keys[round]);
-      aes_sbox((word *)s, 4);
+    /* The counter's low byte lies in row 3. The other rows' first S-boxes last for 256 blocks. */
+    if (LANE(first, 0) % 256 == 0)
+      for (int r = 0; r < 3; r++) {
+        for (int b = 0; b < 8; b++)
+          start[r][b] = keys[0][r][b] ^ (r == 2 ? zero - (first >> (8 + b) & 1) : zero) << 24;
+        aes_sbox(start[r]);
+      }
+    UNROLLED for (int r = 0; r < 3; r++) {
+      UNROLLED for (int b = 0; b < 8; b++) s[r][b] = start[r][b];
     }
+    UNROLLED for (int b = 0; b < 8; b++) s[3][b] =
+        keys[0][3][b] ^ (b < 3 ? zero + lowest_bits[b] : zero - (first >> b & 1)) << 24;
+    aes_sbox(s[3]);
+    aes_middle((word *)s, (word *)(keys + 1));
     aes_unslice(s, keys[ROUNDS]);
     uint32_t blocks[8 * LANES][4];
     for (int k = 0; k < 8; k++)

@@ -14,15 +14,13 @@ void sha512_rounds(uint64_t *v, const uint64_t w[16], const uint64_t keys[16]);
 void sha512_expand(uint64_t w[32]);
 
 void sha512_block(uint64_t h[8], const uint8_t *block) {
-  uint64_t w[32], v[24];
-  sha512_swap(w + 16, block, 16);
+  uint64_t w[80], v[80 + 8];
+  sha512_swap(w, block, 16);
+  __builtin_memcpy(v + 80, h, 8 * sizeof *v);
   for (unsigned round = 0; round < 80; round += 16) {
-    if (round) {
-      __builtin_memcpy(w, w + 16, 16 * sizeof *w);
-      sha512_expand(w);
-    }
-    __builtin_memcpy(v + 16, round ? v : h, 8 * sizeof *v);
-    sha512_rounds(v + 16, w + 16, sha512_keys + round);
+    if (round)
+      sha512_expand(w + round - 16);
+    sha512_rounds(v + 80 - round, w + round, sha512_keys + round);
   }
   for (unsigned i = 0; i < 8; i++)
     h[i] += v[i];
