@@ -1,9 +1,11 @@
-"""Our Cortex-M4 kernels beside Table 5 of ACC21."""
+"""Our Cortex-M4 kernels and KEMs beside Tables 5 and 6 of ACC21."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ringlab.errors import InputError
+from ringlab.kem.scheme import Choice
+from ringlab.papers.kems import Match
 from ringlab.papers.records import Published, published
 from ringlab.papers.tables import caveats
 from ringlab.report import Table
@@ -107,3 +109,9 @@ def table_5(ours: Sequence[Measurement]) -> Table:
     )
     notes = [RULE, *caveats([pair.theirs for pair in pairs], ours)]
     return Table(rows, "Cycles: our kernels against ACC21 Table 5", "\n".join(notes))
+
+
+def table_6(**wanted: str) -> list[Match]:
+    """Each figure of Table 6 with our KEM on the same multiplier, or those with these fields."""
+    values = published("ACC21", 6, **wanted)
+    return [Match(value, Choice("cortex-m4", value.kernel)) for value in values]

@@ -23,7 +23,7 @@ void hash_both(uint8_t out[HASH_BYTES], uint8_t domain, const uint8_t first[HASH
 }
 
 /* 0xff if the ciphertexts differ, and else 0. */
-static __attribute__((noinline)) uint8_t differ(const uint8_t *a, const uint8_t *b) {
+static __attribute__((noinline)) uint8_t hash_differ(const uint8_t *a, const uint8_t *b) {
   unsigned bits = 0, x, y;
   UNROLLED for (size_t i = 0; i < CT_BYTES - CT_BYTES % sizeof x; i += sizeof x) {
     __builtin_memcpy(&x, a + i, sizeof x);
@@ -38,7 +38,7 @@ static __attribute__((noinline)) uint8_t differ(const uint8_t *a, const uint8_t 
 void hash_session(uint8_t ss[HASH_BYTES], const uint8_t ct[CT_BYTES], const uint8_t again[CT_BYTES],
                   const uint8_t input[HASH_BYTES], const uint8_t fallback[HASH_BYTES]) {
   /* volatile, so that no compiler sees that it has two values and branches on them. */
-  volatile uint8_t differs = differ(ct, again);
+  volatile uint8_t differs = hash_differ(ct, again);
   uint8_t rejected = differs, chosen[HASH_BYTES];
   for (int i = 0; i < HASH_BYTES; i++)
     chosen[i] = input[i] ^ (rejected & (input[i] ^ fallback[i]));

@@ -73,11 +73,11 @@ OWN_FRAME void decode_top(uint8_t r[INPUT_BYTES], const uint8_t *in, const poly 
 OWN_FRAME void encrypt(ciphertext *ct, const uint8_t r[INPUT_BYTES], const public_key *pk,
                        const uint8_t pk_hash[HASH_BYTES]) {
   poly x;
-  ALIGNED polymul_b_hat b;
+  ALIGNED transformed b;
   uint8_t stream_key[HASH_BYTES];
   hash(stream_key, SHORT, r, INPUT_BYTES);
   sample_short_from(&x, stream_key);
-  polymul_forward_b(&b, x.at);
+  modqmul_transform(&b, &x);
 
   sample_generator(&x, pk->seed);
   modqmul_transformed(&x, &b);

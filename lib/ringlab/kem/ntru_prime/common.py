@@ -18,13 +18,14 @@ type Element = Any
 HASH_BYTES = 32
 
 _PARTS = {
-    "invert": "inversion",
-    "sort": "sorting",
-    "sample": "sampling",
-    "encode": "encoding",
-    "decode": "encoding",
-    "hash": "hashing",
+    "inversion": ("invert",),
+    "sorting": ("sort",),
+    "sampling": ("sample", "randombytes"),
+    "encoding": ("encode", "decode"),
+    "hashing": ("hash", "sha512", "aes", "public_aes"),
+    "other": ("crypto_kem", "encrypt", "decrypt", "confirm", "mem", "__"),
 }
+"""How the names of the C functions begin. Those of a kernel may be anything else."""
 
 
 def hashed(domain: int, *parts: bytes) -> bytes:
@@ -122,4 +123,5 @@ class NtruPrime(Scheme):
         return self.Rq([3 * digit - self.q // 2 for digit in self.rounded.decode(data)])
 
     def part(self, function: str) -> str:
-        return _PARTS.get(function.partition("_")[0]) or super().part(function)
+        own = (part for part, starts in _PARTS.items() if function.startswith(starts))
+        return next(own, "multiplication")

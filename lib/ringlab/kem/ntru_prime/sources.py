@@ -9,6 +9,9 @@ from ringlab.kem.ntru_prime.encoding import MixedRadix
 from ringlab.kem.scheme import Choice
 from ringlab.kem.sorting import sorting
 from ringlab.kernels import Kernel
+from ringlab.kernels.product_form import ProductFormKernel
+from ringlab.rings.ring import Ring
+from ringlab.strategies.product_form import ProductForm
 from ringlab.targets.cache import native
 
 
@@ -27,7 +30,8 @@ def _common(scheme: NtruPrime, choice: Choice, **constants: int | str) -> dict[s
         parts.multiplier(kernel)
         | hashes.sha512(choice.target)
         | sorting(choice.target, p)
-        | _native("arithmetic.h", "ring.h", "ring.c", "hash.h", "hash.c")
+        | _native("arithmetic.h", "ring.h", "hash.h", "hash.c")
+        | _native("avr/ring.c" if choice.target == "avr" else "portable/ring.c")
         | _native("encode.h", "encode.c", "sample.h", "sample.c")
         | parts.defines(
             "parameters.h",
@@ -49,6 +53,9 @@ def _common(scheme: NtruPrime, choice: Choice, **constants: int | str) -> dict[s
 def _product_mod3(scheme: NtruPrime, target: str) -> dict[str, str]:
     if target == "cortex-m4":
         return _native("cortex-m4/r3mul.c", "cortex-m4/r3mul_base.S")
+    if target == "avr":
+        kernel = Kernel.named(Ring(3, scheme.ring.modulus), None, target, small=True)
+        return _native("avr/r3mul.c") | parts.multiplier(kernel, "mod3mul")
     return _native("portable/r3mul.c")
 
 
@@ -64,6 +71,10 @@ def streamlined(
     apply = "cortex-m4/invert_apply.S" if target == "cortex-m4" else "portable/invert_apply.c"
     secret = "secret_product_form.c" if weights else "secret_short.c"
     files |= _native("sntrup.c", "secret.h", secret, "invert.c", "jump.h", apply)
+    if weights and target == "avr":
+        files |= parts.multiplier(
+            ProductFormKernel(ProductForm(scheme.ring, weights), target), "sparsemul"
+        )
     return files | inversion_mod3(target, scheme.ring.modulus) | _product_mod3(scheme, target)
 
 
