@@ -1,8 +1,7 @@
 /* First in each file of the AVX2 path. Only these files are compiled for AVX2, and their entry
  * points step aside for those of dispatch.c. */
-#include <immintrin.h>
-
 #if defined(__clang__)
+#include <immintrin.h>
 #pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
 #define POLYMUL_AVX2_END _Pragma("clang attribute pop")
 #else

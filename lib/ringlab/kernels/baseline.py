@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ringlab.errors import Fault, InputError
 from ringlab.kernels.kernel import Kernel
@@ -19,16 +20,23 @@ class Ratio(NamedTuple):
     ratio: float
     low: float
     high: float
+    quiet: float
+    """Of the two fastest turns, which other work on the machine has disturbed least."""
     ticks: float
     """The kernel's median time."""
     flint: float
     """FLINT's."""
 
 
+def _ratio(ours: NDArray[np.float64], flint: NDArray[np.float64]) -> Ratio:
+    figures = *np.percentile(flint / ours, [50, 25, 75]), flint.min() / ours.min()
+    return Ratio(*map(float, [*figures, np.median(ours), np.median(flint)]))
+
+
 def against_flint[Label](kernels: Mapping[Label, Kernel], turns: int = 501) -> dict[Label, Ratio]:
     """Time `polymul` of some host kernels for one ring against `nmod_poly_mul` and the fold.
 
-    A busy machine slows both sides of a turn alike, so ratios hold where times do not.
+    A busy machine slows both sides of a turn, so ratios hold far better than times do.
     """
     rings = {kernel.ring for kernel in kernels.values()}
     if len(rings) != 1 or turns < 1 or any(k.target != "host" for k in kernels.values()):
@@ -44,8 +52,4 @@ def against_flint[Label](kernels: Mapping[Label, Kernel], turns: int = 501) -> d
             call = Call("polymul", ["c", "a", "b"])
             timers.append(kernel._library.timer(call, kernel._buffers(a, b)))
         baseline, *ours = np.array([[timer() for timer in timers] for _ in range(turns)]).T
-    return {
-        label: Ratio(*map(float, [*np.percentile(baseline / ticks, [50, 25, 75]), *medians]))
-        for label, ticks in zip(kernels, ours, strict=True)
-        for medians in [np.median([ticks, baseline], axis=1)]
-    }
+    return {label: _ratio(ticks, baseline) for label, ticks in zip(kernels, ours, strict=True)}

@@ -1,0 +1,7 @@
+"""Kernels for vector instructions: Neon, and AVX2."""
+
+from ringlab.kernels.tuning import Tuning
+from ringlab.kernels.vector import blocks, good, wrapping
+
+NEON: list[Tuning] = [*good.NEON, *wrapping.NEON]
+AVX2: list[Tuning] = [*blocks.TUNINGS, *wrapping.AVX2]

@@ -1,0 +1,163 @@
+"""From a strategy's tree to routines: embeddings and a lift, then layers, then the leaves."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from math import gcd
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.errors import NotApplicable
+from ringlab.kernels.vector.avx2 import Avx2
+from ringlab.kernels.vector.blocks import across, leaves
+from ringlab.kernels.vector.blocks.fold import fold
+from ringlab.kernels.vector.blocks.layers import layers
+from ringlab.kernels.vector.blocks.lift import recombine
+from ringlab.kernels.vector.blocks.place import LANES, Place, room, whole_vectors
+from ringlab.kernels.vector.values import Buffer
+from ringlab.operators.passes import Pass
+from ringlab.strategies import tree
+from ringlab.strategies.tree import Node
+from ringlab.transforms.step import Lift, Step
+
+
+def _embeds(node: Node) -> bool:
+    product = node.product
+    alone = product.count == len(product.variables) == 1 and not product.toeplitz
+    return alone and isinstance(node.step, Step) and node.step.name == "embed"
+
+
+def _chain(node: Node) -> list[Node]:
+    """From a node down to a leaf or to a branch."""
+    return [node, *_chain(node.children[0])] if len(node.children) == 1 else [node]
+
+
+def _passes(nodes: Sequence[Node]) -> tuple[list[Pass], list[Pass]]:
+    """There and back."""
+    there, back = list[Pass](), list[Pass]()
+    for step, size in ((node.step, node.product.b_size) for node in nodes if node.step):
+        passes = [*step.a, *step.back] if isinstance(step, Step) else [None]
+        fitting = [p for p in passes if isinstance(p, Pass) and p.inputs == p.outputs == size]
+        if not isinstance(step, Step) or fitting != passes or list(step.a) != list(step.b):
+            raise NotApplicable(f"blocks of {LANES} have no stage for “{step.name}” at this place")
+        there, back = there + fitting[: len(step.a)], fitting[len(step.a) :] + back
+    return there, back
+
+
+def _parted(node: Node) -> tuple[list[Node], list[Node]]:
+    """The chain before its transposition, and after it. Leaves of whole vectors need none."""
+    chain = _chain(node)
+    whole = [one for one in chain if one.product.b_size // one.product.count % LANES == 0]
+    if whole == chain:
+        return chain, []
+    if not whole or whole[-1].product.count % LANES or chain[-1].step:
+        raise NotApplicable(
+            f"to go below blocks of {LANES} coefficients, a chain must have a multiple of {LANES} "
+            "of them, and no more branches"
+        )
+    return whole[:-1], chain[len(whole) - 1 :]
+
+
+def _residues(f: Avx2, x: Place, y: Place, size: int, low: int) -> Place:
+    count = whole_vectors(size) // LANES
+    for i in f.loop(count, unroll=gcd(count, 4)):
+        y.store(f, LANES * i, f.residue(x.load(f, LANES * i), low))
+    return y
+
+
+class Parts:
+    """A transformed value holds the leaves one after another, in the strategy's order."""
+
+    def __init__(self, root: Node) -> None:
+        self._root, self._debts = root, tree.debts(root)
+        self._leaves = [leaf for _, leaf in root.leaves()]
+        self._ends = list(accumulate(leaf.product.b_size for leaf in self._leaves))
+        self._starts = dict(zip(self._leaves, [0, *self._ends], strict=False))
+        self._lies: dict[Node, Ints] = {}
+        """For each leaf that `forward` has transposed: where its entries are."""
+
+    def _start(self, node: Node) -> int:
+        return self._starts[node.leaves()[0][1]]
+
+    def _order(self, leaf: Node) -> Ints:
+        return self._lies.get(leaf, np.arange(leaf.product.b_size))
+
+    def packed(self, values: Sequence[Ints]) -> list[Ints]:
+        """The tree's values, leaf by leaf, as a buffer holds them."""
+        pairs = zip(self._leaves, values, strict=True)
+        return [np.concatenate([x[np.argsort(self._order(leaf))] for leaf, x in pairs])]
+
+    def unpacked(self, held: Sequence[Ints]) -> list[Ints]:
+        pairs = zip(self._leaves, np.split(held[0], self._ends[:-1]), strict=True)
+        return [x[self._order(leaf)] for leaf, x in pairs]
+
+    def forward(self, symbol: str, hat: Buffer, operand: Buffer) -> Avx2:
+        f = Avx2(symbol, None, hat, operand)
+        self._down(f, self._root, Place(operand), self._root.product.b_size)
+        return f
+
+    def _down(self, f: Avx2, node: Node, x: Place, filled: int) -> None:
+        f.q = q = node.product.modulus
+        if isinstance(node.step, Lift) and x.buffer.bound.max() > (q - 1) // 2:
+            x = _residues(f, x, room(f, filled), filled, -(q // 2))
+        if isinstance(node.step, Lift) or _embeds(node):
+            for child in node.children:
+                self._down(f, child, x, filled)
+        else:
+            self._split(f, node, x, filled)
+
+    def _split(self, f: Avx2, node: Node, x: Place, filled: int) -> None:
+        (upper, lower), size = _parted(node), node.product.b_size
+        here = Place(f.buffers[0], self._start(node))
+        middle = room(f, size) if lower else here
+        layers(f, _passes(upper)[0], x, filled, middle, np.arange(size))
+        if lower:
+            self._lies[lower[-1]] = lies = across.positions(lower[0].product)
+            across.transpose(f, lower[0].product, middle, here)
+            layers(f, _passes(lower)[0], here, size, here, lies)
+        for child in _chain(node)[-1].children:
+            self._split(f, child, Place(here.buffer, self._start(child)), child.product.b_size)
+
+    def multiply(self, symbol: str, c: Buffer, a: Buffer, b: Buffer, adds: bool) -> Avx2:
+        f = Avx2(symbol, None, c, a, b)
+        if along := [leaf.product.b_size for leaf in self._leaves if leaf not in self._lies]:
+            f.scratch(2 * max(along))
+            f.scratch(max(along))
+        for leaf in self._leaves:
+            task = f, leaf.product, self._debts[leaf], self._start(leaf), adds
+            if leaf in self._lies:
+                leaves.across(*task, self._lies[leaf])
+            else:
+                leaves.along(*task)
+        return f
+
+    def inverse(self, symbol: str, c: Buffer, hat: Buffer) -> Avx2:
+        f, q = Avx2(symbol, None, c, hat), self._root.product.modulus
+        product, f.q = self._up(f, self._root, False), q
+        _residues(f, product, Place(c), c.size, -(q // 2) if q % 2 else 0)
+        return f
+
+    def _up(self, f: Avx2, node: Node, folds: bool) -> Place:
+        """Where the node's product is. For a fold, that is a place with room around it."""
+        product = node.product
+        if isinstance(node.step, Lift):
+            residues = {one.product.modulus: self._up(f, one, False) for one in node.children}
+            return recombine(f, residues, product.c_size, product.modulus, self._debts[node])
+        if not _embeds(node):
+            return self._join(f, node, folds)
+        if node.children[0].product.c_size < product.full_shape[0]:
+            raise NotApplicable("this embedding lets the product wrap around")
+        plain = self._up(f, node.children[0], folds or bool(product.relations))
+        return fold(f, product, plain) if product.relations else plain
+
+    def _join(self, f: Avx2, node: Node, folds: bool) -> Place:
+        for child in _chain(node)[-1].children:
+            self._join(f, child, False)
+        (upper, lower), size, f.q = _parted(node), node.product.b_size, node.product.modulus
+        here = middle = Place(f.buffers[1], self._start(node))
+        if lower:
+            layers(f, _passes(lower)[1], here, size, here, self._lies[lower[-1]])
+            across.transpose(f, lower[0].product, here, middle := room(f, size), back=True)
+        target = room(f, size) if folds and not lower else middle
+        layers(f, _passes(upper)[1], middle, size, target, np.arange(size))
+        return target
