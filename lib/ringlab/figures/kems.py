@@ -1,8 +1,9 @@
 """Where the cycles of a key exchange go."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import Any, SupportsFloat, SupportsIndex
 
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
@@ -69,4 +70,43 @@ def where_cycles_go(name: str, title: str, costs: Mapping[str, Measurement]) -> 
         axes.legend(handles=keys, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, **options)
         picture.figure.suptitle(title, size=10.5, weight="bold")
         picture.small_print([COUNTED, *caveats([], list(costs.values()))])
+    return picture
+
+
+def amdahl(costs: Mapping[str, Measurement], saved: SupportsFloat) -> Picture:
+    """What each operation saves, against what its multiplier saves. `saved` is marked."""
+    saved = float(saved)
+    shares = {label: _shares(cost).get("multiplication", 0) for label, cost in costs.items()}
+    alt = f"Straight lines. If the products take {saved:.0%} fewer cycles, then " + "; ".join(
+        f"{label} takes {share * saved:.1%} fewer" for label, share in shares.items()
+    )
+    with Picture("kems-amdahl", f"{alt}.", height=3.6) as picture:
+        basis = ", ".join(dict.fromkeys(cost.label for cost in costs.values()))
+        axes = picture.axes("cycles saved in the products", "cycles saved in the operation")
+        for look, (label, share) in zip(cycle(style.SERIES), shares.items()):
+            ends, text = [0, saved, 1], f"{label}: {share * saved:.1%}"
+            axes.plot(ends, [share * x for x in ends], **look.line, markevery=[1], label=text)
+        axes.axvline(saved, color=style.FAINT, zorder=0)
+        axes.set(xlim=(0, 1), ylim=(0, None), title=f"From the shares of cycles ({basis})")
+        for axis in axes.xaxis, axes.yaxis:
+            axis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.legend(loc="upper left")
+    return picture
+
+
+def noise(values: Sequence[SupportsIndex], q: SupportsIndex, bound: SupportsIndex) -> Picture:
+    """The sizes of the largest coefficients that decryption meets, against q/2 and their bound."""
+    counts, limit = Counter(map(int, values)), int(q) / 2
+    wrapped = sum(n for size, n in counts.items() if size > limit)
+    alt = f"A histogram. In {wrapped} of {len(values)} decryptions, a coefficient exceeds {limit}."
+    with Picture("kems-noise", alt, height=2.7) as picture:
+        axes = picture.axes("largest coefficient of gr + 3fm", "decryptions")
+        for look, label, fits in (style.SERIES[0], "fits", True), (style.SERIES[1], "wraps", False):
+            if sizes := [size for size in counts if (size < limit) == fits]:
+                total = sum(counts[size] for size in sizes)
+                axes.bar(sizes, [counts[s] for s in sizes], **look.bar, label=f"{label}: {total}")
+        axes.axvline(limit, color=INK, label=f"q/2 = {limit}")
+        axes.axvline(int(bound), color=GREY, linestyle=":", label=f"the bound, 8w = {bound}")
+        axes.set_xlim(0, max(limit, int(bound)) + 2)
+        picture.figure.legend(loc="outside upper center", ncols=4)
     return picture
