@@ -232,13 +232,19 @@ def test_the_c_library_and_floating_point():
     found = measure_elf(program(), "with_the_library")
     assert sum(found.stages.values()) == sum(found.functions.values()) == found.cycles
     assert max(found.stages, key=found.stages.get) == "qsort"
+    assert any(name.startswith("__memset") for name in found.stages)
     assert "guesses" in found.error
+
+
+def test_only_the_first_thread_of_the_first_process_is_metered():
+    assert measure_elf(program("return in_parallel()"), "spin").calls == 4 + 1
 
 
 @pytest.mark.parametrize(
     ("arguments", "symbol", "error", "message"),
     [
         ([], "unused", InputError, "never called unused"),
+        ([], "memcpy", InputError, "only chooses a function"),
         ([], "spun", InputError, "Did you mean spin"),
         (["leaving()"], "leaving", InputError, "ended inside leaving"),
         (["leaving()"], "main", InputError, "no timing for `svc #0`"),

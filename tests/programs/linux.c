@@ -1,8 +1,11 @@
 /* Somebody's Linux program, for the Cortex-A72's meter. -DENDING=... is its last statement. */
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define MEASURED __attribute__((noipa))
 
@@ -55,6 +58,21 @@ MEASURED void leaving(void) {
 }
 
 MEASURED void unused(void) {}
+
+static void *thread(void *nothing) {
+  spin(5);
+  return nothing;
+}
+
+int in_parallel(void) {
+  pthread_t other;
+  pthread_create(&other, NULL, thread, NULL);
+  pthread_join(other, NULL);
+  fork();
+  spin(5);
+  wait(NULL);
+  return 0;
+}
 
 int main(void) {
   spin(1), spin(100), spin(2), spin(4);

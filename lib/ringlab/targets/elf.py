@@ -91,8 +91,9 @@ class Elf:
     def nearest(self, address: int) -> Symbol | None:
         """The covering symbol, or for code without sizes the last label before the address."""
         index = bisect_right(self.symbols, address, key=lambda symbol: symbol.start) - 1
-        inside = index >= 0 and any(address in section for section in self.sections)
-        return self.covering(address) or (self.symbols[index] if inside else None)
+        label = self.symbols[index] if index >= 0 else None
+        inside = label and any(address in s and label.start in s for s in self.sections)
+        return self.covering(address) or (label if inside else None)
 
     def place(self, address: int) -> str:
         """0x1234 (function+0x10)."""

@@ -166,9 +166,11 @@ static void after_branch(const struct a64 *a, struct site *next) {
     call.public_depth = 0;
   if ((next->marks & PUBLIC) && !call.public_depth)
     call.public_depth = depth;
+  /* The C library picks its memcpy at start-up, and calls reach it through a nameless stub. */
+  bool leaves_stub = a->indirect && !(call.stage->marks & FUNCTION) && (next->marks & FUNCTION);
   if (depth < call.depth) {
     end_call();
-  } else if (depth == call.depth + 1 && a->calls) {
+  } else if (depth == call.depth + 1 && (a->calls || leaves_stub)) {
     enter_stage(next);
   } else if (depth == call.depth) {
     call.outermost = next->marks & FUNCTION ? next : call.outermost;

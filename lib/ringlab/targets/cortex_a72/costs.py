@@ -21,6 +21,8 @@ MODEL_ERROR = (
 )
 _GUESSED = " The timings of floating-point and exclusive instructions are guesses."
 _SLOTS_A_CYCLE = 3
+_CHOOSER = "LOOS"
+"""The kind of symbol that the C library gives to memcpy and its like: STT_GNU_IFUNC."""
 
 
 def measurement(elf: Elf, report: Report, compiler: str, flags: str) -> Measurement:
@@ -65,6 +67,10 @@ def measure_elf(path: Path, symbol: str, timeout: float = 60) -> Measurement:
         raise InputError(f"{path} is linked dynamically; link it with -static")
     if not elf.entry:
         raise InputError(f"{path} is not a linked program")
+    if any(one.name == symbol and one.kind == _CHOOSER for one in elf.symbols):
+        raise InputError(
+            f"{symbol} only chooses a function at start-up; measure that one, or a caller"
+        )
     report = meter.run(elf, [metering.address_of(elf, symbol)], timeout)
     metering.check_calls(report, symbol)
     return replace(measurement(elf, report, elf.compiler, "flags not known"), kernel=symbol)
