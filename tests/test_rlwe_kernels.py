@@ -11,9 +11,10 @@ import pytest
 from cortex_m4 import traces
 from oracle import assert_multiplies, operands, sage_products
 from parts import sum_of_products
-from ringlab import Fault, InputError, Kernel
+from ringlab import Fault, InputError, Kernel, Ring
 from ringlab.arithmetic.reductions import Barrett
 from ringlab.course.designs import compared, plan_of
+from ringlab.kernels import catalogue
 from ringlab.kernels.cortex_m4.rlwe import DESIGNS, UNROLLED, Design, layers
 from ringlab.kernels.cortex_m4.rlwe.methods import METHODS, load
 from ringlab.kernels.kernel import variant
@@ -31,8 +32,14 @@ MOST_CYCLES = {
     "newhopecompact768": 80_100,
     "newhopecompact1024": 104_600,
 }
+
+
+def is_named(ring, name):
+    return any(named.name == name for named in catalogue.serving(Ring(ring)))
+
+
 every_kernel = pytest.mark.parametrize(
-    ("ring", "name"), [(ring, name) for ring in MOST_CYCLES for name in DESIGNS]
+    ("ring", "name"), [(r, n) for r in MOST_CYCLES for n in DESIGNS if is_named(r, n)]
 )
 
 
@@ -74,7 +81,7 @@ def failing_passes(plan, kernel):
 
 @pytest.mark.parametrize("ring", MOST_CYCLES)
 def test_cycles_and_memory(ring):
-    paper, ours = (kernel_for(ring, name).measure() for name in DESIGNS)
+    paper, ours = (kernel_for(ring, name).measure() for name in ("ntt", "ntt-plantard"))
     assert ours.cycles < 0.8 * paper.cycles <= 0.8 * MOST_CYCLES[ring]
     assert ring != "kyber768" or ours.cycles < 16_073
     assert Kernel.named(ring, target="cortex-m4").name == "ntt-plantard"
@@ -97,12 +104,16 @@ def test_each_stage_is_right_at_the_bound_of_the_one_before(ring, name):
     [expected] = tree.base_products(plan.strategy.tree, [a.T], [b.T])
     assert not ((c * plan.scale - expected.T) % plan.q).any()
     assert abs(c).max() <= plan.product
+    earlier = signs * plan.product
+    total = on_rows(kernel, "polymul_accumulate", earlier, a, b)
+    assert not ((total - earlier - c) % plan.q).any()
+    assert abs(total).max() <= plan.product
 
 
 def test_a_schedule_that_is_too_lazy_is_caught(monkeypatch):
     monkeypatch.setattr(layers, "LIMIT", 2**16)
     plan = plan_for("kyber768", "ntt-plantard")
-    assert list(failing_passes(plan, built(plan))) == ["rlwe_inverse_layers_3_to_1"]
+    assert list(failing_passes(plan, built(plan))) == ["polymul_inverse_layers_3_to_1"]
 
 
 @every_kernel
@@ -113,7 +124,7 @@ def test_the_bounds_follow_from_the_emitted_code(ring, name):
 
     def times(bound, z):
         assert bound < 2**15
-        return q // 2 if name == "ntt-plantard" else (bound * z + q * 2**15) // 2**16
+        return q // 2 if "plantard" in name else (bound * z + q * 2**15) // 2**16
 
     for group in plan.forward + plan.inverse:
         bound, z = {}, None
@@ -222,7 +233,7 @@ def test_designs_that_are_refused(choices, why):
 def test_an_export_builds(tmp_path):
     kernel_for("kyber768", "ntt-plantard").export(tmp_path)
     subprocess.run(["make", "-s", "-C", tmp_path], check=True)
-    assert b"rlwe_layers_1_to_3" in (tmp_path / "libpolymul.a").read_bytes()
+    assert b"polymul_layers_1_to_3" in (tmp_path / "libpolymul.a").read_bytes()
 
 
 def test_a_comparison_of_designs_refuses_a_wrong_kernel():

@@ -5,7 +5,7 @@
 /* The parts stay calls, so that each is measured as a stage. */
 #define PART __attribute__((noipa))
 
-void rlwe_add(int16_t *x, const int16_t *y);
+void polymul_add(int16_t *x, const int16_t *y);
 
 PART void polymul_forward_a(polymul_a_hat *a_hat, const polymul_t *a) {
   RLWE_FORWARD(a_hat->leaf0, a);
@@ -19,12 +19,14 @@ PART void polymul_inverse(polymul_t *c, polymul_c_hat *c_hat) {
   RLWE_INVERSE(c, c_hat->leaf0);
 }
 
+#if !RLWE_FUSED
 void polymul_accumulate(polymul_c_hat *c_hat, const polymul_a_hat *a_hat,
                         const polymul_b_hat *b_hat) {
   _Alignas(4) polymul_c_hat term;
   polymul_multiply(&term, a_hat, b_hat);
-  rlwe_add(c_hat->leaf0, term.leaf0);
+  polymul_add(c_hat->leaf0, term.leaf0);
 }
+#endif
 
 /* Every stage can work in place, so c holds the transform of a. */
 void polymul(polymul_t *c, const polymul_t *a, const polymul_b_t *b) {

@@ -16,18 +16,26 @@ def _threes(layers: int) -> tuple[int, ...]:
     return (3,) * (layers // 3) + (layers % 3,) * (layers % 3 > 0)
 
 
-def _paper(strategy: Strategy) -> Design:
+def _merges(strategy: Strategy) -> tuple[int, ...]:
     layers = len(strategy.steps)
     # The last layer of a complete transform lies within a word, so it needs no more registers.
     complete = strategy.ring.n == 1 << layers
-    return Design((*_threes(layers - 4), 4) if complete else _threes(layers))
+    return (*_threes(layers - 4), 4) if complete else _threes(layers)
+
+
+def _paper(strategy: Strategy) -> Design:
+    return Design(_merges(strategy))
 
 
 def _ours(strategy: Strategy) -> Design:
-    return Design(_threes(len(strategy.steps)), "plantard", unroll=2, fpu=True, barrett=False)
+    return Design(_merges(strategy), "plantard", unroll=2, fpu=True, barrett=False)
 
 
-DESIGNS: dict[str, Callable[[Strategy], Design]] = {"ntt": _paper, "ntt-plantard": _ours}
+DESIGNS: dict[str, Callable[[Strategy], Design]] = {
+    "ntt": _paper,
+    "ntt-plantard": _ours,
+    "ntt-plantard-full": _ours,
+}
 
 
 def _suits(ring: Ring) -> bool:

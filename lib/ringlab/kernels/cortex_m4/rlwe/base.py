@@ -1,5 +1,6 @@
 """Base products modulo xᵈ − ζ for d = 1, 2, 4, 6 or 8: lazy, eager or by Karatsuba."""
 
+from ringlab.arithmetic.modular import centre
 from ringlab.arithmetic.words import largest
 from ringlab.kernels.cortex_m4.rlwe.design import Design
 from ringlab.kernels.cortex_m4.rlwe.methods import Montgomery, Plantard, load
@@ -7,8 +8,28 @@ from ringlab.kernels.cortex_m4.rlwe.methods import Montgomery, Plantard, load
 DEGREES = 1, 2, 4, 6, 8
 
 
+def fuses(design: Design, degree: int) -> bool:
+    """Whether an earlier sum can join the products before their reduction: that takes registers."""
+    return degree == 2 and design.base == "lazy"
+
+
+def _undivided(method: Montgomery) -> int:
+    """The factor that the reduction cancels."""
+    return int(centre(method.divisor % method.q, method.q))
+
+
 def product_bound(design: Design, method: Montgomery, degree: int, operand: int) -> int:
     """The worst output for operands of this size. It raises `OverflowError` if a sum may wrap."""
+    bound = _bound(design, method, degree, operand, 0)
+    while fuses(design, degree):
+        wider = _bound(design, method, degree, operand, bound * abs(_undivided(method)))
+        if wider == bound:
+            break
+        bound = wider
+    return bound
+
+
+def _bound(design: Design, method: Montgomery, degree: int, operand: int, earlier: int) -> int:
     if design.base == "karatsuba" and 2 * operand > largest(16):
         raise OverflowError("the sum of two coefficients may leave its half")
     worst, square = 0, operand * operand
@@ -20,7 +41,7 @@ def product_bound(design: Design, method: Montgomery, degree: int, operand: int)
             out = low + (method.reduced(high * (method.q // 2)) if wrapped else 0)
         else:
             high = method.reduced(wrapped * square) if wrapped else 0
-            out = method.reduced(straight * square + high * (method.q // 2))
+            out = method.reduced(straight * square + high * (method.q // 2) + earlier)
         if max(high, 2 * out) > largest(16):
             raise OverflowError("a base product, or the sum of two, may leave its half")
         worst = max(worst, out)
@@ -36,8 +57,8 @@ def _next(pointer: str, registers: list[str], access: str = "ldr") -> list[str]:
 class _Product:
     """One base product, with both operands in registers."""
 
-    def __init__(self, design: Design, method: Montgomery, degree: int) -> None:
-        self.design, self.method, self.degree = design, method, degree
+    def __init__(self, design: Design, method: Montgomery, degree: int, adding: bool) -> None:
+        self.design, self.method, self.degree, self.adding = design, method, degree, adding
         self.words = words = max(1, degree // 2)
         self.a = [f"r{4 + i}" for i in range(words)]
         self.b = [f"r{4 + words + i}" for i in range(words)]
@@ -95,12 +116,13 @@ class _Product:
         if wrapped:
             times = [f"smultb {to}, {to}, z"]
             wrapped += [*times, *reduce] if eager else [*reduce, *times]
-        return [*wrapped, *plain(to, k, bool(wrapped)), *reduce * (not eager)]
+        earlier = [f"smla{'bt'[k % 2]}b {to}, r6, r7, {to}"] * self.adding
+        return [*wrapped, *plain(to, k, bool(wrapped)), *earlier, *reduce * (not eager)]
 
     def body(self) -> list[str]:
         code: list[str] = []
         if self.words <= 2:
-            code += [*_next("r1", self.a), *_next("r8", self.b)]
+            code += [*_next("r1", self.a), *_next("r8", self.b), *["ldr.w r6, [r0]"] * self.adding]
             code += ["ldrh.w z, [r9], #2"] * (self.degree > 1)
         else:
             # The operands leave no registers for their pointers.
@@ -119,26 +141,30 @@ class _Product:
         return code
 
 
-def multiply(design: Design, method: Montgomery, n: int, degree: int, operand: int) -> str:
-    """polymul_multiply, which leaves its products divided by the method's divisor."""
-    product = _Product(design, method, degree)
+def multiply(
+    design: Design, method: Montgomery, n: int, degree: int, operand: int, adding: bool = False
+) -> str:
+    """polymul_multiply or polymul_accumulate. Products are left divided by the method's divisor."""
+    product = _Product(design, method, degree, adding)
     if product.words <= 2:
-        start = ["mov.w r8, r2", *["constant r9, rlwe_base_roots"] * (degree > 1)]
+        start = ["mov.w r8, r2", *["constant r9, polymul_base_roots"] * (degree > 1)]
     else:
-        start = ["vmov s2, r1", "vmov s3, r2", "constant r1, rlwe_base_roots", "vmov s4, r1"]
+        start = ["vmov s2, r1", "vmov s3, r2", "constant r1, polymul_base_roots", "vmov s4, r1"]
     start += method.setup() + (load("t", method.inverse) if isinstance(method, Plantard) else [])
+    start += load("r7", _undivided(method) % 2**16) * adding
     copies = design.unroll * (4 // product.words)
     body = design.loop(n // 2 // product.words, product.body(), copies)
     about = f"In: at most {operand}. Out: at most {product_bound(design, method, degree, operand)}."
-    return design.function("polymul_multiply", about, [*start, *body])
+    name = "polymul_accumulate" if adding else "polymul_multiply"
+    return design.function(name, about, [*start, *body])
 
 
 def add(design: Design, method: Montgomery, n: int) -> str:
-    """rlwe_add, for sums of products."""
+    """polymul_add, for sums of products."""
     sums = [f"r{4 + i}" for i in range(4)]
     body = [f"ldr.w {name}, [r0, #{4 * i}]" for i, name in enumerate(sums)]
     body += _next("r1", ["r8", "r9", "r10", "r11"])
     body += [f"uadd16 {name}, {name}, r{8 + i}" for i, name in enumerate(sums)]
     body += [*method.centring(sums), *_next("r0", sums, "str")]
     code = [*method.setup(), *design.loop(n // 8, body, 1)]
-    return design.function("rlwe_add", "x += y. In: two base products. Out: centred.", code)
+    return design.function("polymul_add", "x += y. In: two base products. Out: centred.", code)

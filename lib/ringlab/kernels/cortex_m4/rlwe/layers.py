@@ -47,7 +47,7 @@ class Merge:
     def name(self) -> str:
         first, last = self.layers[0] + 1, self.layers[-1] + 1
         ends = f"inverse_layers_{last}_to_{first}" if self.inverse else f"layers_{first}_to_{last}"
-        return f"rlwe_{ends}"
+        return f"polymul_{ends}"
 
 
 @dataclass(frozen=True)

@@ -125,6 +125,7 @@ class Plan:
             "/* Generated from the strategy of polymul.h. */",
             f"#define RLWE_TIMES {self.method.name}_times",
             f"#define RLWE_TIMES_TOP {self.method.name}_times_top",
+            f"#define RLWE_FUSED {int(base.fuses(self.design, self.degree))}",
             "#ifndef __ASSEMBLER__",
             *declared,
             f"#define RLWE_FORWARD(hat, x) {calls(self.forward, 'hat', 'hat, x')}",
@@ -144,12 +145,15 @@ class Plan:
             for group in groups
         ]
         functions, tables = [code for code, _ in passes], [roots for _, roots in passes if roots]
-        functions.append(base.multiply(design, method, self.n, self.degree, self.forward[-1].after))
-        functions.append(base.add(design, method, self.n))
+        products = partial(
+            base.multiply, design, method, self.n, self.degree, self.forward[-1].after
+        )
+        fused = base.fuses(design, self.degree)
+        functions += [products(), products(True) if fused else base.add(design, method, self.n)]
         if self.degree > 1:
             zetas = binomial_constants(self.strategy.leaves[0], "a base product")
             forms = centre(zetas * (method.divisor % self.q), self.q).tolist()
-            tables.append(table("int16_t", "rlwe_base_roots", forms, "const"))
+            tables.append(table("int16_t", "polymul_base_roots", forms, "const"))
         layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int16", self.n)]))
         written = "arithmetic.inc", "rlwe/halves.inc", "rlwe/parts.c"
         files = native(*(f"cortex-m4/{name}" for name in written))
