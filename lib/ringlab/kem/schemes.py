@@ -3,11 +3,11 @@
 import difflib
 
 from ringlab.errors import InputError
-from ringlab.kem import ntru, ntru_prime
+from ringlab.kem import kyber, newhope, ntru, ntru_prime
 from ringlab.kem.scheme import Choice, Scheme
 from ringlab.report import excerpt
 
-_FAMILIES = ntru, ntru_prime
+_FAMILIES = ntru, ntru_prime, kyber, newhope
 
 SCHEMES: dict[str, Scheme] = {one.name: one for family in _FAMILIES for one in family.SCHEMES}
 MEASURED: list[tuple[str, Choice]] = [row for family in _FAMILIES for row in family.MEASURED]

@@ -1,14 +1,7 @@
 /* Keccak-f[1600] on 64-bit lanes. Lane (x, y) is entry x + 5 y. */
 #include "keccak.h"
 #include "sha3.h"
-
-/* Unrolled, every index and rotation is a constant, and the lanes live in registers. */
-#if UINTPTR_MAX > 0xffff
-#define UNROLLED _Pragma("GCC unroll 25")
-#else
-#define UNROLLED
-#endif
-#define EACH(i, count) UNROLLED for (unsigned i = 0; i < (count); i++)
+#include "unrolled.h"
 
 static const uint64_t iota[24] = {KECCAK_IOTA};
 static const uint8_t rho[25] = {KECCAK_RHO};

@@ -1,6 +1,7 @@
 /* The sponge, a lane at a time. All four targets are little-endian. */
 #include "sha3.h"
 #include "keccak.h"
+#include "unrolled.h"
 
 #if KECCAK_INTERLEAVED
 /* A lane keeps its even bits in one word and its odd bits in the other, so that it rotates as two
@@ -61,9 +62,7 @@ static inline unsigned keccak_step(const keccak_state *s, size_t n) {
 }
 
 void keccak_init(keccak_state *s, unsigned rate) {
-#pragma GCC unroll 25
-  for (unsigned i = 0; i < 25; i++)
-    s->lanes[i] = 0;
+  EACH(i, 25) s->lanes[i] = 0;
   s->rate = rate;
   s->position = 0;
 }

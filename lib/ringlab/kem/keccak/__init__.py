@@ -15,5 +15,6 @@ def keccak(target: str) -> dict[str, str]:
         f"#define KECCAK_IOTA {', '.join(f'{one:#x}u' for one in constants.iota())}\n"
         f"#define KECCAK_RHO {', '.join(str(rho[i % 5, i // 5]) for i in range(25))}\n"
     )
-    files = native("kem/keccak/sha3.h", "kem/keccak/sha3.c") | {"keccak.h": header}
+    files = native(*(f"kem/keccak/{name}" for name in ("sha3.h", "sha3.c", "unrolled.h")))
+    files["keccak.h"] = header
     return files | ({"permute.S": cortex_m4.source()} if tuned else native("kem/keccak/permute.c"))
