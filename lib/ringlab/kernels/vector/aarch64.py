@@ -1,0 +1,204 @@
+"""From recorded Neon routines to AArch64 assembly: registers, addresses, loops and tables."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.kernels.vector import registers
+from ringlab.kernels.vector.code import Access, Block, Instruction, Unit
+from ringlab.kernels.vector.routine import Routine
+from ringlab.kernels.vector.schedule import schedule
+from ringlab.kernels.vector.values import Buffer, Vector
+from ringlab.targets.cache import native
+
+# The Cortex-A72 multiplies on one of its two vector pipes, and shifts on the other.
+SIMPLE = Unit(("F1", "F0"), 1, 3)
+SHIFT = Unit(("F1",), 1, 4)
+MULTIPLY = Unit(("F0",), 2, 5, forward=2)
+LONG = Unit(("F0",), 1, 4, forward=1)
+LOAD = Unit(("L",), 1, 5)
+STORE = Unit(("S",), 2, 1)
+_RATE = 1.5
+"""Instructions on whole vectors that it dispatches in a cycle."""
+
+_REGISTERS = 32
+_POINTERS = [f"x{i}" for i in range(4, 15)]
+_ROW, _TEMPORARY, _COUNTER = "x15", "x16", "x17"
+
+
+@dataclass(frozen=True)
+class _Register:
+    """Prints as v7, or with a format as q7 or d7."""
+
+    number: int
+
+    def __format__(self, kind: str) -> str:
+        return f"{kind or 'v'}{self.number}"
+
+
+def _add(target: str, source: str, amount: int) -> list[str]:
+    """An immediate has 12 bits, and may be shifted by 12."""
+    name, (high, low) = "sub" if amount < 0 else "add", divmod(abs(int(amount)), 4096)
+    lines = [f"{name} {target}, {source}, #{high}, lsl #12"] * (high > 0)
+    source = target if high else source
+    return lines + [f"{name} {target}, {source}, #{low}"] * (low > 0 or source != target)
+
+
+def _reaches(distance: int, size: int) -> bool:
+    """Whether a load or store can add this to its pointer."""
+    return -256 <= distance < 256 or (distance % size == 0 and 0 <= distance < 4096 * size)
+
+
+def _table(label: str, rows: Sequence[Ints], bits: Sequence[int]) -> list[str]:
+    kinds = {8: ".byte", 16: ".short", 32: ".long", 64: ".quad"}
+    lines = (f"{kinds[b]} {', '.join(map(str, row))}" for row, b in zip(rows, bits, strict=True))
+    return [".balign 16", f"{label}:", *lines] if rows else []
+
+
+class _Loop:
+    """One block, with its registers allocated. Its tables and spills are buffers too."""
+
+    def __init__(self, label: str, block: Block, spills: Buffer) -> None:
+        self.label, self.turns, self.spills = label, block.turns, spills
+        self.fixed, self.varying = Buffer(f"{label}_fixed", 0), Buffer(f"{label}_varying", 0)
+        self.slots: dict[Buffer, dict[Vector, int]] = {self.fixed: {}, self.varying: {}, spills: {}}
+        self.offsets: list[Ints] = []
+        moves = registers.Moves(self._copy, self._save, self._restore)
+        code = list(registers.untied(block.needed(), moves))
+        constants, low = registers.resident(code, _REGISTERS), registers.low_values(code)
+        self.row = 16 * len({x for one in code for x in one.operands if self._varies(x)})
+        lower, upper = [x for x in constants if x in low], [x for x in constants if x not in low]
+        kept = {x: i for i, x in enumerate(lower)} | {x: 31 - i for i, x in enumerate(upper)}
+        room = _REGISTERS - 1 - len(kept), _REGISTERS // 2 - len(lower)
+        code = schedule(registers.spill(code, kept, room, moves), kept, room, _RATE)
+        self.entry = [(self._restore(x, x), kept) for x in kept]
+        self.body = list(registers.assign(code, kept, _REGISTERS, moves))
+        spills.size = max(spills.size, 8 * len(self.slots[spills]))
+
+    @staticmethod
+    def _varies(x: Vector) -> bool:
+        return x.table is not None and len(x.table) > 1
+
+    def _home(self, x: Vector) -> Access:
+        """Where a constant or a spilled value lies."""
+        buffer = self.spills if x.table is None else self.varying if self._varies(x) else self.fixed
+        slot = self.slots[buffer].setdefault(x, len(self.slots[buffer]))
+        return Access(buffer, 16 * slot + np.arange(self.turns) * self.row * self._varies(x), 16)
+
+    def _copy(self, new: Vector, old: Vector) -> Instruction:
+        return Instruction("mov {d}.16b, {0}.16b", SIMPLE, new, (old,))
+
+    def _save(self, x: Vector) -> Instruction:
+        return Instruction("str {0:q}, {at}", STORE, None, (x,), self._home(x))
+
+    def _restore(self, new: Vector, old: Vector) -> Instruction:
+        return Instruction("ldr {d:q}, {at}", LOAD, new, (), self._home(old))
+
+    def _pointers(self, accesses: Sequence[Access]) -> dict[Access, Access]:
+        """The access that each one is addressed from. Those that move alike share a pointer."""
+        leaders, chosen = dict[tuple[Buffer, bytes], list[Access]](), {}
+        for one in sorted(accesses, key=lambda access: int(access.offsets[0])):
+            alike = leaders.setdefault((one.buffer, (one.offsets - one.offsets[0]).tobytes()), [])
+            near = (x for x in alike if _reaches(one.offsets[0] - x.offsets[0], one.size))
+            chosen[one] = next(near, one)
+            alike += [one] * (chosen[one] is one)
+        return chosen
+
+    def _looked_up(self, offsets: Ints) -> str:
+        """Load this turn's offset from a table."""
+        self.offsets.append(offsets)
+        return f"ldr w{_TEMPORARY[1:]}, [{_ROW}, #{4 * len(self.offsets) - 4}]"
+
+    def lines(self, bases: dict[Buffer, tuple[str, int]]) -> Iterator[str]:
+        """`bases` has a register and an offset for each buffer that is no table."""
+        leader = self._pointers([one.access for one, _ in self.entry + self.body if one.access])
+        users = Counter(leader.values())
+        ranked = sorted(users, key=lambda x: (x.buffer in bases, -users[x]))
+        pointers = dict(zip(ranked, _POINTERS, strict=False))
+        setup, top, bottom = list[str](), list[str](), list[str]()
+        for access, pointer in list(pointers.items()):
+            base, start = bases.get(access.buffer, (pointer, 0))
+            strides = set(np.diff(access.offsets)) or {0}
+            if len(strides) == 1:
+                setup += [f"ADDRESS({pointer}, {access.buffer.name})"] * (base == pointer)
+                setup += _add(pointer, base, start + access.offsets[0])
+                bottom += _add(pointer, pointer, strides.pop())
+            elif users[access] > 1:
+                top.append(self._looked_up(start + access.offsets))
+                top.append(f"add {pointer}, {base}, {_TEMPORARY}")
+            else:
+                del pointers[access]
+
+        def printed(one: Instruction, places: dict[Vector, int]) -> Iterator[str]:
+            at, text = "", one.text
+            if one.access and (first := leader[one.access]) in pointers:
+                distance = one.access.offsets[0] - first.offsets[0]
+                at = f"[{pointers[first]}, #{distance}]"
+                if distance % one.access.size:
+                    text = text.replace("ldr", "ldur").replace("str", "stur")
+            elif one.access:
+                base, start = bases[one.access.buffer]
+                yield self._looked_up(start + one.access.offsets)
+                at = f"[{base}, {_TEMPORARY}]"
+            result = one.result and _Register(places[one.result])
+            yield text.format(*(_Register(places[x]) for x in one.operands), d=result, at=at)
+
+        setup += [line for pair in self.entry for line in printed(*pair)]
+        body = [line for pair in self.body for line in printed(*pair)]
+        if self.offsets:
+            setup.append(f"ADDRESS({_ROW}, {self.label}_offsets)")
+            bottom += _add(_ROW, _ROW, 4 * len(self.offsets))
+        yield from setup
+        if self.turns == 1:
+            yield from body
+        else:
+            yield from [f"mov {_COUNTER}, #{self.turns}", "1:", *top, *body, *bottom]
+            yield from [f"subs {_COUNTER}, {_COUNTER}, #1", "b.ne 1b"]
+
+    def tables(self) -> Iterator[str]:
+        """Constants lie turn by turn, in the order of their use."""
+        for buffer, turns in (self.fixed, 1), (self.varying, self.turns):
+            vectors = self.slots[buffer]
+            rows = [x.table[t] for t in range(turns) for x in vectors if x.table is not None]
+            yield from _table(buffer.name, rows, [x.bits for x in vectors] * turns)
+        rows = list(np.array(self.offsets).T)
+        yield from _table(f"{self.label}_offsets", rows, [32] * len(rows))
+
+
+def _function(routine: Routine) -> Iterator[str]:
+    spills, symbol = Buffer("spills", 0), routine.symbol
+    blocks = [block for block in routine.blocks if block.instructions]
+    loops = [_Loop(f"{symbol}_{i}", block, spills) for i, block in enumerate(blocks)]
+    used = {r for loop in loops for _, places in loop.entry + loop.body for r in places.values()}
+    # A callee keeps the lower halves of v8 to v15.
+    pairs = [r for r in range(8, 16, 2) if used & {r, r + 1}]
+    bases, frame = {x: (f"x{i}", 0) for i, x in enumerate(routine.buffers)}, 16 * len(pairs)
+    for buffer in spills, *routine.scratches:
+        bases[buffer], frame = ("sp", frame), frame + -(-buffer.bytes // 16) * 16
+    yield f"/* {symbol}({', '.join(buffer.name for buffer in routine.buffers)})"
+    if routine.q:
+        yield f" * Modulo {routine.q}. It leaves magnitudes up to {routine.bound.max()}."
+    yield from [" */", f"FUNCTION({symbol})", *_add("sp", "sp", -frame)]
+    yield from (f"stp d{r}, d{r + 1}, [sp, #{16 * i}]" for i, r in enumerate(pairs))
+    for loop in loops:
+        yield from loop.lines(bases)
+    yield from (f"ldp d{r}, d{r + 1}, [sp, #{16 * i}]" for i, r in enumerate(pairs))
+    yield from [*_add("sp", "sp", frame), "ret", f"END({symbol})", "TABLES"]
+    for loop in loops:
+        yield from loop.tables()
+    yield ""
+
+
+def assembly(routines: Sequence[Routine]) -> dict[str, str]:
+    """These routines, for Linux and macOS."""
+
+    def indented(line: str) -> str:
+        flush = not line or line.startswith(("/*", " *", "FUNCTION", "END", "TABLES"))
+        return line if flush or line.endswith(":") else f"  {line}"
+
+    lines = [indented(line) for routine in routines for line in _function(routine)]
+    start = '/* Generated from the strategy of polymul.h. */\n#include "aarch64.h"\n\n'
+    return {"stages.S": start + "\n".join(lines)} | native("vector/aarch64.h")

@@ -1,0 +1,125 @@
+"""List scheduling: interleave a block's instructions so that the multiplier seldom waits.
+
+The machine here is a simple one that issues in order. It knows pipes and latencies only, and
+nothing of any meter. An instruction moves up only if the rest still fits the registers.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ringlab.kernels.vector.code import Access, Instruction
+from ringlab.kernels.vector.registers import low_values
+from ringlab.kernels.vector.values import Vector
+
+_WINDOW = 96
+"""How far an instruction may move up."""
+
+
+def _overlap(first: Access, second: Access) -> bool:
+    gap = second.offsets - first.offsets
+    return bool(((gap < first.size) & (-gap < second.size)).any())
+
+
+def _predecessors(code: Sequence[Instruction]) -> list[set[int]]:
+    made, readers, before = dict[Vector, int](), defaultdict(list), list[set[int]]()
+    accesses: list[tuple[int, Access, bool]] = []
+    for i, one in enumerate(code):
+        before.append({made[x] for x in one.operands if x in made})
+        if one.tied:
+            before[i].update(readers[one.operands[0]])
+        for x in one.operands:
+            readers[x].append(i)
+        if one.result:
+            made[one.result] = i
+        if one.access:
+            stores = one.result is None
+            for j, other, stored in reversed(accesses):
+                if j < i - _WINDOW:
+                    break
+                # A routine may work in place, so a store waits for loads from any buffer.
+                same = other.buffer is one.access.buffer
+                if (same if stored else stores) and _overlap(other, one.access):
+                    before[i].add(j)
+            accesses.append((i, one.access, stores))
+    return before
+
+
+class _Pressure:
+    """How many registers, and low ones, are in use before each instruction that is left."""
+
+    def __init__(self, code: Sequence[Instruction], kept: Collection[Vector]) -> None:
+        self.code, low = code, low_values(code)
+        self.readers: dict[Vector, list[int]] = defaultdict(list)
+        for i, one in enumerate(code):
+            for x in set(one.operands).difference(kept):
+                self.readers[x].append(i)
+        self.weight = {x: np.array([1, x in low]) for x in self.readers}
+        self.used = np.zeros((len(code), 2), np.int64)
+        for i, one in enumerate(code):
+            if one.result:
+                self.used[i + 1 : self.readers[one.result][-1] + 1] += self.weight[one.result]
+
+    def move_up(self, i: int, first: int, room: tuple[int, int]) -> bool:
+        """Take instruction i ahead of those from `first` on, if there is room."""
+        one, used = self.code[i], self.used[first : i + 1].copy()
+        operands = [x for x in set(one.operands) if x in self.weight]
+        if one.result:
+            used += self.weight[one.result]
+        for x in operands:
+            if self.readers[x][-1] == i:
+                since = self.readers[x][-2] + 1 - first if len(self.readers[x]) > 1 else 0
+                used[since:] -= self.weight[x]
+        if i > first and (used > room).any():
+            return False
+        self.used[first : i + 1] = used
+        for x in operands:
+            self.readers[x].remove(i)
+        return True
+
+
+def schedule(
+    code: Sequence[Instruction], kept: Collection[Vector], room: tuple[int, int], rate: float
+) -> list[Instruction]:
+    """The same instructions in a better order, for a machine that issues `rate` in a cycle."""
+    before, after, pressure = _predecessors(code), defaultdict(list), _Pressure(code, kept)
+    for i, earlier in enumerate(before):
+        for j in earlier:
+            after[j].append(i)
+    ready = {i: 0.0 for i, earlier in enumerate(before) if not earlier}
+    free, started = defaultdict[str, float](float), dict[Vector, tuple[float, Instruction]]()
+    order, done, first, now = list[Instruction](), set[int](), 0, 0.0
+
+    def operands_ready(one: Instruction) -> float:
+        times = [0.0]
+        for k, x in enumerate(one.operands):
+            if x in started:
+                time, maker = started[x]
+                chained = one.tied and k == 0 and one.unit.pipes == maker.unit.pipes
+                times.append(time + ((chained and maker.unit.forward) or maker.unit.latency))
+        return max(times)
+
+    def start(i: int) -> float:
+        return max(now, ready[i], min(free[pipe] for pipe in code[i].unit.pipes))
+
+    while ready:
+        near = (i for i in ready if i <= first + _WINDOW)
+        # Of those that can start soonest, multiplications go first: they have one pipe only.
+        ranked = sorted(near, key=lambda i: (start(i), code[i].unit.forward is None, i))
+        i = next(i for i in ranked if pressure.move_up(i, first, room))
+        one, time = code[i], start(i)
+        free[next(p for p in one.unit.pipes if free[p] <= time)] = time + one.unit.busy
+        now = time + 1 / rate
+        if one.result:
+            started[one.result] = time, one
+        order.append(one)
+        done.add(i)
+        del ready[i]
+        for j in after[i]:
+            before[j].remove(i)
+            if not before[j]:
+                ready[j] = operands_ready(code[j])
+        while first in done:
+            first += 1
+    return order

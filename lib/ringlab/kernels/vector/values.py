@@ -1,0 +1,114 @@
+"""What a vector routine computes with: arrays in memory, vectors, and their worst cases."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+
+if TYPE_CHECKING:
+    from ringlab.kernels.vector.routine import Routine
+
+
+class Buffer:
+    """An array of signed words, with the largest magnitude that each entry can have now."""
+
+    def __init__(self, name: str, size: int, bits: int = 16, bound: Any = None) -> None:
+        self.name, self.size, self.bits = name, size, bits
+        self.bound: Ints = np.full(size, 1 << bits - 1 if bound is None else bound, np.int64)
+
+    @property
+    def bytes(self) -> int:
+        return self.size * self.bits // 8
+
+
+@dataclass(eq=False)
+class Vector:
+    """The contents of a register. It is written once."""
+
+    routine: "Routine"
+    bits: int
+    bound: Ints
+    """The largest magnitude, by turn of the loop and by lane. An axis may have length 1."""
+    table: Ints | None = None
+    """Of a constant: its words by turn and lane, with one row if all turns agree."""
+
+    @property
+    def worst(self) -> int:
+        return int(self.bound.max())
+
+    def lane(self, index: int) -> "Lane":
+        return Lane(self, index)
+
+    def __add__(self, other: "Vector") -> "Vector":
+        return self.routine.add(self, other)
+
+    def __sub__(self, other: "Vector") -> "Vector":
+        return self.routine.add(self, other, -1)
+
+    def __neg__(self) -> "Vector":
+        return self.routine.negate(self)
+
+    def __lshift__(self, count: int) -> "Vector":
+        return self.routine.shift_left(self, count)
+
+    def __rshift__(self, count: int) -> "Vector":
+        return self.routine.shift_right(self, count)
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One lane of a vector, as a factor for all lanes of another."""
+
+    vector: Vector
+    index: int
+
+    @property
+    def bound(self) -> Ints:
+        bound = self.vector.bound
+        return bound[:, [self.index]] if bound.shape[1] > 1 else bound
+
+
+@dataclass(frozen=True, eq=False)
+class Lanes:
+    """A constant that differs from lane to lane: by lane, or by turn and lane."""
+
+    entries: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Wide:
+    """Sums of products in words of twice the width. They fill two registers."""
+
+    halves: tuple[Vector, Vector]
+    bound: Ints
+    """By turn and by lane of the factors."""
+
+    def __add__(self, other: "Wide") -> "Wide":
+        return self.halves[0].routine.add_wide(self, other)
+
+    def __sub__(self, other: "Wide") -> "Wide":
+        return self.halves[0].routine.add_wide(self, other, -1)
+
+
+type Constant = int | Ints | Lanes
+"""A plain array has one entry for each turn of the loop."""
+type Factor = Vector | Lane | Constant
+type Term = tuple[Vector, Factor] | tuple[Vector, Factor, int]
+"""Two factors, and perhaps a sign."""
+
+
+def entries(constant: Constant) -> Ints:
+    """By turn and lane, with length 1 along an axis where nothing changes."""
+    if isinstance(constant, Lanes):
+        table = np.atleast_2d(np.asarray(constant.entries, np.int64))
+    else:
+        table = np.asarray(constant, np.int64).reshape(-1, 1)
+    table = table[:1] if (table == table[:1]).all() else table
+    return table[:, :1] if (table == table[:, :1]).all() else table
+
+
+def magnitude(factor: Factor) -> Ints:
+    """By turn and lane."""
+    return factor.bound if isinstance(factor, Vector | Lane) else abs(entries(factor))
