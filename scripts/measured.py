@@ -11,6 +11,7 @@ from ringlab.kem.scheme import Choice
 from ringlab.kem.stored import Costs
 from ringlab.kernels import catalogue, stored
 from ringlab.strategies.named import NAMED
+from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 
 _ALL_KERNELS = "host", "cortex-m4"
 """Elsewhere, portable C gets a row only if the ring has no tuned kernel for any operands."""
@@ -91,6 +92,8 @@ def kernel_rows() -> Iterator[KernelRow]:
                     both = named.rings is None or len(tuned) > 1
                     for small in [True] if named.small else [False, True] if both else [False]:
                         yield KernelRow(named.name, ring.name, target, small)
+        for target in catalogue.TARGETS if ring in PRODUCT_FORM.weights else ():
+            yield KernelRow(PRODUCT_FORM.name, ring.name, target, False)
 
 
 def kem_rows() -> list[KemRow]:

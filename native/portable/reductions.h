@@ -5,6 +5,13 @@
 
 #include <stdint.h>
 
+/* An AVR would copy a table that is merely const into its RAM. */
+#if defined(__AVR__) && !defined(__STRICT_ANSI__)
+#define IN_FLASH __flash
+#else
+#define IN_FLASH
+#endif
+
 /* a / 2^16 modulo m, where m * inverse = 1 modulo 2^16.
  * In: |a| + 2^15 m < 2^31. Out: at most |a| / 2^16 + m / 2. */
 static inline int16_t montgomery16(int32_t a, int32_t m, int16_t inverse) {

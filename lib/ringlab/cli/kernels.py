@@ -6,9 +6,10 @@ from typing import Any
 
 from ringlab.cli.options import RING_HELP
 from ringlab.cli.terminal import Result
-from ringlab.kernels import catalogue, stored
+from ringlab.kernels import Kernel, catalogue, stored
 from ringlab.report import Table
 from ringlab.rings import Ring
+from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 
 SUMMARY = "list the kernels, for one ring or for all the named ones"
 EXAMPLE = "ringlab kernels --ring sntrup761 --target cortex-m4"
@@ -23,21 +24,34 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--target", metavar="T", help=" or ".join(catalogue.TARGETS))
 
 
+def _default(ring: Ring, target: str, small: bool) -> str | None:
+    """None where no kernel fits."""
+    named = catalogue.fastest(ring, target, small)
+    return named.name if catalogue.fits(named, ring, target, small) else None
+
+
 def _rows(ring: Ring, target: str) -> Iterator[dict[str, Any]]:
-    default, default_small = (catalogue.fastest(ring, target, small) for small in (False, True))
-    for named in catalogue.serving(ring):
-        figures = stored.find(named.name, ring, target, named.small)
+    default, default_small = (_default(ring, target, small) for small in (False, True))
+    kernels = [
+        (named.name, named.small, catalogue.is_tuned(named.name, ring, target), named.source)
+        for named in catalogue.serving(ring)
+    ]
+    if ring in PRODUCT_FORM.weights:
+        tuned = Kernel.named(ring, PRODUCT_FORM.name, target).tuned
+        kernels.append((PRODUCT_FORM.name, False, tuned, PRODUCT_FORM.source))
+    for name, small, tuned, source in kernels:
+        figures = stored.find(name, ring, target, small)
         yield {
-            "name": named.name,
+            "name": name,
             "ring": ring.name,
             "target": target,
-            "small": named.small,
-            "tuned": catalogue.is_tuned(named.name, ring, target),
-            "default": named is default,
-            "default_small": named is default_small,
+            "small": small,
+            "tuned": tuned,
+            "default": name == default,
+            "default_small": name == default_small,
             "cycles": figures.cycles if figures else None,
             "basis": figures.basis if figures else None,
-            "source": named.source,
+            "source": source,
         }
 
 

@@ -6,9 +6,11 @@ from ringlab.cli.options import add_kernel, kernel
 from ringlab.cli.terminal import Result
 from ringlab.errors import InputError
 from ringlab.files import read_coefficients
+from ringlab.files.positions import read_positions
 from ringlab.files.text import display_name
 from ringlab.report import excerpt
 from ringlab.rings import Ring
+from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 
 SUMMARY = "multiply two files of coefficients, and print the product's, one a line"
 EXAMPLE = "ringlab multiply a.txt b.txt --ring sntrup761 --small"
@@ -18,7 +20,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "a", metavar="A", help="integers, lowest degree first: a column, a row, a list, a C array"
     )
-    parser.add_argument("b", metavar="B", help="the same; either file may be - for standard input")
+    parser.add_argument(
+        "b",
+        metavar="B",
+        help="the same, or for --kernel product-form three lines of signed positions; "
+        "either file may be - for standard input",
+    )
     add_kernel(parser)
 
 
@@ -46,6 +53,7 @@ def run(options: Namespace) -> Result:
     if options.a == options.b == "-":
         raise InputError("only one of the two files can be standard input")
     ring = Ring(options.ring)
-    a, b = _operand(options.a, ring), _operand(options.b, ring, options.small)
+    a, sparse = _operand(options.a, ring), options.kernel == PRODUCT_FORM.name
+    b = read_positions(options.b) if sparse else _operand(options.b, ring, options.small)
     product = kernel(options)(a, b)
     return Result(product, "\n".join(map(str, product)))

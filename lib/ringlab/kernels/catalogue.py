@@ -1,26 +1,45 @@
 """Which kernels there are, on which targets, and which one to use when none is named."""
 
 import difflib
+import platform
+from collections.abc import Callable
 from functools import lru_cache
 from math import inf
 
-from ringlab.errors import InputError
-from ringlab.kernels import cortex_m4, stored
+from ringlab.errors import InputError, TooLarge
+from ringlab.kernels import avr, cortex_m4, stored, vector
 from ringlab.kernels.cortex_m4 import good
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source
 from ringlab.kernels.tuning import Tuning
+from ringlab.kernels.vector import wrapping
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
 from ringlab.strategies.named import NAMED, Named
+from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 from ringlab.strategies.strategy import Strategy
+from ringlab.targets.avr import Avr
 from ringlab.targets.cortex_a72 import CortexA72
 from ringlab.targets.cortex_m4 import CortexM4
 from ringlab.targets.host import Host
 from ringlab.targets.library import Library
 
-TARGETS: dict[str, type[Library]] = {"host": Host, "cortex-m4": CortexM4, "cortex-a72": CortexA72}
-_TUNINGS = {"cortex-m4": cortex_m4.TUNINGS}
+_HOST_IS_ARM = platform.machine().lower() in ("aarch64", "arm64")
+
+TARGETS: dict[str, type[Library]] = {
+    "host": Host,
+    "cortex-m4": CortexM4,
+    "cortex-a72": CortexA72,
+    "avr": Avr,
+}
+_TUNINGS = {"cortex-m4": cortex_m4.TUNINGS, "avr": avr.TUNINGS}
+_TUNINGS |= {"cortex-a72": vector.NEON, "host": vector.NEON if _HOST_IS_ARM else vector.AVX2}
+_FAMILIES: dict[str, Callable[[Strategy], Source | None]] = {
+    "cortex-m4": good.tuned,
+    "cortex-a72": wrapping.neon,
+    "host": wrapping.neon if _HOST_IS_ARM else wrapping.avx2,
+}
+"""Tuned code that also serves chains with no name: other rings, sizes, roots and points."""
 
 
 def checked_target(target: str) -> str:
@@ -42,9 +61,15 @@ def is_tuned(name: str, ring: Ring, target: str, small: bool = True) -> bool:
 def source(strategy: Strategy, target: str, name: str | None = None) -> Source:
     """Tuned stages where the target has them for this chain, and portable C otherwise."""
     if tuning := _tuning(name or identify(strategy), strategy.ring, target, strategy.small):
-        return tuning.source(strategy) or portable(strategy)
-    # Good's assembly also serves chains with no name: other rings, primes and roots.
-    return (target == "cortex-m4" and good.tuned(strategy)) or portable(strategy)
+        found = tuning.source(strategy)
+    else:
+        found = _FAMILIES[target](strategy) if target in _FAMILIES else None
+    return fitted(found or portable(strategy), strategy.ring, target)
+
+
+def fitted(found: Source, ring: Ring, target: str) -> Source:
+    """The source as its target needs it. On the AVR, that is within its RAM."""
+    return avr.fitted(found, ring) if target == "avr" else found
 
 
 def identify(strategy: Strategy) -> str | None:
@@ -78,7 +103,21 @@ def fastest(ring: Ring, target: str, small: bool) -> Named:
         found = stored.find(named.name, ring, target, small)
         return found.cycles if found else inf
 
-    return min(valid(ring, small), key=cycles)
+    best = min(valid(ring, small), key=cycles)
+    if target == "avr" and cycles(best) == inf:
+        # Only what fits is stored. Without a figure, tuned code is the likeliest to.
+        return max(valid(ring, small), key=lambda one: is_tuned(one.name, ring, target, small))
+    return best
+
+
+def fits(named: Named, ring: Ring, target: str, small: bool) -> bool:
+    """Whether this kernel has room on the target. Only the AVR is tight."""
+    if target != "avr" or stored.find(named.name, ring, target, small):
+        return True
+    try:
+        return bool(source(_built(named, ring, small), target, named.name))
+    except TooLarge:
+        return False
 
 
 def choose(ring: Ring, name: str | None, target: str, small: bool) -> Named:
@@ -87,9 +126,10 @@ def choose(ring: Ring, name: str | None, target: str, small: bool) -> Named:
         return fastest(ring, target, small)
     choices = {named.name: named for named in serving(ring)}
     if name not in choices:
-        close = difflib.get_close_matches(str(name), choices, n=1)
+        names = [*choices, *[PRODUCT_FORM.name] * (ring in PRODUCT_FORM.weights)]
+        close = difflib.get_close_matches(str(name), names, n=1)
         raise InputError(
-            f"{excerpt(ring.name)} has no kernel named {excerpt(name)}; it has {', '.join(choices)}"
+            f"{excerpt(ring.name)} has no kernel named {excerpt(name)}; it has {', '.join(names)}"
             + (f". Did you mean {close[0]}?" if close else "")
         )
     if choices[name].small and not small:

@@ -13,6 +13,7 @@ from ringlab.errors import InputError
 from ringlab.kernels.catalogue import TARGETS
 from ringlab.kernels.portable.unit import table
 from ringlab.rings.samples import extreme_operands, random_operands
+from ringlab.strategies.product_form import ProductForm
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native, units
 from ringlab.targets.tools import QEMU_AARCH64, QEMU_ARM, SIMAVR
@@ -21,11 +22,18 @@ _EMULATORS = {"cortex-m4": QEMU_ARM, "cortex-a72": QEMU_AARCH64, "avr": SIMAVR}
 _STARTS = {"cortex-m4": "cortex-m4/export/start.S", "avr": "avr/export/start.c"}
 
 
-def _vectors(strategy: Strategy, target: str) -> str:
-    ring = strategy.ring
-    samples = random_operands(ring, strategy.small, 2), extreme_operands(ring, strategy.small)
+def _vectors(strategy: Strategy | ProductForm, target: str) -> str:
+    ring, small = strategy.ring, isinstance(strategy, Strategy) and strategy.small
+    samples = random_operands(ring, small, 2), extreme_operands(ring, small)
     a, b = (np.vstack([x[:2], y[:2]]) for x, y in zip(*samples, strict=True))
-    c = np.array(list(map(ring.multiply, a, b)))
+    dense = b
+    if isinstance(strategy, ProductForm):
+        forms = list(map(strategy.sample, range(len(a))))
+        b, dense = (
+            np.array([np.vstack(f) for f in forms]),
+            np.array(list(map(strategy.expand, forms))),
+        )
+    c = np.array(list(map(ring.multiply, a, dense)))
     qualifier = "static const" + " __flash" * (target == "avr")
     tables = [
         table("polymul_t", f"vectors_{name}", rows.flat, qualifier)
@@ -101,7 +109,9 @@ clean:
 """
 
 
-def extras(strategy: Strategy, target: str, files: Mapping[str, str]) -> dict[str, str]:
+def extras(
+    strategy: Strategy | ProductForm, target: str, files: Mapping[str, str]
+) -> dict[str, str]:
     """What an exported folder holds beside the sources."""
     test = native("portable/check.c") | {"vectors.h": _vectors(strategy, target)}
     if target in _STARTS:

@@ -4,20 +4,23 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.errors import InputError, MissingTool
+from ringlab.errors import InputError, MissingTool, TooLarge
 from ringlab.kernels import catalogue, export, readback, stored
 from ringlab.kernels.arrays import ArrayPath
+from ringlab.kernels.product_form import ProductFormKernel
 from ringlab.kernels.source import Source, coefficient_type
 from ringlab.report import Table
 from ringlab.rings.operands import check_room, multiply_with, operand_rows
 from ringlab.rings.ring import Ring
 from ringlab.rings.samples import random_operands
+from ringlab.strategies.named.cdg19 import PRODUCT_FORM
+from ringlab.strategies.product_form import ProductForm
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.host import Host
 from ringlab.targets.library import Library
@@ -43,8 +46,14 @@ class Kernel:
     def named(
         cls, ring: Ring | str, name: str | None = None, target: str = "host", small: bool = False
     ) -> "Kernel":
-        """One of ringlab's own kernels: by default the fastest that is valid for the operands."""
+        """One of ringlab's own kernels: by default the fastest that is valid for the operands.
+
+        "product-form" gives a `ProductFormKernel`, whose b is three lists of positions.
+        """
         ring = Ring(ring)
+        if name == PRODUCT_FORM.name and ring in PRODUCT_FORM.weights:
+            form = ProductForm(ring, PRODUCT_FORM.weights[ring])
+            return cast(Kernel, ProductFormKernel(form, target))
         chosen = catalogue.choose(ring, name, catalogue.checked_target(target), bool(small))
         kernel = cls(chosen.chain(Strategy(ring, small)), target)
         kernel.name = chosen.name
@@ -59,7 +68,7 @@ class Kernel:
     def _library(self) -> Library:
         target = catalogue.TARGETS[self.target]
         if self._source.stack > target.stack_limit:
-            raise InputError(
+            raise TooLarge(
                 f"this strategy keeps {self._source.stack:,} bytes on the stack, and the limit "
                 f"on {self.target} is {target.stack_limit:,}"
             )

@@ -52,6 +52,10 @@ def _toeplitz(work: Schoolbook, arithmetic: Arithmetic, unit: Unit) -> str:
     return nest([("k", count), ("i", n)], statements)
 
 
+def _sum_type(arithmetic: Arithmetic) -> str:
+    return word(arithmetic) if isinstance(arithmetic, WrappingArithmetic) else wide(arithmetic)
+
+
 def _schoolbook(work: Schoolbook, arithmetic: Arithmetic, unit: Unit) -> str:
     """Every x1[i]·x2[j] is added to sum[i + j], with an i and a j for each variable."""
     count, shape, size = work.product.count, work.product.b_shape, prod(work.product.c_shape)
@@ -61,10 +65,9 @@ def _schoolbook(work: Schoolbook, arithmetic: Arithmetic, unit: Unit) -> str:
     i, j = ([loop(*one) for one in loops] for loops in (inner, outer))
     term = _term(work, arithmetic, unit, *(flat([k, *at], (count, *shape)) for at in (i, j)))
     place = flat([u + v for u, v in zip(i, j, strict=True)], work.product.c_shape)
-    kind = word(arithmetic) if isinstance(arithmetic, WrappingArithmetic) else wide(arithmetic)
     result = _narrowed(f"sum[{index(n, unit)}]", arithmetic, unit)
     blocks = [
-        f"{kind} sum[{size}];",
+        f"{_sum_type(arithmetic)} sum[{size}];",
         nest([("n", size)], [f"sum[{index(n, unit)}] = 0;"], 0),
         nest(outer + inner, [f"sum[{index(place, unit)}] += {term};"], 0),
         nest([("n", size)], [f"y[{index(k * size + n, unit)}] = {result};"], 0),
@@ -127,3 +130,11 @@ def body(action: Action, unit: Unit) -> str:
             return _remainder(work, arithmetic, unit)
         case Recombine():
             return _recombine(work, action.target.size, arithmetic, unit)
+
+
+def frame(action: Action) -> int:
+    """The bytes of the array that its function keeps on the stack."""
+    work = action.work
+    if isinstance(work, Schoolbook) and not work.product.toeplitz:
+        return prod(work.product.c_shape) * np.dtype(_sum_type(action.arithmetic)[:-2]).itemsize
+    return 4 * work.length if isinstance(work, Remainder) else 0

@@ -12,11 +12,27 @@ from ringlab.operators.values import Add, Constant, Dot, Factor, Negate, Read, V
 from ringlab.strategies.schedule import Reduce
 
 _WIDTH = 100
+_SHORT_INT = 2**15 - 1
+"""The largest int on an 8-bit processor."""
 
 
 def _signed_sum(terms: Iterable[tuple[int, str]]) -> str:
     text = "".join(f" {'-' if sign < 0 else '+'} {term}" for sign, term in terms)
     return text[3:] if text.startswith(" +") else "-" + text[3:] if text else "0"
+
+
+def _most(at: Index) -> int:
+    """A bound on its size, and on that of every partial sum."""
+    return abs(at.offset) + sum(abs(weight) * _most_of(one) for weight, one in at.terms)
+
+
+def _most_of(one: Atom) -> int:
+    if isinstance(one, Loop):
+        return one.extent - 1
+    if isinstance(one, Lookup):
+        return max(map(abs, one.entries))
+    left, right = _most(one.left), _most(one.right)
+    return {"*": left * right, "%": right - 1, "/": left // max(1, one.right.offset)}[one.symbol]
 
 
 def index(at: Index, unit: Unit) -> str:
@@ -29,13 +45,17 @@ def index(at: Index, unit: Unit) -> str:
             return one.name
         if isinstance(one, Lookup):
             return f"{unit.table(one.name, 'int32_t', one.entries)}[{index(one.at, unit)}]"
-        text = f"{grouped(one.left)} {one.symbol} {grouped(one.right)}"
+        cast = "(int32_t)" * (one.symbol == "*" and _most_of(one) > _SHORT_INT)
+        text = f"{cast}{grouped(one.left)} {one.symbol} {grouped(one.right)}"
         return text if alone else f"({text})"
 
-    terms = [
-        (weight, atom(one, True) if abs(weight) == 1 else f"{abs(weight)} * {atom(one, False)}")
-        for weight, one in at.terms
-    ]
+    def term(size: int, one: Atom, first: bool) -> str:
+        # Where an int may be too short, the first term widens the sum, and a large one itself.
+        wide = _most(at) > _SHORT_INT if first else size * _most_of(one) > _SHORT_INT
+        text = atom(one, not wide) if size == 1 else f"{size} * {atom(one, False)}"
+        return "(int32_t)" * wide + text
+
+    terms = [(w, term(abs(w), one, k == 0)) for k, (w, one) in enumerate(at.terms)]
     return _signed_sum(terms + [(at.offset, str(abs(at.offset)))] * (at.offset != 0))
 
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ringlab.arithmetic.machine import Arithmetic, WrappingArithmetic
-from ringlab.kernels.portable.actions import body
+from ringlab.kernels.portable.actions import body, frame
 from ringlab.kernels.portable.expressions import nest
 from ringlab.kernels.portable.unit import Unit, word
 from ringlab.kernels.source import Source, Stage, header, layout
-from ringlab.operators.division import Remainder
 from ringlab.strategies import tree
 from ringlab.strategies.program import Action, Array, Contents, Program
 from ringlab.strategies.strategy import Strategy
@@ -72,8 +71,7 @@ def _part(
             names[array] = scratch.name
         calls.append(_call(action, names, unit))
     lines = [f"  {word(s.arithmetic)} {s.name}[{s.size}];" for s in pool] + calls
-    division = max((4 * a.work.length for a in actions if isinstance(a.work, Remainder)), default=0)
-    stack = sum(s.size * s.arithmetic.bits // 8 for s in pool) + division
+    stack = sum(s.size * s.arithmetic.bits // 8 for s in pool) + max(map(frame, actions), default=0)
     return f"void polymul_{name}({_PARAMETERS[name]}) {{\n" + "\n".join(lines) + "\n}", stack
 
 
@@ -148,5 +146,6 @@ def portable(strategy: Strategy) -> Source:
         "polymul.h": header(strategy, layouts),
         "parts.c": "\n\n".join([head, unit.text(), *parts, accumulate]) + "\n",
     }
-    stack = sum(one.itemsize for one in layouts.values()) + max(stacks)
+    held = ["a_hat", "b_hat", *["c_hat"] * (layouts["c_hat"] != layouts["a_hat"])]
+    stack = sum(layouts[name].itemsize for name in held) + max(stacks)
     return Source(files, layouts, _stages(strategy, program), stack)

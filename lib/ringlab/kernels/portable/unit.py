@@ -106,7 +106,8 @@ class Unit:
     def text(self) -> str:
         """All the definitions, in an order that compiles."""
         blocks = ["\n".join(self._reductions.values())]
-        blocks += [table(kind, name, values) for name, (kind, values) in self._tables.items()]
+        for name, (kind, values) in self._tables.items():
+            blocks.append(table(kind, name, values, "static const IN_FLASH"))
         for (parameters, body), name in self._functions.items():
             title, worst = self._notes[name]
             note = title + ("." if worst is None else f". Out: at most {worst} in size.")
