@@ -17,4 +17,6 @@ def keccak(target: str) -> dict[str, str]:
     )
     files = native(*(f"kem/keccak/{name}" for name in ("sha3.h", "sha3.c", "unrolled.h")))
     files["keccak.h"] = header
-    return files | ({"permute.S": cortex_m4.source()} if tuned else native("kem/keccak/permute.c"))
+    if tuned:
+        return files | {"permute.S": cortex_m4.source()}
+    return files | native(f"kem/keccak/{'permute_bytes' if target == 'avr' else 'permute'}.c")
