@@ -7,7 +7,7 @@
 
 #ifdef __AVR__
 /* The tape would not fit in RAM, and the simulator feeds it through a register. */
-#define NEXT() (*(volatile uint8_t *)0x3e)
+#define NEXT() (*(volatile uint8_t *)0x4b)
 #else
 #define NEXT() (*tape.next++)
 #endif
