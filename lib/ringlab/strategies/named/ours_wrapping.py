@@ -8,7 +8,7 @@ _WIDE = {
     "ntruhrss701": (720, "T5 K3 K3"),
     "ntruhps4096821": (864, "T3 T3 T3 K2"),
     "ntruhps40961229": (1296, "T3 T3 T3 T3"),
-    "ntruhrss1373": (1440, "T3 T3 K5 K2"),
+    "ntruhrss1373": (1440, "K5 T3 T3 K2"),
 }
 
 NAMED = [

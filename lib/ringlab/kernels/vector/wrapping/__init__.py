@@ -20,13 +20,14 @@ from ringlab.strategies.strategy import Strategy
 def neon(strategy: Strategy, planner: plans.Planner = plans.fused) -> Source | None:
     """None if the strategy is no such chain."""
     chain = Chain.of(strategy)
-    return chain and Wrapping(Neon, chain, planner(chain)).source()
+    return Wrapping(Neon, chain, planner(chain)).source() if chain else None
 
 
 def avx2(strategy: Strategy) -> Source | None:
     """Likewise, with portable C for a processor that lacks AVX2."""
-    chain = Chain.of(strategy)
-    return chain and with_fallback(strategy, Wrapping(Avx2, chain, plans.streamed(chain)).source())
+    if not (chain := Chain.of(strategy)):
+        return None
+    return with_fallback(strategy, Wrapping(Avx2, chain, plans.streamed(chain)).source())
 
 
 _CCHLY23 = "toeplitz-tc", "toom-cook"

@@ -5,12 +5,12 @@ operand "b" or the result "c".
 """
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from math import prod
 
 import numpy as np
 
-from ringlab.arithmetic.modular import Ints
+from ringlab.arithmetic.modular import Ints, centre
 from ringlab.kernels.vector.wrapping import circuits
 from ringlab.kernels.vector.wrapping.circuits import WORD, Circuit
 from ringlab.rings.ring import Ring
@@ -39,9 +39,11 @@ class Chain:
     @classmethod
     def of(cls, strategy: Strategy) -> "Chain | None":
         """None if the strategy is of another kind, or loses more bits than a word has spare."""
-        first, *rest = strategy.steps or [None]
+        if not suits(strategy.ring) or len(strategy.steps) < 2:
+            return None
+        first, *rest = strategy.steps
         steps = tuple(step for step in rest if isinstance(step, SchemeStep))
-        if not (suits(strategy.ring) and isinstance(first, Step) and 0 < len(steps) == len(rest)):
+        if not isinstance(first, Step) or len(steps) < len(rest):
             return None
         chain = cls(strategy, first, steps)
         padded = first.name in ("Toeplitz form", "embed")
@@ -52,6 +54,11 @@ class Chain:
     @property
     def toeplitz(self) -> bool:
         return self.steps[0].parent.toeplitz
+
+    @property
+    def twist(self) -> int:
+        """The c of x^n − c."""
+        return int(centre(-self.strategy.ring.modulus[0], self.strategy.ring.q))
 
     @property
     def depth(self) -> int:
@@ -87,16 +94,23 @@ class Chain:
     def _splittings(self) -> list[tuple[Circuit, list[int]]]:
         return [circuits.splitting(step.scheme) for step in self.steps]
 
-    def weights(self, start: int, end: int) -> Ints:
-        """The factors that b takes between these depths, in place of the matrix or the way back."""
-        levels = (np.array(weights) for _, weights in self._splittings[start:end])
-        return reduce(lambda x, y: np.outer(x, y).ravel() % WORD, levels, np.array([1]))
+    def weights(self, start: int, end: int) -> tuple[Ints, Ints]:
+        """What `circuits.splitting` leaves out between these depths, for each product at `end`.
+
+        The magnitudes go to b. The signs go to the way back, whose sums can subtract for free.
+        """
+        magnitudes = signs = np.ones(self.count(0, start), np.int64)
+        for _, weights in self._splittings[start:end]:
+            magnitudes = np.outer(magnitudes, np.abs(weights)).ravel() % WORD
+            signs = np.outer(signs, [-1 if weight < 0 else 1 for weight in weights]).ravel()
+        return magnitudes, signs
 
     def circuit(self, side: str, depth: int) -> Circuit:
         """From this depth to the next for an operand, and back from there for the result."""
-        splitting, weights = self._splittings[depth]
+        (splitting, weights), halves = self._splittings[depth], self.halves(side)
         evaluation = circuits.evaluation(self.steps[depth].scheme, side == "b" and self.toeplitz)
-        forward = splitting if self.halves(side) == 2 else evaluation
-        if side == "b":
-            return forward.scaled(weights)
-        return forward.transposed() if side == "c" else forward
+        forward = splitting if halves == 2 else evaluation
+        if side == "c":
+            signs = [-1 if weight < 0 else 1 for weight in weights for _ in range(halves)]
+            return forward.scaled(signs).transposed()
+        return forward.scaled(list(map(abs, weights))) if side == "b" else forward

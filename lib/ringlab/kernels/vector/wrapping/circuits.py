@@ -9,7 +9,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, partial
+from itertools import product
 from math import gcd, lcm
+
+import numpy as np
 
 from ringlab.arithmetic.modular import centre
 from ringlab.transforms.schemes import Scheme
@@ -38,9 +41,22 @@ class Circuit:
         found = sorted((wire, k * factor) for k, (factor, wire) in terms if k * factor)
         if len(found) < 2:
             return (found[0][1], found[0][0]) if found else (0, 0)
-        sign = 1 if any(k == 1 for _, k in found) or all(k != -1 for _, k in found) else -1
+        sign = 1 if any(k > 0 for _, k in found) else -1
         gate = tuple((sign * k, wire) for wire, k in found)
         return sign, self.gates.setdefault(gate, self.inputs + len(self.gates))
+
+    def shortcut(self, row: Sequence[int]) -> _Multiple | None:
+        """This combination of the inputs, if one more sum of two wires makes it."""
+        rows = list(np.identity(self.inputs, object))
+        for gate in self.gates:
+            rows.append(np.sum([k * rows[wire] for k, wire in gate], axis=0))
+        wires = {tuple(sign * x): (sign, wire) for wire, x in enumerate(rows) for sign in (1, -1)}
+        if tuple(row) in wires:
+            return wires[tuple(row)]
+        for k, (x, first) in product((1, 2), wires.items()):
+            if second := wires.get(tuple(u - k * v for u, v in zip(row, x, strict=True))):
+                return self.sum([(k, first), (1, second)])
+        return None
 
     def transposed(self) -> "Circuit":
         """The same wires, run backwards: where one forked there is a sum, and vice versa."""
@@ -133,9 +149,15 @@ def splitting(scheme: Scheme) -> tuple[Circuit, list[int]]:
         return circuit.sum((k, filtered(factors[:-1], i)) for i, k in terms if k)
 
     weights = []
-    for constant, power, factors in columns:
+    for column, (constant, power, factors) in zip(
+        zip(*scheme.interpolation, strict=True), columns, strict=True
+    ):
         factors.sort(key=lambda factor: (-len(factor), -shared[factor]))
-        halves = [filtered(factors, power + half) for half in (0, 1)]
+        row = [int(x / (constant or 1)) for x in column]
+        halves = [
+            (factors[1:] and circuit.shortcut(shifted)) or filtered(factors, power + half)
+            for half, shifted in enumerate([[*row, 0], [0, *row]])
+        ]
         sign = halves[0][0]
         circuit.outputs += [(sign * k, wire) for k, wire in halves]
         weight = constant * sign * 2**scheme.bits_lost

@@ -1,9 +1,11 @@
 """What the strategy's maps make of a stage's input, in the form that the stage stores.
 
-The stages differ from the maps in two ways. Each product's weight goes to b. And no step shifts:
-a result carries the powers of two of all the steps below it, until the last stage drops them.
+The stages differ from the maps in two ways. Each product's weight has moved, as `Chain.weights`
+says. And no step shifts: a result carries the powers of two of all the steps below it, until the
+last stage drops them.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,8 +59,9 @@ class Expected:
         placed[:, self._order(side, depth)] = rows
         return np.pad(placed.ravel(), (0, size - placed.size), constant_values=spare)
 
-    def _weights(self, start: int, end: int) -> Ints:
-        return np.tile(self.chain.weights(start, end), self.chain.count(0, start))
+    def padded(self, side: str, x: Ints) -> Ints:
+        """The one row at depth 0, from a polynomial of the ring."""
+        return maps.apply(tree.operator_map(self.chain.padding, side), x, WORD)[None]
 
     def _mapped(self, side: str, start: int, end: int, rows: Ints) -> Ints:
         steps, count = (
@@ -73,31 +76,30 @@ class Expected:
 
     def transform(self, side: str, start: int, end: int, rows: Ints) -> Ints:
         """An operand from depth `start` to `end`, or the result from `end` to `start`."""
-        weights, long = self._weights(start, end), self.chain.halves(side) == 2
+        (magnitudes, signs), toeplitz = self.chain.weights(start, end), self.chain.toeplitz
         if side == "c":
-            return self._mapped(side, start, end, _divided(rows, weights) if long else rows)
+            rows = rows * signs[:, None] if toeplitz else _divided(rows, magnitudes)
+            return self._mapped(side, start, end, rows)
         rows = self._mapped(side, start, end, rows)
         if side == "b":
-            return np.asarray(rows * weights[:, None])
-        return _divided(rows, weights) if long else rows
+            return np.asarray(rows * magnitudes[:, None])
+        return _divided(rows, magnitudes * signs) if toeplitz else rows
 
     def moduli(self, side: str, start: int, end: int) -> Ints:
         """For each row that `transform` gives, the modulus up to which the strategy fixes it."""
         if side == "c":
             return np.full(self.chain.count(0, start), self.widest)
-        weights, m = self._weights(start, end), self.chain.steps[start].modulus
-        twos = _twos(weights) if self.chain.halves(side) == 2 else np.ones_like(weights)
-        return np.maximum(m // twos, 1)
+        (magnitudes, _), m = self.chain.weights(start, end), self.chain.steps[start].modulus
+        divided = side == "a" and self.chain.toeplitz
+        return np.maximum(m // _twos(magnitudes), 1) if divided else np.full(len(magnitudes), m)
 
-    def product(self, depths: dict[str, int], a: Ints, b: Ints) -> Ints:
-        """The result at its depth, from operands at theirs, where a is the deepest."""
+    def product(self, depths: Mapping[str, int], a: Ints, b: Ints) -> Ints:
+        """The result at its depth, from operands at theirs: a's is the deepest, and then b's."""
         end, [(_, leaf)] = self.chain.depth, self.chain.strategy.tree.leaves()
-        a = self._mapped(
-            "a", depths["a"], end, a * self._weights(depths["b"], depths["a"])[:, None]
-        )
+        magnitudes, signs = self.chain.weights(depths["b"], depths["a"])
+        a = self._mapped("a", depths["a"], end, a * (magnitudes * signs)[:, None])
         b = self._mapped("b", depths["b"], end, b)
-        c = tree.multiply(leaf, a.ravel(), b.ravel())
-        c = self._mapped("c", depths["b"], end, c)
+        c = self._mapped("c", depths["b"], end, tree.multiply(leaf, a.ravel(), b.ravel()))
         return self.transform("c", depths["c"], depths["b"], c)
 
     def finished(self, c: Ints) -> Ints:

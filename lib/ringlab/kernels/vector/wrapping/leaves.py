@@ -9,12 +9,23 @@ from ringlab.kernels.vector.avx2 import Avx2
 from ringlab.kernels.vector.routine import Routine
 from ringlab.kernels.vector.values import Buffer, Vector
 from ringlab.kernels.vector.wrapping.chain import Chain
-from ringlab.kernels.vector.wrapping.passes import Vectors, adder, columns, loads, through
+from ringlab.kernels.vector.wrapping.passes import (
+    Vectors,
+    adder,
+    as_stored,
+    columns,
+    loads,
+    through,
+    unrolled,
+)
 
 type Depths = Mapping[str, int]
 """For each side, the depth at which the base products find or leave it in memory."""
 type Leaves = Callable[[Any, Chain, Depths, Any], Vectors]
 """The results of all the leaves under one product, which is given by its number."""
+
+_PRODUCTS = 600
+"""How many vector products a turn of a loop may make."""
 
 
 def _by_lanes(f: Routine, size: int, diagonals: Vectors, b: Vectors) -> Vectors:
@@ -59,8 +70,8 @@ def swaps(chain: Chain) -> bool:
     return chain.toeplitz and chain.leaf % 2 == 0
 
 
-def swapped(f: Avx2, x: Vector) -> Vector:
-    return f.permute(x, [i ^ 1 for i in range(8)])
+def swapped(f: Avx2, block: int, offset: Any) -> Vector:
+    return f.permute(as_stored(f, block, offset), [i ^ 1 for i in range(8)])
 
 
 def from_memory(f: Avx2, chain: Chain, depths: Depths, i: Any) -> Vectors:
@@ -89,8 +100,12 @@ def from_memory(f: Avx2, chain: Chain, depths: Depths, i: Any) -> Vectors:
 def toeplitz(f: Routine, chain: Chain, depths: Depths, count: int, leaves: Leaves) -> None:
     """The leaves under `count` products at the result's depth, and the way back up to there."""
     starts, size = columns(chain.leaf, f.lanes()), chain.size(depths["c"])
-    for i in f.loop(count):
+    products = chain.count(depths["c"], chain.depth) * chain.leaf * len(starts)
+    for i, _ in unrolled(f, _PRODUCTS // products, count):
         ys = leaves(f, chain, depths, i)
+        # Done in their own order, the leaves free their operands' registers soonest.
+        for y in ys:
+            y()
         ys = through(chain, "c", depths["c"], chain.depth, adder(f), ys, len(starts))
         places = (size * i + at + j for at in range(0, size, chain.leaf) for j in starts)
         for at, y in zip(places, ys, strict=True):

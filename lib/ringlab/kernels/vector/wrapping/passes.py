@@ -1,20 +1,26 @@
 """The linear stages: runs of schemes on whole vectors, and the ways into and out of the ring."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from itertools import batched
 from typing import Any
 
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.kernels.vector.neon import Neon
 from ringlab.kernels.vector.routine import Routine
 from ringlab.kernels.vector.values import Buffer, Vector
 from ringlab.kernels.vector.wrapping.chain import Chain
-from ringlab.kernels.vector.wrapping.circuits import Lazy, Terms
+from ringlab.kernels.vector.wrapping.circuits import WORD, Lazy, Terms
 
 type Vectors = list[Lazy[Vector]]
 type Adder = Callable[[Terms[Vector]], Vector]
-type Touch = Callable[[Vector], Vector]
+type Read = Callable[[Any, int, Any], Vector]
+"""How a routine gets a vector of its input, from where a block starts and an offset."""
+
+_VECTORS = 36
+"""How many a turn of a loop may load, so that one column's sums hide the latency of the next."""
 
 
 def columns(size: int, lanes: int) -> Ints:
@@ -23,6 +29,16 @@ def columns(size: int, lanes: int) -> Ints:
     A block that is shorter than a vector spills into the next ones, so stores go upwards.
     """
     return np.minimum(np.arange(0, size, lanes), max(size - lanes, 0))
+
+
+def unrolled(f: Routine, most: int, outer: int, inner: int = 1) -> Iterator[Any]:
+    """A loop over a grid, with up to `most` steps in a turn: whole rows, or equal parts of one.
+
+    An x86 core looks far enough ahead by itself, and runs short loops faster.
+    """
+    steps = range(2, most + 1) if isinstance(f, Neon) else ()
+    fitting = (k for k in steps if outer * inner % k == 0 and 0 in (inner % k, k % inner))
+    return f.loop(outer, inner, unroll=max(fitting, default=1))
 
 
 def loads(f: Routine, buffer: Buffer, places: Sequence[Any]) -> Vectors:
@@ -58,76 +74,90 @@ def through(
     Vectors come in the order of memory, `per_block` of them for each block of the deeper size.
     """
     for depth in range(start, end)[:: -1 if side == "c" else 1]:
-        circuit, stride = chain.circuit(side, depth), chain.size(depth + 1) // chain.size(end)
-        stride *= per_block
-        groups = (
-            xs[i : i + circuit.inputs * stride] for i in range(0, len(xs), circuit.inputs * stride)
-        )
+        circuit = chain.circuit(side, depth)
+        stride = chain.size(depth + 1) // chain.size(end) * per_block
         xs = [
             y
-            for group in list(groups)
+            for group in batched(xs, circuit.inputs * stride, strict=True)
             for block in zip(*(circuit(add, group[j::stride]) for j in range(stride)), strict=True)
             for y in block
         ]
     return xs
 
 
-def transform(
-    f: Routine, chain: Chain, side: str, start: int, end: int, count: int, touch: Touch | None
-) -> None:
-    """Take `count` products through these schemes. `touch` is done to each vector at `start`."""
-    size, starts = chain.size(end), columns(chain.size(end), f.lanes())
-    upper, lower = chain.width(side, start), chain.count(start, end) * chain.width(side, end)
-    (target, source), touched = f.buffers, touch or (lambda x: x)
-    for i, j in f.loop(count, len(starts)):
-        above, below = (
-            [n * i + at + starts[j] for at in range(0, n, size)] for n in (upper, lower)
-        )
-        if side == "c":
-            ys = through(chain, side, start, end, adder(f), loads(f, source, below))
-            for at, y in zip(above, ys, strict=True):
-                f.store(target, at, touched(y()))
-        else:
-            xs = [cache(lambda at=at: touched(f.load(source, at))) for at in above]
-            for at, y in zip(below, through(chain, side, start, end, adder(f), xs), strict=True):
-                f.store(target, at, y())
-
-
-def _each(f: Routine, size: int, body: Callable[[Any], None]) -> None:
-    """Cover so many entries with vectors: four to a turn, and then those that are left."""
-    starts = columns(size, f.lanes())
-    looped = size // f.lanes() // 4 * 4
-    for i in f.loop(looped, unroll=4) if looped else ():
-        body(starts[i])
-    for at in starts[looped:]:
-        body(at)
-
-
-def lay_out(f: Routine, chain: Chain) -> None:
-    """The diagonals: c·a above the main one, a from there on, and zeros in the corners."""
-    (diagonals, a), ring, size = f.buffers, chain.strategy.ring, chain.size(0)
-    twist, above = -ring.modulus[0], size - ring.n + 1
-    _each(f, above, lambda at: f.store(diagonals, at, f.constant(0)))
-    _each(
-        f,
-        ring.n - 1,
-        lambda at: f.store(diagonals, above + at, adder(f)([(twist, f.load(a, 1 + at))])),
+def down(f: Routine, chain: Chain, side: str, start: int, end: int, count: int, read: Read) -> None:
+    """Take an operand of `count` products from one depth to another."""
+    size, starts, width = (
+        chain.size(end),
+        columns(chain.size(end), f.lanes()),
+        chain.width(side, start),
     )
-    _each(f, size, lambda at: f.store(diagonals, size + at, f.load(a, at)))
+    for i, j in unrolled(f, _VECTORS * size // width, count, len(starts)):
+        xs: Vectors = [
+            cache(partial(read, f, at, width * i + starts[j])) for at in range(0, width, size)
+        ]
+        ys = through(chain, side, start, end, adder(f), xs)
+        for k, y in enumerate(ys):
+            f.store(f.buffers[0], (len(ys) * i + k) * size + starts[j], y())
 
 
-def finish(f: Routine, chain: Chain, x: Vector) -> Vector:
+def up(f: Routine, chain: Chain, start: int, end: int, count: int) -> None:
+    """Take the results of `count` products back to depth `start`."""
+    (target, source), size = f.buffers, chain.size(end)
+    starts, width = columns(size, f.lanes()), chain.count(start, end) * chain.width("c", end)
+    for i, j in unrolled(f, _VECTORS * size // width, count, len(starts)):
+        xs = loads(f, source, [width * i + at + starts[j] for at in range(0, width, size)])
+        ys = through(chain, "c", start, end, adder(f), xs)
+        for k, y in enumerate(ys):
+            x = _finished(f, chain, y()) if chain.toeplitz and not start else y()
+            f.store(target, (len(ys) * i + k) * size + starts[j], x)
+
+
+def as_stored(f: Routine, block: int, offset: Any) -> Vector:
+    return f.load(f.buffers[1], block + offset)
+
+
+def _finished(f: Routine, chain: Chain, x: Vector) -> Vector:
     """The one division by a power of two, and the reduction modulo q."""
     q, x = chain.strategy.ring.q, f.shift_right(x, chain.bits_lost, signed=False)
-    return x if q << chain.bits_lost == 2**16 else f.mask(x, q - 1)
+    return x if q << chain.bits_lost == WORD else f.mask(x, q - 1)
+
+
+def _cover(f: Routine, size: int) -> Iterator[Any]:
+    """The vectors over so many entries: four to a turn of a loop, and then those that are left."""
+    starts, looped = columns(size, f.lanes()), size // f.lanes() // 4 * 4
+    if looped:
+        yield from (starts[i] for i in f.loop(looped, unroll=4))
+    yield from starts[looped:]
+
+
+def corner_size(chain: Chain) -> int:
+    """The diagonals in those of the first scheme's blocks that start in the zeros above c·a."""
+    return ((chain.size(0) - chain.strategy.ring.n) // chain.size(1) + 1) * chain.size(1)
+
+
+def corner(f: Routine, chain: Chain) -> None:
+    """Lay those diagonals out, since a itself has no zeros before it."""
+    (target, a), zeros = f.buffers, chain.size(0) - chain.strategy.ring.n + 1
+    for at in _cover(f, zeros):
+        f.store(target, at, f.constant(0))
+    for at in _cover(f, corner_size(chain) - zeros):
+        f.store(target, zeros + at, adder(f)([(chain.twist, f.load(a, 1 + at))]))
+
+
+def diagonals(chain: Chain, f: Routine, block: int, offset: Any) -> Vector:
+    """The Toeplitz matrix, read from a itself: c·a above the main diagonal, and a from there."""
+    (_, a, laid_out), at = f.buffers, block + offset - chain.size(0)
+    if block < corner_size(chain):
+        return f.load(laid_out, block + offset)
+    if block < chain.size(0):
+        return adder(f)([(chain.twist, f.load(a, at + chain.strategy.ring.n))])
+    return f.load(a, at)
 
 
 def fold(f: Routine, chain: Chain) -> None:
     """From the plain product to the ring's."""
-    (c, whole), ring = f.buffers, chain.strategy.ring
-
-    def body(at: Any) -> None:
-        terms = [(1, f.load(whole, at)), (-ring.modulus[0], f.load(whole, ring.n + at))]
-        f.store(c, at, finish(f, chain, adder(f)(terms)))
-
-    _each(f, ring.n, body)
+    (c, whole), n = f.buffers, chain.strategy.ring.n
+    for at in _cover(f, n):
+        terms = [(1, f.load(whole, at)), (chain.twist, f.load(whole, n + at))]
+        f.store(c, at, _finished(f, chain, adder(f)(terms)))

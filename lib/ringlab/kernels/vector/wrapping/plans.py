@@ -8,35 +8,45 @@ type Plan = Mapping[str, list[int]]
 """For each side, the depths from 1 on at which it lies in memory."""
 type Planner = Callable[[Chain], Plan]
 
+_MERGED = 18
+"""The most vectors that a pass of several schemes may have on its uncut side."""
+_HELD = 48
+"""The largest product whose matrix, vector and result fit Neon's registers."""
+_WRITTEN_OUT = 96
+"""The largest product whose leaves are worth writing out one by one."""
 
-def _stops(chain: Chain, side: str, end: int, most: int) -> list[int]:
-    """Merge schemes, the deepest first, while their uncut side has at most `most` vectors."""
+
+def _stops(chain: Chain, side: str, end: int) -> list[int]:
+    """The depths from 1 to `end` that bound the passes. The deepest schemes merge first."""
     stops = [end]
     for depth in reversed(range(1, end - 1)):
-        if chain.width(side, depth) > most * chain.size(stops[0]):
+        if chain.width(side, depth) > _MERGED * chain.size(stops[0]):
             stops.insert(0, depth + 1)
     return [1, *stops] if end > 1 else stops
 
 
+def _above_leaves(chain: Chain) -> int:
+    """The depth before the last scheme, if that scheme can go with its leaves."""
+    return chain.depth - (chain.depth > 1 and chain.size(chain.depth - 1) <= _WRITTEN_OUT)
+
+
 def cchly23(chain: Chain) -> Plan:
     """The stages of its Table 15: the last scheme apart, and those above it merged."""
-    last = max(1, chain.depth - 1)
-    plan = {side: _stops(chain, side, last, 18) for side in "abc"}
+    plan = {side: _stops(chain, side, _above_leaves(chain)) for side in "abc"}
     if chain.toeplitz:
-        return plan | {"a": _stops(chain, "a", chain.depth, 18)}
+        return plan | {"a": _stops(chain, "a", chain.depth)}
     return {side: sorted({*stops, chain.depth}) for side, stops in plan.items()}
 
 
 def fused(chain: Chain) -> Plan:
-    """For Neon: the deepest schemes never reach memory, and run in the multiplier's shadow."""
+    """For Neon: the deepest schemes never reach memory, and their sums run beside the products."""
     if not chain.toeplitz or chain.leaf % 8:
         return cchly23(chain)
-    depths = range(1, chain.depth + 1)
-    end = next(depth for depth in depths if chain.size(depth) <= 48)
-    return {side: _stops(chain, side, end, 12) for side in "abc"}
+    end = next((d for d in range(1, chain.depth) if chain.size(d) <= _HELD), chain.depth)
+    return {side: _stops(chain, side, end) for side in "abc"}
 
 
 def streamed(chain: Chain) -> Plan:
-    """For AVX2, which has 16 registers, and takes its windows and broadcasts from memory."""
-    ends = dict.fromkeys("abc", chain.depth) | {"c": max(1, chain.depth - chain.toeplitz)}
-    return {side: _stops(chain, side, end, 9) for side, end in ends.items()}
+    """For AVX2, whose leaves take both operands from memory."""
+    plan = {side: _stops(chain, side, chain.depth) for side in "abc"}
+    return plan | {"c": _stops(chain, "c", _above_leaves(chain))} if chain.toeplitz else plan

@@ -19,12 +19,12 @@ from ringlab.kernels.vector.routine import Routine
 from ringlab.kernels.vector.values import Buffer
 from ringlab.kernels.vector.wrapping import leaves, passes
 from ringlab.kernels.vector.wrapping.chain import Chain
-from ringlab.kernels.vector.wrapping.circuits import WORD
 from ringlab.kernels.vector.wrapping.expected import Expected
 from ringlab.kernels.vector.wrapping.plans import Plan
-from ringlab.operators import maps
 
 type Held = Mapping[str, list[Ints]]
+type Check = tuple[Callable[[Held], list[Ints]], Ints]
+"""What a stage must leave in its buffer, and modulo what, entry by entry."""
 
 _TOEPLITZ_VERBS = {"a": "split_matrix", "b": "split_vector", "c": "join"}
 _PLAIN_VERBS = {"a": "evaluate_a", "b": "evaluate_b", "c": "interpolate"}
@@ -42,45 +42,55 @@ class Wrapping:
         self.turns = 1 if few else chain.count(0, 1)
 
     def _count(self, depth: int) -> int:
-        """The products at this depth in one turn of `multiply`."""
-        return self.chain.count(0, depth) // self.turns
+        """The products at this depth in one turn of `multiply`. At depth 0 there is one."""
+        return max(1, self.chain.count(0, depth) // self.turns)
+
+    def _held(self, depth: int) -> int:
+        """The products that a buffer holds. A transformed operand or result has all of them."""
+        return self.chain.count(0, 1) if depth == 1 else self._count(depth)
 
     def _name(self, side: str, depth: int) -> str:
         if depth == 0:
-            return "whole" if self.chain.halves(side) == 2 else side
+            return "whole" if side == "c" and not self.chain.toeplitz else side
         return f"{side}_hat" if depth == 1 else f"{side}_{self.chain.size(depth)}"
 
     @cached_property
     def _buffers(self) -> dict[str, Buffer]:
         chain, lanes = self.chain, self.machine.lanes()
-        # Vectors reach past the last block where they do not fit it.
-        slack, sizes = lanes * bool(chain.leaf % lanes), {}
+        sizes = dict.fromkeys("abc", chain.size(0))
+        if chain.toeplitz:
+            sizes["corner"] = passes.corner_size(chain) + lanes
+        else:
+            sizes["whole"] = chain.width("c", 0)
         for side, depths in self.plan.items():
-            sizes[side] = chain.size(0)
-            for depth in 0, *depths:
-                count = chain.count(0, depth) if depth <= 1 else self._count(depth)
-                count = max(count, lanes * (depth == chain.depth and not chain.toeplitz))
+            for depth in depths:
+                # Plain leaves go one to a lane, however few there are.
+                least = lanes if depth == chain.depth and not chain.toeplitz else 1
+                count = max(least, self._held(depth))
                 sizes[self._name(side, depth)] = count * chain.width(side, depth)
+        # Vectors reach past the last block where they do not fit it.
+        slack = lanes * bool(chain.leaf % lanes)
         return {x: Buffer(x, size + -size % lanes + slack) for x, size in sizes.items()}
 
     def _routine(self, name: str, *buffers: str) -> Routine:
         return self.machine(f"polymul_{name}", None, *(self._buffers[x] for x in buffers))
 
     def _read(self, side: str, depth: int, held: Held) -> Ints:
-        count = self._count(depth) if depth > 1 else self.chain.count(0, depth)
-        return self.expected.read(side, depth, count, held[self._name(side, depth)][0])
+        [x] = held[self._name(side, depth)]
+        if depth == 0 and side != "c":
+            return self.expected.padded(side, x)
+        return self.expected.read(side, depth, self._held(depth), x)
 
     def _check(
         self, side: str, depth: int, count: int, rows: Callable[[Held], Ints], moduli: Ints
-    ) -> tuple[Callable[[Held], list[Ints]], Ints]:
-        """What a buffer must hold of the first `count` rows, and modulo what, entry by entry."""
+    ) -> Check:
+        """Of the first `count` rows, each with its modulus."""
         size = self._buffers[self._name(side, depth)].size
         stored = partial(self.expected.stored, side, depth, size=size)
         return lambda held: [stored(rows(held)[:count])], stored(moduli[:count, None], spare=1)
 
-    def _use(
-        self, f: Routine, check: tuple[Callable[[Held], list[Ints]], Ints], inner: bool
-    ) -> Use:
+    def _use(self, f: Routine, check: Check, inner: bool) -> Use:
+        """An inner stage is one of `multiply`, and moves through the transformed values."""
         names = tuple(buffer.name for buffer in f.buffers)
         if not inner or self.turns == 1:
             return Use(f, names, *check)
@@ -88,33 +98,44 @@ class Wrapping:
         return Use(f, names, *check, self.turns, tuple(strides))
 
     def _last(self, f: Routine, padded: Callable[[Held], Ints]) -> Use:
+        """The stage that writes c, from the padded product that it must compute."""
         names = tuple(buffer.name for buffer in f.buffers)
         return Use(f, names, lambda held: [self.expected.finished(padded(held))])
 
-    def _transform(self, side: str, start: int, end: int) -> Use:
-        chain, (source, target) = self.chain, (end, start) if side == "c" else (start, end)
-        verb = (_TOEPLITZ_VERBS if chain.toeplitz else _PLAIN_VERBS)[side]
-        name = f"{verb}_{chain.size(source)}_to_{chain.size(target)}"
-        f = self._routine(name, self._name(side, target), self._name(side, source))
-        last, touch = f.buffers[0].name == "c", None
-        if last:
-            touch = partial(passes.finish, f, chain)
-        elif isinstance(f, Avx2) and self.expected.swapped and f.buffers[1].name == "b":
-            touch = partial(leaves.swapped, f)
-        passes.transform(f, chain, side, start, end, self._count(start) if start else 1, touch)
+    def _symbol(self, side: str, source: int, target: int) -> str:
+        verb = (_TOEPLITZ_VERBS if self.chain.toeplitz else _PLAIN_VERBS)[side]
+        return f"{verb}_{self.chain.size(source)}_to_{self.chain.size(target)}"
+
+    def _down(self, side: str, start: int, end: int) -> Use:
+        chain, names = self.chain, [self._name(side, end), self._name(side, start)]
+        matrix = (side, start) == ("a", 0) and chain.toeplitz
+        f = self._routine(self._symbol(side, start, end), *names, *["corner"] * matrix)
+        read: passes.Read = partial(passes.diagonals, chain) if matrix else passes.as_stored
+        if (side, start) == ("b", 0) and self.expected.swapped:
+            read = leaves.swapped
+        passes.down(f, chain, side, start, end, self._count(start), read)
 
         def rows(held: Held) -> Ints:
-            return self.expected.transform(side, start, end, self._read(side, source, held))
+            return self.expected.transform(side, start, end, self._read(side, start, held))
 
-        if last:
-            return self._last(f, rows)
-        count = self._count(target) if start else chain.count(0, target)
+        count = self._count(start) * chain.count(start, end)
         moduli = self.expected.moduli(side, start, end)
-        return self._use(f, self._check(side, target, count, rows, moduli), start > 0)
+        return self._use(f, self._check(side, end, count, rows, moduli), start > 0)
 
-    def _products(
-        self, depths: leaves.Depths, count: int
-    ) -> tuple[Callable[[Held], list[Ints]], Ints]:
+    def _up(self, start: int, end: int) -> Use:
+        names = self._name("c", start), self._name("c", end)
+        f, count = self._routine(self._symbol("c", end, start), *names), self._count(start)
+        passes.up(f, self.chain, start, end, count)
+
+        def rows(held: Held) -> Ints:
+            return self.expected.transform("c", start, end, self._read("c", end, held))
+
+        if names[0] == "c":
+            return self._last(f, rows)
+        moduli = self.expected.moduli("c", start, end)
+        return self._use(f, self._check("c", start, count, rows, moduli), start > 0)
+
+    def _products(self, depths: leaves.Depths, count: int) -> Check:
         def rows(held: Held) -> Ints:
             a, b = (self._read(side, depths[side], held) for side in "ab")
             return self.expected.product(depths, a, b)
@@ -133,15 +154,16 @@ class Wrapping:
             leaves.plain(f, chain, count)
         return self._use(f, self._products(depths, count), inner=True)
 
-    def _lay_out(self) -> Use:
-        f = self._routine("lay_out", "whole", "a")
-        passes.lay_out(f, self.chain)
+    def _corner(self) -> Use:
+        f, size = self._routine("corner", "corner", "a"), passes.corner_size(self.chain)
+        passes.corner(f, self.chain)
+        places = np.arange(f.buffers[0].size)
+        moduli = np.where((places > 0) & (places < size), self.chain.strategy.ring.q, 1)
 
-        def rows(held: Held) -> Ints:
-            return maps.apply(self.chain.padding.a, held["a"][0], WORD)[None]
+        def expected(held: Held) -> list[Ints]:
+            return [self._read("a", 0, held)[0, places - 1]]
 
-        moduli = np.array([self.chain.strategy.ring.q])
-        return self._use(f, self._check("a", 0, 1, rows, moduli), inner=False)
+        return Use(f, ("corner", "a"), expected, moduli)
 
     def _fold(self) -> Use:
         f = self._routine("fold", "c", "whole")
@@ -150,17 +172,16 @@ class Wrapping:
 
     def source(self) -> Source:
         chain, buffers = self.chain, self._buffers
-        (a, *inner_a), (b, *inner_b), (c, *inner_c) = (
-            [self._transform(side, *run) for run in pairwise([0, *self.plan[side]])]
-            for side in "abc"
-        )
+        runs = {side: list(pairwise([0, *stops])) for side, stops in self.plan.items()}
+        (a, *inner_a), (b, *inner_b) = ([self._down(x, *run) for run in runs[x]] for x in "ab")
+        c, *inner_c = (self._up(*run) for run in runs["c"])
         multiply = [*inner_a, *inner_b, self._leaves(), *reversed(inner_c)]
         inverse = [c] if chain.toeplitz else [c, self._fold()]
         source = assemble(
             chain.strategy,
             [buffer for name, buffer in buffers.items() if name not in ("a", "b", "c")],
             buffers["c"].size - chain.strategy.ring.n,
-            forward_a=[self._lay_out(), a] if chain.toeplitz else [a],
+            forward_a=[self._corner(), a] if chain.toeplitz else [a],
             forward_b=[b],
             multiply=multiply,
             accumulate=accumulation(self.machine, None, buffers["c_hat"], multiply),
