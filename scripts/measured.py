@@ -85,7 +85,7 @@ def kernel_rows() -> Iterator[KernelRow]:
         serving = catalogue.serving(ring)
         for named in serving:
             for target in catalogue.TARGETS:
-                tuned = {catalogue.is_tuned(named.name, ring, target, s) for s in (False, True)}
+                tuned = {catalogue.tuning_of(named.name, ring, target, s) for s in (False, True)}
                 covered = any(catalogue.is_tuned(one.name, ring, target, False) for one in serving)
                 if any(tuned) or target in _ALL_KERNELS or not covered:
                     # The promise of a ternary operand gets a row where it changes the code.

@@ -48,19 +48,20 @@ def checked_target(target: str) -> str:
     return target
 
 
-def _tuning(name: str | None, ring: Ring, target: str, small: bool) -> Tuning | None:
+def tuning_of(name: str | None, ring: Ring, target: str, small: bool) -> Tuning | None:
+    """The first that serves; so one for a ternary operand is listed before one for any."""
     offered = (one for one in _TUNINGS.get(target, ()) if one.name == name and small >= one.small)
     return next((one for one in offered if one.suits(ring)), None)
 
 
 def is_tuned(name: str, ring: Ring, target: str, small: bool = True) -> bool:
     """Whether this named kernel runs tuned stages, told without generating its source."""
-    return _tuning(name, ring, target, small) is not None
+    return tuning_of(name, ring, target, small) is not None
 
 
 def source(strategy: Strategy, target: str, name: str | None = None) -> Source:
     """Tuned stages where the target has them for this chain, and portable C otherwise."""
-    if tuning := _tuning(name or identify(strategy), strategy.ring, target, strategy.small):
+    if tuning := tuning_of(name or identify(strategy), strategy.ring, target, strategy.small):
         found = tuning.source(strategy)
     else:
         found = _FAMILIES[target](strategy) if target in _FAMILIES else None

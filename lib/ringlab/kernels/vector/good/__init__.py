@@ -5,5 +5,7 @@ from ringlab.kernels.vector.good import schoenhage, thomas
 
 NEON = [
     Tuning("good-thomas", thomas.suits, True, thomas.source),
+    # It has a path of its own for a ternary operand.
+    Tuning("good-schoenhage-bruun", schoenhage.suits, True, schoenhage.source),
     Tuning("good-schoenhage-bruun", schoenhage.suits, False, schoenhage.source),
 ]
