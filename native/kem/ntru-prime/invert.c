@@ -77,8 +77,9 @@ void invert_modq(poly *a) {
     invert_apply(fg, &m, invert_length(STEPS - done));
     int n = invert_length(done);
     invert_apply(vr, &m, n);
-    for (int i = ROUND_UP(n, JUMP); i; i -= JUMP)
-      __builtin_memcpy(vr + 2 * i, vr + 2 * (i - JUMP), 2 * JUMP * sizeof *vr);
+    /* Back up by JUMP pairs, in pieces that a compiler copies without a call. */
+    for (int i = ROUND_UP(2 * n, JUMP); i; i -= JUMP)
+      __builtin_memcpy(vr + i + JUMP, vr + i - JUMP, JUMP * sizeof *vr);
     __builtin_memset(vr, 0, 2 * JUMP * sizeof *vr);
   }
 

@@ -12,7 +12,6 @@
 #endif
 
 /* Centred coefficients, and then zeros: as many as any multiplier or vector loop may read. */
-enum { LENGTH = ROUND_UP(POLYMUL_LEN, 16) };
 typedef struct {
   ALIGNED int16_t at[LENGTH];
 } poly;

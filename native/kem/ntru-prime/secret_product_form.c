@@ -39,8 +39,6 @@ static int16_t decode_sign(int k) {
 /* With no cache, the time of a load does not show its address. In: positions below p. */
 #include "sparsemul.h"
 
-_Static_assert(SPARSEMUL_LEN <= LENGTH, "a poly holds its operands");
-
 void secretmul(poly *a, const uint8_t encoded[F_BYTES]) {
   union {
     sparsemul_b_t parts;

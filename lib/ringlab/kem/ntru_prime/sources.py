@@ -1,5 +1,6 @@
 """The C version of NTRU Prime: which files make it up on a target, and their constants."""
 
+import re
 from collections.abc import Sequence
 
 from ringlab.kem import hashes, parts
@@ -14,6 +15,13 @@ from ringlab.rings.ring import Ring
 from ringlab.strategies.product_form import ProductForm
 from ringlab.targets.cache import native
 
+_PORTABLE = "portable/invert_apply.c", "portable/r3mul.c"
+_INNER = {
+    "cortex-m4": ("cortex-m4/invert_apply.S", "cortex-m4/r3mul.c", "cortex-m4/r3mul_base.S"),
+    "avr": ("portable/invert_apply.c", "avr/invert_dot.S", "avr/r3mul.c"),
+}
+"""The inner loop of the inversion modulo q, and the product in R/3."""
+
 
 def _native(*names: str) -> dict[str, str]:
     return native(*(f"kem/ntru-prime/{name}" for name in names))
@@ -23,21 +31,27 @@ def _plan(encoding: MixedRadix) -> str:
     return ", ".join(f"{{{', '.join(map(str, run))}}}" for run in encoding.runs()[0])
 
 
-def _common(scheme: NtruPrime, choice: Choice, **constants: int | str) -> dict[str, str]:
-    p, q = scheme.p, scheme.q
-    kernel = Kernel.named(scheme.ring, choice.kernel, choice.target, small=True)
+def _common(
+    scheme: NtruPrime, choice: Choice, others: dict[str, str], **constants: int | str
+) -> dict[str, str]:
+    """What both schemes have. `others` are the files of any further kernels."""
+    p, q, target = scheme.p, scheme.q, choice.target
+    kernels = (
+        parts.multiplier(Kernel.named(scheme.ring, choice.kernel, target, small=True)) | others
+    )
+    length = max(map(int, re.findall(r"#define \w+MUL_LEN (\d+)", "".join(kernels.values()))))
     return (
-        parts.multiplier(kernel)
-        | hashes.sha512(choice.target)
-        | sorting(choice.target, p)
-        | _native("arithmetic.h", "ring.h", "hash.h", "hash.c")
-        | _native("avr/ring.c" if choice.target == "avr" else "portable/ring.c")
-        | _native("encode.h", "encode.c", "sample.h", "sample.c")
+        kernels
+        | hashes.sha512(target)
+        | sorting(target, p)
+        | _native("arithmetic.h", "ring.h", "avr/ring.c" if target == "avr" else "portable/ring.c")
+        | _native("hash.h", "hash.c", "encode.h", "encode.c", "sample.h", "sample.c")
         | parts.defines(
             "parameters.h",
             P=p,
             Q=q,
             W=scheme.w,
+            LENGTH=-(-length // 16) * 16,
             Q_INVERSE=hex(pow(q, -1, 2**32)),
             R_MOD_Q=-(2**32) % q,
             CT_BYTES=scheme.sizes().ct,
@@ -50,35 +64,31 @@ def _common(scheme: NtruPrime, choice: Choice, **constants: int | str) -> dict[s
     )
 
 
-def _product_mod3(scheme: NtruPrime, target: str) -> dict[str, str]:
-    if target == "cortex-m4":
-        return _native("cortex-m4/r3mul.c", "cortex-m4/r3mul_base.S")
-    if target == "avr":
-        kernel = Kernel.named(Ring(3, scheme.ring.modulus), None, target, small=True)
-        return _native("avr/r3mul.c") | parts.multiplier(kernel, "mod3mul")
-    return _native("portable/r3mul.c")
+def _avr_kernels(ring: Ring, weights: Sequence[int]) -> dict[str, str]:
+    """As in CDG19, R/3 and a product form have kernels of their own."""
+    files = parts.multiplier(Kernel.named(Ring(3, ring.modulus), None, "avr", True), "mod3mul")
+    if weights:
+        files |= parts.multiplier(ProductFormKernel(ProductForm(ring, weights), "avr"), "sparsemul")
+    return files
 
 
 def streamlined(
-    scheme: NtruPrime, choice: Choice, f_bytes: int, weights: Sequence[int] | None
+    scheme: NtruPrime, choice: Choice, f_bytes: int, weights: Sequence[int]
 ) -> dict[str, str]:
-    """With `weights`, f is in product form."""
+    """With any `weights`, f is in product form."""
     target = choice.target
-    sparse = {f"W{i}": weight for i, weight in enumerate(weights or (), 1)}
-    files = _common(
-        scheme, choice, STREAMLINED=1, FULL_RUNS=_plan(scheme.full), F_BYTES=f_bytes, **sparse
+    others = _avr_kernels(scheme.ring, weights) if target == "avr" else {}
+    constants = {"FULL_RUNS": _plan(scheme.full), "F_BYTES": str(f_bytes)}
+    constants |= {f"W{i}": str(weight) for i, weight in enumerate(weights, 1)}
+    return (
+        _common(scheme, choice, others, STREAMLINED=1, **constants)
+        | _native("sntrup.c", "invert.c", "jump.h", *_INNER.get(target, _PORTABLE))
+        | _native("secret.h", "secret_product_form.c" if weights else "secret_short.c")
+        | inversion_mod3(target, scheme.ring.modulus)
     )
-    apply = "cortex-m4/invert_apply.S" if target == "cortex-m4" else "portable/invert_apply.c"
-    secret = "secret_product_form.c" if weights else "secret_short.c"
-    files |= _native("sntrup.c", "secret.h", secret, "invert.c", "jump.h", apply)
-    if weights and target == "avr":
-        files |= parts.multiplier(
-            ProductFormKernel(ProductForm(scheme.ring, weights), target), "sparsemul"
-        )
-    return files | inversion_mod3(target, scheme.ring.modulus) | _product_mod3(scheme, target)
 
 
 def lprime(scheme: NtruPrime, choice: Choice, tau: Sequence[int]) -> dict[str, str]:
     constants = {f"TAU{i}": value for i, value in enumerate(tau)}
-    files = _common(scheme, choice, STREAMLINED=0, **constants)
+    files = _common(scheme, choice, {}, STREAMLINED=0, **constants)
     return files | _native("ntrulpr.c") | hashes.aes(choice.target)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 from typing import Any, ClassVar
 
 from ringlab.errors import InputError
@@ -21,6 +20,7 @@ from ringlab.kem.ntru_prime.common import (
 from ringlab.kem.scheme import Choice, Random, Sizes, checked
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
+from ringlab.strategies.named.cdg19 import product_form_weights
 
 
 def inverse(a: Element) -> Element | None:
@@ -75,9 +75,8 @@ class Streamlined(NtruPrime):
 
     @property
     def weights(self) -> tuple[int, int, int]:
-        """Of f₁, f₂ and f₃: the first near-equal pair with w terms or more, as CDG19's for 653."""
-        even = ((2 * -(-n // 2), 2 * (n // 2), 8) for n in count())
-        return next((w1, w2, w3) for w1, w2, w3 in even if w1 * w2 + w3 >= self.w)
+        """Of f₁, f₂ and f₃."""
+        return product_form_weights(self.w)
 
     def secret(self, random: Random, variant: str) -> bytes:
         """A new f, as the secret key has it. A product form is the positions of its terms."""
@@ -134,5 +133,5 @@ class Streamlined(NtruPrime):
         return [4 * self.p, 4 * f, self.small_bytes] if operation == "keygen" else [4 * self.p]
 
     def files(self, choice: Choice) -> dict[str, str]:
-        weights = self.weights if self._in_product_form(choice.variant) else None
+        weights = self.weights if self._in_product_form(choice.variant) else ()
         return sources.streamlined(self, choice, self._layout(choice.variant)[0], weights)

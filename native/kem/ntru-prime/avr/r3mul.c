@@ -2,8 +2,6 @@
 #include "mod3mul.h"
 #include "ring.h"
 
-_Static_assert(MOD3MUL_LEN <= LENGTH, "a poly holds its operands");
-
 void r3mul(poly *a, const poly *b) {
   poly copy = *a;
   mod3mul(a->at, copy.at, b->at);
