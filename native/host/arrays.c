@@ -61,17 +61,17 @@ INLINE void reduce(const struct job *job, void *to, const void *from, const stru
   }
 }
 
-/* Whether the first n words lie in low..high. */
+/* Whether all words of a padded row lie in low..high. */
 INLINE int within(const struct job *job, const void *row, int64_t low, int64_t high) {
   if (job->word == INT32) {
     uint32_t most = 0;
-    for (const uint32_t *x = row, *end = x + job->n; x < end; x++)
+    for (const uint32_t *x = row, *end = x + job->length; x < end; x++)
       most = MAX(most, *x - (uint32_t)low);
     return most <= high - low;
   }
   uint16_t most = 0;
 #pragma GCC unroll 4
-  for (const uint16_t *x = row, *end = x + job->n; x < end; x++) {
+  for (const uint16_t *x = row, *end = x + job->length; x < end; x++) {
     uint16_t above = (uint16_t)(*x - low);
     most = MAX(most, above);
   }
@@ -81,6 +81,11 @@ INLINE int within(const struct job *job, const void *row, int64_t low, int64_t h
 /* Whether the kernel can work on this row where it lies. */
 INLINE int fits(const struct job *job, const void *row, const struct rows *rows) {
   return rows->kind == job->word && rows->length == job->length && (uintptr_t)row % 32 == 0;
+}
+
+INLINE void prefetch(const char *row, int64_t bytes) {
+  for (int64_t at = 0; at < bytes; at += 64)
+    __builtin_prefetch(row + at, 0, 2);
 }
 
 typedef void widener(int64_t *, const int16_t *, int64_t);
@@ -109,15 +114,25 @@ INLINE int products(const struct job *job, char *c, const char *a, const char *b
       if (row && !rows->stride)
         continue;
       const char *x = ready[side] = given[side] + row * rows->stride;
-      if (!fits(job, x, rows) || !within(job, x, rows->low, rows->low + job->q - 1)) {
-        reduce(job, aside + side * room, x, rows);
-        ready[side] = aside + side * room;
+      char *own = aside + side * room;
+      if (rows->kind == job->word && !fits(job, x, rows))
+        ready[side] = memcpy(own, x, rows->length * width);
+      if (rows->kind != job->word || !within(job, ready[side], rows->low, rows->low + job->q - 1)) {
+        reduce(job, own, x, rows);
+        ready[side] = own;
       }
     }
     const void *x = ready[0], *y = ready[1];
     if (job->ternary && !within(job, y, -1, 1))
       return 0;
-    void *z = c + row * job->c.stride;
+    char *z = c + row * job->c.stride;
+    /* A long batch comes from memory: let that work while the kernel does. */
+    for (int side = 0; side < 2 && row + 1 < job->count; side++) {
+      const struct rows *rows = &job->operands[side];
+      if (rows->stride)
+        prefetch(given[side] + (row + 1) * rows->stride, rows->length * width);
+    }
+    prefetch(z, MIN(n * width, 1024));
     if (fits(job, z, &job->c)) {
       polymul(z, x, y);
       continue;
@@ -126,7 +141,7 @@ INLINE int products(const struct job *job, char *c, const char *a, const char *b
     if (job->c.kind == job->word)
       memcpy(z, w, n * width);
     else if (job->word == INT16)
-      wide(z, (const int16_t *)w, n);
+      wide((int64_t *)z, (const int16_t *)w, n);
     else
       for (int64_t i = 0; i < n; i++)
         ((int64_t *)z)[i] = ((const int32_t *)w)[i];

@@ -1,17 +1,29 @@
-"""Host kernels against FLINT, timed in turns in one process."""
+"""Host kernels against FLINT, and from Python against C, timed in turns in one process.
 
-from collections.abc import Mapping
-from typing import NamedTuple
+A busy machine slows all sides of a turn, so ratios hold far better than times do.
+"""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.errors import Fault, InputError
 from ringlab.kernels.kernel import Kernel
+from ringlab.kernels.source import coefficient_type
 from ringlab.rings.samples import random_operands
 from ringlab.targets.flint import Flint
-from ringlab.targets.host import Host
+from ringlab.targets.host import Host, Timer, aligned_rows
 from ringlab.targets.library import Call
+
+type Clock = Callable[[], float]
+"""It does some work, and says how long one product took."""
+type Times = NDArray[np.float64]
+
+BATCH = 256
+"""Rows of a batch: enough to hide the call, and few enough for the second-level cache."""
 
 
 class Ratio(NamedTuple):
@@ -28,28 +40,65 @@ class Ratio(NamedTuple):
     """FLINT's."""
 
 
-def _ratio(ours: NDArray[np.float64], flint: NDArray[np.float64]) -> Ratio:
+def in_turns[Label](clocks: Mapping[Label, Clock], turns: int) -> dict[Label, Times]:
+    """Read every clock once, and that `turns` times."""
+    if turns < 1:
+        raise InputError(f"timing needs at least one turn, not {turns}")
+    readings = np.array([[clock() for clock in clocks.values()] for _ in range(turns)])
+    return dict(zip(clocks, readings.T, strict=True))
+
+
+def in_c(kernel: Kernel) -> Timer:
+    """Times `polymul`, called from C on random operands."""
+    if kernel.target != "host":
+        raise InputError(f"only host kernels are timed, and this one is for {kernel.target}")
+    assert isinstance(kernel._library, Host)
+    [a], [b] = random_operands(kernel.ring, kernel.small, 1)
+    return kernel._library.timer(Call("polymul", ["c", "a", "b"]), kernel._buffers(a, b))
+
+
+def in_python(work: Callable[[], Any], repeats: int = 1, products: int = 1) -> Clock:
+    """Microseconds for each product of a Python call, with warm caches."""
+
+    def clock() -> float:
+        work()
+        start = time.perf_counter_ns()
+        for _ in range(repeats):
+            work()
+        return (time.perf_counter_ns() - start) / 1000 / repeats / products
+
+    return clock
+
+
+def ways_to_call(kernel: Kernel, rows: int = BATCH) -> dict[str, Clock]:
+    """Microseconds for each product: from C, and from Python on aligned rows of polymul_t."""
+    wide = random_operands(kernel.ring, kernel.small, rows)
+    a, b, c = (aligned_rows(x.astype(coefficient_type(kernel.ring))) for x in (*wide, wide[0]))
+    u, v, wide_u, wide_v = a[0], b[0], wide[0][0], wide[1][0]
+    return {
+        "C": in_c(kernel).microseconds,
+        "batch, with out=": in_python(lambda: kernel(a, b, out=c), products=rows),
+        "batch": in_python(lambda: kernel(a, b), products=rows),
+        "one call": in_python(lambda: kernel(u, v), repeats=10),
+        "one call, int64": in_python(lambda: kernel(wide_u, wide_v), repeats=10),
+    }
+
+
+def _ratio(ours: Times, flint: Times) -> Ratio:
     figures = *np.percentile(flint / ours, [50, 25, 75]), flint.min() / ours.min()
     return Ratio(*map(float, [*figures, np.median(ours), np.median(flint)]))
 
 
 def against_flint[Label](kernels: Mapping[Label, Kernel], turns: int = 501) -> dict[Label, Ratio]:
-    """Time `polymul` of some host kernels for one ring against `nmod_poly_mul` and the fold.
-
-    A busy machine slows both sides of a turn, so ratios hold far better than times do.
-    """
+    """Time `polymul` of some host kernels for one ring against `nmod_poly_mul` and the fold."""
     rings = {kernel.ring for kernel in kernels.values()}
-    if len(rings) != 1 or turns < 1 or any(k.target != "host" for k in kernels.values()):
-        raise InputError("timing against FLINT takes host kernels of one ring, and a turn or more")
+    if len(rings) != 1:
+        raise InputError(f"timing against FLINT takes kernels of one ring, not of {len(rings)}")
     ring, small = rings.pop(), any(kernel.small for kernel in kernels.values())
-    [a], [b] = random_operands(ring, small, 1)
+    timers, ([a], [b]) = list(map(in_c, kernels.values())), random_operands(ring, small, 1)
     with Flint(ring.q, ring.modulus, a, b) as flint:
-        timers, expected = [flint.timer], ring.representatives(flint.product())
         for label, kernel in kernels.items():
-            if not np.array_equal(kernel(a, b), expected):
+            if not np.array_equal(kernel(a, b), ring.representatives(flint.product())):
                 raise Fault(f"the product of {label} is not FLINT's, so it is not timed")
-            assert isinstance(kernel._library, Host)
-            call = Call("polymul", ["c", "a", "b"])
-            timers.append(kernel._library.timer(call, kernel._buffers(a, b)))
-        baseline, *ours = np.array([[timer() for timer in timers] for _ in range(turns)]).T
+        baseline, *ours = in_turns(dict(enumerate([flint.timer, *timers])), turns).values()
     return {label: _ratio(ticks, baseline) for label, ticks in zip(kernels, ours, strict=True)}

@@ -22,6 +22,7 @@ void ringlab_flint_free(uintptr_t);
 void ringlab_flint_multiply(uintptr_t, uintptr_t);
 void ringlab_calls(uintptr_t, uintptr_t, size_t, size_t);
 uint64_t ringlab_nanoseconds(void);
+uint64_t ringlab_ticks(void);
 """
 
 

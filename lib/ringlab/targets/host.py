@@ -24,6 +24,7 @@ _HARNESS = """
 void ringlab_calls(uintptr_t, uintptr_t, size_t, size_t);
 size_t ringlab_stack(uintptr_t, size_t, uintptr_t);
 uint64_t ringlab_nanoseconds(void);
+uint64_t ringlab_ticks(void);
 void ringlab_batch(uintptr_t, uintptr_t, uintptr_t, size_t, size_t, size_t, size_t);
 void ringlab_time(uintptr_t, size_t, size_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
                   uintptr_t);
@@ -46,10 +47,13 @@ def _placed(array: NDArray[Any]) -> NDArray[Any]:
     return copy.view(array.dtype).reshape(array.shape)
 
 
-def _rows(count: int, like: NDArray[Any]) -> NDArray[Any]:
-    """Zero rows that each start at an aligned address."""
-    stride = -(-like.shape[1] * like.itemsize // ALIGNMENT) * ALIGNMENT
-    return aligned(count * stride).view(like.dtype).reshape(count, stride // like.itemsize)
+def aligned_rows(values: NDArray[Any]) -> NDArray[Any]:
+    """A copy in which each row starts at an aligned address."""
+    count, length = values.shape
+    stride = -(-length * values.itemsize // ALIGNMENT) * ALIGNMENT
+    rows = aligned(count * stride).view(values.dtype).reshape(count, stride // values.itemsize)
+    rows[:, :length] = values
+    return rows[:, :length]
 
 
 @cache
@@ -77,6 +81,7 @@ class Timer:
     def __init__(self, harness: Any, call: Sequence[int], buffers: object = None) -> None:
         self._harness, self._kept_alive = harness, buffers
         self._call, self._ticks = np.array(call, np.uintp), np.zeros(1, np.uint64)
+        self._started = harness.ringlab_nanoseconds(), harness.ringlab_ticks()
         self._repeats = max(1, _SAMPLE_NANOSECONDS // min(self._nanoseconds() for _ in range(5)))
 
     def _nanoseconds(self) -> int:
@@ -90,6 +95,12 @@ class Timer:
         for _ in range(2):
             self._harness.ringlab_calls(address(self._ticks), address(self._call), 1, self._repeats)
         return float(self._ticks[0]) / self._repeats
+
+    def microseconds(self) -> float:
+        """The same, at the rate that the ticks have had since this timer was made."""
+        ticks, (nanoseconds, first) = self(), self._started
+        passed = self._harness.ringlab_nanoseconds() - nanoseconds
+        return float(ticks * passed / (self._harness.ringlab_ticks() - first) / 1000)
 
 
 class Host:
@@ -171,11 +182,9 @@ class Host:
         return Timer(self._library, self._packed(call, memory), memory)
 
     def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
-        count, length = a.shape
-        arrays = [_rows(count, like) for like in (a, a, b)]
-        arrays[1][:, :length], arrays[2][:, :length] = a, b
-        self._library.ringlab_batch(*map(address, arrays), count, *(x.strides[0] for x in arrays))
-        return arrays[0][:, :length]
+        arrays = [aligned_rows(x) for x in (np.zeros_like(a), a, b)]
+        self._library.ringlab_batch(*map(address, arrays), len(a), *(x.strides[0] for x in arrays))
+        return arrays[0]
 
     def measure(self, buffers: Buffers) -> Measurement:
         memory = {n: _placed(buffers[n]) for n in ("c", "a", "b", "a_hat", "b_hat", "c_hat")}
