@@ -16,6 +16,7 @@ export JUPYTER_PREFER_ENV_PATH = 1
 
 all:
 	@$(SETUP)
+	@$(IN_ENV) python scripts/sample.py
 	@$(IN_ENV) PYTHONPATH=scripts python -m book
 
 # JupyterLab hides the stored SVG pictures of a notebook that it does not trust.

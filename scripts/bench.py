@@ -29,7 +29,7 @@ type Job = dict[Row, str | None]
 """Rows to measure together, each with the digest of sources that need no new measurement."""
 
 
-def _run(job: Job) -> dict[Row, Costs]:
+def run(job: Job) -> dict[Row, Costs]:
     # Copies keep what is built out of the rows that travel between processes.
     rows = {row: replace(row) for row in job}
     try:
@@ -50,7 +50,7 @@ def _store(fresh: dict[Row, Costs], whole: bool) -> None:
         progress.writelines(f"{row}\n" for row in fresh if whole)
 
 
-def _jobs(rows: Iterable[Row], keep: Callable[[Row], bool]) -> list[Job]:
+def jobs_for(rows: Iterable[Row], keep: Callable[[Row], bool]) -> list[Job]:
     """Timed kernels of one ring race each other."""
     earlier, jobs = measured.read(), defaultdict[object, Job](dict)
     for row in rows:
@@ -66,7 +66,7 @@ def _measure(title: str, jobs: Sequence[Job], workers: int, whole: bool) -> None
     # New processes, since a KEM's default multipliers follow from the figures stored so far.
     pool = ProcessPoolExecutor(workers)
     try:
-        running = [pool.submit(_run, job) for job in jobs]
+        running = [pool.submit(run, job) for job in jobs]
         for done in tqdm(as_completed(running), title, len(jobs), unit="job", mininterval=2):
             if fresh := done.result():
                 _store(fresh, whole)
@@ -103,7 +103,7 @@ def main() -> None:
     ]
     for title, rows, at_once in phases:
         wanted = (row for row in rows if words <= row.words)
-        jobs = _jobs(wanted, lambda row: options.changed or str(row) in done)
+        jobs = jobs_for(wanted, lambda row: options.changed or str(row) in done)
         _measure(title, jobs, at_once, whole)
     if whole:
         PROGRESS.unlink(missing_ok=True)

@@ -62,4 +62,4 @@ def test_a_tuned_kernel_gives_sages_product_at_its_stored_cost(named, ring, smal
     # Another compiler may treat the few lines of C differently.
     assert fresh.cycles == pytest.approx(earlier.cycles, rel=0.015)
     if fresh.compiler == earlier.compiler:
-        assert fresh.as_dict() == earlier.as_dict() | {"machine": fresh.machine}
+        assert fresh.as_dict() == earlier.as_dict() | {"machine": fresh.machine, "sources": ""}

@@ -1,0 +1,58 @@
+"""The stored figures are those of today's code."""
+
+import platform
+from dataclasses import replace
+
+import pytest
+
+import bench
+import measured
+import sample
+from ringlab.errors import TooLarge
+
+ROWS = [*measured.kernel_rows(), *measured.kem_rows()]
+STORED = measured.read()
+ADVICE = "run scripts/bench.py --changed"
+
+
+def group(row):
+    return f"{getattr(row, 'ring', row.name)}-{row.target}"
+
+
+def stale(row, stored=STORED):
+    try:
+        now = measured.sources(replace(row))
+    except TooLarge:
+        return row in stored
+    return row not in stored or any(cost.sources != now for cost in stored[row].values())
+
+
+@pytest.mark.parametrize("name", sorted(set(map(group, ROWS))))
+def test_no_figures_sources_have_changed(name):
+    if name.endswith("-host") and platform.machine() != "x86_64":
+        pytest.skip("the stored host figures are those of x86-64 code")
+    assert [row for row in ROWS if group(row) == name and stale(row)] == [], ADVICE
+
+
+def test_nothing_else_is_stored():
+    assert set(STORED) <= set(ROWS)
+
+
+@pytest.mark.parametrize("row", sample.SAMPLE, ids=group)
+def test_a_sample_has_its_stored_cycles(row):
+    assert list(sample.changes(row.measure(), STORED[row])) == [], ADVICE
+
+
+def test_a_changed_source_or_count_is_noticed():
+    row = sample.SAMPLE[0]
+    cost = STORED[row]["polymul"]
+    assert stale(row, {row: {"polymul": replace(cost, sources="0" * 16)}})
+    slower = replace(cost, cycles=cost.cycles + 1)
+    assert list(sample.changes({"polymul": slower}, STORED[row]))
+    assert not list(sample.changes({"polymul": replace(slower, compiler="other")}, STORED[row]))
+
+
+def test_a_resumed_bench_measures_only_what_is_left():
+    done, left = sample.SAMPLE[0], replace(sample.SAMPLE[0], ring="sntrup653")
+    jobs = bench.jobs_for([done, left], lambda row: row == done)
+    assert [list(bench.run(job)) for job in jobs] == [[], [left]]
