@@ -15,7 +15,7 @@ _TUNED = {
 def inversion_mod3(target: str, modulus: Sequence[int], sliced: bool = True) -> dict[str, str]:
     """The files behind mod3.h, for a monic modulus with these coefficients, the lowest first.
 
-    Unless `sliced`, each coefficient has a word to itself, as in the schemes' reference code.
+    Unless `sliced`, each coefficient has a word to itself.
     """
     steps = _TUNED.get(target, _PORTABLE) if sliced else _PORTABLE
     files = native(*(f"kem/mod3/{name}" for name in f"mod3.h mod3.c slices.h {steps}".split()))

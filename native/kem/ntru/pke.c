@@ -1,29 +1,33 @@
 /* KPC22's Algorithms 1 to 3. The secret key holds f, 1 / f in S3, and 1 / h in Sq. */
 #include "ntru.h"
 
-/* With G = 3g, or 3(x - 1)g, one inverse u = 1 / (Gf) gives both h = uGG and 1 / h = uff. */
+/* With G = 3g, or 3(x - 1)g, one inverse u = 1 / (Gf) gives both h = uGG and 1 / h = uff.
+ * The inversion needs all four polynomials, so f and g wait as bytes: g where h will go. */
 void pke_keygen(uint8_t *pk, uint8_t *sk, const uint8_t seed[SEED_BYTES]) {
-  ternary f, g;
-  poly u, a, b, c;
-  sample_keys(&f, &g, seed);
-  encode_trits(sk, &f);
-  invert_s3(&a, &f);
+  poly u, a, b;
+  ternary key;
+  sample_keys(&b, &key, seed);
+  encode_trits(sk, &b);
+  encode_trits(pk, &key);
+  invert_s3(&a, &b);
   encode_trits(sk + TRITS_BYTES, &a);
 
-  for (int i = 0; i < LEN; i++)
-    b.c[i] = f.c[i] & (Q - 1);
-  ring_small_product(&a, &b, &g);
+  for (int i = 0; i < N; i++)
+    b.c[i] &= Q - 1;
+  ring_small_product(&a, &b, &key);
   ring_scale(&a);
-  invert_sq(&u, &a, &b, &c);
+  invert_sq(&u, &a, &b, &key);
 
-  ring_small_product(&a, &u, &f);
-  ring_small_product(&b, &a, &f);
+  decode_trits(&key, sk);
+  ring_small_product(&a, &u, &key);
+  ring_small_product(&b, &a, &key);
   ring_to_sq(&b);
   encode_wide(sk + 2 * TRITS_BYTES, &b);
 
-  ring_small_product(&a, &u, &g);
+  decode_trits(&key, pk);
+  ring_small_product(&a, &u, &key);
   ring_scale(&a);
-  ring_small_product(&b, &a, &g);
+  ring_small_product(&b, &a, &key);
   ring_scale(&b);
   encode_wide(pk, &b);
 }

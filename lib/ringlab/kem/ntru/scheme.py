@@ -35,7 +35,7 @@ _PARTS = {
 class Ntru(Scheme):
     name: str
     variants: ClassVar[tuple[str, ...]] = "speed", "unsliced"
-    """"unsliced" inverts one coefficient at a time, as the code that KPC22 measured does."""
+    """"unsliced" inverts one coefficient at a time, to show what bitslicing buys."""
 
     @property
     def ring(self) -> Ring:
