@@ -43,7 +43,16 @@ static inline int32_t product(int16_t a, int16_t b) {
 }
 
 static inline uint32_t high_product(uint32_t a, uint32_t b) {
+#ifdef __AVR__
+  /* The compiler's 64-bit product branches on its carries. */
+  uint16_t a0 = (uint16_t)a, a1 = a >> 16, b0 = (uint16_t)b, b1 = b >> 16;
+  __asm__("" : "+r"(a0), "+r"(a1), "+r"(b0), "+r"(b1));
+  uint32_t first = (uint32_t)a1 * b0 + ((uint32_t)a0 * b0 >> 16);
+  uint32_t second = (uint32_t)a0 * b1 + (uint16_t)first;
+  return (uint32_t)a1 * b1 + (first >> 16) + (second >> 16);
+#else
   return (uint32_t)((uint64_t)a * b >> 32);
+#endif
 }
 
 /* Plantard's reduction: x / R modulo q, for R = -2^32. In: |x| < 2^31 - 2^15 q. Out: centred. */

@@ -54,7 +54,7 @@ static int16_t invert_constant(int16_t x) {
     if ((Q - 2) >> bit & 1)
       power = reduce(product(power, x));
   }
-  return reduce(power);
+  return reduce(product(power, 1)); /* a bare sign extension would make the AVR branch */
 }
 
 /* The coefficients that still matter: f and g shrink towards the end, and v and r grow. */

@@ -1,5 +1,5 @@
 /* int32_t invert_dot(const int16_t *x, const int16_t *row), over 2 JUMP entries.
- * The compiler's version is a call for each product, and takes three times as long. */
+ * The compiler's version is a call for each product, and takes over twice as long. */
 #include "jump.h"
 
   .text
