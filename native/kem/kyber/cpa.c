@@ -1,40 +1,27 @@
-/* See cpa.h. No variant stores the matrix. The one that saves stack holds three polynomials
- * whatever K is: it makes each entry of the secret vector again for each row. */
+/* See cpa.h. No variant stores the matrix. The one that saves stack does not even hold one of its
+ * entries, if the kernel can multiply a span at a time; and its key generation holds one entry of
+ * the secret vector, and reads the others back from the secret key. */
 #include "cpa.h"
-#include "sha3.h"
-
-#define SLOTS (SAVE_STACK ? 1 : K)
-#define NOISE_WORDS(eta) (BYTES(2 * (eta)) / 4)
 
 static const order natural = ORDER_COEFFICIENTS;
 
-APART static void sample_bytes(word *bytes, unsigned eta, const uint8_t *seed, unsigned nonce) {
-  _Alignas(word) uint8_t input[SEED + 1];
-  copy_seed(input, seed);
-  input[SEED] = (uint8_t)nonce;
-  shake256((uint8_t *)bytes, 4 * NOISE_WORDS(eta), input, sizeof input);
-}
-
-APART static void sample_expand(poly *a, const word *bytes) {
+INLINE void noise(poly *a, const uint8_t *seed, unsigned nonce, unsigned eta, word *bytes,
+                  bool add) {
+  copy_seed((uint8_t *)bytes, seed);
+  bytes[SEED / 4] = nonce;
+  shake256((uint8_t *)bytes, BYTES(2 * eta), (uint8_t *)bytes, SEED + 1);
   for (unsigned b = 0; b < N / BLOCK; b++)
-    binomial(a->x + BLOCK * b, &natural, bytes + 2 * ETA1 * b, ETA1, false);
+    binomial(a->x + BLOCK * b, &natural, bytes + 2 * eta * b, eta, add);
 }
 
 APART static void sample_secret(poly *a, const uint8_t *seed, unsigned nonce) {
-  word bytes[NOISE_WORDS(ETA1)];
-  sample_bytes(bytes, ETA1, seed, nonce);
-  sample_expand(a, bytes);
+  word bytes[BYTES(2 * ETA1) / 4];
+  noise(a, seed, nonce, ETA1, bytes, false);
 }
 
-/* a += noise. The bytes pass through `spare`. */
-APART static void sample_add(poly *a, poly *spare, const uint8_t *seed, unsigned nonce) {
-  sample_bytes((word *)spare, ETA2, seed, nonce);
-  for (unsigned b = 0; b < N / BLOCK; b++)
-    binomial(a->x + BLOCK * b, &natural, (word *)spare + 2 * ETA2 * b, ETA2, true);
-}
-
-INLINE void sample_matrix(poly *a, const uint8_t *rho, unsigned row, unsigned column) {
-  public_sample_uniform(a, 0, rho, row << 8 | column);
+APART static void sample_add(poly *a, const uint8_t *seed, unsigned nonce) {
+  word bytes[BYTES(2 * ETA2) / 4];
+  noise(a, seed, nonce, ETA2, bytes, true);
 }
 
 APART static void encode_u(sink *ct, size_t at,
@@ -65,16 +52,61 @@ static void cpa_term(poly *sum, poly *a, const factor *b, unsigned j) {
   (j ? ring_accumulate : ring_multiply)(sum, a, b);
 }
 
+/* The same, where a is encoded. */
+APART static void cpa_encoded_term(poly *sum, const uint8_t *bytes, const factor *b, unsigned j) {
+  poly a;
+  decode_values(&a, bytes + j * BYTES(VALUE_BITS));
+  cpa_term(sum, &a, b, j);
+}
+
+#if SAVE_STACK && RING_SPAN
+_Static_assert(VALUES_IN_ORDER, "a span of the stream is a span of the kernel");
+
+typedef struct {
+  keccak_state s;
+  _Alignas(word) int16_t x[RING_SPAN + BATCH];
+  unsigned surplus;
+} stream;
+
+APART static void public_sample_span(stream *a) {
+  for (unsigned i = 0; i < a->surplus; i++)
+    a->x[i] = a->x[RING_SPAN + i];
+  a->surplus = public_sample_uniform(&a->s, a->x, a->surplus, RING_SPAN, N) - RING_SPAN;
+}
+#endif
+
+/* The same, where a is an entry of the matrix. Its index is 256 row + column. */
+APART static void cpa_matrix_term(poly *sum, const uint8_t *rho, unsigned index, const factor *b,
+                                  unsigned j) {
+#if SAVE_STACK && RING_SPAN
+  stream a;
+  a.surplus = 0;
+  public_sample_start(&a.s, rho, index);
+  for (unsigned at = 0; at < N; at += RING_SPAN) {
+    public_sample_span(&a);
+    (j ? polymul_accumulate_span : polymul_multiply_span)(sum->x + at, a.x, b->p.x + at, at);
+  }
+#else
+  keccak_state s;
+  poly a;
+  public_sample_start(&s, rho, index);
+  public_sample_uniform(&s, a.x, 0, N, N);
+  cpa_term(sum, &a, b, j);
+#endif
+}
+
 void cpa_keygen(uint8_t *pk, uint8_t *secret, const uint8_t rho[SEED], const uint8_t sigma[SEED]) {
+  /* The last slot also serves the noise. */
+  enum { SLOTS = SAVE_STACK ? 1 : K + 1 };
   factor s[SLOTS];
-  poly a, t;
+  poly t, *e = &s[SLOTS - 1].p;
   for (unsigned j = 0; j < K; j++) {
     sample_secret(&s[j % SLOTS].p, sigma, j);
     ring_forward(&s[j % SLOTS].p);
     if (!SEED_ONLY)
       encode_values(&(sink){.out = secret}, j * BYTES(VALUE_BITS), &s[j % SLOTS].p);
     if (!SAVE_STACK)
-      ring_factor_of_values(&s[j]);
+      ring_factor_of_values(&s[j % SLOTS]);
   }
   if (SEED_ONLY)
     copy_seed(secret, sigma);
@@ -84,42 +116,34 @@ void cpa_keygen(uint8_t *pk, uint8_t *secret, const uint8_t rho[SEED], const uin
         decode_values(&s->p, secret + j * BYTES(VALUE_BITS));
         ring_factor_of_values(s);
       }
-      sample_matrix(&a, rho, i, j);
-      cpa_term(&t, &a, &s[j % SLOTS], j);
+      cpa_matrix_term(&t, rho, i << 8 | j, &s[j % SLOTS], j);
     }
     ring_product_values(&t);
-    sample_secret(&a, sigma, K + i);
-    ring_forward(&a);
-    encode_sum(&(sink){.out = pk}, i * BYTES(VALUE_BITS), &t, &a);
+    sample_secret(e, sigma, K + i);
+    ring_forward(e);
+    encode_sum(&(sink){.out = pk}, i * BYTES(VALUE_BITS), &t, e);
   }
   copy_seed(pk + VECTOR_BYTES, rho);
 }
 
-/* Rows 0 to K - 1 are those of the transposed matrix, and give u. Row K is t, and gives v. */
 void cpa_encrypt(sink *ct, const uint8_t *pk, const uint8_t m[SEED], const uint8_t coins[SEED]) {
-  word bytes[SAVE_STACK ? K : 1][NOISE_WORDS(ETA1)];
-  factor y[SLOTS];
-  poly a, sum;
-  for (unsigned i = 0; i <= K; i++) {
-    for (unsigned j = 0; j < K; j++) {
-      word *kept = bytes[SAVE_STACK ? j : 0];
-      if (i == 0)
-        sample_bytes(kept, ETA1, coins, j);
-      if (i == 0 || SAVE_STACK) {
-        sample_expand(&y[j % SLOTS].p, kept);
-        ring_factor_of_coefficients(&y[j % SLOTS]);
-      }
-      if (i < K)
-        sample_matrix(&a, pk + VECTOR_BYTES, j, i);
-      else
-        decode_values(&a, pk + j * BYTES(VALUE_BITS));
-      cpa_term(&sum, &a, &y[j % SLOTS], j);
-    }
-    ring_product_coefficients(&sum);
-    sample_add(&sum, &a, coins, K + i);
-    if (i < K)
-      encode_u(ct, i * BYTES(DU), &sum);
+  factor y[K];
+  poly sum;
+  for (unsigned j = 0; j < K; j++) {
+    sample_secret(&y[j].p, coins, j);
+    ring_factor_of_coefficients(&y[j]);
   }
+  for (unsigned i = 0; i < K; i++) {
+    for (unsigned j = 0; j < K; j++)
+      cpa_matrix_term(&sum, pk + VECTOR_BYTES, j << 8 | i, &y[j], j);
+    ring_product_coefficients(&sum);
+    sample_add(&sum, coins, K + i);
+    encode_u(ct, i * BYTES(DU), &sum);
+  }
+  for (unsigned j = 0; j < K; j++)
+    cpa_encoded_term(&sum, pk, &y[j], j);
+  ring_product_coefficients(&sum);
+  sample_add(&sum, coins, 2 * K);
   encode_v(ct, &sum, (const word *)m);
 }
 

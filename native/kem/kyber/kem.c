@@ -3,7 +3,6 @@
  * The message borrows the room of the shared secret. */
 #include "kem.h"
 #include "cpa.h"
-#include "sha3.h"
 
 #define SK_PK SECRET_BYTES
 #define SK_HASH (SK_PK + PK_BYTES)
@@ -27,7 +26,7 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
 }
 
 /* Round 2 hashes the ciphertext into the secret. The coins, behind the key, make room. */
-static void shared_secret(uint8_t *ss, uint8_t key[2 * SEED], const uint8_t *ct) {
+static void kem_secret(uint8_t *ss, uint8_t key[2 * SEED], const uint8_t *ct) {
   if (FIPS_203) {
     copy_seed(ss, key);
   } else {
@@ -46,11 +45,11 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
   sha3_256(key + SEED, pk, PK_BYTES);
   sha3_512(key, key, 2 * SEED);
   cpa_encrypt(&(sink){.out = ct}, pk, m, key + SEED);
-  shared_secret(ss, key, ct);
+  kem_secret(ss, key, ct);
   return 0;
 }
 
-APART static void rejection_key(uint8_t *key, const uint8_t *z, const uint8_t *ct) {
+APART static void kem_rejection_key(uint8_t *key, const uint8_t *z, const uint8_t *ct) {
   keccak_state s;
   keccak_init(&s, SHAKE256_RATE);
   keccak_absorb(&s, z, SEED);
@@ -69,8 +68,8 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
   sha3_512(key, key, 2 * SEED);
   cpa_encrypt(&again, sk + SK_PK, m, key + SEED);
   if (FIPS_203)
-    rejection_key(key + SEED, sk + SK_Z, ct);
+    kem_rejection_key(key + SEED, sk + SK_Z, ct);
   select_key(key, FIPS_203 ? key + SEED : sk + SK_Z, again.difference);
-  shared_secret(ss, key, ct);
+  kem_secret(ss, key, ct);
   return 0;
 }

@@ -1,7 +1,6 @@
 /* See cpa.h. NewHope-Compact differs in its parameters and orders only. Each operation holds two
  * polynomials: a product overwrites one operand, and the noise then takes the other's place. */
 #include "cpa.h"
-#include "sha3.h"
 
 /* NewHope's forward transform reads its list in another order than the backward one writes. */
 static const order inputs = ORDER_INPUTS, coefficients = ORDER_COEFFICIENTS;
@@ -28,9 +27,12 @@ APART static void sample_add(poly *a, const uint8_t *seed, unsigned nonce) {
   noise(a, &coefficients, seed, nonce, true);
 }
 
-static void sample_public(poly *a, const uint8_t *rho) {
-  for (unsigned i = 0; i < N / UNIFORM_COUNT; i++)
-    public_sample_uniform(a, UNIFORM_COUNT * i, rho, i);
+APART static void sample_public(poly *a, const uint8_t *rho) {
+  keccak_state s;
+  for (unsigned at = 0; at < N; at += 64) {
+    public_sample_start(&s, rho, at / 64);
+    public_sample_uniform(&s, a->x, at, at + 64, at + 64);
+  }
 }
 
 APART static void encode_v(sink *ct, const poly *v, const word *m){

@@ -3,7 +3,6 @@
  * that confirms the message. */
 #include "kem.h"
 #include "cpa.h"
-#include "sha3.h"
 
 #define CT_BYTES (CPA_BYTES + SEED)
 #define SK_PK SECRET_BYTES
@@ -22,7 +21,7 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
 }
 
 /* In: the public key's hash in the middle of `key`. Out: the key, the coins, the confirmation. */
-static void encrypt(sink *ct, uint8_t key[3 * SEED], const uint8_t *pk, const uint8_t m[SEED]) {
+static void kem_encrypt(sink *ct, uint8_t key[3 * SEED], const uint8_t *pk, const uint8_t m[SEED]) {
   copy_seed(key, m);
   shake256(key, 3 * SEED, key, 2 * SEED);
   cpa_encrypt(ct, pk, m, key + SEED);
@@ -31,7 +30,7 @@ static void encrypt(sink *ct, uint8_t key[3 * SEED], const uint8_t *pk, const ui
   sink_close(ct, CPA_BYTES, (word *)(key + 2 * SEED), SEED / 4);
 }
 
-static void shared_secret(uint8_t *ss, uint8_t key[2 * SEED], const uint8_t *ct) {
+static void kem_secret(uint8_t *ss, uint8_t key[2 * SEED], const uint8_t *ct) {
   shake256(key + SEED, SEED, ct, CT_BYTES);
   shake256(ss, SEED, key, 2 * SEED);
 }
@@ -41,8 +40,8 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
   randombytes(m, SEED);
   shake256(m, SEED, m, SEED);
   shake256(key + SEED, SEED, pk, PK_BYTES);
-  encrypt(&(sink){.out = ct}, key, pk, m);
-  shared_secret(ss, key, ct);
+  kem_encrypt(&(sink){.out = ct}, key, pk, m);
+  kem_secret(ss, key, ct);
   return 0;
 }
 
@@ -51,8 +50,8 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
   sink again = {.expected = ct};
   cpa_decrypt(m, sk, ct);
   copy_seed(key + SEED, sk + SK_HASH);
-  encrypt(&again, key, sk + SK_PK, m);
+  kem_encrypt(&again, key, sk + SK_PK, m);
   select_key(key, sk + SK_Z, again.difference);
-  shared_secret(ss, key, ct);
+  kem_secret(ss, key, ct);
   return 0;
 }

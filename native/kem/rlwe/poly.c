@@ -1,23 +1,22 @@
 /* See poly.h. */
 #include "poly.h"
-#include "sha3.h"
 
 static const order values = ORDER_VALUES;
 
-APART void public_sample_uniform(poly *a, unsigned first, const uint8_t rho[SEED], unsigned index) {
-  /* Whole lanes, whole fields, and a divisor of the rate. */
-  enum { BATCH = UNIFORM_BITS == 16 ? 56 : 24 };
-  word bytes[BATCH / 4];
-  keccak_state s;
-  keccak_init(&s, SHAKE128_RATE);
-  keccak_absorb(&s, rho, SEED);
-  bytes[0] = index;
-  keccak_absorb(&s, (uint8_t *)bytes, UNIFORM_INDEX_BYTES);
-  keccak_finish(&s, SHAKE_DOMAIN);
-  for (unsigned at = first;;) {
-    keccak_squeeze(&s, (uint8_t *)bytes, BATCH);
+APART void public_sample_start(keccak_state *s, const uint8_t rho[SEED], unsigned index) {
+  keccak_init(s, SHAKE128_RATE);
+  keccak_absorb(s, rho, SEED);
+  keccak_absorb(s, (uint8_t *)&index, UNIFORM_INDEX_BYTES);
+  keccak_finish(s, SHAKE_DOMAIN);
+}
+
+APART unsigned public_sample_uniform(keccak_state *s, int16_t *x, unsigned at, unsigned end,
+                                     unsigned room) {
+  word bytes[BATCH_BYTES / 4];
+  while (at < end) {
+    keccak_squeeze(s, (uint8_t *)bytes, BATCH_BYTES);
     reader r = reading(bytes);
-    EACH(i, 8 * BATCH / UNIFORM_BITS) {
+    EACH(i, BATCH) {
       uint32_t field = take(&r, UNIFORM_BITS);
       if (field >= UNIFORM_BOUND)
         continue;
@@ -26,11 +25,12 @@ APART void public_sample_uniform(poly *a, unsigned first, const uint8_t rho[SEED
       else if (UNIFORM_BOUND > Q)
         field -= Q * quotient(field);
       int place = values.block[at / BLOCK] + values.within[at % BLOCK];
-      a->x[VALUES_IN_ORDER ? at : (unsigned)place] = (int16_t)field;
-      if (++at == first + UNIFORM_COUNT)
-        return;
+      x[VALUES_IN_ORDER ? at : (unsigned)place] = (int16_t)field;
+      if (++at == room)
+        return at;
     }
   }
+  return at;
 }
 
 void decode_values(poly *a, const uint8_t *bytes) {

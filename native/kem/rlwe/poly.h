@@ -7,6 +7,7 @@
 
 #include "parameters.h"
 #include "ring.h"
+#include "sha3.h"
 #include "unrolled.h"
 #include <stdbool.h>
 #include <stddef.h>
@@ -157,9 +158,15 @@ INLINE void copy_seed(uint8_t *to, const uint8_t *from) {
   EACH(i, SEED / 4)((word *)to)[i] = ((const word *)from)[i];
 }
 
-/* UNIFORM_COUNT values from `first` on, by rejection from SHAKE-128 of rho and the index's low
- * bytes. Its time depends on rho, which is in the public key. */
-void public_sample_uniform(poly *a, unsigned first, const uint8_t rho[SEED], unsigned index);
+/* Uniform values, by rejection from SHAKE-128 of rho and the index's low bytes. The time depends
+ * on rho, which is in the public key. A batch is whole lanes and fields, and divides the rate. */
+#define BATCH_BYTES (UNIFORM_BITS == 16 ? 56 : 24)
+#define BATCH (8 * BATCH_BYTES / UNIFORM_BITS)
+void public_sample_start(keccak_state *s, const uint8_t rho[SEED], unsigned index);
+/* Fill x from value `at` on, in batches, until value `end`. The last batch may go on, but not to
+ * `room`. It returns where it stopped. */
+unsigned public_sample_uniform(keccak_state *s, int16_t *x, unsigned at, unsigned end,
+                               unsigned room);
 
 void decode_values(poly *a, const uint8_t *bytes);
 void encode_values(sink *to, size_t at, const poly *a);

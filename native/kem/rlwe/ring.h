@@ -33,6 +33,12 @@ void ring_factor_of_values(factor *b);
 void ring_multiply(poly *c, poly *a, const factor *b);
 void ring_accumulate(poly *c, poly *a, const factor *b);
 
+#if RING_SPAN
+/* The same for the RING_SPAN values from `first` on, where each pointer is to those values. */
+void polymul_multiply_span(int16_t *c, const int16_t *a, const int16_t *b, unsigned first);
+void polymul_accumulate_span(int16_t *c, const int16_t *a, const int16_t *b, unsigned first);
+#endif
+
 /* From such a product to its coefficients, or to its values divided by RING_PRODUCT_FACTOR. */
 void ring_product_coefficients(poly *c);
 void ring_product_values(poly *c);

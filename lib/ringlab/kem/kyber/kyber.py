@@ -134,7 +134,6 @@ class Kyber(RingLwe):
             "UNIFORM_BITS": bits,
             "UNIFORM_BOUND": bound,
             "UNIFORM_SIGNED_FACTOR": 0,
-            "UNIFORM_COUNT": N,
             "UNIFORM_INDEX_BYTES": 2,
             "ORDER_COEFFICIENTS": initializer(np.arange(N)),
             "FIPS_203": False,

@@ -128,7 +128,6 @@ class NewHope(RingLwe):
         return {
             "ETA": self.eta,
             "DV": self.dv,
-            "UNIFORM_COUNT": 64,
             "UNIFORM_INDEX_BYTES": 1,
             "UNIFORM_BITS": 16,
             "UNIFORM_BOUND": self._bound,

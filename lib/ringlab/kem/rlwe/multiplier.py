@@ -10,6 +10,7 @@ from ringlab.arithmetic.modular import Ints, centre
 from ringlab.kem import parts
 from ringlab.kem.rlwe.transform import Transform
 from ringlab.kernels import Kernel, catalogue, stored
+from ringlab.kernels.cortex_m4.rlwe.base import SPAN
 from ringlab.kernels.kernel import variant
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source, layout
@@ -116,6 +117,7 @@ def files(transform: Transform, target: str, name: str | None) -> dict[str, str]
         "multiplier.h",
         RING_DIRECT=bool(direct),
         RING_IN_PLACE=on_m4 and own.kernel.tuned,
+        RING_SPAN=SPAN if direct and "_span" in chosen.files.get("stages.S", "") else 0,
         RING_ALIGNMENT={"cortex-m4": 4, "avr": 1}.get(target, 32),
         RING_BASE_FACTOR=int(centre(own.factor, q)),
         RING_PRODUCT_FACTOR=int(centre(pow(own.factor, -1, q), q)) if direct else 1,

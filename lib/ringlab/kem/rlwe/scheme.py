@@ -12,11 +12,12 @@ from ringlab.rings.ring import Ring
 from ringlab.targets.cache import native
 
 _PARTS = {
-    "sample": "sampling",
-    "encode": "encoding",
-    "decode": "encoding",
-    "ring": "multiplication",
+    "hashing": ("keccak", "sha"),
+    "sampling": ("sample",),
+    "encoding": ("encode", "decode"),
+    "other": ("crypto", "kem", "cpa", "select", "mem", "random", "tape", "__"),
 }
+"""By how a function's name begins. The rest are the kernels', whose passes have any names."""
 
 
 class RingLwe(Scheme):
@@ -59,8 +60,10 @@ class RingLwe(Scheme):
         return header | native(*shared, *own) | keccak(choice.target) | kernels
 
     def part(self, function: str) -> str:
-        verb = function.removeprefix("public_").partition("_")[0]
-        return _PARTS.get(verb) or super().part(function)
+        name = function.removeprefix("public_")
+        return next(
+            (p for p, starts in _PARTS.items() if name.startswith(starts)), "multiplication"
+        )
 
     def measured(self, in_paper: bool = True) -> list[tuple[str, Choice]]:
         """ABCG20's three variants with its multiplier, and the same with our default."""

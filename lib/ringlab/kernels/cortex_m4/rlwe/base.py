@@ -6,6 +6,8 @@ from ringlab.kernels.cortex_m4.rlwe.design import Design
 from ringlab.kernels.cortex_m4.rlwe.methods import Montgomery, Plantard, load
 
 DEGREES = 1, 2, 4, 6, 8
+SPAN = 64
+"""The values that the functions for part of a polynomial take at once."""
 
 
 def fuses(design: Design, degree: int) -> bool:
@@ -105,8 +107,8 @@ class _Product:
                 code += [f"vmov t, s{8 + square}", f"sub.w {to}, {to}, t"]
         return code
 
-    def coefficient(self, to: str, k: int) -> list[str]:
-        """Coefficient k modulo xᵈ − ζ, into the top half of a register."""
+    def coefficient(self, to: str, k: int, half: str = "b") -> list[str]:
+        """Coefficient k modulo xᵈ − ζ, into the top half of a register. ζ is in this half of z."""
         reduce = [f"{self.method.reduce} {to}"]
         if self.degree == 1:
             return [self._single(to, k, k), *reduce]
@@ -114,23 +116,37 @@ class _Product:
         plain, eager = ways[self.design.base], self.design.base == "eager"
         wrapped = plain(to, k + self.degree, False)
         if wrapped:
-            times = [f"smultb {to}, {to}, z"]
+            times = [f"smult{half} {to}, {to}, z"]
             wrapped += [*times, *reduce] if eager else [*reduce, *times]
         earlier = [f"smla{'bt'[k % 2]}b {to}, r6, r7, {to}"] * self.adding
         return [*wrapped, *plain(to, k, bool(wrapped)), *earlier, *reduce * (not eager)]
 
+    def _squares(self) -> list[str]:
+        needed = range(self.degree if self.design.base == "karatsuba" and self.degree > 1 else 0)
+        return [line for i in needed for line in (self._single("t", i, i), f"vmov s{8 + i}, t")]
+
+    def quadratics(self, count: int) -> list[str]:
+        """So many products of degree 2. A store waits for the next loads, where it is free."""
+        code, store = list[str](), "str.w r10, [r0], #4"
+        for i in range(count):
+            code += [*_next("r1", self.a), *_next("r8", self.b)]
+            code += [f"ldr.w r6, [r0, #{4 * (i > 0)}]"] * self.adding
+            code += ["ldr.w z, [r9], #4"] * (i % 2 == 0) + [store] * (i > 0) + self._squares()
+            code += [*self.coefficient("r10", 0, "bt"[i % 2]), *self.coefficient("r11", 1)]
+            code.append("pkhtb r10, r11, r10, asr #16")
+        return [*code, store]
+
     def body(self) -> list[str]:
         code: list[str] = []
         if self.words <= 2:
-            code += [*_next("r1", self.a), *_next("r8", self.b), *["ldr.w r6, [r0]"] * self.adding]
+            code += [*_next("r1", self.a), *_next("r8", self.b)]
             code += ["ldrh.w z, [r9], #2"] * (self.degree > 1)
         else:
             # The operands leave no registers for their pointers.
             loads = _next("r1", self.a), _next("r1", self.b), ["ldrh.w z, [r1], #2"]
             for i, lines in enumerate(loads):
                 code += [f"vmov r1, s{2 + i}", *lines, f"vmov s{2 + i}, r1"]
-        for i in range(self.degree if self.design.base == "karatsuba" and self.degree > 1 else 0):
-            code += [self._single("t", i, i), f"vmov s{8 + i}, t"]
+        code += self._squares()
         for k in range(0, 2 * self.words, 2):
             if self.words < 4:
                 code += [*self.coefficient("r10", k), *self.coefficient("r11", k + 1)]
@@ -142,20 +158,33 @@ class _Product:
 
 
 def multiply(
-    design: Design, method: Montgomery, n: int, degree: int, operand: int, adding: bool = False
+    design: Design,
+    method: Montgomery,
+    n: int,
+    degree: int,
+    operand: int,
+    adding: bool = False,
+    span: bool = False,
 ) -> str:
-    """polymul_multiply or polymul_accumulate. Products are left divided by the method's divisor."""
+    """polymul_multiply or polymul_accumulate. Products are left divided by the method's divisor.
+
+    With `span` it takes SPAN values, and as a fourth argument the index of the first.
+    """
     product = _Product(design, method, degree, adding)
     if product.words <= 2:
         start = ["mov.w r8, r2", *["constant r9, polymul_base_roots"] * (degree > 1)]
     else:
         start = ["vmov s2, r1", "vmov s3, r2", "constant r1, polymul_base_roots", "vmov s4, r1"]
+    start += ["add.w r9, r9, r3"] * span
     start += method.setup() + (load("t", method.inverse) if isinstance(method, Plantard) else [])
     start += load("r7", _undivided(method) % 2**16) * adding
-    copies = design.unroll * (4 // product.words)
-    body = design.loop(n // 2 // product.words, product.body(), copies)
+    if degree == 2:
+        body = design.loop((SPAN if span else n) // 16, product.quadratics(8), design.unroll)
+    else:
+        copies = design.unroll * (4 // product.words)
+        body = design.loop(n // 2 // product.words, product.body(), copies)
     about = f"In: at most {operand}. Out: at most {product_bound(design, method, degree, operand)}."
-    name = "polymul_accumulate" if adding else "polymul_multiply"
+    name = f"polymul_{'accumulate' if adding else 'multiply'}{'_span' * span}"
     return design.function(name, about, [*start, *body])
 
 

@@ -148,12 +148,16 @@ class Plan:
         products = partial(
             base.multiply, design, method, self.n, self.degree, self.forward[-1].after
         )
-        fused = base.fuses(design, self.degree)
-        functions += [products(), products(True) if fused else base.add(design, method, self.n)]
+        if base.fuses(design, self.degree):
+            functions += [
+                products(adding, span) for span in (False, True) for adding in (False, True)
+            ]
+        else:
+            functions += [products(), base.add(design, method, self.n)]
         if self.degree > 1:
             zetas = binomial_constants(self.strategy.leaves[0], "a base product")
             forms = centre(zetas * (method.divisor % self.q), self.q).tolist()
-            tables.append(table("int16_t", "polymul_base_roots", forms, "const"))
+            tables.append(table("int16_t", "polymul_base_roots", forms, "_Alignas(4) const"))
         layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int16", self.n)]))
         written = "arithmetic.inc", "rlwe/halves.inc", "rlwe/parts.c"
         files = native(*(f"cortex-m4/{name}" for name in written))
