@@ -15,6 +15,7 @@ REFUSALS = [
     ("4591, x^16-1", lambda s: s.rader(17), "x has degree 16"),
     ("4591, x^17-1", lambda s: s.rader(17, root=3), "3 has order 270 mod 4591, not 17"),
     ("4591, x^17-1", lambda s: s.rader(17, lambda c: c.lift(2**31 - 1)), "must stay linear"),
+    ("4591, x^96+1", lambda s: s.good_rader(17, 6), "needs one modulus 1 + y^6 + … + y^96"),
     ("4591, x^16+1", lambda s: s.truncated_rader(17), "needs a modulus 1 + y + … + y^16"),
     ("4591, x^64+1", lambda s: s.bruun(5), "β² = -1 has no solution"),
     ("11, x^4+4", lambda s: s.bruun(2), "a degree that 4 divides, not 2"),

@@ -23,6 +23,7 @@ from ringlab.transforms import (
     cut,
     embed,
     gentleman_sande,
+    good_rader,
     good_thomas,
     lift,
     quadratic,
@@ -202,6 +203,15 @@ class Strategy:
         return self.then(
             lambda product: rader.truncated_rader(
                 product, radix, _convolution(product, radix, convolution)
+            )
+        )
+
+    def good_rader(self, p: int, m: int, convolution: _Chain | None = None) -> "Strategy":
+        """Split 1 + y^m + … + y^(m(p−1)) like `truncated_rader`, but into rings with w^m = 1."""
+        radix, rest = integer(p, "the radix", least=2), integer(m, "the other size", least=2)
+        return self.then(
+            lambda product: good_rader.good_rader(
+                product, radix, rest, _convolution(product, radix, convolution)
             )
         )
 

@@ -1,7 +1,7 @@
 """Kernels for vector instructions: Neon, and AVX2."""
 
 from ringlab.kernels.tuning import Tuning
-from ringlab.kernels.vector import blocks, good, wrapping
+from ringlab.kernels.vector import blocks, good, rader, wrapping
 
-NEON: list[Tuning] = [*good.NEON, *wrapping.NEON]
+NEON: list[Tuning] = [*good.NEON, *rader.NEON, *wrapping.NEON]
 AVX2: list[Tuning] = [*blocks.TUNINGS, *wrapping.AVX2]

@@ -290,7 +290,7 @@ class Routine(ABC):
         quotient = self._shift("rounded", self._op("mulh", x, Lanes(m)), shift)
         return self._bounded(self._op("mls", x, quotient, q), bound)
 
-    def _capacity(self, bits: int) -> int:
+    def capacity(self, bits: int) -> int:
         """The largest sum that Montgomery's reduction can take."""
         return largest(2 * bits) - ((self.q or 0) << bits - 1)
 
@@ -306,13 +306,13 @@ class Routine(ABC):
                 total = np.minimum(total + x.bound * size, 2**62 - 1)
             return total
 
-        limit = min(self._capacity(terms[0][0].bits), 2**62 - 2)
+        limit = min(self.capacity(terms[0][0].bits), 2**62 - 2)
         xs = self._fitted([x for x, _, _ in signed], bound, limit)
         signed = [(x, y, sign) for x, (_, y, sign) in zip(xs, signed, strict=True)]
         return Wide(self._products(signed, plus.halves if plus else None), bound(xs))
 
     def add_wide(self, x: Wide, y: Wide, sign: int = 1) -> Wide:
-        bound, limit = x.bound + y.bound, min(self._capacity(x.halves[0].bits // 2), 2**62 - 2)
+        bound, limit = x.bound + y.bound, min(self.capacity(x.halves[0].bits // 2), 2**62 - 2)
         if bound.max() > limit:
             raise self._too_large(int(bound.max()), limit)
         name = "add" if sign > 0 else "sub"

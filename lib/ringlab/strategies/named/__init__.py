@@ -10,6 +10,7 @@ from ringlab.strategies.named import (
     ours,
     ours_avr,
     ours_host,
+    ours_vector,
     ours_wrapping,
 )
 from ringlab.strategies.named.entry import Named
@@ -22,6 +23,7 @@ NAMED = [
     *abcg20.NAMED,
     *ours.NAMED,
     *ours_host.NAMED,
+    *ours_vector.NAMED,
     *ours_wrapping.NAMED,
     *ours_avr.NAMED,
     Named("general", None, False, "any ring", lambda s: general(s.ring, s.small)),

@@ -36,7 +36,7 @@ def _truncated_rader(s: Strategy) -> Strategy:
     cyclotomic = "+".join(f"x^{96 * i}" for i in range(17))
     blocks = s.embed(cyclotomic).truncated_rader(17).cut(16).twist()
     signs = blocks.good_thomas(3, 2).cooley_tukey(3).cooley_tukey(2).separate(lambda k: k % 2)
-    return signs.branch(lambda t: t.twist().cooley_tukey(), lambda t: t.twist(-1).bruun())
+    return signs.branch(lambda t: t.twist().cooley_tukey(), lambda t: t.twist(-1)).toeplitz()
 
 
 def _schoenhage_nussbaumer(s: Strategy) -> Strategy:

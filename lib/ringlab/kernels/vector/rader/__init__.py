@@ -1,0 +1,68 @@
+"""Neon kernels for NTRU Prime that start with Rader's trick, and stay modulo q."""
+
+from functools import partial
+from operator import eq
+
+from ringlab.kernels.tuning import Tuning
+from ringlab.kernels.vector.rader.kernel import Level, Plan, source
+from ringlab.rings.ring import Ring
+
+_CT, _GOOD = "Cooley–Tukey", "Good–Thomas"
+_RADER = "cut", "twist", _GOOD, "Rader"
+
+# The limits were chosen for the fewest instructions and products. Any others are just as exact.
+PLANS = {
+    ("good-rader-outer", "sntrup761"): Plan(
+        [
+            Level({"good_rader_17": _RADER}, there=16300),
+            Level({"radix_3_2": [_CT, _CT]}, there=6000),
+        ]
+    ),
+    ("good-rader-bruun", "sntrup761"): Plan(
+        [
+            Level({"good_rader_17": _RADER}, there=8000),
+            Level({"radix_3_2": [_CT, _CT, "separate"]}, there=6000),
+            Level({"bruun": ["Bruun"], "ct": [_CT]}),
+        ],
+        products=10900,
+    ),
+    ("truncated-rader", "sntrup761"): Plan(
+        [
+            Level({"truncated_rader_17": ["truncated Rader"]}),
+            Level({"twist_3_2": ["cut", "twist", _GOOD, _CT, _CT, "separate", "twist", _CT]}),
+        ]
+    ),
+    ("truncated-good-rader", "sntrup761"): Plan(
+        [
+            Level({"good_rader_17": ["truncated Good–Rader"]}),
+            Level({"radix_3_2": [_GOOD, _CT, _CT]}, there=6000, back=16300),
+        ],
+        products=16300,
+    ),
+    ("good-rader-outer", "sntrup857"): Plan(
+        [
+            Level({"good_rader_41": _RADER}, there=10900, back=16300, rolled=True),
+            Level({"radix_3_2": [_CT, _CT]}, there=7000, back=6100),
+        ]
+    ),
+    ("good-rader-outer", "sntrup1013"): Plan(
+        [
+            Level({"split": ["CRT", _CT, _CT]}),
+            Level({"good_rader_13": _RADER}, back=16300),
+            Level({"radix_3": [_CT]}, back=10900),
+        ],
+        products=16300,
+    ),
+    ("good-rader-toeplitz", "sntrup1277"): Plan(
+        [
+            Level({"split": ["CRT"]}),
+            Level({"good_rader_13": _RADER}, there=16300, back=16300),
+            Level({"radix_3": [_CT]}, there=10900),
+        ]
+    ),
+}
+
+NEON = [
+    Tuning(name, partial(eq, Ring(ring)), False, partial(source, plan=plan))
+    for (name, ring), plan in PLANS.items()
+]

@@ -1,0 +1,171 @@
+"""The small products. Each leaves a factor 2⁻¹⁶, and reads its operands before it writes."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
+from operator import add
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.errors import NotApplicable
+from ringlab.kernels.vector.rader.butterflies import unrolled
+from ringlab.kernels.vector.rader.graph import LANES
+from ringlab.kernels.vector.routine import Routine
+from ringlab.kernels.vector.values import Lanes, Term, Vector, Wide
+from ringlab.operators import maps
+from ringlab.operators.products import Product
+from ringlab.strategies.tree import Node
+from ringlab.transforms.fold import fold
+from ringlab.transforms.step import Step
+
+type Finish = Callable[[Vector], Vector]
+
+
+def _combination(f: Routine, weights: Sequence[int], xs: Sequence[Vector]) -> Vector:
+    """Σ weight·x, where ±1 costs no product."""
+    terms = list(zip(xs, weights, strict=True))
+    products = [(x, w) for x, w in terms if abs(w) > 1]
+    plus = [f.dot(products)] if products else []
+    plus += [x for x, w in terms if w == 1]
+    minus = [x for x, w in terms if w == -1]
+    if not plus:
+        return -reduce(add, minus)
+    return reduce(lambda total, x: total - x, minus, reduce(add, plus))
+
+
+def _worst(xs: Sequence[Vector]) -> int:
+    return max(x.worst for x in xs)
+
+
+class _Toeplitz:
+    """Toeplitz matrices times vectors, as sums of columns times lanes.
+
+    A matrix of size n is its 2n − 1 diagonals after one unused entry, so each column is a window.
+    """
+
+    def __init__(self, f: Routine) -> None:
+        self.f, self.window = f, cache(f.window)
+        self._sum = cache(lambda terms: _combination(f, *zip(*terms, strict=True)))
+
+    def _blocks(self, row: Ints, xs: Sequence[Vector], stride: int, width: int) -> list[Vector]:
+        """One combination of blocks of vectors. Blocks that overlap share their sums."""
+        used = np.flatnonzero(row).tolist()
+        return [
+            self._sum(tuple((int(row[s]), xs[s * stride + i]) for s in used)) for i in range(width)
+        ]
+
+    def _fitted(
+        self, diagonals: Sequence[Vector], b: Sequence[Vector], terms: int
+    ) -> list[Sequence[Vector]]:
+        """Reduced so that sums of this many products fit, which is cheapest before the windows."""
+        f, sides = self.f, [diagonals, b]
+        for limit in 2 * f.modulus, f.modulus, 3 * f.modulus // 4:
+            for k in sorted([0, 1], key=lambda k: -_worst(sides[k])):
+                if terms * _worst(sides[0]) * _worst(sides[1]) > f.capacity(16):
+                    sides[k] = [f.within(x, limit) for x in sides[k]]
+        return sides
+
+    def _columns(
+        self, diagonals: Sequence[Vector], b: Sequence[Vector], sums: Sequence[Wide | None]
+    ) -> list[Wide]:
+        totals = list(sums)
+        # Lane by lane, so that each window serves every block on its diagonal and then dies.
+        for lane in range(LANES):
+            for j, x in enumerate(b):
+                for i in range(len(b)):
+                    at = len(b) + i - j
+                    column = self.window(diagonals[at - 1], diagonals[at], LANES - lane)
+                    totals[i] = self.f.products([(column, x.lane(lane))], totals[i])
+        return [total for total in totals if total]
+
+    def product(self, node: Node, diagonals: Sequence[Vector], b: Sequence[Vector]) -> list[Vector]:
+        """Directly, or by the schemes that follow in the strategy."""
+        f, step = self.f, node.step
+        if not isinstance(step, Step):
+            diagonals, b = self._fitted(diagonals, b, LANES * len(b))
+            return list(map(f.narrow, self._columns(diagonals, b, [None] * len(b))))
+        [child] = node.children
+        h, count = child.product.b_shape[0], child.product.count // node.product.count
+        if h % LANES:
+            raise NotApplicable(f"Toeplitz products of size {h} do not fill vectors of {LANES}")
+        size, width = node.product.b_shape[0], h // LANES
+
+        def scheme(operators: maps.Map, inputs: int, rows: range, columns: range) -> Ints:
+            matrix = maps.matrix(operators, inputs, f.modulus)
+            return np.asarray(matrix[list(rows)][:, list(columns)].toarray())
+
+        parts, blocks = range(0, count * h, h), range(0, size, h)
+        rows = range(0, count * (2 * h - 1), 2 * h - 1)
+        for_a = scheme(step.a, node.product.a_size, rows, range(0, 2 * size - h, h))
+        for_b = scheme(step.b, node.product.b_size, parts, blocks)
+        join = scheme(step.back, child.product.c_size, blocks, parts)
+
+        def operands(r: int) -> tuple[list[Vector], list[Vector]]:
+            matrix = self._blocks(for_a[r], diagonals, width, 2 * width)
+            return matrix, self._blocks(for_b[r], b, width, width)
+
+        if child.step is None and join.tolist() == [[1, 1, 0], [0, 1, 1]]:
+            # Karatsuba: both halves go on from the product that they share, in wide words.
+            def sums(r: int, start: Sequence[Wide | None]) -> list[Wide]:
+                matrix, vector = self._fitted(*operands(r), size)
+                return self._columns(matrix, vector, start)
+
+            shared = sums(1, [None] * width)
+            return [f.narrow(x) for r in (0, 2) for x in sums(r, shared)]
+        results = [x for r in range(count) for x in self.product(child, *operands(r))]
+        return [x for row in join for x in self._blocks(row, results, width, width)]
+
+
+def by_lane(f: Routine, node: Node, start: int, finish: Finish) -> None:
+    """Products modulo xⁿ − ζ, one at a time, with b's coefficients as scalars."""
+    (c, a, b), product = f.buffers, node.product
+    relation, n = product.variables[0].relation, product.b_shape[0]
+    zetas = relation and relation.constants()
+    if zetas is None or n % LANES:
+        raise NotApplicable(f"products by lane need rings xⁿ − ζ, with n a multiple of {LANES}")
+    matrix = node.children[0] if node.step else node
+    cyclic = set(zetas.tolist()) <= {1, -1}
+    groups = [np.flatnonzero(zetas == z) for z in set(zetas)] if cyclic else [np.arange(len(zetas))]
+    for group in groups:
+        # A prime number of rings must not keep the loop from being unrolled.
+        for rings in filter(len, np.split(group, [len(group) // 4 * 4])):
+            for i in f.loop(len(rings), unroll=unrolled(len(rings), n * n // 2, 300)):
+                places = [start + n * rings[i] + j for j in range(0, n, LANES)]
+                x, y = ([f.load(buffer, at) for at in places] for buffer in (a, b))
+                zeta = zetas[rings[i]]
+                wrapped = [(u if zeta[0] > 0 else -u) if cyclic else f.times(u, zeta) for u in x]
+                results = _Toeplitz(f).product(matrix, wrapped + x, y)
+                for at, result in zip(places, results, strict=True):
+                    f.store(c, at, finish(result))
+
+
+def _wraps(product: Product) -> Ints:
+    """By sibling, k and j: the coefficient of x^k in x^(n + j)."""
+    [n], [full], count = product.b_shape, product.full_shape, product.count
+    basis = np.tile(np.eye(full, dtype=np.int64)[:, n:], (count, 1))
+    return maps.apply(fold(product, (full,)), basis, product.modulus).reshape(count, n, -1)
+
+
+def transposed(f: Routine, node: Node, start: int, finish: Finish) -> None:
+    """Products modulo polynomials of degree 8, eight at a time, with one ring in each lane."""
+    (c, a, b), product = f.buffers, node.product
+    if product.b_shape != (LANES,) or product.count % LANES:
+        raise NotApplicable(f"transposed products need rings of degree {LANES}, {LANES} at a time")
+    wraps = _wraps(product).reshape(-1, LANES, LANES, LANES - 1)
+    for turn in f.loop(len(wraps)):
+        places = [start + LANES * (LANES * turn + i) for i in range(LANES)]
+        x, y = (f.transpose([f.load(buffer, at) for at in places]) for buffer in (a, b))
+        high, results = dict[int, Vector](), []
+
+        def terms(k: int, x: list[Vector] = x, y: list[Vector] = y) -> list[Term]:
+            return [(x[i], y[k - i]) for i in range(LANES) if 0 <= k - i < LANES]
+
+        for k in reversed(range(LANES)):
+            total = terms(k)
+            for j in np.flatnonzero(wraps[:, :, k].any(axis=(0, 1))).tolist():
+                if j not in high:
+                    high[j] = f.narrow(f.products(terms(LANES + j)))
+                total.append((high[j], f.montgomery(Lanes(wraps[turn, :, k, j]))))
+            results.append(finish(f.narrow(f.products(total))))
+        for at, result in zip(places, f.transpose(results[::-1]), strict=True):
+            f.store(c, at, result)
