@@ -53,7 +53,7 @@ def symbols(folder, target):
 
 
 def foreign(needed):
-    runtime = r"memcpy|memset|_aeabi_\w+|_\w+[dst]i[234]|GLOBAL_OFFSET_TABLE_"
+    runtime = r"memcpy|memset|_aeabi_\w+|_\w+[dst]i[234]|_cpu_model|GLOBAL_OFFSET_TABLE_"
     return {name for name in needed if not re.fullmatch(runtime, name)}
 
 
