@@ -45,9 +45,9 @@ def _sizes(tuned: Source, fallback: Source) -> dict[str, int]:
 
 
 def _widened(layout: Layout, size: int) -> Layout:
-    fields = layout.fields or {}
-    kinds, offsets = ([field[i] for field in fields.values()] for i in (0, 1))
-    return np.dtype({"names": list(fields), "formats": kinds, "offsets": offsets, "itemsize": size})
+    names = list(layout.names or ())
+    formats = [layout[name] for name in names]
+    return np.dtype({"names": names, "formats": formats, "itemsize": size, "aligned": True})
 
 
 def _header(tuned: Source, sizes: dict[str, int]) -> str:

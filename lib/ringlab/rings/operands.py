@@ -1,7 +1,9 @@
 """Operands as users hold them (Sage elements, lists, arrays, batches), as kernels want them."""
 
+import operator
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -34,6 +36,7 @@ def _check_length(ring: Ring, length: int, what: str) -> None:
         raise InputError(f"{what} has {length} coefficients, and {ring!r} has room for {ring.n}")
 
 
+@lru_cache(maxsize=16)
 def _check_quotient(ring: Ring, parent: Any, what: str) -> None:
     modulus = [int(c) for c in parent.modulus().list()]
     if [c % ring.q for c in modulus] != [modulus[-1] * c % ring.q for c in ring.modulus]:
@@ -60,7 +63,11 @@ def _row(ring: Ring, value: Any, what: str) -> list[int]:
     for one in {type(v): v for v in values}.values():
         if is_sage(one, "RingElement"):
             check_characteristic(one, ring.q, what)
-    return [integer(v, f"coefficient {i} of {what}") % ring.q for i, v in enumerate(values)]
+    try:
+        return [operator.index(v) % ring.q for v in values]
+    except TypeError:
+        # Once more, slowly, to name the one that is no integer.
+        return [integer(v, f"coefficient {i} of {what}") for i, v in enumerate(values)]
 
 
 def _read(ring: Ring, value: Any, what: str) -> _Operand:

@@ -31,6 +31,8 @@ void ringlab_time(uintptr_t, size_t, size_t, uintptr_t, uintptr_t, uintptr_t, ui
 """
 _PARTS = "forward_a", "forward_b", "multiply", "inverse"
 _SAMPLE_NANOSECONDS, _BUDGET_NANOSECONDS, _OBSERVE_NANOSECONDS = 20_000, 300_000_000, 50_000_000
+_WARMING_NANOSECONDS = 200_000
+"""After scalar code, the vector units can take this long to reach their full speed."""
 _MOST_BUFFERS = 4
 
 IS_X86 = platform.machine() in ("x86_64", "AMD64")
@@ -91,9 +93,11 @@ class Timer:
         return max(1, int(self._harness.ringlab_nanoseconds() - start) // 4)
 
     def __call__(self) -> float:
-        # The first round fills the caches, and wakes the upper halves of the vector units.
-        for _ in range(2):
-            self._harness.ringlab_calls(address(self._ticks), address(self._call), 1, self._repeats)
+        arguments = address(self._ticks), address(self._call), 1, self._repeats
+        warm = self._harness.ringlab_nanoseconds() + _WARMING_NANOSECONDS
+        while self._harness.ringlab_nanoseconds() < warm:
+            self._harness.ringlab_calls(*arguments)
+        self._harness.ringlab_calls(*arguments)
         return float(self._ticks[0]) / self._repeats
 
     def microseconds(self) -> float:

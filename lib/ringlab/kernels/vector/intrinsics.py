@@ -68,7 +68,7 @@ class _Loop:
 
     def definitions(self) -> list[str]:
         return [
-            table("int32_t", f"{self.name}_{kind}", words.flat, "static _Alignas(32) const")
+            table("int32_t", f"{self.name}_{kind}", words.ravel(), "static _Alignas(32) const")
             for kind, words in self._tables().items()
         ]
 
