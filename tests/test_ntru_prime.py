@@ -25,7 +25,7 @@ EMULATED = [
     ("sntrup761", "cortex-a72", "speed"),
     ("sntrup653", "avr", PRODUCT_FORM),
 ]
-BUILDS = [("sntrup653", "host", "speed"), *EMULATED]
+BUILDS = [("sntrup761", "host", "speed"), *EMULATED]
 """Each costs seconds, so the tests share these few."""
 
 
@@ -126,7 +126,7 @@ def test_the_product_in_r3_on_its_largest_sums(name, target, variant):
 
 
 def test_g_is_drawn_again_until_it_is_a_unit():
-    s, size = scheme("sntrup653"), 4 * 653
+    s, size = scheme("sntrup761"), 4 * 761
     factor = min((f for f, _ in s.R3.modulus().factor()), key=lambda f: f.degree())
     bad = [centred(s.R3(g)) for g in (0, factor)]
     assert [inverse(s.R3(g)) for g in bad] == [None, None]
@@ -145,7 +145,7 @@ def test_g_is_drawn_again_until_it_is_a_unit():
 
 @pytest.mark.parametrize("version", [scheme, built])
 def test_a_wrong_weight_is_replaced_by_the_fixed_polynomial(version):
-    s, (pk, sk) = scheme("sntrup653"), keys("sntrup653")
+    s, (pk, sk) = scheme("sntrup761"), keys("sntrup761")
     decaps, rho = version(s.name).decaps, sk[-32 - s.small_bytes : -32]
     for weight in s.w - 1, s.w, s.w + 1:
         ct, r_hash = s.encrypt(s.Rq([-1] * weight), pk, hashed(4, pk))
@@ -156,7 +156,7 @@ def test_a_wrong_weight_is_replaced_by_the_fixed_polynomial(version):
     assert decaps(s.encode_small(s.Rq(0)) + sk[s.small_bytes :], ct) == hashed(1, r_hash, ct)
 
 
-@pytest.mark.parametrize("name", ["sntrup653", "ntrulpr653"])
+@pytest.mark.parametrize("name", ["sntrup761", "ntrulpr761"])
 def test_another_spelling_or_a_changed_byte_anywhere_is_rejected(name):
     s, kem, (pk, sk) = scheme(name), built(name), keys(name)
     ct, ss = kem.encaps(pk, Drbg(record_seed(1)))
@@ -181,7 +181,7 @@ def test_top_and_right_survive_the_worst_noise(name):
     assert s.q >= 16 * s.w + 2 * max(errors) + 3
 
 
-@pytest.mark.parametrize("name", ["sntrup653", "ntrulpr653"])
+@pytest.mark.parametrize("name", ["sntrup761", "ntrulpr761"])
 @pytest.mark.parametrize("version", [scheme, built])
 def test_a_secret_key_that_is_not_ternary_is_refused(name, version):
     sizes = scheme(name).sizes()

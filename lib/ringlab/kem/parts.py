@@ -1,10 +1,11 @@
 """The pieces from which a family puts its C version together."""
 
 from ringlab.kernels import Kernel
+from ringlab.kernels.product_form import ProductFormKernel
 from ringlab.targets.cache import native
 
 
-def multiplier(kernel: Kernel, prefix: str = "polymul") -> dict[str, str]:
+def multiplier(kernel: Kernel | ProductFormKernel, prefix: str = "polymul") -> dict[str, str]:
     """A kernel's files under another name, so that one program can hold several kernels."""
     files = kernel.files
 
