@@ -1,10 +1,12 @@
-"""Our Cortex-M4 kernels for the NTRU rings, beside Table 3 of KPC22."""
+"""Our Cortex-M4 kernels and KEMs for the NTRU rings, beside Tables 3 and 4 of KPC22."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from ringlab.kem.scheme import Choice
 from ringlab.kernels import catalogue, stored
 from ringlab.papers.acc21 import RULE, Pair
+from ringlab.papers.kems import Match
 from ringlab.papers.records import Published, published
 from ringlab.papers.tables import caveats
 from ringlab.report import Table
@@ -57,3 +59,14 @@ def comparison(ours: Sequence[Measurement]) -> Table:
     notes = [RULE, "Our RAM is stack plus static data, in bytes."]
     notes += caveats(theirs, [one for _, _, one in found])
     return Table(rows, "Our kernels against KPC22 Table 3", "\n".join(notes))
+
+
+def table_4(*operations: str) -> list[Match]:
+    """The figures of Table 4 for these operations, or all, with our KEM on the same multiplier."""
+    # The NTT needs a ternary operand. The other products go to the paper's other rival.
+    kernels = {"ntt": "ntt+toom", "tmvp": "tmvp"}
+    return [
+        Match(value, Choice("cortex-m4", kernels[value.kernel]))
+        for value in published("KPC22", 4)
+        if value.kernel in kernels and (value.operation in operations or not operations)
+    ]
