@@ -54,6 +54,9 @@ def test_rows_may_lie_anywhere():
         np.testing.assert_array_equal(k(a, b), expected(k, a, b))
         np.testing.assert_array_equal(k(a[0], b), expected(k, a[:1], b))
         np.testing.assert_array_equal(k(b[0], a[1]), expected(k, b[:1], a[1:2])[0])
+    odd = np.frombuffer(b"\0" + b[0].tobytes(), np.int16, offset=1)
+    assert k._arrays(odd, b, None) is None
+    np.testing.assert_array_equal(k(odd, b), expected(k, b[:1], b))
     np.testing.assert_array_equal(whole, before)
     with pytest.raises(InputError, match="has 64 coefficients"):
         k(whole, b)

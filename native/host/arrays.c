@@ -167,8 +167,15 @@ AVX2 static int products_avx2(const struct job *job, char *c, const char *a, con
 }
 #endif
 
-/* Returns 0 at the first b that should be ternary and is not. */
+static int misaligned(const char *start, const struct rows *rows) {
+  static const uintptr_t low_bits[] = {[INT16] = 1, [UINT16] = 1, [INT32] = 3, [INT64] = 7};
+  return (((uintptr_t)start | (uintptr_t)rows->stride) & low_bits[rows->kind]) != 0;
+}
+
+/* Returns 0 for entries that C may not read, and at the first b that fails to be ternary. */
 int ringlab_products(const struct job *job, char *c, const char *a, const char *b) {
+  if (misaligned(c, &job->c) || misaligned(a, job->operands) || misaligned(b, job->operands + 1))
+    return 0;
 #ifdef __x86_64__
   if (job->avx2)
     return products_avx2(job, c, a, b);

@@ -1,8 +1,11 @@
 """The short way from NumPy arrays to a host kernel: checks, reductions and the batch are all C."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
+from math import prod
 from typing import Any, NamedTuple
 
+import _cffi_backend
 import cffi
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +19,10 @@ from ringlab.targets.tools import CC
 _KINDS = [np.dtype(kind) for kind in (np.int8, np.int16, np.uint16, np.int32, np.int64)]
 """In the order of `enum kind`."""
 
+_INT64 = np.dtype(np.int64)
+_FROM_BUFFER: Any = _cffi_backend.FFI().from_buffer
+"""The method that compiled cffi modules have. That of `cffi.FFI` takes twice as long."""
+
 type _Form = tuple[np.dtype[Any], tuple[int, ...], tuple[int, ...]]
 """An array's type, shape and strides."""
 
@@ -23,6 +30,7 @@ type _Form = tuple[np.dtype[Any], tuple[int, ...], tuple[int, ...]]
 class _Job(NamedTuple):
     shape: tuple[int, ...]
     words: Any
+    pointer: Callable[[NDArray[Any]], Any]
 
 
 @cache
@@ -40,7 +48,7 @@ class ArrayPath:
     def __init__(self, library: Host, ring: Ring, small: bool, tail: int) -> None:
         self._ring, self._small, self._tail, self._library = ring, small, tail, library
         self._ffi, loaded = _loaded()
-        self._products, self._buffer = loaded.ringlab_products, self._ffi.from_buffer
+        self._products = loaded.ringlab_products
         self._job = lru_cache(maxsize=64)(self._plan)
 
     def _rows(self, form: _Form, centred: bool) -> list[int] | None:
@@ -57,7 +65,7 @@ class ArrayPath:
         q, n, word = self._ring.q, self._ring.n, coefficient_type(self._ring)
         counts = {form[1][0] for form in (a, b) if len(form[1]) == 2}
         shape = *counts, n
-        c = c or (np.dtype(np.int64), shape, (8 * n, 8)[-len(shape) :])
+        c = c or (_INT64, shape, (8 * n, 8)[-len(shape) :])
         odd = bool(q % 2)
         rows = [
             self._rows(c, odd),
@@ -68,15 +76,13 @@ class ArrayPath:
             return None
         words = [self._library.function("polymul"), has_avx2(), q, _KINDS.index(word), n]
         words += [n + self._tail, self._small, max(counts, default=1)]
-        return _Job(shape, self._ffi.new("int64_t[]", words + [x for r in rows for x in r or ()]))
+        words += [x for one in rows for x in one or ()]
+        packed = all(
+            steps[0] == kind.itemsize * prod(sizes[1:]) for kind, sizes, steps in (a, b, c)
+        )
+        return _Job(shape, self._ffi.new("int64_t[]", words), _FROM_BUFFER if packed else self._at)
 
-    def _pointer(self, array: NDArray[Any]) -> Any:
-        """None if its entries are not aligned as C needs them."""
-        flags = array.flags
-        if not flags.aligned:
-            return None
-        if flags.c_contiguous:
-            return self._buffer(array)
+    def _at(self, array: NDArray[Any]) -> Any:
         return self._ffi.cast("char *", address(array))
 
     def __call__(
@@ -86,14 +92,9 @@ class ArrayPath:
         job = self._job((a.dtype, a.shape, a.strides), (b.dtype, b.shape, b.strides), form)
         if job is None:
             return None
+        shape, words, pointer = job
         if out is None:
-            out = np.empty(job.shape, np.int64)
-            c = self._buffer(out)
+            out = np.empty(shape, _INT64)
         elif np.may_share_memory(out, a) or np.may_share_memory(out, b):
             return None
-        else:
-            c = self._pointer(out)
-        x, y = self._pointer(a), self._pointer(b)
-        if c is None or x is None or y is None:
-            return None
-        return out if self._products(job.words, c, x, y) else None
+        return out if self._products(words, pointer(out), pointer(a), pointer(b)) else None
