@@ -157,3 +157,27 @@ def test_programs_that_cannot_be_measured():
             measure_elf(path, symbol)
     with pytest.raises(Fault, match=r"did not end within 0\.2 seconds"):
         measure_elf(program(source=PROGRAM.replace("ticks < 6", "1")), "wait", 0.2)
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("for (;;) {}", r"hangs in a loop that never ends, at 0x\w+ \(f"),
+        ("while (!(UCSR0A & 1 << RXC0)) {}", "did not end within"),
+        ("volatile char frame[9000]; frame[0] = data[0];", "its stack reached its data"),
+    ],
+)
+def test_a_program_that_hangs_or_runs_out_of_ram(body, message):
+    source = f"""#include <avr/io.h>
+        volatile char data[9000];
+        __attribute__((noinline)) void f(void) {{ {body} }}
+        int main(void) {{ f(); }}"""
+    with pytest.raises(Fault, match=message):
+        measure_elf(program(source=source), "f", 0.2)
+
+
+@pytest.mark.parametrize("ending", ["for (;;) {}", '__asm__("cli $ sleep");'])
+def test_the_other_ways_for_a_program_to_end(ending):
+    source = '__attribute__((noinline)) void f(void) { __asm__("nop"); }'
+    source += f"int main(void) {{ f(); {ending} }}"
+    assert measure_elf(program(source=source), "f").cycles == 5

@@ -6,7 +6,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { RET = 0x9508, JUMP_TO_ITSELF = 0xcfff, DATA_IN_ELF = 0x800000, WORDS = FLASH_BYTES / 2 };
 
@@ -20,7 +19,7 @@ typedef struct {
 
 static Span call, stage, public;
 static uint64_t cycles, secret_cycles, instructions;
-static uint32_t last, lowest_sp;
+static uint32_t last, lowest_sp, calls;
 
 static struct {
   uint64_t executions[WORDS], cycles[WORDS], stages[WORDS];
@@ -48,6 +47,14 @@ bool in_call(void) {
   return call.open;
 }
 
+uint32_t calls_made(void) {
+  return calls;
+}
+
+uint32_t last_instruction(void) {
+  return last;
+}
+
 typedef struct {
   enum { NONE, LOAD, STORE, FLASH } kind;
   uint32_t address;
@@ -72,6 +79,13 @@ static Access access_of(const avr_t *avr, uint32_t op) {
   return (Access){kind, (pointer - ((op & 3) == 2)) & 0xffff};
 }
 
+static void note_stray(uint32_t address) {
+  static bool noted[WORDS];
+  if (!noted[last / 2])
+    fprintf(rules.report, "stored %" PRIu32 " %" PRIu32 " %" PRIu32 "\n", calls, last, address);
+  noted[last / 2] = true;
+}
+
 static void check_access(const avr_t *avr, Access access, bool counted) {
   uint32_t at = access.address;
   if (at > (access.kind == FLASH ? avr->flashend : avr->ramend))
@@ -81,7 +95,10 @@ static void check_access(const avr_t *avr, Access access, bool counted) {
   (access.kind == FLASH ? sums.flash : sums.data)[at] = true;
   if (access.kind != STORE || !rules.guard_stores)
     return;
-  if (at < rules.data_end ? rules.read_only[at] : at <= stack_pointer(avr) || at > call.sp)
+  bool stray = at < rules.data_end ? rules.read_only[at] : at <= stack_pointer(avr) || at > call.sp;
+  if (stray && rules.lenient)
+    note_stray(at);
+  else if (stray)
     fail("wrote outside its output, its stack and its static data (address %#" PRIx32 ")", at);
 }
 
@@ -121,6 +138,7 @@ static void leave(uint32_t sp) {
   stage.open &= sp <= stage.sp;
   public.open &= sp <= public.sp;
   call.open = sp <= call.sp;
+  calls += !call.open;
   /* The stack includes the return address. No instruction divides. */
   if (!call.open)
     fprintf(rules.report, "call %" PRIu64 " %" PRIu64 " %" PRIu32 " 0 %" PRIu64 "\n", cycles,
@@ -138,7 +156,7 @@ static void count(uint32_t word, uint64_t spent) {
 
 bool step(avr_t *avr) {
   static uint32_t steps;
-  if (++steps % (1 << 20) == 0 && clock() > rules.seconds * CLOCKS_PER_SEC)
+  if (++steps % (1 << 20) == 0 && clock() - rules.started > rules.seconds * CLOCKS_PER_SEC)
     fail("did not end within %g seconds", rules.seconds);
   uint32_t word = avr->pc / 2;
   if (avr->pc > avr->flashend || !(rules.marks[word] & CODE))

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <time.h>
 
 #include <simavr/sim_avr.h>
 
@@ -16,9 +17,11 @@ typedef struct {
   uint8_t marks[FLASH_BYTES / 2];
   bool read_only[DATA_BYTES];
   bool guard_stores;   /* Whether a store past data_end must go to the stack. */
+  bool lenient;        /* Whether a stray store is noted in the report, and the run goes on. */
   uint32_t static_end; /* Past .data and .bss. */
   uint32_t data_end;   /* Past the buffers too. The stack must stay above it. */
-  double seconds;      /* Of processor time, for the whole run. */
+  double seconds;      /* Of processor time, from `started` on. */
+  clock_t started;
   FILE *report;
 } Rules;
 
@@ -27,6 +30,9 @@ extern Rules rules;
 /* Runs one instruction. Returns false once the program has halted. */
 bool step(avr_t *avr);
 bool in_call(void);
+uint32_t last_instruction(void);
+/* Of all the calls that have returned. */
+uint32_t calls_made(void);
 uint32_t stack_pointer(const avr_t *avr);
 
 /* Reports where the calls since the last such report spent their cycles, and what they touched. */

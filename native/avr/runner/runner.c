@@ -2,12 +2,17 @@
  *
  * With no calls, the program runs from reset until it halts. Otherwise it runs to `main`, so that
  * its static data is set, and then each function is called directly. Only the buffers of that call
- * are in RAM. They all go to job.out at the end. */
+ * are in RAM. They all go to job.out at the end.
+ *
+ * A job with a budget of cycles is somebody's kernel on trial. It ends when it has made `fewest`
+ * calls and has spent the budget, each call has the whole time limit, and stray stores and changed
+ * registers are noted in the report. */
 #include "meter.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include <simavr/avr_uart.h>
 #include <simavr/sim_io.h>
 
 /* GPIOR2 reads the tape. Free RAM is not zero, so that relying on it changes the result. */
@@ -28,6 +33,7 @@ typedef struct {
 static struct {
   uint32_t flash_bytes, static_end, main, calls, apart, buffer_bytes;
   Extent tape;
+  uint32_t fewest, budget;
 } job;
 static uint8_t *buffers;
 
@@ -45,6 +51,14 @@ static uint8_t read_tape(avr_t *avr, avr_io_addr_t address, void *unused) {
 /* libsimavr would wait in real time. */
 static void skip_sleep(avr_t *avr, avr_cycle_count_t cycles) {
   (void)avr, (void)cycles;
+}
+
+/* It would also wait whenever a program polls a serial port. */
+static void never_wait(avr_t *avr) {
+  uint32_t no_flags = 0;
+  avr->sleep = skip_sleep;
+  avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('0'), &no_flags);
+  avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('1'), &no_flags);
 }
 
 /* libsimavr only logs an undefined instruction, and carries on. */
@@ -80,6 +94,23 @@ static void place_arguments(avr_t *avr, const Call *call) {
   }
 }
 
+static void check_registers(const avr_t *avr) {
+  for (int r = 1; r < 30; r++) {
+    if ((r >= 18 && r < 28) || avr->data[r] == marker(r))
+      continue;
+    if (!rules.lenient)
+      fail("must restore r%d, and did not", r);
+    fprintf(rules.report, "changed %u %d\n", (unsigned)calls_made() - 1, r);
+  }
+}
+
+/* Also after a failure, for the sake of the calls before it. */
+static void write_buffers(void) {
+  FILE *out = fopen("job.out", "wb");
+  if (!out || fwrite(buffers, 1, job.buffer_bytes, out) != job.buffer_bytes || fclose(out))
+    _Exit(1);
+}
+
 static void make_call(avr_t *avr, const Call *call) {
   for (int r = 0; r < 32; r++)
     avr->data[r] = marker(r);
@@ -96,9 +127,7 @@ static void make_call(avr_t *avr, const Call *call) {
 
   if (avr->pc != job.main || stack_pointer(avr) != avr->ramend)
     fail("must restore sp, and did not");
-  for (int r = 1; r < 30; r++)
-    if ((r < 18 || r >= 28) && avr->data[r] != marker(r))
-      fail("must restore r%d, and did not", r);
+  check_registers(avr);
   for (uint32_t i = 0; i < call->outputs && i < ARGUMENTS; i++) {
     Extent in_job = call->arguments[i].in_job;
     memcpy(buffers + in_job.start, avr->data + call->arguments[i].address, in_job.size);
@@ -110,21 +139,22 @@ int main(int count, char **words) {
   avr_t *avr = count == 3 ? avr_make_mcu_by_name(words[1]) : NULL;
   if (!avr || avr_init(avr) || avr->flashend >= FLASH_BYTES)
     fail("is for a device that the simulator does not have");
-  FILE *in = fopen("job.in", "rb"), *out = fopen("job.out", "wb");
+  FILE *in = fopen("job.in", "rb");
   read_bytes(in, &job, sizeof job);
   rules.report = fopen("report.txt", "w");
-  if (!out || !rules.report)
+  if (!rules.report)
     fail("could not be reported on");
   if (job.flash_bytes > avr->flashend + 1 || job.static_end > avr->ramend + 1u)
     fail("is too large for the %s", words[1]);
   read_bytes(in, avr->flash, job.flash_bytes);
   read_bytes(in, rules.marks, job.flash_bytes / 2);
   buffers = read_bytes(in, malloc(job.buffer_bytes + 1), job.buffer_bytes);
+  atexit(write_buffers);
   rules.static_end = job.static_end > avr->ioend ? job.static_end : avr->ioend + 1u;
   rules.data_end = rules.static_end;
   rules.seconds = atof(words[2]);
   avr->codeend = avr->flashend;
-  avr->sleep = skip_sleep;
+  never_wait(avr);
 
   while (!(job.calls && avr->pc == job.main) && step(avr))
     ;
@@ -132,7 +162,14 @@ int main(int count, char **words) {
     rules.guard_stores = true;
     avr_register_io_read(avr, TAPE_REGISTER, read_tape, NULL);
   }
+  /* No kernel has business with a register through a pointer, apart from RAMPZ, SP and SREG. */
+  if ((rules.lenient = job.budget))
+    for (uint32_t at = 0; at <= avr->ioend; at++)
+      rules.read_only[at] = at != avr->rampz && (at < R_SPL || at > R_SREG);
   for (uint32_t i = 0; i < job.calls; i++) {
+    if (rules.lenient && i >= job.fewest && avr->cycle >= job.budget)
+      break;
+    rules.started = rules.lenient ? clock() : 0;
     Call call;
     make_call(avr, read_bytes(in, &call, sizeof call));
     if (job.apart) {
@@ -141,7 +178,6 @@ int main(int count, char **words) {
     }
   }
   report_sums(avr);
-  fprintf(rules.report, "end %u %d\n", (unsigned)avr->pc, in_call());
-  fwrite(buffers, 1, job.buffer_bytes, out);
-  return fclose(out) || fclose(rules.report);
+  fprintf(rules.report, "end %u %d\n", (unsigned)last_instruction(), in_call());
+  return fclose(rules.report) != 0;
 }

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ringlab.errors import InputError, TooLarge
+from ringlab.errors import Fault, InputError, TooLarge
 from ringlab.targets import metering
 from ringlab.targets.avr import simulator
 from ringlab.targets.elf import Elf
 from ringlab.targets.measurement import Measurement
 
 EXACT = "The count is exact, from the first instruction through `ret`."
+_JUMP_TO_ITSELF, _ENDINGS = b"\xff\xcf", ("main", "exit", "_exit", "__stop_program")
 _FAMILY, _FAMILY_IN_HEADER = 51, 36
 
 
@@ -26,11 +27,19 @@ def measurement(elf: Elf, report: metering.Report, compiler: str, flags: str) ->
     )
 
 
+def _check_ending(elf: Elf, report: metering.Report) -> None:
+    """An empty loop with interrupts off is how a program ends, but only in these places."""
+    at = report.last or 0
+    symbol = elf.nearest(at)
+    if elf.bytes_at(at, 2) == _JUMP_TO_ITSELF and symbol and symbol.name not in _ENDINGS:
+        raise Fault(f"the program hangs in a loop that never ends, at {elf.place(at)}")
+
+
 def measure_elf(path: Path, symbol: str, timeout: float = 60) -> Measurement:
     """Meter every call of one function in a program for the ATmega1284.
 
-    The program ends by returning from `main`, or by sleeping with interrupts off. Interrupt
-    handlers run, and are not counted.
+    The program ends by returning from `main`, or with interrupts off by sleeping or by an empty
+    loop in `main`. Interrupt handlers run, and are not counted.
     """
     timeout, elf = metering.checked_timeout(timeout), Elf(Path(path))
     if "AVR" not in elf.machine:
@@ -42,5 +51,6 @@ def measure_elf(path: Path, symbol: str, timeout: float = 60) -> Measurement:
     if simulator.static_end(elf) > simulator.RAM.stop:
         raise TooLarge(f"the static data of {path} is too large for 16 kB of RAM")
     report = simulator.run(elf, [metering.address_of(elf, symbol)], timeout)
+    _check_ending(elf, report)
     metering.check_calls(report, symbol)
     return replace(measurement(elf, report, elf.compiler, "flags not known"), kernel=symbol)

@@ -1,5 +1,6 @@
 """The runner, a small program on libsimavr, and the jobs that it is given."""
 
+import io
 import os
 import struct
 import subprocess
@@ -10,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
-from ringlab.errors import BuildError, Fault, InputError, MissingTool
+from ringlab.errors import BuildError, Fault, InputError, MissingTool, TooLarge
 from ringlab.targets import cache
 from ringlab.targets.elf import Elf
 from ringlab.targets.library import PUBLIC
@@ -56,6 +58,17 @@ class Job:
     buffers: bytes = b""
     tape: Argument | None = None
     apart: bool = False
+    fewest: int = 0
+    budget: int = 0
+    """With a budget of cycles, the calls are somebody's kernel on trial, as runner.c explains."""
+
+
+class Stopped(Fault):
+    """A run that ended early, with the report on what came before."""
+
+    def __init__(self, elf: Elf, address: int, cause: str, report: Report) -> None:
+        super().__init__(f"the program {cause}, at {elf.place(address)}")
+        self.address, self.cause, self.report = address, cause, report
 
 
 def runner() -> Path:
@@ -85,15 +98,19 @@ def static_end(elf: Elf) -> int:
 
 def _flash(elf: Elf) -> bytes:
     """The code, and behind it the first values of .data."""
+    try:
+        loaded = ELFFile(io.BytesIO(elf.path.read_bytes())).iter_segments("PT_LOAD")
+        segments = [(segment["p_paddr"], segment.data()) for segment in loaded]
+    except ELFError as error:
+        raise InputError(f"{elf.path} is a damaged ELF file: {error}") from None
     image = bytearray()
-    with elf.path.open("rb") as stream:
-        for segment in ELFFile(stream).iter_segments("PT_LOAD"):
-            start, size = segment["p_paddr"], segment["p_filesz"]
-            if size and start < _DATA_IN_ELF.start:
-                if start + size > FLASH_BYTES:
-                    raise InputError(f"{elf.path.name} is too large for 128 kB of flash")
-                image = image.ljust(start + size + (start + size) % 2, b"\xff")
-                image[start : start + size] = segment.data().ljust(size, b"\xff")
+    for start, data in segments:
+        end = start + len(data)
+        if data and start < _DATA_IN_ELF.start:
+            if end > FLASH_BYTES:
+                raise TooLarge(f"{elf.path.name} is too large for 128 kB of flash")
+            image = image.ljust(end + end % 2, b"\xff")
+            image[start:end] = data
     return bytes(image)
 
 
@@ -117,7 +134,7 @@ def _packed(elf: Elf, measured: Collection[int], job: Job) -> bytes:
     flash, tape = _flash(elf), job.tape or Argument()
     main = address_of(elf, "main") if job.calls else 0
     sizes = len(flash), static_end(elf), main, len(job.calls), job.apart, len(job.buffers)
-    parts = [struct.pack("=8I", *sizes, tape.start, tape.size), flash]
+    parts = [struct.pack("=10I", *sizes, tape.start, tape.size, job.fewest, job.budget), flash]
     parts += [_marks(elf, len(flash) // 2, measured), job.buffers]
     for function, outputs, arguments in job.calls:
         four = [*arguments, *[Argument()] * (4 - len(arguments))]
@@ -139,14 +156,16 @@ def run(
         folder = Path(name)
         (folder / "job.in").write_bytes(_packed(elf, measured, job))
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-        if not done.returncode:
+        report = Report()
+        if (folder / "job.out").exists():
             report = Report.read(folder / "report.txt")
             report.job = (folder / "job.out").read_bytes()
-            return report
+    if not done.returncode:
+        return report
     _, said, problem = done.stdout.rpartition("problem ")
     if not said:
         if "simavr" in done.stderr or "libelf" in done.stderr:
             raise MissingTool(f"libsimavr does not load. Install it with: {INSTALL}")
         raise Fault(f"the simulator ended with status {done.returncode}: {done.stderr[-400:]}")
     address, _, cause = problem.partition(" ")
-    raise Fault(f"the program {cause}, at {elf.place(int(address))}")
+    raise Stopped(elf, int(address), cause, report)
