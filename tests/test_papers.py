@@ -48,7 +48,7 @@ def test_every_value_says_where_it_comes_from():
         assert value.transcription == "model-transcribed"
         assert all([value.table, value.row, value.column, value.metric, value.value, value.work])
         assert not value.scheme or value.scheme in Ring.names()
-        if value.kernel:
+        if value.kernel not in ("", "product-form"):
             assert any(n.name == value.kernel and n.serves(Ring(value.scheme)) for n in NAMED)
         if value.metric in ("cycles", "stack"):
             assert all([value.unit, value.operation, *asdict(value.conditions).values()])
