@@ -96,6 +96,14 @@ def test_every_integer_dtype_is_reduced_and_never_wrapped(kernel, kind, order):
     assert array.tolist() == a
 
 
+def test_two_narrow_arrays_give_a_narrow_one_if_the_residues_fit(kernel):
+    a, b = np.array([1, 2, 3], np.int16), np.array([1, -1], np.int8)
+    for one in kernel, kernel.strategy.multiply:
+        assert (one(a, b).dtype, one(a, b).tolist()) == (np.int16, one([1, 2, 3], [1, -1]))
+        assert one(a, b.astype(np.int32)).dtype == np.int64
+    assert Strategy(Ring("65537, x^4+1")).multiply(a, b).dtype == np.int64
+
+
 @pytest.mark.parametrize(
     "a",
     [

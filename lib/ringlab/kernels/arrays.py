@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.kernels.source import coefficient_type
+from ringlab.rings.operands import product_type
 from ringlab.rings.ring import Ring
 from ringlab.targets import cache as kernel_cache
 from ringlab.targets.host import Host, address, has_avx2
@@ -19,7 +20,6 @@ from ringlab.targets.tools import CC
 _KINDS = [np.dtype(kind) for kind in (np.int8, np.int16, np.uint16, np.int32, np.int64)]
 """In the order of `enum kind`."""
 
-_INT64 = np.dtype(np.int64)
 _FROM_BUFFER: Any = _cffi_backend.FFI().from_buffer
 """The method that compiled cffi modules have. That of `cffi.FFI` takes twice as long."""
 
@@ -29,6 +29,7 @@ type _Form = tuple[np.dtype[Any], tuple[int, ...], tuple[int, ...]]
 
 class _Job(NamedTuple):
     shape: tuple[int, ...]
+    kind: np.dtype[Any]
     words: Any
     pointer: Callable[[NDArray[Any]], Any]
 
@@ -65,7 +66,8 @@ class ArrayPath:
         q, n, word = self._ring.q, self._ring.n, coefficient_type(self._ring)
         counts = {form[1][0] for form in (a, b) if len(form[1]) == 2}
         shape = *counts, n
-        c = c or (_INT64, shape, (8 * n, 8)[-len(shape) :])
+        kind = product_type(self._ring, a[0], b[0])
+        c = c or (kind, shape, (kind.itemsize * n, kind.itemsize)[-len(shape) :])
         odd = bool(q % 2)
         rows = [
             self._rows(c, odd),
@@ -78,9 +80,10 @@ class ArrayPath:
         words += [n + self._tail, self._small, max(counts, default=1)]
         words += [x for one in rows for x in one or ()]
         packed = all(
-            steps[0] == kind.itemsize * prod(sizes[1:]) for kind, sizes, steps in (a, b, c)
+            steps[0] == one.itemsize * prod(sizes[1:]) for one, sizes, steps in (a, b, c)
         )
-        return _Job(shape, self._ffi.new("int64_t[]", words), _FROM_BUFFER if packed else self._at)
+        pointer = _FROM_BUFFER if packed else self._at
+        return _Job(shape, kind, self._ffi.new("int64_t[]", words), pointer)
 
     def _at(self, array: NDArray[Any]) -> Any:
         return self._ffi.cast("char *", address(array))
@@ -92,9 +95,9 @@ class ArrayPath:
         job = self._job((a.dtype, a.shape, a.strides), (b.dtype, b.shape, b.strides), form)
         if job is None:
             return None
-        shape, words, pointer = job
+        shape, kind, words, pointer = job
         if out is None:
-            out = np.empty(shape, _INT64)
+            out = np.empty(shape, kind)
         elif np.may_share_memory(out, a) or np.may_share_memory(out, b):
             return None
         return out if self._products(words, pointer(out), pointer(a), pointer(b)) else None

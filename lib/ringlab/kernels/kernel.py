@@ -28,11 +28,11 @@ from ringlab.targets.measurement import Measurement
 
 
 class Kernel:
-    """Compiled code for a strategy, on "host" or "cortex-m4". It is built at its first use.
+    """Compiled code for a strategy, on one of the four targets. It is built at its first use.
 
     `kernel(a, b)` takes Sage elements, lists or NumPy arrays, or batches of them as rows, and
     answers in kind. Values are reduced modulo q, and missing high coefficients are zero. Arrays
-    come back as int64; `out=` takes the products in an array of yours, such as one of int16.
+    come back as int64, or as int16 if both are that narrow; `out=` takes an array of yours.
     """
 
     def __init__(self, strategy: Strategy, target: str = "host") -> None:

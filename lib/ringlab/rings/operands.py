@@ -132,6 +132,13 @@ def check_room(ring: Ring, out: Any) -> None:
         raise InputError(f"out holds {out.dtype}, and products lie in {low}..{high}")
 
 
+def product_type(ring: Ring, a: np.dtype[Any], b: np.dtype[Any]) -> np.dtype[Any]:
+    """int16 for two narrow operands, if it holds the ring's residues, and otherwise int64."""
+    largest = ring.q // 2 if ring.q % 2 else ring.q - 1
+    narrow = largest < 2**15 and all(x.kind in "iu" and x.itemsize <= 2 for x in (a, b))
+    return np.dtype(np.int16 if narrow else np.int64)
+
+
 def multiply_with(
     multiply: Callable[[Ints, Ints], Ints], ring: Ring, small: bool, a: Any, b: Any, out: Any = None
 ) -> Any:
@@ -149,6 +156,8 @@ def multiply_with(
             raise InputError(f"out has the shape {out.shape}, and the products {rows.shape}")
         out[...] = rows
         return out
+    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
+        rows = rows.astype(product_type(ring, a.dtype, b.dtype))
     parents = [operand.parent for operand in (left, right) if operand.parent is not None]
     products: Any = rows if left.array or right.array else rows.tolist()
     if parents:
