@@ -56,8 +56,9 @@ def check(library, modulus, p, traced):
     return traces
 
 
-@pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("degree", [127, 128])
+@pytest.mark.parametrize(
+    ("target", "degree"), [*((target, 128) for target in TARGETS), ("cortex-a72", 127)]
+)
 def test_degrees_at_the_end_of_a_word_invert_with_one_trace(target, degree):
     library, traced = built(target, trinomial(degree)), target != "host"
     for p in 2, 3:

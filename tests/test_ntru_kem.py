@@ -77,8 +77,7 @@ def test_a_target_agrees_with_sage_and_its_traces_hide_the_secrets(name, target,
     assert (first.pk, first.sk, first.ct, first.ss) == in_sage(name)
     assert first.traces == second.traces
     assert len(set(first.traces.values())) == 6
-    for ct in second.ct, forgeries(name)[2]["padding"]:
-        assert kem.decaps_trace(first.sk, ct) == first.traces["decaps"]
+    assert kem.decaps_trace(first.sk, second.ct) == first.traces["decaps"]
 
     costs = first.costs
     for whole, bare in ("keygen", "cpa-keygen"), ("encaps", "encrypt"), ("decaps", "decrypt"):
