@@ -15,7 +15,8 @@ from ringlab.report import Table
 from ringlab.rings.operands import multiply_with
 from ringlab.rings.polynomials import monic
 from ringlab.rings.ring import Ring
-from ringlab.strategies import cost, display, fixed, program, proof, tree
+from ringlab.strategies import chains, cost, display, fixed, program, proof, saved, tree
+from ringlab.strategies.moves import Move, recorded
 from ringlab.strategies.tree import Node, Path
 from ringlab.transforms import (
     bruun,
@@ -28,6 +29,7 @@ from ringlab.transforms import (
     lift,
     quadratic,
     rader,
+    rotate,
     schemes,
     schoenhage,
     separate,
@@ -86,6 +88,7 @@ class Strategy:
     def __init__(self, ring: Ring | str, small: bool = False, *, strict: bool = True) -> None:
         self.ring, self.small, self.strict = Ring(ring), bool(small), bool(strict)
         self.tree = Node(self.ring.product)
+        self.moves: tuple[Move, ...] = ()
         self._focus: Path = ()
 
     def _with(self, root: Node, focus: Path) -> "Strategy":
@@ -104,10 +107,12 @@ class Strategy:
             root = root.grafted(path, Node.chain(steps if isinstance(steps, Sequence) else [steps]))
         return self._with(root, self._focus)
 
+    @recorded
     def then(self, trick: Callable[[Product], _Steps]) -> "Strategy":
         """Apply a trick of your own: a function from a product to a step, or to several."""
         return self._grow(lambda product, _: trick(product))
 
+    @recorded
     def branch(self, *continuations: _Chain | None) -> "Strategy":
         """Continue each open product in its own way. None leaves one as it is."""
         places, root = self._open(), self.tree
@@ -117,6 +122,7 @@ class Strategy:
             root = continuation(self._with(root, path)).tree if continuation else root
         return self._with(root, self._focus)
 
+    @recorded
     def lift(self, *moduli: int) -> "Strategy":
         """Multiply over the integers, by way of one auxiliary modulus or of several and the CRT."""
         checked = [checked_modulus(m, "an auxiliary modulus") for m in moduli]
@@ -126,6 +132,7 @@ class Strategy:
             )
         )
 
+    @recorded
     def embed(self, into: Any = None) -> "Strategy":
         """Multiply where nothing wraps around, then fold back.
 
@@ -142,6 +149,7 @@ class Strategy:
             )
         )
 
+    @recorded
     def split(self, *factors: Any) -> "Strategy":
         """Multiply modulo each of these coprime factors of the modulus."""
 
@@ -151,6 +159,7 @@ class Strategy:
 
         return self.then(trick)
 
+    @recorded
     def cooley_tukey(self, radix: int = 2, layers: int = 1, root: int | None = None) -> "Strategy":
         """Split y^d − c into `radix` factors, `layers` times.
 
@@ -159,6 +168,7 @@ class Strategy:
         shape, psi = _layers(radix, layers), _root(root)
         return self.then(lambda p: cooley_tukey.cooley_tukey(p, *shape, psi, self.strict))
 
+    @recorded
     def gentleman_sande(
         self, radix: int = 2, layers: int = 1, root: int | None = None
     ) -> "Strategy":
@@ -169,19 +179,23 @@ class Strategy:
         shape, psi = _layers(radix, layers), _root(root)
         return self.then(lambda p: gentleman_sande.gentleman_sande(p, *shape, psi, self.strict))
 
+    @recorded
     def twist(self, to: int = 1, root: int | None = None) -> "Strategy":
         """Turn y^d − c into y^d − `to`, by y ↦ ζ·y. With `root`, each ζ is a power of that."""
         target, psi = integer(to, "the constant"), _root(root)
         return self.then(lambda product: twist.twist(product, target, psi, self.strict))
 
+    @recorded
     def split_trinomial(self) -> "Strategy":
         """Split x^(2h) + γ·x^h + δ into two binomials, such as x^768 − x^384 + 1 modulo 3457."""
         return self.then(quadratic.split_trinomial)
 
+    @recorded
     def bruun(self, layers: int = 1) -> "Strategy":
         """Split x^(4h) + γ·x^(2h) + δ, and so x^n + 1, into two trinomials, `layers` times."""
         return self.then(lambda product: bruun.bruun(product, _count(layers)))
 
+    @recorded
     def rader(
         self, p: int, convolution: _Chain | None = None, root: int | None = None
     ) -> "Strategy":
@@ -197,6 +211,7 @@ class Strategy:
             )
         )
 
+    @recorded
     def truncated_rader(self, p: int, convolution: _Chain | None = None) -> "Strategy":
         """Split 1 + y + … + y^(p−1), with y a power of x, by one convolution as in `rader`."""
         radix = integer(p, "the radix", least=2)
@@ -206,37 +221,40 @@ class Strategy:
             )
         )
 
-    def good_rader(self, p: int, m: int, convolution: _Chain | None = None) -> "Strategy":
+    @recorded
+    def good_rader(self, p: int, m: int) -> "Strategy":
         """Split 1 + y^m + … + y^(m(p−1)) like `truncated_rader`, but into rings with w^m = 1."""
         radix, rest = integer(p, "the radix", least=2), integer(m, "the other size", least=2)
-        return self.then(
-            lambda product: good_rader.good_rader(
-                product, radix, rest, _convolution(product, radix, convolution)
-            )
-        )
+        return self.then(lambda product: good_rader.good_rader(product, radix, rest))
 
+    @recorded
     def schoenhage(self, width: int) -> "Strategy":
         """Cut into blocks of `width`, and multiply those modulo x^(2·width) + 1."""
         return self.then(lambda product: schoenhage.schoenhage(product, _width(width)))
 
+    @recorded
     def nussbaumer(self, width: int) -> "Strategy":
         """In x^n + 1, make y = x^width the root of unity, and x cyclic of length 2·width."""
         return self.then(lambda product: schoenhage.nussbaumer(product, _width(width)))
 
+    @recorded
     def symbolic_fft(self, layers: int | None = None) -> "Strategy":
         """Radix-2 layers with the roots that `schoenhage` or `nussbaumer` made; by default all."""
         how_many = None if layers is None else _count(layers)
         return self.then(lambda product: symbolic.symbolic_fft(product, how_many))
 
+    @recorded
     def toeplitz(self, size: int | None = None) -> "Strategy":
         """Modulo x^n − c, make a into a Toeplitz matrix, padded to `size` rows."""
         rows = None if size is None else integer(size, "the size", least=1)
         return self.then(lambda product: toeplitz.toeplitz(product, rows))
 
+    @recorded
     def karatsuba(self, ways: int = 2, layers: int = 1) -> "Strategy":
         """Cut into `ways` parts: 3 products for two, 6 for three. On a Toeplitz form, a TMVP."""
         return self.scheme(schemes.karatsuba(ways), layers)
 
+    @recorded
     def toom(
         self, ways: int, points: Sequence[Any] | None = None, layers: int = 1, bits: int = 16
     ) -> "Strategy":
@@ -246,6 +264,7 @@ class Strategy:
         """
         return self.scheme(schemes.toom(ways, points), layers, bits)
 
+    @recorded
     def scheme(self, scheme: schemes.Scheme, layers: int = 1, bits: int = 16) -> "Strategy":
         """Apply any evaluation scheme to a plain product, or its transpose to a Toeplitz one."""
         if not isinstance(scheme, schemes.Scheme):
@@ -254,15 +273,18 @@ class Strategy:
         word = min(integer(bits, "the word size", least=1), 30)
         return self.then(lambda p: toom.by_scheme(p, scheme, _count(layers), word, self.strict))
 
-    def separate(self, group: Callable[[int], int]) -> "Strategy":
+    @recorded
+    def separate(self, group: Callable[[int], int] | Sequence[int]) -> "Strategy":
         """Sort the siblings 0, 1, 2, … by the number that `group` gives each, for `branch`."""
+        label = group if callable(group) else dict(enumerate(group)).get
 
         def trick(product: Product) -> Step:
-            labels = [integer(group(k), "a group") for k in range(product.count)]
+            labels = [integer(label(k), "a group") for k in range(product.count)]
             return separate.separate(product, labels)
 
         return self.then(trick)
 
+    @recorded
     def by_signs(self) -> "Strategy":
         """Finish with no multiplication: where b is ternary, add or subtract a under masks."""
         root = self.tree
@@ -272,10 +294,18 @@ class Strategy:
             root = root.grafted(path, replace(leaf, by_signs=True))
         return self._with(root, self._focus)
 
+    @recorded
+    def rotate(self, places: int) -> "Strategy":
+        """Modulo x^n − 1, divide both operands by x^places, to centre them on degree 0."""
+        by = integer(places, "the number of places", least=1)
+        return self.then(lambda product: rotate.rotate(product, by))
+
+    @recorded
     def cut(self, width: int) -> "Strategy":
         """Name y = x^width, so that the following tricks act on blocks of that width."""
         return self.then(lambda product: cut.cut(product, _width(width)))
 
+    @recorded
     def good_thomas(self, *sizes: int) -> "Strategy":
         """Turn y^(mn) − 1 into one cyclic variable for each coprime size, the largest first."""
         checked = [integer(size, "a size", least=2) for size in sizes]
@@ -314,6 +344,20 @@ class Strategy:
             return self.ring.representatives(products)
 
         return multiply_with(rows, self.ring, self.small, a, b)
+
+    @property
+    def chain(self) -> str:
+        """The tricks as the calls that follow `Strategy(ring).`"""
+        return ".".join(chains.calls(self))
+
+    def save(self, file: saved.File) -> None:
+        """Write a small text file, which `Strategy.load` and the option --kernel read."""
+        saved.save(self, file)
+
+    @classmethod
+    def load(cls, file: saved.File) -> "Strategy":
+        """Read what `save` wrote. The file is parsed, never evaluated."""
+        return saved.load(cls, file)
 
     def __repr__(self) -> str:
         return display.text(self.tree, self.small)

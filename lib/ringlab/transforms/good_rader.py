@@ -6,24 +6,63 @@ of z occur. The way back finds the value at z = 1 from the coefficient that does
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import gcd
 
 import numpy as np
 
 from ringlab.arithmetic import modular
+from ringlab.arithmetic.modular import Ints, centre
 from ringlab.errors import NotApplicable
 from ringlab.operators.index import Index, loop
 from ringlab.operators.notation import relations_text
 from ringlab.operators.passes import Pass
 from ringlab.operators.products import Product, Relation, Variable
-from ringlab.operators.values import ZERO, Value, read, total
-from ringlab.transforms.rader import Convolution, weighted_sums
+from ringlab.operators.values import ZERO, Value, dot, read, total
+from ringlab.transforms.rader import check_prime
 from ringlab.transforms.split import moduli_of
 from ringlab.transforms.step import Step
 
 
-def good_rader(product: Product, p: int, m: int, convolution: Convolution) -> Step:
+@dataclass(frozen=True)
+class _Convolution:
+    """A cyclic convolution, with the negacyclic halves split off down to length 4.
+
+    What is added to all its outputs can then be added to the few cyclic sums.
+    """
+
+    matrix: Ints
+    inputs: list[Value]
+    """The cyclic part."""
+    halves: list[list[Value]]
+    """The outputs of the negacyclic parts, the shortest first."""
+
+    @classmethod
+    def of(cls, x: Sequence[Value], weights: Ints, q: int) -> "_Convolution":
+        halves: list[list[Value]] = []
+        while len(x) % 2 == 0 and len(x) > 4:
+            h, halved = len(x) // 2, weights * pow(2, -1, q) % q
+            odd, steps = [x[i] - x[i + h] for i in range(h)], np.arange(h)
+            signed = centre(halved - np.roll(halved, h), q)
+            halves.insert(0, [dot(zip(signed[j - steps], odd, strict=True)) for j in steps])
+            x, weights = [x[i] + x[i + h] for i in range(h)], halved[:h] + halved[h:]
+        steps = np.arange(len(x))
+        return cls(centre(weights[steps[:, None] - steps], q), list(x), halves)
+
+    def cyclic(self, row: Ints) -> Value:
+        return dot(zip(row, self.inputs, strict=True))
+
+    def joined(self, y: list[Value]) -> list[Value]:
+        """The outputs, given those of the cyclic part."""
+        for half in self.halves:
+            pairs = list(zip(y, half, strict=True))
+            y = [u + v for u, v in pairs] + [u - v for u, v in pairs]
+        return y
+
+
+def good_rader(product: Product, p: int, m: int) -> Step:
     """Into p − 1 rings with w^m = 1 and x^width = ω^t·w, for t ≠ 0."""
+    check_prime(p, product.modulus)
     rows, q = moduli_of(product, "the truncated Good–Rader split"), product.modulus
     n = rows.shape[1] - 1
     width = max(1, n // (m * (p - 1)))
@@ -35,21 +74,30 @@ def good_rader(product: Product, p: int, m: int, convolution: Convolution) -> St
             f"the truncated Good–Rader split needs one modulus 1 + y^{m} + … + y^{m * (p - 1)}, "
             f"with y a power of x and {m} prime to {p}, not {relations_text(product)}"
         )
-    omega, j = modular.root_of_unity(p, q), loop("j", width)
-
-    def sums(u: Sequence[Value], sign: int) -> list[Value]:
-        return weighted_sums(u, lambda e: pow(omega, sign * e, q), convolution)
-
+    omega, g, j = modular.root_of_unity(p, q), modular.root_of_unity(p - 1, p), loop("j", width)
+    cycle = [pow(g, e, p) for e in range(p - 1)]
+    forth, undo = (modular.powers(omega, sign * np.array(cycle) % p, q) for sign in (1, -1))
     there, back = dict[Index, Value](), dict[Index, Value]()
     for column in range(m):
         places = {e % p: e * width + j for e in range(column, m * (p - 1), m)}
-        images = [(t * m + column) * width + j for t in range(p - 1)]
+        images = {t: ((t - 1) * m + column) * width + j for t in range(1, p)}
         u = [read(places[s]) if s in places else ZERO for s in range(p)]
-        there |= {at: u[0] + one for at, one in zip(images, sums(u[1:], 1), strict=True)}
-        values = list(map(read, images))
-        blocks = [total(values), *sums(values, -1)]
+        # With s = g^(−i) and t = g^k, the weight ω^(st) depends on k − i alone.
+        sums = _Convolution.of([u[cycle[-i]] for i in range(p - 1)], forth, q)
+        values = sums.joined([sums.cyclic(row) + u[0] for row in sums.matrix])
+        there |= {images[t]: value for t, value in zip(cycle, values, strict=True)}
+
+        # Without z = 1, all blocks are off by what the missing one gets. The cycle starts there.
         [missing] = set(range(p)).difference(places)
-        back |= {at: blocks[s] - blocks[missing] for s, at in places.items()}
+        start = missing or 1
+        values = [read(images[cycle[-i] * pow(start, -1, p) % p]) for i in range(p - 1)]
+        sums = _Convolution.of(values, undo, q)
+        first = sums.matrix[0] if missing else np.ones_like(sums.matrix[0])
+        rest = total(half[0] for half in sums.halves) if missing else ZERO
+        blocks = sums.joined([sums.cyclic(centre(row - first, q)) - rest for row in sums.matrix])
+        found = {start * s % p: block for s, block in zip(cycle, blocks, strict=True)}
+        found[0] = sums.cyclic(centre(1 - first, q)) - rest
+        back |= {places[s]: block for s, block in found.items() if s in places}
     [w], x = product.fresh_names(1), product.variables[0].name
     variables = (
         Variable(w, m, Relation.monomial([1] * (p - 1), [0, 0])),

@@ -35,7 +35,7 @@ def check_prime(p: int, modulus: int) -> None:
     modular.root_of_unity(p, modulus)
 
 
-def weighted_sums(
+def _sums(
     u: Sequence[Value], weight: Callable[[int], int], convolution: Convolution
 ) -> list[Value]:
     """Σ weight(s·t)·u_s for each t, where s and t run through 1..p − 1 and weight has period p."""
@@ -50,7 +50,7 @@ def weighted_sums(
 def _butterfly(
     convolution: Convolution, u: Sequence[Value], omega: int, modulus: int
 ) -> list[Value]:
-    sums = weighted_sums(u[1:], lambda e: pow(omega, e, modulus), convolution)
+    sums = _sums(u[1:], lambda e: pow(omega, e, modulus), convolution)
     return [total(u), *(u[0] + one for one in sums)]
 
 
@@ -79,10 +79,10 @@ def truncated_rader(product: Product, p: int, convolution: Convolution) -> Step:
     k, j = loop("k", count), loop("j", width)
     places = [k * n + s * width + j for s in range(p - 1)]
     inputs, roots = list(map(read, places)), modular.powers(omega, np.arange(1, p), m)
-    values = weighted_sums(inputs, lambda e: pow(omega, e, m), convolution)
+    values = _sums(inputs, lambda e: pow(omega, e, m), convolution)
     # Summed over t ≠ 0, (ω^(−st) − 1)·ω^(s't) is p where s = s' and 0 elsewhere.
     once = scaled(modular.inverses(roots, m).tolist(), inputs)
-    blocks = weighted_sums(once, lambda e: pow(omega, -e, m) - 1, convolution)
+    blocks = _sums(once, lambda e: pow(omega, -e, m) - 1, convolution)
     there, back = (
         [Pass(title, count * n, count * n, dict(zip(places, outputs, strict=True)))]
         for title, outputs in [("truncated Rader", values), ("inverse truncated Rader", blocks)]

@@ -23,7 +23,8 @@ def _overlap(first: Access, second: Access) -> bool:
 
 
 def _predecessors(code: Sequence[Instruction]) -> list[set[int]]:
-    made, readers, before = dict[Vector, int](), defaultdict(list), list[set[int]]()
+    made, before = dict[Vector, int](), list[set[int]]()
+    readers: dict[Vector, list[int]] = defaultdict(list)
     accesses: list[tuple[int, Access, bool]] = []
     for i, one in enumerate(code):
         before.append({made[x] for x in one.operands if x in made})

@@ -4,7 +4,8 @@ from functools import partial
 from operator import eq
 
 from ringlab.kernels.tuning import Tuning
-from ringlab.kernels.vector.rader.kernel import Level, Plan, source
+from ringlab.kernels.vector.rader.kernel import source
+from ringlab.kernels.vector.rader.plan import Level, Plan
 from ringlab.rings.ring import Ring
 
 _CT, _GOOD = "Cooley–Tukey", "Good–Thomas"
@@ -34,10 +35,9 @@ PLANS = {
     ),
     ("truncated-good-rader", "sntrup761"): Plan(
         [
-            Level({"good_rader_17": ["truncated Good–Rader"]}),
+            Level({"good_rader_17": ["truncated Good–Rader"]}, back=16300),
             Level({"radix_3_2": [_GOOD, _CT, _CT]}, there=6000, back=16300),
-        ],
-        products=16300,
+        ]
     ),
     ("good-rader-outer", "sntrup857"): Plan(
         [

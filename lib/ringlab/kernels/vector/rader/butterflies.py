@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ringlab.arithmetic.modular import Ints
 from ringlab.kernels.vector.rader.graph import LANES, Node, ancestry
 from ringlab.kernels.vector.routine import Routine
-from ringlab.kernels.vector.values import Buffer, Lanes, Vector
+from ringlab.kernels.vector.values import Lanes, Vector
 
-_BODY = 160
+_BODY = 400
 """A loop is unrolled up to about so many instructions, so that products can overlap its edges."""
 
 
@@ -66,21 +67,27 @@ def _in_few_registers(butterfly: _Butterfly) -> list[Node]:
     return list(order)
 
 
-def unrolled(turns: int, length: int, body: int = _BODY) -> int:
-    """How many turns of this length go into one."""
-    return max(k for k in range(1, turns + 1) if turns % k == 0 and (k - 1) * length < body)
+def loop(f: Routine, count: int, length: int) -> Iterator[Ints]:
+    """A loop of so many turns of about this length, unrolled if it is short and runs often."""
+    most = max(1, min(count // 3, -(-_BODY // length)))
+    unroll = max(k for k in range(1, most + 1) if count % k == 0)
+    # Without a good divisor, a second loop takes the turns that are left over.
+    unroll = unroll if 2 * unroll > most else most
+    rest = count % unroll
+    yield from f.loop(count - rest, unroll=unroll)
+    if rest:
+        yield from (count - rest + turn for turn in f.loop(rest))
 
 
 def _turns(f: Routine, alike: Sequence[_Butterfly]) -> Iterator[list[_Butterfly]]:
     length = sum(2 * len(node.factors) + 2 for node in alike[0].nodes)
-    for turn in f.loop(len(alike), unroll=unrolled(len(alike), length)):
+    for turn in loop(f, len(alike), length):
         yield [alike[i] for i in turn]
 
 
-def butterflies(
-    f: Routine, outputs: Mapping[int, Node], target: Buffer, source: Buffer, limit: int
-) -> None:
-    """Compute and store these vectors, each within ±limit."""
+def butterflies(f: Routine, outputs: Mapping[int, Node], limit: int) -> None:
+    """Store these vectors, each within ±limit. The routine's buffers are target and source."""
+    target, source = f.buffers
     forms = defaultdict(list)
     for butterfly in _butterflies(outputs):
         forms[butterfly.form()].append(butterfly)

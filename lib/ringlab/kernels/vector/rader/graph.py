@@ -139,6 +139,8 @@ def follow(operators: Map, x: Vectors, q: int) -> Vectors:
 
 def scaled(y: Vectors, scale: int, q: int) -> Vectors:
     """Each vector times a constant, which goes into the last products before it."""
+    if scale == 1:
+        return y
     factor = (centre(scale, q),) * LANES
 
     @cache

@@ -8,11 +8,12 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.errors import NotApplicable
-from ringlab.kernels.vector.rader.butterflies import unrolled
+from ringlab.kernels.vector.rader.butterflies import loop
 from ringlab.kernels.vector.rader.graph import LANES
 from ringlab.kernels.vector.routine import Routine
 from ringlab.kernels.vector.values import Lanes, Term, Vector, Wide
 from ringlab.operators import maps
+from ringlab.operators.notation import typeset
 from ringlab.operators.products import Product
 from ringlab.strategies.tree import Node
 from ringlab.transforms.fold import fold
@@ -104,39 +105,30 @@ class _Toeplitz:
             matrix = self._blocks(for_a[r], diagonals, width, 2 * width)
             return matrix, self._blocks(for_b[r], b, width, width)
 
-        if child.step is None and join.tolist() == [[1, 1, 0], [0, 1, 1]]:
+        if child.step is None and sorted(join.T.tolist()) == [[0, 1], [1, 0], [1, 1]]:
             # Karatsuba: both halves go on from the product that they share, in wide words.
-            def sums(r: int, start: Sequence[Wide | None]) -> list[Wide]:
-                matrix, vector = self._fitted(*operands(r), size)
+            def sums(column: list[int], start: Sequence[Wide | None]) -> list[Wide]:
+                matrix, vector = self._fitted(*operands(join.T.tolist().index(column)), size)
                 return self._columns(matrix, vector, start)
 
-            shared = sums(1, [None] * width)
-            return [f.narrow(x) for r in (0, 2) for x in sums(r, shared)]
+            shared = sums([1, 1], [None] * width)
+            return [f.narrow(x) for column in ([1, 0], [0, 1]) for x in sums(column, shared)]
         results = [x for r in range(count) for x in self.product(child, *operands(r))]
         return [x for row in join for x in self._blocks(row, results, width, width)]
 
 
-def by_lane(f: Routine, node: Node, start: int, finish: Finish) -> None:
+def _by_lane(f: Routine, node: Node, zetas: Ints, start: int, finish: Finish) -> None:
     """Products modulo xⁿ − ζ, one at a time, with b's coefficients as scalars."""
-    (c, a, b), product = f.buffers, node.product
-    relation, n = product.variables[0].relation, product.b_shape[0]
-    zetas = relation and relation.constants()
-    if zetas is None or n % LANES:
-        raise NotApplicable(f"products by lane need rings xⁿ − ζ, with n a multiple of {LANES}")
-    matrix = node.children[0] if node.step else node
-    cyclic = set(zetas.tolist()) <= {1, -1}
-    groups = [np.flatnonzero(zetas == z) for z in set(zetas)] if cyclic else [np.arange(len(zetas))]
-    for group in groups:
-        # A prime number of rings must not keep the loop from being unrolled.
-        for rings in filter(len, np.split(group, [len(group) // 4 * 4])):
-            for i in f.loop(len(rings), unroll=unrolled(len(rings), n * n // 2, 300)):
-                places = [start + n * rings[i] + j for j in range(0, n, LANES)]
-                x, y = ([f.load(buffer, at) for at in places] for buffer in (a, b))
-                zeta = zetas[rings[i]]
-                wrapped = [(u if zeta[0] > 0 else -u) if cyclic else f.times(u, zeta) for u in x]
-                results = _Toeplitz(f).product(matrix, wrapped + x, y)
-                for at, result in zip(places, results, strict=True):
-                    f.store(c, at, finish(result))
+    (c, a, b), [n] = f.buffers, node.product.b_shape
+    matrix, signs = node.children[0] if node.step else node, set(zetas.tolist()) <= {1, -1}
+    groups = [np.flatnonzero(zetas == z) for z in (1, -1)] if signs else [np.arange(len(zetas))]
+    for rings in filter(len, groups):
+        for i in loop(f, len(rings), n * n // 2):
+            places, zeta = [start + n * rings[i] + j for j in range(0, n, LANES)], zetas[rings[i]]
+            x, y = ([f.load(buffer, at) for at in places] for buffer in (a, b))
+            wrapped = [(u if zeta[0] > 0 else -u) if signs else f.times(u, zeta) for u in x]
+            for at, z in zip(places, _Toeplitz(f).product(matrix, wrapped + x, y), strict=True):
+                f.store(c, at, finish(z))
 
 
 def _wraps(product: Product) -> Ints:
@@ -146,26 +138,50 @@ def _wraps(product: Product) -> Ints:
     return maps.apply(fold(product, (full,)), basis, product.modulus).reshape(count, n, -1)
 
 
-def transposed(f: Routine, node: Node, start: int, finish: Finish) -> None:
-    """Products modulo polynomials of degree 8, eight at a time, with one ring in each lane."""
-    (c, a, b), product = f.buffers, node.product
-    if product.b_shape != (LANES,) or product.count % LANES:
-        raise NotApplicable(f"transposed products need rings of degree {LANES}, {LANES} at a time")
-    wraps = _wraps(product).reshape(-1, LANES, LANES, LANES - 1)
+def _degree(x: Sequence[Vector], y: Sequence[Vector], k: int) -> list[Term]:
+    return [(x[i], y[k - i]) for i in range(LANES) if 0 <= k - i < LANES]
+
+
+def _transposed(f: Routine, product: Product, start: int, finish: Finish) -> None:
+    """Products modulo any polynomials of degree 8, eight at a time, with a ring in each lane."""
+    (c, a, b), wraps = f.buffers, _wraps(product).reshape(-1, LANES, LANES, LANES - 1)
     for turn in f.loop(len(wraps)):
         places = [start + LANES * (LANES * turn + i) for i in range(LANES)]
         x, y = (f.transpose([f.load(buffer, at) for at in places]) for buffer in (a, b))
         high, results = dict[int, Vector](), []
-
-        def terms(k: int, x: list[Vector] = x, y: list[Vector] = y) -> list[Term]:
-            return [(x[i], y[k - i]) for i in range(LANES) if 0 <= k - i < LANES]
-
         for k in reversed(range(LANES)):
-            total = terms(k)
+            terms = _degree(x, y, k)
             for j in np.flatnonzero(wraps[:, :, k].any(axis=(0, 1))).tolist():
                 if j not in high:
-                    high[j] = f.narrow(f.products(terms(LANES + j)))
-                total.append((high[j], f.montgomery(Lanes(wraps[turn, :, k, j]))))
-            results.append(finish(f.narrow(f.products(total))))
+                    high[j] = f.narrow(f.products(_degree(x, y, LANES + j)))
+                terms.append((high[j], f.montgomery(Lanes(wraps[turn, :, k, j]))))
+            results.append(finish(f.narrow(f.products(terms))))
         for at, result in zip(places, f.transpose(results[::-1]), strict=True):
             f.store(c, at, result)
+
+
+def _zetas(product: Product) -> Ints | None:
+    """The constants, if all the rings are modulo xⁿ − ζ."""
+    return product.relations[0].constants() if len(product.variables) == 1 else None
+
+
+def name(node: Node) -> str:
+    """As in CCHLY23's tables, where a product modulo xⁿ − ζ is a weighted convolution."""
+    n = node.product.b_shape[0]
+    return f"{'trinomial' if _zetas(node.product) is None else 'weighted'}_{n}x{n}"
+
+
+def products(f: Routine, node: Node, start: int, finish: Finish) -> None:
+    """The products of this node, which lie from entry `start` on in the buffers c, a and b."""
+    product, step, zetas = node.product, node.step, _zetas(node.product)
+    unpadded = not step or (step.children[0].toeplitz and step.children[0].b_size == product.b_size)
+    if step is None and product.b_shape == (LANES,) and product.count % LANES == 0:
+        _transposed(f, product, start, finish)
+    elif zetas is not None and product.b_shape[0] % LANES == 0 and unpadded:
+        _by_lane(f, node, zetas, start, finish)
+    else:
+        raise NotApplicable(
+            f"the small products must be Toeplitz products of whole vectors, or come in groups of "
+            f"{LANES} of degree {LANES}; {typeset(product)} is left"
+            + (f", for {step.name}" if step else "")
+        )
