@@ -10,7 +10,7 @@ import pytest
 
 from oracle import assert_multiplies, operands, sage_products
 from parts import sum_of_products
-from ringlab import InputError, Kernel, NotApplicable, Ring, Strategy
+from ringlab import InputError, Kernel, NotApplicable, Ring, RinglabError, Strategy
 from ringlab.cli import main
 from ringlab.errors import TooLarge
 from ringlab.files.positions import read_positions
@@ -21,6 +21,7 @@ from ringlab.kernels.product_form import ProductFormKernel
 from ringlab.strategies.named import cdg19
 from ringlab.strategies.product_form import ProductForm
 from ringlab.targets.avr import Avr
+from ringlab.targets.cache import native
 from ringlab.targets.library import Call
 
 DEGREES = 653, 761, 857
@@ -257,8 +258,7 @@ def test_files_that_hold_no_positions(tmp_path, text, message):
 
 
 PORTABLE = {
-    # Good's permutation has products of indices that pass 2¹⁵.
-    "7681, x^384-1": lambda s: s.good_thomas(3, 128).cooley_tukey(2, 7),
+    "7681, x^96-1": lambda s: s.good_thomas(3, 32).cooley_tukey(2, 5),
     "97, (x+2)^6": lambda s: s.embed("x^12+1"),
     "2147483647, x^9+x^3-5": lambda s: s,
     "4591, x^11-x-1": lambda s: s.lift(7681, 10753, 12289).embed("x^32-1").cooley_tukey(2, 3),
@@ -273,12 +273,54 @@ def test_portable_c_is_right_and_constant_where_an_int_has_16_bits(ring):
     assert kernel.measure().static == 0
 
 
+def test_indices_that_pass_16_bits_are_widened():
+    kernel = Kernel(Strategy("2048, x^402-1").good_thomas(2, 201), "avr")
+    a, b = (x[:1] for x in operands(kernel.ring, False, 1))
+    assert_multiplies(kernel, kernel.ring, a, b)
+    # Without the casts, the compiler may notice the overflow itself.
+    with pytest.raises((RinglabError, AssertionError)):
+        assert_multiplies(edited(kernel, "parts.c", "(int32_t)", ""), kernel.ring, a, b)
+
+
+WIDE_PRODUCTS = {
+    "__mulhisi3": ("int32", "int16", "int16"),
+    "__usmulhisi3": ("int32", "uint16", "int16"),
+    "__mulshisi3": ("int32", "int32", "int16"),
+    "__mulsidi3": ("int64", "int32", "int32"),
+    "__umulsidi3": ("uint64", "uint32", "uint32"),
+    "__muldi3": ("uint64", "uint64", "uint64"),
+}
+
+
+@pytest.mark.parametrize("routine", WIDE_PRODUCTS)
+def test_the_wide_products_that_stand_in_for_libgccs(routine):
+    c, a, b = kinds = WIDE_PRODUCTS[routine]
+    source = f"#include <stdint.h>\nvoid f({c}_t *c, {a}_t *a, {b}_t *b) {{ *c = ({c}_t)*a * *b; }}"
+    random, buffers = np.random.default_rng(0), {}
+    for name, kind in zip("cab", kinds, strict=True):
+        ends = np.iinfo(kind).min, np.iinfo(kind).max
+        values = np.r_[np.array([*ends, 0], kind), random.integers(*ends, 5, kind)]
+        buffers |= {f"{name}{i}": values[i : i + 1] for i in range(8)}
+    board = Avr(native("avr/runtime.S", "avr/macros.inc") | {"f.c": source})
+    pairs = [(f"a{i}", f"b{j}") for i in range(8) for j in range(8)]
+    buffers |= {x + y: buffers["c0"] for x, y in pairs}
+    after, report = board.metered([Call("f", [x + y, x, y]) for x, y in pairs], buffers)
+    assert all(after[x + y] == buffers[x].astype(c) * buffers[y].astype(c) for x, y in pairs)
+    assert routine in {board.elf.nearest(site.address).name for site in report.sites}
+    assert len({call.cycles for call in report.calls}) == 1
+
+
 def test_libgccs_own_products_would_leak():
     kernel = Kernel(Strategy("97, x^4+1"), "avr")
     plain = edited(kernel, "runtime.S", kernel.files["runtime.S"], "")
     a, b = worst_operands(kernel)
     assert_multiplies(plain, kernel.ring, a, b)
     assert len(products_and_cycles(plain, list(map(plain._buffers, a, b)))[1]) > 1
+
+
+def test_the_largest_ring_of_ntru_prime_just_fits():
+    kernel, minus = Kernel.named("sntrup1277", target="avr"), -np.ones((1, 1277), int)
+    assert_multiplies(kernel, kernel.ring, minus, minus)
 
 
 def test_a_kernel_that_is_too_large_says_so(tmp_path):

@@ -46,7 +46,7 @@ class Avr:
             raise
         self.elf, self.timeout = Elf(program), timeout
 
-    def _placed(self, call: Call, buffers: Mapping[str, Argument]) -> Direct:
+    def _placed(self, call: Call, buffers: Mapping[str, Argument]) -> list[Argument]:
         """Its buffers follow the static data, with a gap before each."""
         end, places = max(simulator.static_end(self.elf), RAM.start), {TAPE: Argument()}
         for name in call.buffers:
@@ -58,8 +58,7 @@ class Avr:
                 f"the buffers of {call.symbol} and the static data take {end - RAM.start:,} bytes, "
                 "and so are too large for 16 kB of RAM"
             )
-        function = metering.address_of(self.elf, call.symbol)
-        return Direct(function, call.outputs, [places[name] for name in call.buffers])
+        return [places[name] for name in call.buffers]
 
     def metered(
         self, calls: Sequence[Call], buffers: Buffers, apart: bool = False
@@ -69,10 +68,12 @@ class Avr:
         for name, array in buffers.items():
             spans[name] = Argument(len(data), array.nbytes)
             data += array.tobytes()
-        job = Job(
-            [self._placed(call, spans) for call in calls], bytes(data), spans.get(TAPE), apart
-        )
-        report = simulator.run(self.elf, {call.function for call in job.calls}, self.timeout, job)
+        functions = {
+            name: metering.address_of(self.elf, name) for name in {c.symbol for c in calls}
+        }
+        direct = [Direct(functions[c.symbol], c.outputs, self._placed(c, spans)) for c in calls]
+        job = Job(direct, bytes(data), spans.get(TAPE), apart)
+        report = simulator.run(self.elf, functions.values(), self.timeout, job)
         after = {
             name: np.frombuffer(report.job, x.dtype, x.size, spans[name].start).copy()
             for name, x in buffers.items()
