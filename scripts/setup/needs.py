@@ -126,7 +126,7 @@ CROSS = (
         # The static build of the same program cannot load the meter.
         lambda qemu: _says(b"-plugin", qemu, "-h"),
         {"apt-get": "qemu-user", "dnf": "qemu-user", "pacman": "qemu-user"},
-        ("usr/bin/qemu-aarch64",),
+        ("usr/bin/qemu-aarch64", "usr/bin/qemu-x86_64"),
     ),
     Need(
         AVR_CC,

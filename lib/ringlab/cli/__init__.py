@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from ringlab.cli import doctor, export, kem, kernels, measure, multiply, terminal
+from ringlab.cli import check, doctor, export, kem, kernels, measure, multiply, terminal
 from ringlab.errors import Fault, RinglabError
 from ringlab.strategies import Refuted
 
-_COMMANDS = doctor, kernels, multiply, measure, export, kem
+_COMMANDS = doctor, kernels, multiply, measure, export, kem, check
 _STATUS = "exit status: 0 fine, 1 a check found a fault, 2 unusable input or a missing tool"
 
 
@@ -39,9 +39,15 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _attached(arguments: Sequence[str]) -> list[str]:
+    """`--flags -Os` as `--flags=-Os`, since argparse takes a word with a dash for an option."""
+    words = iter(arguments)
+    return [f"{word}={next(words, '')}" if word == "--flags" else word for word in words]
+
+
 def _run(arguments: Sequence[str] | None) -> int:
     try:
-        options = _parser().parse_args(arguments)
+        options = _parser().parse_args(_attached(sys.argv[1:] if arguments is None else arguments))
     except SystemExit as stop:
         return int(stop.code or 0)
     result: terminal.Result = options.run(options)

@@ -104,5 +104,5 @@ class Elf:
         """What the file puts there, if anything."""
         for section in self.sections:
             if address in section:
-                return section.data[address - section.start :][:size]
+                return section.data[address - section.start : address - section.start + size]
         return b""

@@ -49,6 +49,8 @@ class Report:
     """The bytes of the program's sections that were read or written."""
     notes: dict[str, list[int]] = field(default_factory=dict)
     """Lines that only one meter writes, by their first word."""
+    breaches: list[tuple[str, list[int]]] = field(default_factory=list)
+    """The stray stores and changed registers of an AVR kernel on trial."""
     last: int | None = None
     """The last instruction outside an exception handler."""
     unfinished: bool = False
@@ -76,6 +78,8 @@ class Report:
                 elif kind == "apart":
                     r.apart.append(cls(r.calls[-1:], r.sites, r.stages, r.touched, r.notes))
                     r.sites, r.stages, r.touched, r.notes = [], [], [], {}
+                elif kind in ("stored", "changed"):
+                    r.breaches.append((kind, n))
                 elif kind == "end":
                     r.last, r.unfinished = n[0], bool(n[1])
                 else:
@@ -90,7 +94,7 @@ def address_of(elf: Elf, name: str) -> int:
         for symbol in elf.symbols
         if symbol.kind != "OBJECT" and elf.bytes_at(symbol.start, 1)
     ]
-    found = {symbol.start & ~1 for symbol in code if symbol.name == name}
+    found = {symbol.start & ~int(elf.machine == "ARM") for symbol in code if symbol.name == name}
     if len(found) > 1:
         raise InputError(
             f"{len(found)} functions are named {excerpt(name)}; rename the one to time"

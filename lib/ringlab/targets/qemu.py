@@ -4,7 +4,9 @@ import os
 import re
 import sys
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from ringlab.resources import NATIVE
 from ringlab.targets import cache
@@ -36,8 +38,8 @@ def marks(elf: Elf, measured: Collection[int], apart: bool) -> Iterator[tuple[in
         yield address, _MEASURED | _APART * apart
 
 
-def disassemble(elf: Elf, address: int) -> str:
-    """The instruction at this address, as text."""
+@lru_cache
+def _decoder(machine: str) -> Any:
     # conda-forge's capstone looks for its library under CONDA_PREFIX, and fails if that is unset.
     unset = "CONDA_PREFIX" not in os.environ
     os.environ.setdefault("CONDA_PREFIX", sys.prefix)
@@ -47,12 +49,21 @@ def disassemble(elf: Elf, address: int) -> str:
         if unset:
             del os.environ["CONDA_PREFIX"]
 
-    if elf.machine == "ARM":
-        decoder = capstone.Cs(
-            capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS
-        )
-    else:
-        decoder = capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
-    for _, _, mnemonic, operands in decoder.disasm_lite(elf.bytes_at(address, 4), address, 1):
-        return f"{mnemonic} {operands}".strip()
-    return "an unknown instruction"
+    if machine == "ARM":
+        return capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS)
+    if machine == "x64":
+        return capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64)
+    return capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
+
+
+def decode(elf: Elf, address: int) -> tuple[str, int]:
+    """The instruction at this address as text, and its size."""
+    code = elf.bytes_at(address, 15 if elf.machine == "x64" else 4)
+    for _, size, mnemonic, operands in _decoder(elf.machine).disasm_lite(code, address, 1):
+        return f"{mnemonic} {operands}".strip(), size
+    return "an unknown instruction", 0
+
+
+def disassemble(elf: Elf, address: int) -> str:
+    """The instruction at this address, as text."""
+    return decode(elf, address)[0]

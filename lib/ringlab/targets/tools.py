@@ -94,6 +94,13 @@ AARCH64_CC = Tool(
 QEMU_AARCH64 = Tool(
     "qemu-aarch64", "emulates the Cortex-A72", "RINGLAB_QEMU_AARCH64", "qemu-user", _LINUX_ONLY
 )
+QEMU_X86_64 = Tool(
+    "qemu-x86_64",
+    "traces a kernel for this machine",
+    "RINGLAB_QEMU_X86_64",
+    "qemu-user",
+    _LINUX_ONLY,
+)
 AVR_CC = Tool(
     "avr-gcc",
     "compiles for the AVR",

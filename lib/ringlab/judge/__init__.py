@@ -1,0 +1,6 @@
+"""A verdict on somebody's own kernel: `check("mul.S", "kyber768", "cortex-m4")`."""
+
+from ringlab.judge.proceedings import check
+from ringlab.judge.verdict import Finding, Verdict
+
+__all__ = ["Finding", "Verdict", "check"]

@@ -1,0 +1,133 @@
+"""From the user's sources to a verdict."""
+
+import re
+import shlex
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ringlab.errors import InputError
+from ringlab.judge import cases, machines, products, transforms
+from ringlab.judge.avr import Avr
+from ringlab.judge.sources import Given, gather
+from ringlab.judge.trial import REPEAT, Trial
+from ringlab.judge.verdict import Finding, Verdict
+from ringlab.kernels import catalogue
+from ringlab.report import excerpt
+from ringlab.rings.ring import Ring
+
+FLAGS, TIMEOUT = "-O2", 20
+_FEWEST, _LONGEST = 16, 86400
+_MACHINES: dict[str, type[machines.Emulated | Avr]] = {
+    "host": machines.Host,
+    "cortex-m4": machines.CortexM4,
+    "cortex-a72": machines.CortexA72,
+    "avr": Avr,
+}
+
+
+def _words(flags: str | Sequence[str]) -> list[str]:
+    try:
+        return shlex.split(flags) if isinstance(flags, str) else list(map(str, flags))
+    except (ValueError, TypeError) as error:
+        raise InputError(f"cannot read the flags {excerpt(flags)}: {error}") from None
+
+
+def _seconds(timeout: Any) -> float:
+    try:
+        if 0 < float(timeout) <= _LONGEST:
+            return float(timeout)
+    except (ValueError, TypeError):
+        pass
+    raise InputError(f"the time limit must be above 0 and at most {_LONGEST} seconds")
+
+
+def _trial(ring: Ring, small: bool, length: int, timeout: float, transform: str | None) -> Trial:
+    if transform is None:
+        return Trial(ring, "polymul", length, cases.product_cases(ring, small), _FEWEST, timeout)
+    if not isinstance(transform, str) or not re.fullmatch(r"[A-Za-z_]\w*", transform, re.ASCII):
+        raise InputError(f"name the transform's function, such as ntt, not {excerpt(transform)}")
+    if not 2 <= ring.n <= transforms.DEGREE_LIMIT:
+        raise InputError(f"a lone transform must have a degree of 2 to {transforms.DEGREE_LIMIT:,}")
+    tried = cases.transform_cases(ring, small)
+    return Trial(ring, transform, length, tried, ring.n + _FEWEST, timeout, transform=True)
+
+
+def _first_of_each(findings: list[Finding]) -> list[Finding]:
+    """One bad loop has many stores. Each input that is changed counts for itself."""
+    first: dict[tuple[str, str | None], Finding] = {}
+    # Where equal operands take different paths, no difference can be put down to the operands.
+    unclear = ("branch", "address", "cycles") * any(one.kind == "state" for one in findings)
+    for finding in findings:
+        if finding.kind not in unclear:
+            first.setdefault((finding.kind, finding.details.get("buffer")), finding)
+    return list(first.values())
+
+
+def check(
+    sources: Given,
+    ring: Ring | str,
+    target: str = "host",
+    small: bool = False,
+    *,
+    flags: str | Sequence[str] = FLAGS,
+    timeout: float = TIMEOUT,
+    transform: str | None = None,
+) -> Verdict:
+    """Judge your own `polymul`, in C or assembly. It runs in a process of its own.
+
+    `sources` is a file, source text, a list of those, or a dictionary from file names to text.
+    They may include "polymul.h". `timeout` is in seconds, for each call. With `transform="ntt"`,
+    the function `ntt(out, in)`, or `ntt(x)` in place, is judged up to order and scale.
+
+    A fault is part of the verdict. Code that does not compile raises an error, with the
+    compiler's message.
+    """
+    ring, target, small = Ring(ring), catalogue.checked_target(target), bool(small)
+    words, timeout = _words(flags), _seconds(timeout)
+    with tempfile.TemporaryDirectory(prefix="ringlab-") as work:
+        gathered = gather(sources, ring, Path(work))
+        trial = _trial(ring, small, gathered.length, timeout, transform)
+        machine = _MACHINES[target](gathered, words, trial, Path(work))
+        evidence = machine.hear()
+        got, notes = np.array(evidence.outputs, np.int64), evidence.notes
+        faults: list[Finding] = []
+        layout: dict[str, Any] | None = None if transform is None else {}
+        if transform is None and len(got):
+            faults += products.findings(trial, got)
+        elif len(got) >= trial.fewest:
+            fault, layout, words_on_it = transforms.judged(trial, got)
+            faults += [fault] if fault else []
+            notes += [] if fault else [words_on_it]
+        faults = _first_of_each(faults + evidence.findings)
+        if evidence.undecided and not faults:
+            raise InputError(f"no verdict: its results are right, but {evidence.undecided}")
+        notes += [f"There may be more: {evidence.undecided}."] * bool(evidence.undecided)
+        measurement = metered = None
+        if not faults:
+            try:
+                measurement, report = machine.measure(evidence)
+            except InputError as error:
+                notes.append(f"It has no cycle count: {error}.")
+            else:
+                measurement = replace(measurement, kernel=trial.symbol, ring=ring.name, small=small)
+                metered = (machine.program.elf, report) if report else None
+    return Verdict(
+        symbol=trial.symbol,
+        ring=ring,
+        target=target,
+        small=small,
+        flags=shlex.join(words),
+        faults=faults,
+        inputs=max(len(got) - REPEAT, min(len(got), 1)),
+        traced=max(evidence.traced - REPEAT, 0),
+        notes=notes,
+        warnings=machine.program.warnings,
+        transform=layout,
+        measurement=measurement,
+        metered=metered,
+    )

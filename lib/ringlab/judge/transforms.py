@@ -1,0 +1,146 @@
+"""A lone transform, judged up to order and scale.
+
+It takes a polynomial to its residues modulo factors xᵏ − ζ of f, or back. Each position of the
+transformed value has a root ζ and a power r: it holds the coefficient of xʳ modulo xᵏ − ζ. The
+results on the n unit vectors tell these, and so the matrix that all other results must follow.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from math import gcd
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints, powers
+from ringlab.judge.products import factor_name, mismatch
+from ringlab.judge.trial import REPEAT, Trial
+from ringlab.judge.verdict import Finding
+from ringlab.report import power
+from ringlab.rings.ring import Ring
+
+DEGREE_LIMIT = 2048
+
+
+class _Reading(NamedTuple):
+    direction: str
+    degree: int
+    scale: int
+    roots: Ints
+    powers: Ints
+    matrix: Ints
+    """Row i is the result for the unit vector i."""
+
+
+def _commonest(values: Ints) -> int:
+    return int(Counter(values.tolist()).most_common(1)[0][0])
+
+
+def _over(x: Ints | int, y: Ints, q: int) -> Ints:
+    """x/y, and 0 where y is no unit."""
+    return np.asarray(
+        x * np.array([pow(v, -1, q) if gcd(v, q) == 1 else 0 for v in y.tolist()]) % q
+    )
+
+
+def _quotients(ring: Ring, k: int, roots: Ints) -> tuple[Ints, Ints]:
+    """Write f as F(xᵏ). These are the coefficients of F(y)/(y − ζ) for each root, and F(ζ)."""
+    steps = [np.zeros_like(roots)]
+    for coefficient in ring.modulus[::-k]:
+        steps.append((steps[-1] * roots + coefficient) % ring.q)
+    return np.array(steps[-2:0:-1]).T, steps[-1]
+
+
+def _forward(ring: Ring, k: int, seen: Ints) -> _Reading:
+    q, at = ring.q, np.arange(ring.n)
+    r = (seen != 0).argmax(0) % k
+    roots, scale = _over(seen[r + k, at], seen[r, at], q), _commonest(seen[r, at])
+    matrix = powers(roots, at[:, None] // k, q) * (at[:, None] % k == r) * scale % q
+    return _Reading("forward", k, scale, roots, r, matrix)
+
+
+def _inverse(ring: Ring, k: int, seen: Ints) -> _Reading:
+    """Row j is a multiple of xʳ·f/(xᵏ − ζ), whose two highest coefficients tell ζ."""
+    q, n, at = ring.q, ring.n, np.arange(ring.n)
+    r = (seen != 0).argmax(1) % k
+    top, below = seen[at, n - k + r], seen[at, n - 2 * k + r]
+    roots = (_over(below, top, q) - ring.modulus[n - k]) % q
+    quotients, _ = _quotients(ring, k, roots)
+    at_root = (quotients * powers(roots[:, None], np.arange(n // k), q) % q).sum(1) % q
+    scale = _commonest(top * at_root % q)
+    rows = quotients * _over(scale, at_root, q)[:, None] % q
+    return _Reading("inverse", k, scale, roots, r, rows[:, at // k] * (at % k == r[:, None]))
+
+
+def _misplaced(ring: Ring, one: _Reading) -> list[str]:
+    """What is wrong with each position whose root is none of f, or is another position's."""
+    _, remainders = _quotients(ring, one.degree, one.roots)
+    first: dict[tuple[int, int], int] = {}
+    faults = []
+    for j, place in enumerate(zip(one.roots.tolist(), one.powers.tolist(), strict=True)):
+        binomial = f"{power('x', one.degree)} − {place[0]}"
+        if remainders[j]:
+            faults.append(f"position {j} works modulo {binomial}, which does not divide f")
+        elif first.setdefault(place, j) != j:
+            faults.append(f"positions {first[place]} and {j} hold the same part modulo {binomial}")
+    return faults
+
+
+def _times(rows: Ints, matrix: Ints, q: int) -> Ints:
+    """Floats are exact for sums of up to 2²¹ products of 16-bit digits, and far faster."""
+
+    def digits(x: Ints) -> list[Any]:
+        return [(x % q >> shift & 0xFFFF).astype(float) for shift in range(0, q.bit_length(), 16)]
+
+    return np.asarray(
+        sum(
+            (left @ right).astype(np.int64) % q * pow(2, 16 * (i + j), q) % q
+            for i, left in enumerate(digits(rows))
+            for j, right in enumerate(digits(matrix))
+        )
+        % q
+    )
+
+
+def _unsplit(trial: Trial, seen: Ints, k: int) -> Finding:
+    ring, scale = trial.ring, int(seen[0, 0])
+    if scale and (seen == scale * np.eye(ring.n, dtype=np.int64)).all():
+        up_to = f", correct up to the factor {factor_name(scale, ring)}" * (scale != 1)
+        kind, message = "factor" if up_to else "wrong", f"no transform: it returns its input{up_to}"
+        return Finding(kind, message, {"factor": scale})
+    message = "a wrong transform: its results are no residues modulo factors xᵏ − ζ of f, and no "
+    message += f"inverse of such; a result depends on {_commonest((seen != 0).sum(0))} positions"
+    return trial.finding("wrong", message, REPEAT + 1, degree=k)
+
+
+def judged(trial: Trial, got: Ints) -> tuple[Finding | None, dict[str, Any], str]:
+    """Its fault, or else what it computes, as data and in words."""
+    ring, q, n = trial.ring, trial.ring.q, trial.ring.n
+    seen = got[REPEAT + 1 : REPEAT + 1 + n] % q
+    k = n // max(1, _commonest((seen != 0).sum(0)))
+    if k == n or n % k or any(c for i, c in enumerate(ring.modulus) if i % k):
+        return _unsplit(trial, seen, k), {}, ""
+    ways: list[Callable[[Ring, int, Ints], _Reading]] = [_forward, _inverse]
+    one = min(
+        (way(ring, k, seen) for way in ways),
+        key=lambda one: len(_misplaced(ring, one)) * n + np.count_nonzero(one.matrix != seen),
+    )
+    if gcd(one.scale, q) != 1:
+        return _unsplit(trial, seen, k), {}, ""
+    if faults := _misplaced(ring, one):
+        message = f"a wrong {one.direction} transform: {faults[0]}"
+        message += f"; {len(faults)} of its {n} positions are amiss"
+        return Finding("wrong", message), {}, ""
+    want = _times(np.array([case.a for case in trial.calls[: len(got)]]), one.matrix, q)
+    if wrong := mismatch(trial, got, want, f"{one.direction} transform"):
+        return wrong, {}, ""
+    data = one._asdict() | {"roots": one.roots.tolist(), "powers": one.powers.tolist()}
+    del data["matrix"]
+    roots = ", ".join(map(str, list(dict.fromkeys(data["roots"]))[:4]))
+    words = (
+        f"It is {'a forward transform to' if one.direction == 'forward' else 'an inverse from'} "
+        f"residues modulo {power('x', k)} − ζ, with ζ in the order {roots}{', …' * (n > 4 * k)}, "
+        f"and with the scale {factor_name(one.scale, ring)}. "
+        f"Its results span {got.min()}..{got.max()}."
+    )
+    return None, data, words

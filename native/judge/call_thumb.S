@@ -1,0 +1,66 @@
+/* Start-up and the call on the Cortex-M4. The frame keeps r4-r11, s16-s31 and FPSCR. */
+#include "driver.h"
+#define CPACR 0xE000ED88
+
+  .syntax unified
+  .thumb
+
+  .macro function name
+  .global \name
+  .thumb_func
+  .type \name, %function
+\name:
+  .endm
+
+  .section .vectors, "a"
+  .word ringlab_stack_top, ringlab_reset
+  .rept 14
+  .word ringlab_stopped
+  .endr
+
+  .text
+  function ringlab_reset
+  ldr r0, =CPACR
+  mov r1, #0xF << 20
+  str r1, [r0]
+  isb
+  b ringlab_main
+  .size ringlab_reset, . - ringlab_reset
+
+  function ringlab_stopped
+  ldr r0, =ringlab_stack_top
+  mov sp, r0
+  b ringlab_report_fault
+  .size ringlab_stopped, . - ringlab_stopped
+
+  function ringlab_call
+  push {r3-r11, lr}
+  vpush {s16-s31}
+  ldr r3, =FRAME
+  str sp, [r3, #20]
+  add r12, r3, #24
+  vldm r12, {s0-s15} /* Scratch registers start as anything. */
+  ldm r12!, {r4-r11}
+  vldm r12!, {s16-s31}
+  ldr r0, [r12]
+  vmsr fpscr, r0
+  ldm r3!, {r12, lr}
+  mov sp, lr
+  ldr r0, [sp] /* This shows the meter where SP is. */
+  ldm r3, {r0-r2}
+  blx r12
+
+  .global ringlab_returned
+ringlab_returned:
+  ldr r3, =FRAME
+  str sp, [r3, #4]
+  add r12, r3, #24
+  stm r12!, {r4-r11}
+  vstm r12!, {s16-s31}
+  vmrs r0, fpscr
+  str r0, [r12]
+  ldr sp, [r3, #20]
+  vpop {s16-s31}
+  pop {r3-r11, pc}
+  .ltorg
+  .size ringlab_call, . - ringlab_call

@@ -1,0 +1,31 @@
+/* The driver makes the calls that job.in lists, and writes what each leaves behind to job.out. It
+ * knows no rule: ringlab.judge.arena lays the memory out, and reads it afterwards. */
+#ifndef RINGLAB_DRIVER_H
+#define RINGLAB_DRIVER_H
+
+/* A frame is FRAME_WORDS words at the address FRAME. It holds the function, its SP, its three
+ * arguments, room for the driver's SP, and then the registers that must be kept. */
+#define FRAME_WORDS 32
+
+#ifndef __ASSEMBLER__
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct job {
+  /* The window holds the caller's frame, the buffers and their margins. It follows the stack. */
+  uint32_t stack, window, window_bytes, calls, timed;
+};
+
+/* Loads the frame, calls its function, and stores SP and the kept registers back. */
+void ringlab_call(void);
+struct job ringlab_drive(void);
+
+/* What a system provides. */
+int ringlab_open(const char *name, bool writing);
+void ringlab_read(int file, void *bytes, size_t size);
+void ringlab_write(int file, const void *bytes, size_t size);
+void ringlab_map(uintptr_t start, size_t size);
+#endif
+
+#endif
