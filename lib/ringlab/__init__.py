@@ -4,9 +4,11 @@ A `Ring` is the problem, a `Strategy` is a chain of tricks that solves it, and a
 chain as compiled code.
 """
 
+from ringlab import wiring
 from ringlab.arithmetic import Barrett, Montgomery
 from ringlab.errors import Fault, InputError, MissingTool, NotApplicable, RinglabError
 from ringlab.kernels import Kernel
+from ringlab.planner import plan
 from ringlab.rings import Ring
 from ringlab.strategies import Refuted, Strategy
 
@@ -22,4 +24,7 @@ __all__ = [
     "Ring",
     "RinglabError",
     "Strategy",
+    "plan",
 ]
+
+wiring.connect()

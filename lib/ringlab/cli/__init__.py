@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from ringlab.cli import check, doctor, export, kem, kernels, measure, multiply, terminal
+from ringlab.cli import check, doctor, export, kem, kernels, measure, multiply, plan, terminal
 from ringlab.errors import Fault, RinglabError
 from ringlab.strategies import Refuted
 
-_COMMANDS = doctor, kernels, multiply, measure, export, kem, check
+_COMMANDS = doctor, kernels, multiply, measure, export, plan, kem, check
 _STATUS = "exit status: 0 fine, 1 a check found a fault, 2 unusable input or a missing tool"
 
 

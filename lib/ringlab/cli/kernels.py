@@ -26,19 +26,23 @@ def configure(parser: ArgumentParser) -> None:
 
 def _default(ring: Ring, target: str, small: bool) -> str | None:
     """None where no kernel fits."""
+    if ring.n > catalogue.SEARCHED_DEGREE and catalogue.is_planned(ring, target, small):
+        return catalogue.PLANNED
     named = catalogue.fastest(ring, target, small)
     return named.name if catalogue.fits(named, ring, target, small) else None
 
 
 def _rows(ring: Ring, target: str) -> Iterator[dict[str, Any]]:
     default, default_small = (_default(ring, target, small) for small in (False, True))
-    kernels = [
+    kernels: list[tuple[str, bool, bool | None, str]] = [
         (named.name, named.small, catalogue.is_tuned(named.name, ring, target), named.source)
         for named in catalogue.serving(ring)
     ]
     if ring in PRODUCT_FORM.weights:
         tuned = Kernel.named(ring, PRODUCT_FORM.name, target).tuned
         kernels.append((PRODUCT_FORM.name, False, tuned, PRODUCT_FORM.source))
+    if catalogue.PLANNED in (default, default_small):
+        kernels.append((catalogue.PLANNED, False, None, "the winner of `ringlab plan`"))
     for name, small, tuned, source in kernels:
         figures = stored.find(name, ring, target, small)
         yield {

@@ -1,7 +1,8 @@
 """The pieces from which a family puts its C version together."""
 
-from ringlab.kernels import Kernel
+from ringlab.kernels import Kernel, catalogue
 from ringlab.kernels.product_form import ProductFormKernel
+from ringlab.rings.ring import Ring
 from ringlab.targets.cache import native
 
 
@@ -31,3 +32,10 @@ def common(target: str) -> dict[str, str]:
     """What every KEM's program has: NIST's interface, and its source of random bytes."""
     files = native("kem/kem.h", "kem/tape.c")
     return files | native("kem/memory.c") if target == "cortex-m4" else files
+
+
+def named(ring: Ring, name: str | None, target: str, small: bool = False) -> Kernel:
+    """A named kernel and never a planned one, so that a KEM is the same code on every machine."""
+    if name is None:
+        name = catalogue.fastest(ring, catalogue.checked_target(target), small).name
+    return Kernel.named(ring, name, target, small)

@@ -2,17 +2,15 @@
 
 import difflib
 import platform
-from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from math import inf
 
-from ringlab.errors import InputError, TooLarge
-from ringlab.kernels import avr, cortex_m4, stored, vector
-from ringlab.kernels.cortex_m4 import good
+from ringlab.errors import InputError, NotApplicable, TooLarge
+from ringlab.kernels import avr, cortex_m4, families, stored, vector
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source
 from ringlab.kernels.tuning import Tuning
-from ringlab.kernels.vector import wrapping
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
 from ringlab.strategies.named import NAMED, Named
@@ -34,12 +32,16 @@ TARGETS: dict[str, type[Library]] = {
 }
 _TUNINGS = {"cortex-m4": cortex_m4.TUNINGS, "avr": avr.TUNINGS}
 _TUNINGS |= {"cortex-a72": vector.NEON, "host": vector.NEON if _HOST_IS_ARM else vector.AVX2}
-_FAMILIES: dict[str, Callable[[Strategy], Source | None]] = {
-    "cortex-m4": good.tuned,
-    "cortex-a72": wrapping.neon,
-    "host": wrapping.neon if _HOST_IS_ARM else wrapping.avx2,
-}
+FAMILIES = {"cortex-m4": families.CORTEX_M4, "avr": families.AVR, "cortex-a72": families.NEON}
+FAMILIES["host"] = families.NEON if _HOST_IS_ARM else families.AVX2
 """Tuned code that also serves chains with no name: other rings, sizes, roots and points."""
+_FOR_NAMED = "good", "wrapping"
+"""The families that also take a named chain. The other named chains are kept as portable C."""
+
+
+PLANNED = "planned"
+SEARCHED_DEGREE = 64
+"""Up to this degree, a first use does not wait for a search."""
 
 
 def checked_target(target: str) -> str:
@@ -61,11 +63,26 @@ def is_tuned(name: str, ring: Ring, target: str, small: bool = True) -> bool:
 
 def source(strategy: Strategy, target: str, name: str | None = None) -> Source:
     """Tuned stages where the target has them for this chain, and portable C otherwise."""
-    if tuning := tuning_of(name or identify(strategy), strategy.ring, target, strategy.small):
+    known = name or identify(strategy)
+    if tuning := tuning_of(known, strategy.ring, target, strategy.small):
         found = tuning.source(strategy)
     else:
-        found = _FAMILIES[target](strategy) if target in _FAMILIES else None
+        found = _by_family(strategy, target, everyone=name is None and strategy.strict)
     return fitted(found or portable(strategy), strategy.ring, target)
+
+
+def unnamed_source(strategy: Strategy, target: str, family: str | None) -> Source:
+    """As if no chain had a name. A family that is asked for says why it refuses the chain."""
+    found = FAMILIES[target][family](strategy) if family else _by_family(strategy, target, True)
+    return fitted(found or portable(strategy), strategy.ring, target)
+
+
+def _by_family(strategy: Strategy, target: str, everyone: bool) -> Source | None:
+    for name, family in FAMILIES[target].items():
+        if everyone or name in _FOR_NAMED:
+            with suppress(NotApplicable):
+                return family(strategy)
+    return None
 
 
 def fitted(found: Source, ring: Ring, target: str) -> Source:
@@ -109,6 +126,11 @@ def fastest(ring: Ring, target: str, small: bool) -> Named:
         # Only what fits is stored. Without a figure, tuned code is the likeliest to.
         return max(valid(ring, small), key=lambda one: is_tuned(one.name, ring, target, small))
     return best
+
+
+def is_planned(ring: Ring, target: str, small: bool) -> bool:
+    """Whether the default is the planner's winner, since no named kernel is tuned for this case."""
+    return not any(is_tuned(one.name, ring, target, small) for one in valid(ring, small))
 
 
 def fits(named: Named, ring: Ring, target: str, small: bool) -> bool:

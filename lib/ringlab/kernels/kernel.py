@@ -1,10 +1,11 @@
 """A kernel: a strategy made into code for a target."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,9 @@ class Kernel:
     come back as int64, or as int16 if both are that narrow; `out=` takes an array of yours.
     """
 
+    _planner: ClassVar[Callable[[Strategy, str, bool], Strategy | None]]
+    """The planner lives on a higher floor, and `ringlab.wiring` hands it down."""
+
     def __init__(self, strategy: Strategy, target: str = "host") -> None:
         if not isinstance(strategy, Strategy):
             raise InputError("a kernel is made from a Strategy; for a ring, use Kernel.named(ring)")
@@ -48,20 +52,38 @@ class Kernel:
     ) -> "Kernel":
         """One of ringlab's own kernels: by default the fastest that is valid for the operands.
 
+        Where the ring has none that is tuned for the target, that is the planner's winner, which
+        the first use searches for and later ones remember. "planned" asks for it on any ring.
         "product-form" gives a `ProductFormKernel`, whose b is three lists of positions.
         """
         ring = Ring(ring)
         if name == PRODUCT_FORM.name and ring in PRODUCT_FORM.weights:
             form = ProductForm(ring, PRODUCT_FORM.weights[ring])
             return cast(Kernel, ProductFormKernel(form, target))
+        if name in (None, catalogue.PLANNED):
+            if planned := cls._planned(Strategy(ring, small), target, asked=bool(name)):
+                return planned
+            name = None
         chosen = catalogue.choose(ring, name, catalogue.checked_target(target), bool(small))
         kernel = cls(chosen.chain(Strategy(ring, small)), target)
         kernel.name = chosen.name
         return kernel
 
+    @classmethod
+    def _planned(cls, start: Strategy, target: str, asked: bool) -> "Kernel | None":
+        ring, target = start.ring, catalogue.checked_target(target)
+        if not (asked or catalogue.is_planned(ring, target, start.small)):
+            return None
+        winner = Kernel._planner(start, target, asked or ring.n > catalogue.SEARCHED_DEGREE)
+        if winner is None:
+            return None
+        kernel = cls(winner, target)
+        kernel.name = catalogue.PLANNED
+        return kernel
+
     @cached_property
     def _source(self) -> Source:
-        name = None if self.name == "custom" else self.name
+        name = None if self.name in ("custom", catalogue.PLANNED) else self.name
         return catalogue.source(self.strategy, self.target, name)
 
     @cached_property

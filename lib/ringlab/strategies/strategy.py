@@ -15,6 +15,7 @@ from ringlab.report import Table
 from ringlab.rings.operands import multiply_with
 from ringlab.rings.polynomials import monic
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 from ringlab.strategies import chains, cost, display, fixed, program, proof, saved, tree
 from ringlab.strategies.moves import Move, recorded
 from ringlab.strategies.tree import Node, Path
@@ -81,15 +82,29 @@ class Strategy:
     A trick applies to every product that is still open; `branch` treats them one by one. What
     is open at the end is done by the schoolbook method.
 
-    `small=True` promises that the second operand is −1, 0 or 1. `strict=False` lets a wrong root
-    or a modulus that is too small pass, so that `verify()` can show what goes wrong.
+    A `Workload` promises ranges and weights, and may ask for a matrix times a vector; `small=True`
+    is the promise that b is −1, 0 or 1. `strict=False` lets a wrong root or a modulus that is too
+    small pass, so that `verify()` can show what goes wrong.
     """
 
-    def __init__(self, ring: Ring | str, small: bool = False, *, strict: bool = True) -> None:
-        self.ring, self.small, self.strict = Ring(ring), bool(small), bool(strict)
+    def __init__(
+        self,
+        ring: Ring | str,
+        workload: Workload | bool | None = None,
+        *,
+        small: bool = False,
+        strict: bool = True,
+    ) -> None:
+        self.ring, self.workload = Ring(ring), Workload.of(workload, bool(small))
+        self.strict = bool(strict)
         self.tree = Node(self.ring.product)
         self.moves: tuple[Move, ...] = ()
         self._focus: Path = ()
+
+    @property
+    def small(self) -> bool:
+        """Whether b is promised to be −1, 0 or 1."""
+        return self.workload.small
 
     def _with(self, root: Node, focus: Path) -> "Strategy":
         other = copy.copy(self)
@@ -99,6 +114,9 @@ class Strategy:
     def _open(self) -> list[tuple[Path, Node]]:
         depth = len(self._focus)
         return [(path, leaf) for path, leaf in self.tree.leaves() if path[:depth] == self._focus]
+
+    def _largest(self, path: Path) -> int:
+        return self.workload.columns * tree.largest_product(self.tree, self.workload, path)
 
     def _grow(self, trick: Callable[[Product, Path], _Steps]) -> "Strategy":
         root = self.tree
@@ -126,11 +144,12 @@ class Strategy:
     def lift(self, *moduli: int) -> "Strategy":
         """Multiply over the integers, by way of one auxiliary modulus or of several and the CRT."""
         checked = [checked_modulus(m, "an auxiliary modulus") for m in moduli]
-        return self._grow(
-            lambda product, path: lift.lift(
-                product, checked, *tree.operand_bounds(self.tree, self.small, path), self.strict
-            )
-        )
+
+        def trick(product: Product, path: Path) -> Lift:
+            ternary = tree.not_ternary(self.tree, self.workload, path) is None
+            return lift.lift(product, checked, self._largest(path), ternary, self.strict)
+
+        return self._grow(trick)
 
     @recorded
     def embed(self, into: Any = None) -> "Strategy":
@@ -289,7 +308,7 @@ class Strategy:
         """Finish with no multiplication: where b is ternary, add or subtract a under masks."""
         root = self.tree
         for path, leaf in self._open():
-            if self.strict and (cause := tree.not_ternary(root, self.small, path)):
+            if self.strict and (cause := tree.not_ternary(root, self.workload, path)):
                 raise NotApplicable(cause)
             root = root.grafted(path, replace(leaf, by_signs=True))
         return self._with(root, self._focus)
@@ -321,29 +340,34 @@ class Strategy:
         """The products that are left to the schoolbook method."""
         return [leaf.product for _, leaf in self.tree.leaves()]
 
+    def largest_coefficient(self) -> int:
+        """What a lift must hold here: a bound on the open products over the integers, summed."""
+        return max(self._largest(path) for path, _ in self._open())
+
     def verify(self) -> Table:
         """Prove every step for all operands, or raise `Refuted` with a counterexample."""
-        return proof.verify(self.ring, self.small, self.tree.closed())
+        return proof.verify(self.ring, self.workload, self.tree.closed())
 
     def bounds(self, bits: int | None = None) -> Table:
         """The worst case after every pass of the portable C, and where it must reduce.
 
         Words have 16 bits where the modulus allows, and 32 elsewhere; `bits` asks for one size.
         """
-        return program.bounds(program.Program.of(self.ring, self.small, self.tree, bits))
+        return program.bounds(program.Program.of(self.ring, self.workload, self.tree, bits))
 
     def cost(self) -> Table:
         """How many products and additions each step takes."""
-        return cost.cost(self.tree.closed())
+        return cost.cost(self.tree, self.workload)
 
     def multiply(self, a: Any, b: Any) -> Any:
         """The product by these very maps, in NumPy. A `Kernel` is the fast way."""
 
         def rows(left: Ints, right: Ints) -> Ints:
-            products = tree.multiply(self.tree, left.T, right.T).T if len(left) else left
+            right, terms = np.tile(right, (self.workload.rows, 1)), self.workload.columns
+            products = tree.multiply(self.tree, left.T, right.T, terms).T if len(left) else left
             return self.ring.representatives(products)
 
-        return multiply_with(rows, self.ring, self.small, a, b)
+        return multiply_with(rows, self.ring, self.workload, a, b)
 
     @property
     def chain(self) -> str:
@@ -360,10 +384,10 @@ class Strategy:
         return saved.load(cls, file)
 
     def __repr__(self) -> str:
-        return display.text(self.tree, self.small)
+        return display.text(self.tree, self.workload)
 
     def _latex_(self) -> str:
-        return display.latex(self.tree, self.small)
+        return display.latex(self.tree, self.workload)
 
     def _ipython_display_(self) -> None:
         from IPython.display import publish_display_data

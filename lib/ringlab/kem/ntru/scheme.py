@@ -89,9 +89,9 @@ class Ntru(Scheme):
         first, _, second = (choice.kernel or "").partition("+")
         chosen = catalogue.choose(ring, first or None, target, small=True)
         if not chosen.small:
-            return {"fullmul": Kernel.named(ring, first or None, target)}
+            return {"fullmul": parts.named(ring, first or None, target)}
         return {
-            "fullmul": Kernel.named(ring, second or None, target),
+            "fullmul": parts.named(ring, second or None, target),
             "smallmul": Kernel.named(ring, chosen.name, target, small=True),
         }
 

@@ -37,7 +37,7 @@ def _common(
     """What both schemes have. `others` are the files of any further kernels."""
     p, q, target = scheme.p, scheme.q, choice.target
     kernels = (
-        parts.multiplier(Kernel.named(scheme.ring, choice.kernel, target, small=True)) | others
+        parts.multiplier(parts.named(scheme.ring, choice.kernel, target, small=True)) | others
     )
     length = max(map(int, re.findall(r"#define \w+MUL_LEN (\d+)", "".join(kernels.values()))))
     return (

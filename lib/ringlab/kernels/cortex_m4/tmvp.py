@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ringlab.arithmetic.modular import Ints
+from ringlab.arithmetic.modular import Ints, centre
 from ringlab.errors import NotApplicable
 from ringlab.kernels.cortex_m4.packed import layers
 from ringlab.kernels.cortex_m4.packed.block import Word
@@ -26,9 +26,8 @@ OUT, IN, _ = ARGUMENTS
 
 
 def suits(ring: Ring) -> bool:
-    """Cyclic rings of odd degree, modulo a power of two."""
-    cyclic = ring.modulus == (-1, *[0] * (ring.n - 1), 1)
-    return cyclic and ring.n % 2 == 1 and ring.q.bit_count() == 1
+    """x^n − c, modulo a power of two."""
+    return not any(ring.modulus[1:-1]) and ring.q.bit_count() == 1
 
 
 def _size(step: Step) -> int:
@@ -64,7 +63,7 @@ class Packed:
         chain = " ".join(f"{'T' if step.shift else 'K'}{_ways(step)}" for step in self._steps[1:])
         if not (suits(self.strategy.ring) and re.fullmatch(rf"T[34]( {inner})* K2", chain)):
             raise NotApplicable(
-                "packed code needs x^n − 1 for an odd n, a power of two for q, Toom-3 or Toom-4 "
+                "packed code needs x^n − c, a power of two for q, Toom-3 or Toom-4 "
                 "first and two ways last; only a Toeplitz product may have other layers between"
             )
 
@@ -88,6 +87,11 @@ class Packed:
     def _count(self) -> int:
         return 2 * self._points.ways - 1
 
+    @property
+    def _twist(self) -> int:
+        """The c of x^n − c."""
+        return int(centre(-self.strategy.ring.modulus[0], self.strategy.ring.q))
+
     def _divided(self, x: Word) -> Word:
         """The one division by a power of two, and the reduction modulo q, in one instruction."""
         shift = sum(step.shift for step in self._steps)
@@ -103,12 +107,17 @@ class Packed:
         return f
 
     def _lay_out(self) -> Function:
-        """Two copies of a, on either side of the main diagonal, and zeros around them."""
+        """a below the main diagonal and c·a above it, with zeros around them."""
         f, n, size = self._stage("lay_out"), self.strategy.ring.n, _size(self._steps[0])
         below, above = OUT + (size - 1), OUT + (size - 1 - n)
-        f.each(n, [above, below], [IN], lambda x: [x[0], x[0]])
+        if size > n:
+            f.each(n, [above, below], [IN], lambda x: [x[0] * self._twist, x[0]])
+        else:
+            f.each(n, [below], [IN], lambda x: x)
+            f.each(n - 1, [above + 1], [IN + 1], lambda x: [x[0] * self._twist])
         with f.code() as code:
-            code.write(above, code.zero, 1)
+            if size > n:
+                code.write(above, code.zero, 1)
             code.write(below + n, code.zero, 1)
             for at in [*range(0, above.at, 2), *range(size + n, 2 * size, 2)]:
                 code.write(OUT + at, code.zero, min(2, 2 * size - at))
@@ -116,7 +125,7 @@ class Packed:
 
     def _fold(self) -> Function:
         f, n = self._stage("fold"), self.strategy.ring.n
-        f.each(n, [OUT], [IN, IN + n], lambda x: [self._divided(x[0] + x[1])])
+        f.each(n, [OUT], [IN, IN + n], lambda x: [self._divided(x[0] + x[1] * self._twist)])
         return f
 
     def _products(self) -> list[Function]:

@@ -2,7 +2,6 @@
 
 from ringlab.strategies.named.entry import Chain, Named, toeplitz
 from ringlab.strategies.strategy import Strategy
-from ringlab.transforms.rotate import rotate
 
 
 def _good_1440(prime: int) -> Chain:
@@ -16,7 +15,7 @@ def _good_1440(prime: int) -> Chain:
 
 
 def _mirrored_1530(s: Strategy) -> Strategy:
-    rotated = s.embed("x^1530-1").then(lambda product: rotate(product, 4 * 90))
+    rotated = s.embed("x^1530-1").rotate(4 * 90)
     return rotated.rader(17).cooley_tukey(3, layers=2)
 
 
@@ -27,7 +26,8 @@ def _ntt(layers: int, root: int | None = None) -> Chain:
 NAMED = [
     # Where a larger base product fits the registers, it costs less than one more pass of layers.
     Named("ntt-plantard", ("kyber768", "newhope512", "newhopecompact512"), False, "ours", _ntt(6)),
-    Named("ntt-plantard", ("newhope1024", "newhopecompact1024"), False, "ours", _ntt(7)),
+    Named("ntt-plantard", ("newhope1024",), False, "ours", _ntt(7)),
+    Named("ntt-plantard", ("newhopecompact1024",), False, "ours", _ntt(7, 17)),
     Named(
         "ntt-plantard",
         ("newhopecompact768",),

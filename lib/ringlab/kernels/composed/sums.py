@@ -1,0 +1,89 @@
+"""Σ x·w modulo any m, as C with no branch and no division, in words of 32 bits that may wrap.
+
+The quotient is estimated as Σ x·f / 2^k, with f = round(2^k·w / m), and its multiple of m is taken
+off. What the rounding of f leaves is known, so the result's range is.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ringlab.arithmetic.modular import centre
+from ringlab.arithmetic.words import largest
+
+
+class Term(NamedTuple):
+    name: str
+    bound: int
+    weight: int = 1
+
+
+class _Step(NamedTuple):
+    text: str
+    bound: int
+
+
+def _sum(parts: Sequence[tuple[str, int]], cast: str) -> str:
+    """Unsigned words wrap, where a signed one that overflows is undefined."""
+    wraps = cast == "(uint32_t)"
+    factors = (f" * {w % 2**32}u" if wraps else f" * {w}" for _, w in parts)
+    return " + ".join(
+        f"{cast}{x}{factor * (w != 1)}" for (x, w), factor in zip(parts, factors, strict=True)
+    )
+
+
+def _estimated(terms: Sequence[Term], m: int, k: int, drop: int, bits: int) -> _Step | None:
+    """With an estimate of this many bits, from operands that have dropped their lowest ones."""
+    fractions = [((t.weight << k + drop) + m // 2) // m for t in terms]
+    sizes = [-(-t.bound >> drop) for t in terms]
+    total = sum(size * abs(f) for size, f in zip(sizes, fractions, strict=True)) + (1 << k - 1)
+    if total > largest(bits) or max(map(abs, fractions)) > largest(32):
+        return None
+    error = sum(
+        size * abs((t.weight << k + drop) - f * m) + (abs(t.weight) * ((1 << drop) - 1) << k)
+        for t, size, f in zip(terms, sizes, fractions, strict=True)
+    )
+    names = (f"({t.name} >> {drop})" if drop else t.name for t in terms)
+    estimate = _sum(list(zip(names, fractions, strict=True)), f"(int{bits}_t)")
+    low = _sum([(t.name, t.weight) for t in terms], "(uint32_t)")
+    quotient = f"(uint32_t)(({estimate} + {1 << k - 1}) >> {k})"
+    return _Step(f"(int32_t)({low} - {quotient} * {m}u)", ((m << k - 1) + error) >> k)
+
+
+def _step(terms: Sequence[Term], m: int, long: bool) -> _Step:
+    """The tightest estimate. One of 64 bits is taken where `long`, or where no other will do."""
+    drops = range(20 if len(terms) == 1 else 1)
+    narrow = [_estimated(terms, m, k, drop, 32) for drop in drops for k in range(1, 31)]
+    best = min(filter(None, narrow), key=lambda step: step.bound, default=None)
+    limit = min(largest(32), max(m, max(t.bound for t in terms) // 2))
+    if best and best.bound <= (m // 2 if long else limit):
+        return best
+    wide = filter(None, (_estimated(terms, m, k, 0, 64) for k in range(32, 62)))
+    return min(wide, key=lambda step: step.bound)
+
+
+def residue(name: str, terms: Sequence[Term], m: int, long: bool, centred: bool = True) -> str:
+    """Statements that define `name`: the sum, centred or else in 0..m − 1.
+
+    `long` says that a product of 64 bits is as cheap as one of 32, as it is without vectors.
+    """
+    terms = [t._replace(weight=int(centre(t.weight, m))) for t in terms if t.weight % m]
+    wrapped = _sum([(t.name, t.weight) for t in terms], "(uint32_t)") or "0"
+    if m & m - 1 == 0:
+        half = m // 2 * centred
+        return f"int32_t {name} = (int32_t)(({wrapped} + {half}u) & {m - 1}u) - {half};"
+    bound = sum(t.bound * abs(t.weight) for t in terms)
+    # A plain sum that fits is the cheapest start, unless one estimate of 32 bits can finish.
+    step = _Step(f"(int32_t)({wrapped})", bound)
+    if bound > (largest(32) if long else min(m, largest(32))):
+        step = _step(terms, m, long)
+    assert step.bound <= largest(32)
+    lines = [f"int32_t {name} = {step.text};"]
+    while step.bound > m:
+        step = _step([Term(name, step.bound)], m, long)
+        lines.append(f"{name} = {step.text};")
+    low = -(m // 2) * centred
+    if step.bound >= low + m:
+        lines.append(f"{name} -= {m} & -({name} >= {low + m});")
+    if -step.bound < low:
+        lines.append(f"{name} += {m} & -({name} < {low});")
+    return "\n".join(lines)

@@ -1,0 +1,143 @@
+"""Tuned code for chains that have no name: which generator of each target takes which chain.
+
+A family makes a source, or raises `NotApplicable` to say what its code needs.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from ringlab.errors import InputError, NotApplicable
+from ringlab.kernels.avr import four_russians, karatsuba
+from ringlab.kernels.composed import composed
+from ringlab.kernels.cortex_m4 import good, lanes, rlwe, tmvp
+from ringlab.kernels.cortex_m4.halfwords.mixed_radix import DESIGNS
+from ringlab.kernels.dispatch import with_fallback
+from ringlab.kernels.portable import portable
+from ringlab.kernels.source import Source
+from ringlab.kernels.vector import blocks, radix_2, wrapping
+from ringlab.kernels.vector.blocks.place import LANES
+from ringlab.kernels.vector.wrapping.chain import Chain
+from ringlab.strategies import chains
+from ringlab.strategies.strategy import Strategy
+from ringlab.transforms import schemes
+
+type Family = Callable[[Strategy], Source]
+
+_RADIX_2 = "Cooley–Tukey, radix 2"
+PACKED_LEAVES = range(6, 17)
+RADIX_17 = 'embed("x^1530-1").rotate(360).rader(17).cooley_tukey(3, layers=2)'
+
+
+def _need(holds: object, what: str) -> None:
+    if not holds:
+        raise NotApplicable(f"this code needs {what}")
+
+
+def _or_refuse(make: Callable[[Strategy], Source | None], what: str) -> Family:
+    def family(strategy: Strategy) -> Source:
+        if found := make(strategy):
+            return found
+        raise NotApplicable(f"this code needs {what}")
+
+    return family
+
+
+def _is(strategy: Strategy, chain: str) -> bool:
+    """Whether it is this chain, however that was spelt."""
+    twin = chains.follow(Strategy(strategy.ring, strategy.small), chain)
+    return repr(twin) == repr(strategy) and portable(twin).files == portable(strategy).files
+
+
+def _by_signs(strategy: Strategy) -> bool:
+    return any(leaf.by_signs for _, leaf in strategy.tree.leaves())
+
+
+def _blocks(strategy: Strategy) -> Source:
+    """Leaves below a vector are left to portable C, which the course reads and times."""
+    whole = all(leaf.b_size // leaf.count % LANES == 0 for leaf in strategy.leaves)
+    _need(whole and strategy.steps, f"leaves of whole vectors of {LANES}")
+    try:
+        return with_fallback(strategy, blocks.lowered(strategy))
+    except NotApplicable:
+        # A wide q or a dense modulus still has its transforms done in 16-bit lanes.
+        return with_fallback(strategy, composed(strategy, blocks.lowered, long=False))
+
+
+def _halves(strategy: Strategy) -> Source:
+    ring, names = strategy.ring, [step.name for step in strategy.steps]
+    middle = ring.n // 2
+    terms = {e: c for e, c in enumerate(ring.modulus[:-1]) if c}
+    trinomial = terms == {0: 1, middle: -1} and names[:1] == ["trinomial split"]
+    shape = (trinomial or terms.keys() == {0}) and set(names[trinomial:]) == {_RADIX_2}
+    _need(shape and not _by_signs(strategy), "radix-2 layers in x^n − c or in x^n − x^(n/2) + 1")
+    _need(ring.q < 2**14 and ring.n >= 64 and len(names) >= 3, "q < 2¹⁴, n ≥ 64 and three layers")
+    _need(ring.n >> len(names) in (4, 6, 8), "base products of degree 4, 6 or 8")
+    try:
+        return rlwe.Plan(strategy, rlwe.DESIGNS["ntt-plantard"](strategy)).source()
+    except (InputError, OverflowError) as error:
+        raise NotApplicable(f"modulo {ring.q}, {error}") from None
+
+
+def _packed(strategy: Strategy) -> Source:
+    chain = Chain.of(strategy)
+    if not chain or chain.leaf not in PACKED_LEAVES:
+        raise NotApplicable("this code needs schemes modulo x^n − c and a power of two")
+    known = [schemes.toom(3), schemes.toom(4), schemes.karatsuba(2), schemes.karatsuba(3)]
+    _need(all(step.scheme in known for step in chain.steps), "Toom's default points")
+    return tmvp.Packed(strategy, unroll=192, inline=1).source()
+
+
+def lanes_chain(n: int) -> str:
+    """The chain of the Cortex-M4's Toeplitz product for a ternary b."""
+    size = 1 << (n + 1).bit_length()
+    return f"toeplitz({size}).karatsuba(layers={(size // lanes.LEAF).bit_length() - 1})"
+
+
+def _lanes(strategy: Strategy) -> Source:
+    ring = strategy.ring
+    _need(strategy.small and lanes.suits(ring) and ring.n > lanes.LEAF, "a cyclic ring modulo 2¹¹")
+    _need(_is(strategy, lanes_chain(ring.n)), f"the chain {lanes_chain(ring.n)}")
+    return lanes.tuned(strategy)
+
+
+def _radix_17(strategy: Strategy) -> Source:
+    ring = strategy.ring
+    suits = strategy.small and good.suits(ring) and 720 < ring.n <= 765 and ring.q < 2**13
+    _need(suits and _is(strategy, RADIX_17), f"x^n − x − 1, a ternary b and the chain {RADIX_17}")
+    return DESIGNS["mirrored-1530"](strategy).multiplier().source()
+
+
+def _halving(strategy: Strategy) -> Source:
+    first, *rest = [step.name for step in strategy.steps] or [""]
+    plain = first == "embed" and not strategy.leaves[0].relations and not _by_signs(strategy)
+    known = all(getattr(step, "scheme", None) == schemes.karatsuba() for step in strategy.steps[1:])
+    _need(plain and rest and known, "a plain product that Karatsuba's trick halves")
+    return karatsuba.source(strategy)
+
+
+def _four_russians(strategy: Strategy) -> Source:
+    [tuning], tile = four_russians.TUNINGS, four_russians.DIGITS * four_russians.LANES
+    size = strategy.ring.n + -strategy.ring.n % tile
+    _need(strategy.small and tuning.suits(strategy.ring), "x^n − x − 1, a 13-bit q, a ternary b")
+    _need(_is(strategy, f"embed({size}).by_signs()"), f"the chain embed({size}).by_signs()")
+    return four_russians.source(strategy)
+
+
+_SCHEMES = "schemes modulo x^n − c and a power of two"
+_GOOD = "Good's 3 × 512 for x^n − x − 1, with a prime that leaves its words room"
+
+AVX2: dict[str, Family] = {"wrapping": _or_refuse(wrapping.avx2, _SCHEMES), "blocks": _blocks}
+NEON: dict[str, Family] = {
+    "wrapping": _or_refuse(wrapping.neon, _SCHEMES),
+    "radix-2": radix_2.lowered,
+    "lifted radix-2": partial(composed, inner=radix_2.lowered, long=False),
+}
+CORTEX_M4: dict[str, Family] = {
+    "good": _or_refuse(good.tuned, _GOOD),
+    "radix-17": _radix_17,
+    "packed": _packed,
+    "lanes": _lanes,
+    "halves": _halves,
+    "lifted halves": partial(composed, inner=_halves, long=True),
+}
+AVR: dict[str, Family] = {"halving": _halving, "four-russians": _four_russians}

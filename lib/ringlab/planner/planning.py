@@ -1,0 +1,68 @@
+"""`plan`, and the choice that `Kernel.named` makes with it."""
+
+from ringlab.arithmetic.modular import integer
+from ringlab.errors import MissingTool, TooLarge
+from ringlab.kernels import catalogue
+from ringlab.planner import remembered
+from ringlab.planner.progress import Say
+from ringlab.planner.progress import progress as reporting
+from ringlab.planner.refusals import refusals
+from ringlab.planner.result import Plan
+from ringlab.planner.search import Budget, Search
+from ringlab.planner.sketch import Problem
+from ringlab.rings.ring import Ring
+from ringlab.strategies.strategy import Strategy
+
+
+def _bytes(value: int | None, what: str) -> int | None:
+    return None if value is None else integer(value, f"the budget of {what}", least=1)
+
+
+def _planned(problem: Problem, budget: Budget, named: bool, others: bool, say: Say) -> Plan:
+    search = Search(problem, budget, named, say)
+    trials = search.run(others)
+    winner = trials[0].kernel.strategy
+    say(f"proving {trials[0].sketch.name}")
+    proof = winner.verify()
+    if named and budget == Budget():
+        remembered.remember(problem, winner)
+    return Plan(trials, [*refusals(problem), *search.refused], search.considered, proof)
+
+
+def plan(
+    ring: Ring | str,
+    target: str = "host",
+    small: bool = False,
+    *,
+    ram: int | None = None,
+    code: int | None = None,
+    named: bool = True,
+    progress: Say | bool | None = None,
+) -> Plan:
+    """Search for the fastest way to multiply in a ring, and prove the one that is found.
+
+    `ram` limits the bytes of stack and static data, and `code` those of code and tables.
+    `named=False` hides ringlab's named kernels. `progress` may be True, False or a function of a
+    text; by default it is shown on a terminal. `Kernel.named` uses the winner of a plan that has
+    no budget, where the ring has no tuned kernel of its own.
+    """
+    problem = Problem(Strategy(ring, small), catalogue.checked_target(target))
+    budget = Budget(_bytes(ram, "RAM"), _bytes(code, "code"))
+    with reporting(progress) as say:
+        return _planned(problem, budget, bool(named), True, say)
+
+
+def winner(start: Strategy, target: str, search: bool) -> Strategy | None:
+    """The remembered one, or with `search` a new one. None leaves the choice to the catalogue."""
+    problem = Problem(start, target)
+    if (known := remembered.recall(problem)) or not search:
+        return known
+    with reporting(None) as say:
+        try:
+            return _planned(problem, Budget(), True, False, say).strategy
+        except TooLarge:
+            return None
+        except MissingTool:
+            # Sources can be exported without a compiler, so the model's first choice stands in.
+            first = Search(problem, Budget(), True, say).contenders(1)
+            return next((kernel.strategy for kernel in first.values()), None)

@@ -1,0 +1,97 @@
+"""Each trick, tried once on the ring, so that those that do not apply can say why."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ringlab.arithmetic.modular import factorisation, factors, is_prime, root_of_unity
+from ringlab.errors import NotApplicable
+from ringlab.planner import model, schemes
+from ringlab.planner.sketch import Problem
+from ringlab.report import power
+from ringlab.strategies import chains
+from ringlab.transforms.layers import RADIX_LIMIT
+
+
+class Refusal(NamedTuple):
+    trick: str
+    why: str
+
+
+def _rader(q: int) -> None:
+    if not is_prime(q):
+        raise NotApplicable(
+            f"its roots of unity need a prime modulus, and {q} = {factorisation(q)}"
+        )
+    if not any(3 < p <= RADIX_LIMIT for p in factors(q - 1)):
+        raise NotApplicable(
+            f"it needs a root of unity mod {q} of a prime order from 5 to {RADIX_LIMIT}, "
+            f"and {q - 1} = {factorisation(q - 1)}"
+        )
+
+
+def _halves(q: int) -> None:
+    if q % 2 == 0:
+        raise NotApplicable(f"the way back divides by 2, which has no inverse modulo {q}")
+
+
+def _one_prime(largest: int, limit: int) -> None:
+    if 2 * largest >= limit:
+        raise NotApplicable(
+            f"a coefficient of the integer product can reach {largest}, which needs a modulus "
+            f"above {2 * largest}, and the limit is {power(2, limit.bit_length() - 1)}"
+        )
+
+
+def _ternary(problem: Problem) -> None:
+    if not problem.start.small:
+        raise NotApplicable(f"it needs a ternary b, and b can reach {problem.ring.q // 2}")
+
+
+def _toom(problem: Problem, ways: int) -> None:
+    n, q = problem.ring.n, problem.ring.q
+    found = schemes.best_points(ways, q)
+    if found and found[1] and q.bit_length() - 1 + found[1] > schemes.WORD_BITS:
+        raise NotApplicable(
+            f"at its best points it loses {found[1]} bit{'s' * (found[1] > 1)}, and q = {q} has "
+            f"taken {q.bit_length() - 1} of a word's {schemes.WORD_BITS}"
+        )
+    if not found:
+        problem.start.embed(n + -n % ways).toom(ways)
+
+
+def _probes(problem: Problem) -> Iterator[tuple[str, Callable[[], object]]]:
+    n, q, attempt = problem.ring.n, problem.ring.q, partial(chains.follow, problem.start)
+    length = 1 << max(1, (2 * n - 2).bit_length())
+    third = 1 << max(1, ((2 * n - 2) // 3).bit_length())
+    layers = max(1, (n & -n).bit_length() - 1)
+
+    def roots(order: int) -> None:
+        _halves(q)
+        root_of_unity(order, q)
+
+    yield "complete NTT in the ring", partial(attempt, f"cooley_tukey(2, {layers})")
+    if problem.twist and layers > 1:
+        yield "incomplete NTT in the ring", partial(attempt, "cooley_tukey(2)")
+    yield "Gentleman–Sande in the ring", partial(attempt, "gentleman_sande(2)")
+    yield f"NTT of length {length} modulo q", partial(roots, length)
+    yield f"Good's trick, 3 × {third}, modulo q", partial(roots, third)
+    yield "radix 3 modulo q", partial(root_of_unity, 3, q)
+    yield "Rader's trick modulo q", partial(_rader, q)
+    yield "trinomial split", partial(attempt, "split_trinomial()")
+    yield "Bruun in the ring", partial(attempt, "bruun()")
+    yield "Schönhage and Nussbaumer", partial(_halves, q)
+    yield "Toeplitz form", partial(attempt, "toeplitz()")
+    for ways in 3, 4, 5:
+        yield f"Toom-{ways}", partial(_toom, problem, ways)
+    yield "lift to one prime in 16-bit words", partial(_one_prime, problem.largest, model.NARROW)
+    yield "lift to one prime in 32-bit words", partial(_one_prime, problem.largest, 2**31)
+    yield "adding by signs", partial(_ternary, problem)
+
+
+def refusals(problem: Problem) -> Iterator[Refusal]:
+    for trick, probe in _probes(problem):
+        try:
+            probe()
+        except NotApplicable as cause:
+            yield Refusal(trick, str(cause))

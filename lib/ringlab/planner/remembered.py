@@ -1,0 +1,34 @@
+"""Winners, kept as strategy files in the per-user cache."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from ringlab.errors import InputError
+from ringlab.planner.sketch import Problem
+from ringlab.strategies import saved
+from ringlab.strategies.strategy import Strategy
+from ringlab.targets import cache, host
+
+
+def _path(problem: Problem) -> Path:
+    """A new cost model or another processor may have another winner."""
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    key = [*saved.head(problem.start), problem.target, *sorted(problem.families)]
+    key += [host.processor()] * (problem.target == "host")
+    digest = hashlib.sha256(b"\0".join([*map(str.encode, key), *sources])).hexdigest()
+    return cache.folder() / f"plan-{digest[:24]}.strategy"
+
+
+def remember(problem: Problem, winner: Strategy) -> None:
+    with suppress(InputError):
+        winner.save(_path(problem))
+
+
+def recall(problem: Problem) -> Strategy | None:
+    """A file that is damaged, or is for something else, counts as none."""
+    with suppress(InputError):
+        found = Strategy.load(_path(problem))
+        if saved.head(found) == saved.head(problem.start):
+            return found
+    return None

@@ -1,0 +1,103 @@
+"""A plan: the measured strategies, best first, and the tricks that were refused."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ringlab.kernels.kernel import Kernel
+from ringlab.planner.refusals import Refusal
+from ringlab.planner.trials import Trial
+from ringlab.report import Table
+from ringlab.strategies.saved import File
+from ringlab.strategies.strategy import Strategy
+
+
+@dataclass(frozen=True, repr=False)
+class Plan:
+    """A notebook shows it as its table, its plot and its refusals."""
+
+    trials: list[Trial]
+    refusals: list[Refusal]
+    considered: int
+    """How many chains the cost model ranked."""
+    proof: Table
+    """What `verify()` made of the winner."""
+
+    draw: ClassVar[Callable[["Plan"], Any]]
+    """Figures live on a higher floor, and `ringlab.wiring` hands this down."""
+
+    @property
+    def kernel(self) -> Kernel:
+        """The winner."""
+        return self.trials[0].kernel
+
+    @property
+    def strategy(self) -> Strategy:
+        """The winner's."""
+        return self.kernel.strategy
+
+    def save(self, file: File) -> None:
+        """Write the winner's strategy file."""
+        self.strategy.save(file)
+
+    def _row(self, trial: Trial) -> dict[str, Any]:
+        found = trial.measurement
+        return {
+            "name": trial.sketch.name,
+            "chain": trial.kernel.strategy.chain or "schoolbook",
+            "cycles": found.cycles,
+            "basis": found.basis,
+            "tuned": trial.kernel.tuned,
+            "verified": trial is self.trials[0],
+            "stack": found.stack,
+            "static": found.static,
+            "code": found.code,
+            "tables": found.tables,
+        }
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `ringlab plan --json` prints."""
+        best, kernel = self.trials[0].measurement, self.kernel
+        return {
+            "strategies": list(map(self._row, self.trials)),
+            "refused": [refusal._asdict() for refusal in self.refusals],
+            "ring": kernel.ring.name,
+            "target": kernel.target,
+            "small": kernel.small,
+            "considered": self.considered,
+        } | {key: getattr(best, key) for key in ("machine", "compiler", "flags", "error")}
+
+    @property
+    def table(self) -> Table:
+        best, kernel = self.trials[0].measurement, self.kernel
+        rows = (
+            {key: row[key] for key in row if key not in ("chain", "verified")}
+            for row in map(self._row, self.trials)
+        )
+        notes = [
+            f"{self.considered:,} chains were ranked, and these measured. Sizes are in bytes.",
+            f"{best.machine}; {best.compiler}; {best.flags}.",
+            best.error,
+        ]
+        title = f"{kernel.ring!r}{', with a ternary b' * kernel.small}, on {kernel.target}"
+        return Table(rows, title, "\n".join(notes))
+
+    @property
+    def refused(self) -> Table:
+        return Table((refusal._asdict() for refusal in self.refusals), "Refused")
+
+    def plot(self) -> Any:
+        """Cycles against memory."""
+        return Plan.draw(self)
+
+    def __repr__(self) -> str:
+        chain = self.strategy.chain or "the schoolbook method"
+        winner = f"The winner, proved for all operands:\n  {chain}"
+        refused = "".join(f"\n  {trick}: {why}" for trick, why in self.refusals)
+        return f"{self.table!r}\n\n{winner}\n\nRefused:{refused}"
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        show: Any = display
+        show(self.table, self.plot(), self.refused)

@@ -1,0 +1,143 @@
+"""The search: sketch many chains, rank them by the model, and try the best few."""
+
+from dataclasses import dataclass
+from math import inf
+
+from ringlab.errors import Fault, InputError, TooLarge
+from ringlab.kernels import catalogue, stored
+from ringlab.kernels.kernel import Kernel
+from ringlab.planner import schemes, special, transforms
+from ringlab.planner.progress import Say
+from ringlab.planner.refusals import Refusal
+from ringlab.planner.sketch import Problem, Sketch
+from ringlab.planner.trials import NAMED, Bench, Trial, lowered, ranked
+from ringlab.targets.measurement import Measurement
+
+_MARGIN = 1.3
+"""A sketch is tried if the model puts it within this factor of the best."""
+_CONTENDERS = {"host": 3, "cortex-m4": 5, "cortex-a72": 4, "avr": 4}
+_OF_A_KIND = {"host": 2}
+_SLOWEST = 10**7
+"""The most cycles of a kernel that is tried only to show what memory it would save."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Bytes: of stack and static data, and of code and constant tables."""
+
+    ram: int | None = None
+    code: int | None = None
+
+    def exceeded(self, found: Measurement) -> str | None:
+        both = ("RAM", found.ram, self.ram), ("code and tables", found.flash, self.code)
+        causes = [
+            f"{used:,} bytes of {what}, and the budget is {limit:,}"
+            for what, used, limit in both
+            if limit is not None and used > limit
+        ]
+        return f"it needs {'; '.join(causes)}" if causes else None
+
+
+def sketches(problem: Problem, named: bool) -> list[Sketch]:
+    """The most promising first. With `named`, the ring's named kernels that have figures too."""
+    found = [s for module in (transforms, schemes, special) for s in module.sketches(problem)]
+    small = problem.start.small
+    for one in catalogue.valid(problem.ring, small) if named else ():
+        if one.rings and (figures := stored.find(one.name, problem.ring, problem.target, small)):
+            found.append(Sketch(one.name, "", None, NAMED, figures.cycles, figures.ram))
+    return sorted(found, key=lambda sketch: sketch.cycles)
+
+
+class Search:
+    def __init__(self, problem: Problem, budget: Budget, named: bool, say: Say) -> None:
+        self._problem, self._budget, self._say = problem, budget, say
+        self._bench = Bench(problem, say)
+        say("sketching chains")
+        self._pending = sketches(problem, named)
+        self.considered = len(self._pending)
+        self.refused: list[Refusal] = []
+        self._fitting: list[Trial] = []
+        self._over: list[Trial] = []
+        self._ram = inf if budget.ram is None else budget.ram
+        hopeless = [sketch for sketch in self._pending if sketch.ram > self._ram]
+        if hopeless and hopeless[0] is self._pending[0]:
+            why = f"it needs over {hopeless[0].ram:,} bytes of RAM, and the budget is {self._ram:,}"
+            self.refused.append(Refusal(hopeless[0].name, why))
+        self._pending = [sketch for sketch in self._pending if sketch.ram <= self._ram]
+
+    def _drop(self, failed: Sketch, ram: float) -> None:
+        """Forget the sketches of this kind that have more transformed values than so many bytes."""
+        self._pending = [s for s in self._pending if s.kind != failed.kind or s.ram < ram]
+
+    def _take(self, sketch: Sketch) -> Kernel | None:
+        self._pending.remove(sketch)
+        self._say(f"generating {sketch.name}")
+        try:
+            kernel = lowered(self._problem, sketch)
+        except InputError as cause:
+            if isinstance(cause, TooLarge):
+                self._drop(sketch, 0.9 * sketch.ram)
+            self.refused.append(Refusal(sketch.name, str(cause)))
+            return None
+        self._pending = [other for other in self._pending if other.name != sketch.name]
+        return kernel
+
+    def contenders(self, most: int) -> dict[Sketch, Kernel]:
+        """The best that can be generated, and those close behind it."""
+        chosen: dict[Sketch, Kernel] = {}
+        alike = _OF_A_KIND.get(self._problem.target, most)
+        while len(chosen) < most:
+            kinds, limit = [s.kind for s in chosen], min((s.cycles for s in chosen), default=inf)
+            close = (s for s in self._pending if s.cycles <= _MARGIN * limit)
+            if not (sketch := next((s for s in close if kinds.count(s.kind) < alike), None)):
+                break
+            if kernel := self._take(sketch):
+                chosen[sketch] = kernel
+        return chosen
+
+    def _others(self, chosen: dict[Sketch, Kernel]) -> dict[Sketch, Kernel]:
+        """Two that show what the contenders' speed costs: another approach, and no trick at all."""
+        kinds = {sketch.kind for sketch in chosen} | {special.SCHOOLBOOK, NAMED}
+        quick = [sketch for sketch in self._pending if sketch.cycles <= _SLOWEST]
+        wanted = [sketch for sketch in quick if sketch.kind not in kinds][:1]
+        wanted += (sketch for sketch in quick if sketch.kind == special.SCHOOLBOOK)
+        return {sketch: kernel for sketch in wanted if (kernel := self._take(sketch))}
+
+    def _try(self, kernels: dict[Sketch, Kernel]) -> None:
+        for sketch, outcome in self._bench.run(kernels):
+            if isinstance(outcome, Exception):
+                self.refused.append(Refusal(sketch.name, str(outcome)))
+                self._drop(sketch, 0.9 * sketch.ram if isinstance(outcome, TooLarge) else 0)
+            elif why := self._budget.exceeded(found := outcome.measurement):
+                self.refused.append(Refusal(sketch.name, why))
+                self._over.append(outcome)
+                if sketch.kind != NAMED:
+                    # Where the code is too long, that of its kind will be so too.
+                    share = 0 if found.ram <= self._ram else min(0.95, self._ram / found.ram)
+                    self._drop(sketch, share * sketch.ram)
+            else:
+                self._fitting.append(outcome)
+
+    def _failure(self) -> Exception:
+        if self._over:
+            ram, code = (
+                min(getattr(t.measurement, x) for t in self._over) for x in ("ram", "flash")
+            )
+            return TooLarge(
+                f"no kernel fits the budget; the least that any needed was {ram:,} bytes of RAM, "
+                f"and {code:,} bytes of code and tables"
+            )
+        last = self.refused[-1]
+        kind = TooLarge if self._problem.target == "avr" else Fault
+        return kind(
+            f"no kernel for this ring runs on {self._problem.target}; {last.trick}: {last.why}"
+        )
+
+    def run(self, others: bool) -> list[Trial]:
+        """Go down the ranking until something fits."""
+        while not self._fitting:
+            if not (chosen := self.contenders(_CONTENDERS[self._problem.target])):
+                raise self._failure()
+            self._try(chosen | (self._others(chosen) if others else {}))
+            others = False
+        return ranked(self._fitting)

@@ -1,0 +1,59 @@
+"""A chain that has been thought of but not built, and the problem that it is for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ringlab.arithmetic.modular import centre
+from ringlab.kernels import catalogue
+from ringlab.rings.ring import Ring
+from ringlab.strategies.strategy import Strategy
+from ringlab.targets.host import has_avx2
+
+
+@dataclass(frozen=True)
+class Sketch:
+    name: str
+    chain: str
+    family: str | None
+    """The target's tuned code that it is meant for. None is portable C."""
+    kind: str
+    """Sketches of one kind differ only in their sizes, and so use memory alike."""
+    cycles: float
+    """The cost model's estimate. It orders the trials, and is never reported as a measurement."""
+    ram: int
+    """Bytes of transformed values: less than a call will need."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A strategy with no steps, which describes the ring and its operands, and a target."""
+
+    start: Strategy
+    target: str
+
+    @property
+    def ring(self) -> Ring:
+        return self.start.ring
+
+    @cached_property
+    def families(self) -> set[str]:
+        """The tuned code that would run. A processor without AVX2 has none."""
+        offered = set(catalogue.FAMILIES[self.target])
+        return set() if "blocks" in offered and not has_avx2() else offered
+
+    @cached_property
+    def low(self) -> dict[int, int]:
+        """x^n = Σ low[e]·x^e."""
+        q = self.ring.q
+        return {e: int(centre(-c, q)) for e, c in enumerate(self.ring.modulus[:-1]) if c}
+
+    @cached_property
+    def twist(self) -> int | None:
+        """The c of a modulus x^n − c."""
+        return self.low[0] if self.low.keys() == {0} else None
+
+    @cached_property
+    def largest(self) -> int:
+        """What a lift must hold: the largest coefficient of a plain product over the integers."""
+        half = self.ring.q // 2
+        return self.ring.n * half * (1 if self.start.small else half)

@@ -1,0 +1,87 @@
+"""Sketches of one shape each: for code written round a chain, and for tricks that need no roots."""
+
+from collections.abc import Iterator
+from itertools import count, islice
+
+from ringlab.arithmetic.modular import is_prime
+from ringlab.kernels import families
+from ringlab.kernels.avr import common, four_russians
+from ringlab.kernels.cortex_m4 import good, lanes
+from ringlab.planner import model
+from ringlab.planner.sketch import Problem, Sketch
+
+SCHOOLBOOK = "schoolbook"
+_PRIMES_TRIED = 4
+
+
+def _own(family: str, name: str, chain: str, cycles: float, ram: int) -> Sketch:
+    return Sketch(name, chain, family, family, cycles, ram)
+
+
+def _cortex_m4(problem: Problem) -> Iterator[Sketch]:
+    """For a ternary b. The cycles of a transform do not depend on the ring."""
+    ring = problem.ring
+    if good.suits(ring):
+        # The lift comes before the fold, which adds up two products' worth of terms.
+        primes = filter(is_prime, count(-(-4 * problem.largest // 512) * 512 + 1, 512))
+        for prime in islice(primes, _PRIMES_TRIED):
+            chain = f'lift({prime}).embed("x^1536-1").good_thomas(3, 512).cooley_tukey(2, layers=9)'
+            yield _own("good", "good-3x512", chain, 145_000, 12_288)
+        if (ring.q - 1) % 153 == 0:
+            yield _own("radix-17", "rotated-1530", families.RADIX_17, 122_000, 6_120)
+    if lanes.suits(ring) and ring.n > lanes.LEAF:
+        size = 1 << (ring.n + 1).bit_length()
+        cycles = 2640 * 3 ** ((size // lanes.LEAF).bit_length() - 1)
+        yield _own("lanes", f"lanes-{size}", families.lanes_chain(ring.n), cycles, 8 * size)
+
+
+def _avr(problem: Problem) -> Iterator[Sketch]:
+    ring, n = problem.ring, problem.ring.n
+    if common.has_tables(ring) and problem.start.small:
+        size = n + -n % (four_russians.DIGITS * four_russians.LANES)
+        chain = f"embed({size}).by_signs()"
+        yield _own("four-russians", f"by-signs-{size}", chain, 2.5 * size**2, 4 * size)
+    if common.has_tables(ring) or (common.is_ntru_prime(ring) and ring.q == 3):
+        width, product, addition = (4, 5, 15) if ring.q == 3 else (1, 26, 80)
+        for layers in range(1, n.bit_length()):
+            size = n + -n % (width << layers)
+            leaf = size >> layers
+            cycles = 3**layers * leaf * (product * leaf + 3 * addition)
+            chain = f"embed({size}).karatsuba(2, layers={layers})"
+            yield _own("halving", f"halving-{size}-{leaf}", chain, cycles, 3 * size)
+
+
+def _without_roots(problem: Problem) -> Iterator[Sketch]:
+    n, q, rates = problem.ring.n, problem.ring.q, model.PORTABLE[problem.target]
+    wide = rates.wide if q >= model.NARROW else 1
+    cycles = wide * n * (n * rates.product + rates.layer)
+    yield Sketch(SCHOOLBOOK, "", None, SCHOOLBOOK, cycles, 0)
+    if problem.start.small:
+        yield Sketch("by-signs", "by_signs()", None, "signs", 1.1 * cycles, 0)
+    if q % 2 == 0 or n < 32:
+        return
+    length = 1 << (2 * n - 2).bit_length()
+    forms = [("schoenhage", length, f'embed("x^{length}-1").')]
+    forms += [("nussbaumer", n, "")] * (problem.twist == -1 and n.bit_count() == 1)
+    for trick, size, start in forms:
+        width = 1 << (size.bit_length() - 1) // 2 - (trick == "nussbaumer" and size < 64)
+        leaf = 2 * width if trick == "schoenhage" else size // width
+        layers = (2 * size // leaf).bit_length() - 1
+        cycles = wide * 2 * size * (0.7 * layers * rates.layer + 1.3 * leaf * rates.product)
+        chain = f"{start}{trick}({width}).symbolic_fft()"
+        yield Sketch(f"{trick}-{size}", chain, None, trick, cycles, 8 * size)
+    if problem.twist == -1 and n % 8 == 0 and is_prime(q):
+        for layers in range(2, (n & -n).bit_length() - 1):
+            # Bruun's factors are those of an NTT over the field with q² elements.
+            if (q + 1) % (2 << layers) == 0 or (q * q - 1) % (8 << layers) == 0:
+                cycles = wide * n * (2 * layers * rates.layer + 2 * (n >> layers) * rates.product)
+                name = f"bruun-{n}-{n >> layers}"
+                yield Sketch(name, f"bruun(layers={layers})", None, "bruun", cycles, 4 * n)
+
+
+def sketches(problem: Problem) -> Iterator[Sketch]:
+    yield from _without_roots(problem)
+    if problem.target == "cortex-m4" and problem.start.small:
+        yield from _cortex_m4(problem)
+    if problem.target == "avr":
+        yield from _avr(problem)

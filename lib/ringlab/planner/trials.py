@@ -1,0 +1,99 @@
+"""From sketches to kernels that are compiled, checked and measured."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.errors import BuildError, Fault, TooLarge
+from ringlab.kernels import baseline, catalogue
+from ringlab.kernels.kernel import Kernel, variant
+from ringlab.planner.progress import Say
+from ringlab.planner.sketch import Problem, Sketch
+from ringlab.rings.samples import extreme_operands, random_operands
+from ringlab.strategies import chains
+from ringlab.targets.host import UNIT
+from ringlab.targets.measurement import Measurement
+
+NAMED = "named"
+"""The kind of a sketch that stands for a named kernel."""
+_TURNS, _MOST_COMPILERS = 61, 4
+
+
+@dataclass(frozen=True)
+class Trial:
+    sketch: Sketch
+    kernel: Kernel
+    measurement: Measurement
+
+
+def lowered(problem: Problem, sketch: Sketch) -> Kernel:
+    """Its source is generated, and nothing is compiled. `InputError` says why it has none."""
+    ring, target = problem.ring, problem.target
+    if sketch.kind == NAMED:
+        named = catalogue.choose(ring, sketch.name, target, problem.start.small)
+        strategy = named.chain(problem.start)
+        source = catalogue.source(strategy, target, named.name)
+    else:
+        strategy = chains.follow(problem.start, sketch.chain)
+        source = catalogue.unnamed_source(strategy, target, sketch.family)
+    return variant(Kernel(strategy, target), sketch.name, source)
+
+
+class Bench:
+    """It holds each kernel against the ring's definition before it gives it a figure."""
+
+    def __init__(self, problem: Problem, say: Say) -> None:
+        self._problem, self._say = problem, say
+
+    @cached_property
+    def _samples(self) -> tuple[Ints, Ints, Ints]:
+        ring, small = self._problem.ring, self._problem.start.small
+        pairs = zip(random_operands(ring, small, 1), extreme_operands(ring, small), strict=True)
+        a, b = (np.vstack([random, extreme[[0, 3]]]) for random, extreme in pairs)
+        return a, b, np.array(list(map(ring.multiply, a, b)))
+
+    def _measured(self, sketch: Sketch, kernel: Kernel) -> Trial:
+        a, b, c = self._samples
+        if not np.array_equal(kernel(a, b), c):
+            raise Fault("its kernel gave a wrong product, which is a bug in ringlab")
+        return Trial(sketch, kernel, kernel.measure())
+
+    def run(self, kernels: dict[Sketch, Kernel]) -> Iterator[tuple[Sketch, Trial | Exception]]:
+        """Compilers run side by side, and measurements one at a time."""
+        pool = ThreadPoolExecutor(min(_MOST_COMPILERS, os.cpu_count() or 1))
+        try:
+            builds = {s: pool.submit(getattr, k, "_library") for s, k in kernels.items()}
+            for number, (sketch, build) in enumerate(builds.items(), 1):
+                self._say(f"compiling and measuring {sketch.name} ({number} of {len(builds)})")
+                try:
+                    build.result()
+                    yield sketch, self._measured(sketch, kernels[sketch])
+                except (BuildError, Fault, TooLarge) as error:
+                    yield sketch, error
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def ranked(trials: Sequence[Trial]) -> list[Trial]:
+    """The fastest first. Host kernels are timed again in turns, so that a busy moment hits all."""
+    if trials[0].kernel.target == "host":
+        clocks = {i: baseline.in_c(trial.kernel) for i, trial in enumerate(trials)}
+        times = baseline.in_turns(clocks, _TURNS).values()
+        trials = [
+            replace(trial, measurement=_retimed(trial.measurement, float(np.median(x))))
+            for trial, x in zip(trials, times, strict=True)
+        ]
+    return sorted(trials, key=lambda trial: (trial.measurement.cycles, trial.sketch.kind == NAMED))
+
+
+def _retimed(earlier: Measurement, ticks: float) -> Measurement:
+    median = max(1, round(ticks))
+    error = (
+        f"Medians of {_TURNS} turns in one process, in {UNIT}; they move with the machine's load."
+    )
+    return replace(earlier, cycles=median, median=median, stages={"polymul": median}, error=error)

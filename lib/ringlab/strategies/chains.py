@@ -1,0 +1,125 @@
+"""A chain of tricks as text: `embed("x^64-1").cooley_tukey(2, layers=3)`.
+
+The text reads as Python, so that it can be pasted after `Strategy(ring).`, but it is only parsed:
+it can name tricks, integers, texts, lists, schemes and further chains, and nothing else.
+"""
+
+import ast
+import copy
+import inspect
+import json
+import operator
+import warnings
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ringlab.errors import InputError
+from ringlab.report import excerpt
+from ringlab.rings.ring import Ring
+from ringlab.strategies.moves import TRICKS, Move
+from ringlab.transforms.schemes import Scheme
+
+if TYPE_CHECKING:
+    from ringlab.strategies.strategy import Strategy
+
+_OWN = "then"
+
+
+def _literal(value: Any) -> str:
+    if value is None:
+        return "None"
+    if isinstance(value, Scheme):
+        parts = value.name, value.evaluation, value.interpolation
+        return f"Scheme.of({', '.join(map(_literal, parts))})"
+    if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0):
+        return f"[{', '.join(map(_literal, value))}]"
+    try:
+        return str(operator.index(value))
+    except (TypeError, ValueError):
+        return json.dumps(str(value), ensure_ascii=False)
+
+
+def _continuation(chain: Callable[["Strategy"], "Strategy"], start: "Strategy") -> str:
+    start = copy.copy(start)
+    start.moves = ()
+    return ".".join(["lambda s: s", *calls(chain(start))])
+
+
+def _call(move: Move) -> str:
+    before, places = move.before, move.before._open()
+    if move.trick == _OWN:
+        raise InputError("a trick of your own, given to then(), is code and cannot be written down")
+    given = inspect.signature(getattr(before, move.trick)).bind(*move.arguments, **move.options)
+
+    def text(place: int, value: Any) -> str:
+        if not callable(value) or hasattr(value, "parent"):  # Sage's polynomials can be called.
+            return _literal(value)
+        if move.trick == "separate":
+            return _literal([value(k) for k in range(max(x.product.count for _, x in places))])
+        if move.trick == "branch":
+            return _continuation(value, before._with(before.tree, places[place][0]))
+        cyclic = Ring(places[0][1].product.modulus, f"x^{given.arguments['p'] - 1}-1")
+        return _continuation(value, type(before)(cyclic))
+
+    texts = [text(i, value) for i, value in enumerate(move.arguments)]
+    texts += (f"{name}={text(0, value)}" for name, value in move.options.items())
+    return f"{move.trick}({', '.join(texts)})"
+
+
+def calls(strategy: "Strategy") -> list[str]:
+    """One text for each trick."""
+    return list(map(_call, strategy.moves))
+
+
+def _refused(node: ast.AST, wanted: str) -> InputError:
+    return InputError(f"expected {wanted}, not {excerpt(ast.unparse(node))}")
+
+
+def _value(node: ast.expr) -> Any:
+    match node:
+        case ast.Constant(int() | str() | None as value):
+            return value
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(value))):
+            return -value
+        case ast.List(items):
+            return list(map(_value, items))
+        case ast.Lambda(ast.arguments(args=[ast.arg("s")]), body):
+            return partial(_follow, _tricks(body))
+        case ast.Call(ast.Attribute(ast.Name("Scheme"), "of"), [_, _, _] as parts, []):
+            return Scheme.of(*map(_value, parts))
+    raise _refused(node, "an integer, a text, a list, a scheme or a chain")
+
+
+def _tricks(node: ast.expr) -> list[Move]:
+    match node:
+        case ast.Name("s"):
+            return []
+        case ast.Call(ast.Attribute(earlier, name), arguments, options):
+            if name not in (known := TRICKS - {_OWN}):
+                raise InputError(
+                    f"no trick is named {excerpt(name)}; there are {', '.join(sorted(known))}"
+                )
+            named = {str(one.arg): _value(one.value) for one in options}
+            return [*_tricks(earlier), Move(name, None, tuple(map(_value, arguments)), named)]
+    raise _refused(node, "a trick such as cooley_tukey(2)")
+
+
+def _follow(moves: Iterable[Move], strategy: "Strategy") -> "Strategy":
+    for move in moves:
+        strategy = getattr(strategy, move.trick)(*move.arguments, **move.options)
+    return strategy
+
+
+def follow(strategy: "Strategy", chain: str) -> "Strategy":
+    """The strategy after the tricks of this text."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            moves = _tricks(ast.parse(f"s.{chain}" if chain else "s", mode="eval").body)
+        return _follow(moves, strategy)
+    except InputError:
+        raise
+    except (SyntaxError, RecursionError, MemoryError):
+        raise InputError(f"{excerpt(chain)} is no chain of tricks") from None
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{excerpt(chain)} has the wrong arguments: {error}") from None

@@ -1,0 +1,17 @@
+"""What lower floors need from higher ones is handed down here, so that they import nothing."""
+
+from typing import Any
+
+from ringlab import planner
+from ringlab.kernels import Kernel
+
+
+def _draw(plan: planner.Plan) -> Any:
+    from ringlab.figures.plans import cycles_against_memory  # Matplotlib is slow to import.
+
+    return cycles_against_memory(plan)
+
+
+def connect() -> None:
+    Kernel._planner = staticmethod(planner.winner)
+    planner.Plan.draw = _draw
