@@ -98,7 +98,7 @@ def test_each_stage_is_right_at_the_bound_of_the_one_before(ring, name):
     signs = np.vstack(
         [np.ones((2, plan.n), int), np.random.default_rng(0).choice([-1, 1], (6, plan.n))]
     )
-    a = signs * plan.forward[-1].after
+    a = signs * plan.operand
     b = np.vstack([a[:1], -a[1:2], a[:1:-1]])
     c = on_rows(kernel, "polymul_multiply", a, a, b)
     [expected] = tree.base_products(plan.strategy.tree, [a.T], [b.T])

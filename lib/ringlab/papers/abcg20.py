@@ -1,18 +1,22 @@
-"""Our Cortex-M4 kernels for Kyber, NewHope and NewHope-Compact, beside Table 6 of ABCG20."""
+"""Our Cortex-M4 kernels and KEMs for Kyber, NewHope and NewHope-Compact, beside ABCG20's tables."""
 
 from collections.abc import Sequence
 
 from ringlab.errors import InputError
+from ringlab.kem.scheme import Choice
+from ringlab.papers import kems
 from ringlab.papers.acc21 import RULE, Pair
-from ringlab.papers.records import published
+from ringlab.papers.records import Published, published
 from ringlab.papers.tables import caveats
-from ringlab.report import Table
+from ringlab.report import Table, excerpt
 from ringlab.targets.measurement import Measurement
 
 RINGS = (
     *("kyber768", "newhope512", "newhope1024"),
     *("newhopecompact512", "newhopecompact768", "newhopecompact1024"),
 )
+_KEM_TABLES = {3: "speed", 4: "stack", 5: "speed", 7: "stack"}
+_VARIANTS = {"This work Stack Opt.": "stack", "This work Short sk": "seed"}
 
 
 def stages(ours: Measurement) -> list[Pair]:
@@ -45,3 +49,48 @@ def comparison(ours: Sequence[Measurement]) -> Table:
     )
     notes = [RULE, *caveats([pair.theirs for _, pair in pairs], ours)]
     return Table(rows, "Cycles: our stages against ABCG20 Table 6", "\n".join(notes))
+
+
+def kem_name(value: Published) -> str:
+    """Our name for the KEM of a published value."""
+    suffix = {"kyber": "-r2", "newhope": "cca"}.get(value.scheme.rstrip("0123456789"), "")
+    return value.scheme + suffix
+
+
+class _Products(kems.Match):
+    """Table 7 counts the multiplications only."""
+
+    @property
+    def ours(self) -> float:
+        return self.cost.stages["multiplication"]
+
+
+def kem_matches(table: int | None = None) -> list[kems.Match]:
+    """The paper's own rows of Tables 3, 4, 5 and 7, or of one of them, with our KEM on its NTT.
+
+    Tables 4 and 7 are of the variant that saves stack. Table 5 does not say, and we take speed.
+    """
+    if table not in (None, *_KEM_TABLES):
+        raise InputError(f"the KEM tables of ABCG20 are 3, 4, 5 and 7, not {table}")
+    return [
+        (_Products if number == 7 else kems.Match)(
+            value,
+            Choice("cortex-m4", value.kernel, _VARIANTS.get(value.column, variant)),
+            kem_name(value),
+        )
+        for number, variant in _KEM_TABLES.items()
+        if table in (None, number)
+        for value in published("ABCG20", number, work="ABCG20")
+    ]
+
+
+def kem_table(table: int, variant: str | None = None) -> Table:
+    """One of those tables beside ours. Table 3 has three variants."""
+    matches = [one for one in kem_matches(table) if variant in (None, one.choice.variant)]
+    if not matches:
+        raise InputError(f"Table {table} of ABCG20 has no variant named {excerpt(variant)}")
+    what = {3: "Cycles", 4: "Bytes of stack", 5: "Per cent in hashing", 7: "Cycles in products"}
+    found = kems.comparison(matches, f"{what[int(table)]}: our KEMs against ABCG20 Table {table}")
+    same = {"kernel"} | ({"variant"} if variant or table != 3 else set())
+    rows = ({key: cell for key, cell in row.items() if key not in same} for row in found.rows)
+    return Table(rows, found.title, found.note)

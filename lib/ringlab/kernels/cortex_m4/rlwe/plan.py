@@ -48,7 +48,9 @@ class Plan:
         """What the last layer multiplies by, to undo the halvings and the base reduction."""
         product = partial(base.product_bound, design, self.method, self.degree)
         self.forward = layers.schedule(there, self.method, 1, q // 2, product)
-        self.product = product(self.forward[-1].after)
+        self.operand = max(self.forward[-1].after, q)
+        """The base products also take the values that a KEM transmits."""
+        self.product = product(self.operand)
         self.inverse = layers.schedule(back, self.method, self.scale, self.product, abs)
 
     def ranges(self) -> Table:
@@ -97,7 +99,8 @@ class Plan:
         def expected(held: _Held) -> list[Ints]:
             return [maps.apply(self.operators(merge), held[buffers[-1]][0], self.q) * scale]
 
-        return Stage(merge.name, buffers, [self.q], [group.after], expected)
+        worst = self.operand if group is self.forward[-1] else group.after
+        return Stage(merge.name, buffers, [self.q], [worst], expected)
 
     def _stages(self) -> list[Stage]:
         def products(held: _Held) -> list[Ints]:
@@ -145,9 +148,7 @@ class Plan:
             for group in groups
         ]
         functions, tables = [code for code, _ in passes], [roots for _, roots in passes if roots]
-        products = partial(
-            base.multiply, design, method, self.n, self.degree, self.forward[-1].after
-        )
+        products = partial(base.multiply, design, method, self.n, self.degree, self.operand)
         if base.fuses(design, self.degree):
             functions += [
                 products(adding, span) for span in (False, True) for adding in (False, True)
