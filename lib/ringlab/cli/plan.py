@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ringlab.cli.options import RING_HELP, add_target
+from ringlab.cli.options import RING_HELP, add_target, add_workload, workload
 from ringlab.cli.terminal import Result
 from ringlab.planner import plan
 from ringlab.strategies.saved import check_writable
@@ -14,7 +14,7 @@ EXAMPLE = 'ringlab plan --ring "7681, x^500-x-1" --target cortex-m4 --save mine.
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--ring", metavar="R", required=True, help=RING_HELP)
     add_target(parser)
-    parser.add_argument("--small", action="store_true", help="promise a ternary second operand")
+    add_workload(parser)
     parser.add_argument("--ram", metavar="BYTES", type=int, help="the most stack and static data")
     parser.add_argument("--code", metavar="BYTES", type=int, help="the most code and tables")
     parser.add_argument("--save", metavar="FILE", help="write the winner, for --kernel FILE")
@@ -23,7 +23,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> Result:
     if options.save is not None:
         check_writable(options.save)
-    found = plan(options.ring, options.target, options.small, ram=options.ram, code=options.code)
+    found = plan(
+        options.ring, options.target, workload(options), ram=options.ram, code=options.code
+    )
     if options.save is not None:
         found.save(options.save)
     return Result(found.as_dict(), repr(found))

@@ -44,7 +44,7 @@ def _or_refuse(make: Callable[[Strategy], Source | None], what: str) -> Family:
 
 def _is(strategy: Strategy, chain: str) -> bool:
     """Whether it is this chain, however that was spelt."""
-    twin = chains.follow(Strategy(strategy.ring, strategy.small), chain)
+    twin = chains.follow(Strategy(strategy.ring, strategy.workload), chain)
     return repr(twin) == repr(strategy) and portable(twin).files == portable(strategy).files
 
 

@@ -32,10 +32,12 @@ class Engine:
     fewest: int = 1
     """Of the rings that a transform leaves."""
 
-    def transform(self, radices: Sequence[int], degree: int, prime: int) -> float:
-        layers = sum({2: 1, 3: 1.5}.get(radix, 0.38 * radix + 0.2) for radix in radices)
-        # A prime near the limit leaves no room to put reductions off.
-        return (self.layer * layers + self.leaves[degree]) * (1 + 0.15 * prime / self.limit)
+    def layers(self, radices: Sequence[int]) -> float:
+        return self.layer * sum({2: 1, 3: 1.5}.get(r, 0.38 * r + 0.2) for r in radices)
+
+    def crowding(self, prime: int) -> float:
+        """A prime near the limit leaves no room to put reductions off."""
+        return 1 + 0.15 * prime / self.limit
 
     @property
     def word(self) -> int:

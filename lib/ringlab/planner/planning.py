@@ -11,6 +11,7 @@ from ringlab.planner.result import Plan
 from ringlab.planner.search import Budget, Search
 from ringlab.planner.sketch import Problem
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 from ringlab.strategies.strategy import Strategy
 
 
@@ -32,8 +33,9 @@ def _planned(problem: Problem, budget: Budget, named: bool, others: bool, say: S
 def plan(
     ring: Ring | str,
     target: str = "host",
-    small: bool = False,
+    workload: Workload | bool | None = None,
     *,
+    small: bool = False,
     ram: int | None = None,
     code: int | None = None,
     named: bool = True,
@@ -41,12 +43,13 @@ def plan(
 ) -> Plan:
     """Search for the fastest way to multiply in a ring, and prove the one that is found.
 
+    `workload` and `small` describe the operands, as they do for a `Strategy`.
     `ram` limits the bytes of stack and static data, and `code` those of code and tables.
     `named=False` hides ringlab's named kernels. `progress` may be True, False or a function of a
     text; by default it is shown on a terminal. `Kernel.named` uses the winner of a plan that has
     no budget, where the ring has no tuned kernel of its own.
     """
-    problem = Problem(Strategy(ring, small), catalogue.checked_target(target))
+    problem = Problem(Strategy(ring, workload, small=small), catalogue.checked_target(target))
     budget = Budget(_bytes(ram, "RAM"), _bytes(code, "code"))
     with reporting(progress) as say:
         return _planned(problem, budget, bool(named), True, say)

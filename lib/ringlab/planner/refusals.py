@@ -45,7 +45,8 @@ def _one_prime(largest: int, limit: int) -> None:
 
 def _ternary(problem: Problem) -> None:
     if not problem.start.small:
-        raise NotApplicable(f"it needs a ternary b, and b can reach {problem.ring.q // 2}")
+        reach = problem.start.workload.magnitudes(problem.ring)[1]
+        raise NotApplicable(f"it needs the promise of a ternary b, and b can reach {reach}")
 
 
 def _toom(problem: Problem, ways: int) -> None:

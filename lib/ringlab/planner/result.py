@@ -64,6 +64,7 @@ class Plan:
             "ring": kernel.ring.name,
             "target": kernel.target,
             "small": kernel.small,
+            "workload": kernel.workload.text,
             "considered": self.considered,
         } | {key: getattr(best, key) for key in ("machine", "compiler", "flags", "error")}
 
@@ -79,7 +80,7 @@ class Plan:
             f"{best.machine}; {best.compiler}; {best.flags}.",
             best.error,
         ]
-        title = f"{kernel.ring!r}{', with a ternary b' * kernel.small}, on {kernel.target}"
+        title = f"{kernel.ring!r}{kernel.workload.description}, on {kernel.target}"
         return Table(rows, title, "\n".join(notes))
 
     @property
@@ -94,7 +95,7 @@ class Plan:
         chain = self.strategy.chain or "the schoolbook method"
         winner = f"The winner, proved for all operands:\n  {chain}"
         refused = "".join(f"\n  {trick}: {why}" for trick, why in self.refusals)
-        return f"{self.table!r}\n\n{winner}\n\nRefused:{refused}"
+        return f"{self.table!r}\n\n{winner}\n\nRefused:{refused or ' nothing'}"
 
     def _ipython_display_(self) -> None:
         from IPython.display import display

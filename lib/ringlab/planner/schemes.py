@@ -86,7 +86,7 @@ def _split(problem: Problem, splitter: Splitter) -> Iterator[Sketch]:
             cycles += splitter.schemes[word] * count * size
         if count * leaf > SIZE_LIMIT // 8:
             continue
-        cycles += splitter.product * count * leaf**2
+        cycles = problem.transforms * cycles + problem.products * splitter.product * count * leaf**2
         cycles *= model.PORTABLE[problem.target].wide if wide else 1
         form = "toeplitz" if toeplitz else "embed"
         name = f"{'toeplitz' if toeplitz else 'plain'}-{leaf * parts}-{''.join(words).lower()}"

@@ -13,10 +13,9 @@ from ringlab.planner.sketch import Problem, Sketch
 from ringlab.planner.trials import NAMED, Bench, Trial, lowered, ranked
 from ringlab.targets.measurement import Measurement
 
-_MARGIN = 1.3
+_MARGIN = 1.2
 """A sketch is tried if the model puts it within this factor of the best."""
 _CONTENDERS = {"host": 3, "cortex-m4": 5, "cortex-a72": 4, "avr": 4}
-_OF_A_KIND = {"host": 2}
 _SLOWEST = 10**7
 """The most cycles of a kernel that is tried only to show what memory it would save."""
 
@@ -44,7 +43,8 @@ def sketches(problem: Problem, named: bool) -> list[Sketch]:
     small = problem.start.small
     for one in catalogue.valid(problem.ring, small) if named else ():
         if one.rings and (figures := stored.find(one.name, problem.ring, problem.target, small)):
-            found.append(Sketch(one.name, "", None, NAMED, figures.cycles, figures.ram))
+            cycles = problem.transforms * figures.cycles
+            found.append(Sketch(one.name, "", None, NAMED, cycles, figures.ram))
     return sorted(found, key=lambda sketch: sketch.cycles)
 
 
@@ -85,11 +85,9 @@ class Search:
     def contenders(self, most: int) -> dict[Sketch, Kernel]:
         """The best that can be generated, and those close behind it."""
         chosen: dict[Sketch, Kernel] = {}
-        alike = _OF_A_KIND.get(self._problem.target, most)
-        while len(chosen) < most:
-            kinds, limit = [s.kind for s in chosen], min((s.cycles for s in chosen), default=inf)
-            close = (s for s in self._pending if s.cycles <= _MARGIN * limit)
-            if not (sketch := next((s for s in close if kinds.count(s.kind) < alike), None)):
+        while self._pending and len(chosen) < most:
+            sketch = self._pending[0]
+            if sketch.cycles > _MARGIN * min((s.cycles for s in chosen), default=inf):
                 break
             if kernel := self._take(sketch):
                 chosen[sketch] = kernel

@@ -54,6 +54,15 @@ class Problem:
 
     @cached_property
     def largest(self) -> int:
-        """What a lift must hold: the largest coefficient of a plain product over the integers."""
-        half = self.ring.q // 2
-        return self.ring.n * half * (1 if self.start.small else half)
+        """What a lift must hold: the largest coefficient of a sum of plain integer products."""
+        return self.start.workload.largest(self.ring)
+
+    @property
+    def products(self) -> int:
+        """How many the workload has."""
+        return self.start.workload.rows * self.start.workload.columns
+
+    @property
+    def transforms(self) -> float:
+        """How many it has, where one product's three count as 1. A matrix shares them."""
+        return (self.products + self.start.workload.rows + self.start.workload.columns) / 3

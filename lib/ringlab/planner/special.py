@@ -1,6 +1,7 @@
 """Sketches of one shape each: for code written round a chain, and for tricks that need no roots."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count, islice
 
 from ringlab.arithmetic.modular import is_prime
@@ -79,9 +80,14 @@ def _without_roots(problem: Problem) -> Iterator[Sketch]:
                 yield Sketch(name, f"bruun(layers={layers})", None, "bruun", cycles, 4 * n)
 
 
-def sketches(problem: Problem) -> Iterator[Sketch]:
+def _for_one_product(problem: Problem) -> Iterator[Sketch]:
     yield from _without_roots(problem)
     if problem.target == "cortex-m4" and problem.start.small:
         yield from _cortex_m4(problem)
     if problem.target == "avr":
         yield from _avr(problem)
+
+
+def sketches(problem: Problem) -> Iterator[Sketch]:
+    for sketch in _for_one_product(problem):
+        yield replace(sketch, cycles=problem.products * sketch.cycles)

@@ -93,10 +93,11 @@ class _Search:
         degree: int,
     ) -> Sketch:
         engine, inside = self.engine, kind in ("ntt", "trinomial")
-        cycles = length * sum(engine.transform(radices, degree, p) for p in primes)
-        edge = engine.edge
-        if engine.family == "blocks" and self.q >= NARROW:
-            edge = model.WIDE_EDGE
+        transforms, products = self.problem.transforms, self.problem.products
+        each = transforms * engine.layers(radices) + products * engine.leaves[degree]
+        cycles = length * each * sum(map(engine.crowding, primes))
+        wide = engine.family == "blocks" and self.q >= NARROW
+        edge = transforms * (model.WIDE_EDGE if wide else engine.edge)
         if "lift" in kind:
             cycles += edge * len(primes) * self.n * (1 if length > self.n else 0.6)
         elif not inside:

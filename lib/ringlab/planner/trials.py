@@ -14,7 +14,7 @@ from ringlab.kernels import baseline, catalogue
 from ringlab.kernels.kernel import Kernel, variant
 from ringlab.planner.progress import Say
 from ringlab.planner.sketch import Problem, Sketch
-from ringlab.rings.samples import extreme_operands, random_operands
+from ringlab.rings.samples import matrix_operands
 from ringlab.strategies import chains
 from ringlab.targets.host import UNIT
 from ringlab.targets.measurement import Measurement
@@ -35,7 +35,7 @@ def lowered(problem: Problem, sketch: Sketch) -> Kernel:
     """Its source is generated, and nothing is compiled. `InputError` says why it has none."""
     ring, target = problem.ring, problem.target
     if sketch.kind == NAMED:
-        named = catalogue.choose(ring, sketch.name, target, problem.start.small)
+        named = catalogue.choose(ring, sketch.name, target, problem.start.workload)
         strategy = named.chain(problem.start)
         source = catalogue.source(strategy, target, named.name)
     else:
@@ -51,15 +51,17 @@ class Bench:
         self._problem, self._say = problem, say
 
     @cached_property
-    def _samples(self) -> tuple[Ints, Ints, Ints]:
-        ring, small = self._problem.ring, self._problem.start.small
-        pairs = zip(random_operands(ring, small, 1), extreme_operands(ring, small), strict=True)
-        a, b = (np.vstack([random, extreme[[0, 3]]]) for random, extreme in pairs)
-        return a, b, np.array(list(map(ring.multiply, a, b)))
+    def _samples(self) -> list[tuple[Ints, Ints, Ints]]:
+        """Random operands and extreme ones, each with their product."""
+        ring, workload, samples = self._problem.ring, self._problem.start.workload, []
+        for a, b in matrix_operands(ring, workload):
+            a = a.reshape(workload.rows, workload.columns, ring.n)
+            c = ring.representatives(np.array([sum(map(ring.multiply, row, b)) for row in a]))
+            samples.append((a, b, c) if workload.is_matrix else (a[0], b, c))
+        return samples
 
     def _measured(self, sketch: Sketch, kernel: Kernel) -> Trial:
-        a, b, c = self._samples
-        if not np.array_equal(kernel(a, b), c):
+        if not all(np.array_equal(kernel(a, b), c) for a, b, c in self._samples):
             raise Fault("its kernel gave a wrong product, which is a bug in ringlab")
         return Trial(sketch, kernel, kernel.measure())
 
@@ -81,7 +83,7 @@ class Bench:
 
 def ranked(trials: Sequence[Trial]) -> list[Trial]:
     """The fastest first. Host kernels are timed again in turns, so that a busy moment hits all."""
-    if trials[0].kernel.target == "host":
+    if trials[0].kernel.target == "host" and not trials[0].kernel.workload.is_matrix:
         clocks = {i: baseline.in_c(trial.kernel) for i, trial in enumerate(trials)}
         times = baseline.in_turns(clocks, _TURNS).values()
         trials = [

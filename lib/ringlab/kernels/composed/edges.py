@@ -32,12 +32,12 @@ class Edges:
     primes: Sequence[int]
     long: bool
 
-    def residues(self, p: int, small: bool) -> str:
-        """x = the operand `in` modulo p."""
+    def residues(self, p: int, magnitude: int, ternary: bool) -> str:
+        """x = the operand `in` modulo p. A ternary b comes with its signs, even where q is even."""
         q, body = self.ring.q, ["int32_t given = in[i];"]
-        if q % 2 == 0 and not small:
+        if q % 2 == 0 and not ternary:
             body.append(f"given -= {q} & -(given >= {q // 2});")
-        body.append(residue("r", [Term("given", 1 if small else q // 2)], p, self.long))
+        body.append(residue("r", [Term("given", magnitude)], p, self.long))
         return _each(self.ring.n, *body, "x[i] = (int16_t)r;")
 
     def _whole(self, at: str) -> tuple[list[str], list[Term]]:

@@ -86,10 +86,11 @@ class _Composed:
         self.length += -self.length % 16
 
     def _forward(self, side: str) -> str:
+        magnitude = self.strategy.workload.promises[side].magnitude(self.ring.q)
         lines = [f"_Alignas(32) int16_t x[{self.length}];"]
         lines.append(f"__builtin_memset(x + {self.ring.n}, 0, {2 * (self.length - self.ring.n)});")
         for k, (p, name) in enumerate(zip(self.primes, self.names, strict=True)):
-            lines.append(self.edges.residues(p, self.strategy.small and side == "b"))
+            lines.append(self.edges.residues(p, magnitude, self.strategy.small and side == "b"))
             lines.append(f"{name}_forward_{side}((void *)hat->leaf{k}, x);")
         return _function(f"forward_{side}(polymul_{side}_hat *hat, const polymul_t *in)", lines)
 
