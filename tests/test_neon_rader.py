@@ -14,7 +14,6 @@ from ringlab.errors import NotApplicable
 from ringlab.kernels import readback
 from ringlab.kernels.kernel import variant
 from ringlab.kernels.vector import glue, rader, routine
-from ringlab.kernels.vector.rader import Level, Plan
 from ringlab.operators import maps
 from ringlab.targets.library import Call
 
@@ -132,11 +131,16 @@ def test_one_trace_for_all_operands_and_no_more_cycles_than_the_mark(case):
     assert seen[0].costs[0].code < 48 * 1024
 
 
-def test_the_stages_serve_a_ring_and_a_chain_that_have_no_plan():
-    blocks = Strategy("sntrup653").embed("x^1344-1").cut(16).good_thomas(7, 4, 3)
-    strategy = blocks.rader(7).cooley_tukey(2, 2).cooley_tukey(3).toeplitz().karatsuba()
-    levels = [Level({"seven": ["cut", "Good", "Rader"]}), Level({"twelve": ["Cooley"] * 3})]
-    kernel = variant(Kernel(strategy, "cortex-a72"), "other", rader.source(strategy, Plan(levels)))
+@pytest.mark.parametrize("ring", ["sntrup653", "sntrup953"])
+def test_the_stages_serve_a_chain_that_has_no_plan(ring):
+    kernel, uses = built("blocks", ring)
+    assert_multiplies(kernel, kernel.ring, *operands(kernel.ring, False))
+    assert recomputed(kernel, uses)[-1].max() == kernel.ring.q // 2
+
+
+def test_a_ring_of_a_few_vectors():
+    strategy = Strategy("4591, x^23-x-1").embed("x^72-1").cooley_tukey(3, 2)
+    kernel = variant(Kernel(strategy, "cortex-a72"), "small", rader.source(strategy))
     assert_multiplies(kernel, kernel.ring, *operands(kernel.ring, False))
 
 
@@ -147,12 +151,11 @@ def test_the_stages_serve_a_ring_and_a_chain_that_have_no_plan():
         ("4591, x^24+x+1", lambda s: s, "fold by xⁿ − x − 1"),
         ("4591, x^24-x-1", lambda s: s.embed(), "embedding the ring in a larger one"),
         ("4591, x^24-x-1", lambda s: s.embed("x^60-1"), "60 coefficients fill no vectors"),
-        ("4591, x^24-x-1", lambda s: s.embed("x^72-1").cooley_tukey(3, 2), "must be Toeplitz"),
+        ("4591, x^24-x-1", lambda s: s.embed("x^48-1").cooley_tukey(3).toeplitz(24), "is left"),
         ("4591, x^24-x-1", lambda s: s.embed("x^120-1").cooley_tukey(2), "on vectors of 8 lanes"),
         ("4591, x^48-x-1", lambda s: s.embed("x^96-1").cut(16), "always zero"),
     ],
 )
 def test_what_the_stages_cannot_do_is_refused(ring, chain, cause):
-    plan = Plan([Level({"layer": ["cut", "Cooley"]})])
     with pytest.raises(NotApplicable, match=cause):
-        rader.source(chain(Strategy(Ring(ring))), plan)
+        rader.source(chain(Strategy(Ring(ring))))

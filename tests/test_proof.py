@@ -39,6 +39,7 @@ CHAINS = {
     "Rader": ("11, x^5-1", lambda s: s.rader(5)),
     "truncated Rader": ("11, x^8+x^6+x^4+x^2+1", lambda s: s.truncated_rader(5)),
     "Good-Rader": ("11, x^8+x^6+x^4+x^2+1", lambda s: s.good_rader(5, 2)),
+    "Good-Rader, a column without z^0": ("7, x^8+x^4+1", lambda s: s.good_rader(3, 4)),
     "Schoenhage": ("97, x^8-1", lambda s: s.schoenhage(2)),
     "Nussbaumer": ("97, x^8+1", lambda s: s.nussbaumer(2)),
     "symbolic FFT": ("97, x^4-1", lambda s: s.schoenhage(2).symbolic_fft(1)),

@@ -108,6 +108,8 @@ class Routine(ABC):
         count = prod(extents)
         if self.block.turns > 1 or count % unroll:
             raise ValueError(f"loops do not nest, and {unroll} must divide their {count} turns")
+        if not count:
+            return
         self._begin(count // unroll)
         for first in range(unroll):
             indices = np.unravel_index(np.arange(first, count, unroll), extents)

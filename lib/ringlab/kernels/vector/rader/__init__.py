@@ -1,4 +1,4 @@
-"""Neon kernels for NTRU Prime that start with Rader's trick, and stay modulo q."""
+"""Neon kernels for NTRU Prime that stay modulo q. Most start with Rader's trick."""
 
 from functools import partial
 from operator import eq
@@ -62,7 +62,13 @@ PLANS = {
     ),
 }
 
+# Here the host's chains, with small radices only, beat Table 12's or have no rival in it.
+_BLOCKS = {Ring(f"sntrup{n}") for n in (653, 857, 953, 1277)}
+
 NEON = [
-    Tuning(name, partial(eq, Ring(ring)), False, partial(source, plan=plan))
-    for (name, ring), plan in PLANS.items()
+    *(
+        Tuning(name, partial(eq, Ring(ring)), False, partial(source, plan=plan))
+        for (name, ring), plan in PLANS.items()
+    ),
+    Tuning("blocks", _BLOCKS.__contains__, False, source),
 ]

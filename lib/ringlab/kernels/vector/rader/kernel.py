@@ -16,7 +16,7 @@ from ringlab.kernels.vector.neon import Neon
 from ringlab.kernels.vector.rader import graph, leaves
 from ringlab.kernels.vector.rader.butterflies import butterflies
 from ringlab.kernels.vector.rader.graph import LANES, Vectors
-from ringlab.kernels.vector.rader.plan import Plan, Run, cut, portions
+from ringlab.kernels.vector.rader.plan import Plan, Run, any_plan, cut, portions
 from ringlab.kernels.vector.values import Buffer, Vector
 from ringlab.operators import maps
 from ringlab.strategies import tree
@@ -147,9 +147,9 @@ class _Kernel:
         return [*uses, Use(f, ("c", "whole"), expected)]
 
 
-def source(strategy: Strategy, plan: Plan) -> Source:
+def source(strategy: Strategy, plan: Plan | None = None) -> Source:
     """The kernel. If the stages do not suit this strategy, `NotApplicable` says why."""
-    kernel, for_b = _Kernel(strategy, plan), {"a": "b", "a_hat": "b_hat"}
+    kernel, for_b = _Kernel(strategy, plan or any_plan(strategy.tree)), {"a": "b", "a_hat": "b_hat"}
     forward, a_hat = kernel.forward()
     multiply, c_hat = kernel.multiply(a_hat)
     accumulate = accumulation(Neon, kernel.q, c_hat, multiply)

@@ -148,6 +148,8 @@ def _transposed(f: Routine, product: Product, start: int, finish: Finish) -> Non
     for turn in f.loop(len(wraps)):
         places = [start + LANES * (LANES * turn + i) for i in range(LANES)]
         x, y = (f.transpose([f.load(buffer, at) for at in places]) for buffer in (a, b))
+        # `products` can reduce its first factors only.
+        y = [f.within(v, f.capacity(16) // (2 * LANES * f.modulus)) for v in y]
         high, results = dict[int, Vector](), []
         for k in reversed(range(LANES)):
             terms = _degree(x, y, k)

@@ -15,6 +15,9 @@ from ringlab.operators.maps import Map
 from ringlab.strategies.tree import Node
 from ringlab.transforms.step import Step
 
+_MERGED = 12
+"""The most vectors in a butterfly that is made of several layers."""
+
 type Apply[T] = Callable[[Map, list[T]], list[T]]
 """Runs passes on a list of vectors, of numbers or of symbols."""
 
@@ -38,6 +41,24 @@ class Plan:
     levels: Sequence[Level]
     products: int = largest(16)
     """What the small products may leave."""
+
+
+def any_plan(root: Node) -> Plan:
+    """For a chain that has none of its own: merge steps while a butterfly fits the registers."""
+
+    def steps(node: Node) -> list[Step]:
+        if not isinstance(node.step, Step) or node.step.children[0].toeplitz:
+            return []
+        return [node.step, *max(map(steps, node.children), key=len)]
+
+    groups, span = list[list[str]](), 0
+    for step in steps(root)[1:]:
+        radix = sum(child.count for child in step.children) // step.parent.count
+        if not groups or (min(span, radix) > 1 and span * radix > _MERGED):
+            groups, span = [*groups, []], 1
+        groups[-1].append(step.name)
+        span *= radix
+    return Plan([Level({f"sweep_{i}": names}) for i, names in enumerate(groups or [[]], 1)])
 
 
 def portions(nodes: Sequence[Node]) -> list[slice]:
