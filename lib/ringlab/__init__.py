@@ -9,7 +9,7 @@ from ringlab.arithmetic import Barrett, Montgomery
 from ringlab.errors import Fault, InputError, MissingTool, NotApplicable, RinglabError
 from ringlab.kernels import Kernel
 from ringlab.planner import plan
-from ringlab.rings import Ring
+from ringlab.rings import Ring, Workload
 from ringlab.strategies import Refuted, Strategy
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "Ring",
     "RinglabError",
     "Strategy",
+    "Workload",
     "plan",
 ]
 

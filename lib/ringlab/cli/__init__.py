@@ -11,6 +11,7 @@ from ringlab.errors import Fault, RinglabError
 from ringlab.strategies import Refuted
 
 _COMMANDS = doctor, kernels, multiply, measure, export, plan, kem, check
+_DASHED = "--flags", "--a-range", "--b-range"
 _STATUS = "exit status: 0 fine, 1 a check found a fault, 2 unusable input or a missing tool"
 
 
@@ -42,7 +43,7 @@ def _parser() -> argparse.ArgumentParser:
 def _attached(arguments: Sequence[str]) -> list[str]:
     """`--flags -Os` as `--flags=-Os`, since argparse takes a word with a dash for an option."""
     words = iter(arguments)
-    return [f"{word}={next(words, '')}" if word == "--flags" else word for word in words]
+    return [f"{word}={next(words, '')}" if word in _DASHED else word for word in words]
 
 
 def _run(arguments: Sequence[str] | None) -> int:

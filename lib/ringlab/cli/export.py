@@ -4,7 +4,7 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ringlab.cli.options import add_kernel, kernel
+from ringlab.cli.options import add_kernel, kernel, workload
 from ringlab.cli.terminal import Result
 from ringlab.errors import InputError
 
@@ -32,6 +32,7 @@ def run(options: Namespace) -> Result:
         "ring": chosen.ring.name,
         "target": chosen.target,
         "small": chosen.small,
+        "workload": workload(options).text,
         "files": files,
     }
     lines = [repr(chosen), *(f"  {folder / name}" for name in files)]

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ringlab.cli.options import add_kernel, kernel
+from ringlab.cli.options import add_kernel, kernel, workload
 from ringlab.cli.terminal import Result
 from ringlab.errors import InputError
 from ringlab.kernels import catalogue
@@ -42,6 +42,8 @@ def configure(parser: ArgumentParser) -> None:
 def _program(options: Namespace) -> Measurement:
     if options.ring is not None or options.kernel is not None or options.small:
         raise InputError("--elf measures your own program: leave out --ring, --kernel and --small")
+    if not workload(options).is_plain:
+        raise InputError("--elf measures your own program: leave out ranges, weights and --shape")
     if catalogue.checked_target(options.target) not in _PROGRAMS:
         raise InputError(
             f"--elf runs a program in an emulator: add --target {' or '.join(_PROGRAMS)}"

@@ -2,14 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ringlab.cli.options import add_kernel, kernel
+import numpy as np
+
+from ringlab.cli.options import add_kernel, kernel, workload
 from ringlab.cli.terminal import Result
 from ringlab.errors import InputError
 from ringlab.files import read_coefficients
 from ringlab.files.positions import read_positions
 from ringlab.files.text import display_name
 from ringlab.report import excerpt
-from ringlab.rings import Ring
+from ringlab.rings import Ring, Workload
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 
 SUMMARY = "multiply two files of coefficients, and print the product's, one a line"
@@ -26,10 +28,10 @@ def configure(parser: ArgumentParser) -> None:
         help="the same, or for --kernel product-form three lines of signed positions; "
         "either file may be - for standard input",
     )
-    add_kernel(parser)
+    add_kernel(parser, shape=False)
 
 
-def _operand(file: str, ring: Ring, ternary: bool = False) -> list[int]:
+def _operand(file: str, ring: Ring, promised: Workload, side: str) -> list[int]:
     values, name = read_coefficients(file), display_name(file)
     if len(values) > ring.n:
         hint = ""
@@ -39,21 +41,24 @@ def _operand(file: str, ring: Ring, ternary: bool = False) -> list[int]:
             f"{name} has {len(values)} coefficients, and the ring has room for {ring.n}: "
             f"position {ring.n} is one too many (positions count from 0, as the degree).{hint}"
         )
-    for position, value in enumerate(values if ternary else []):
-        if (value + 1) % ring.q > 2:
-            raise InputError(
-                f"{name} has {excerpt(value, 30)[1:-1]} at position {position} (positions count "
-                f"from 0, as the degree), but --small promises a ternary operand: "
-                f"−1, 0 or 1 modulo {ring.q}"
-            )
+    promise, residues = promised.promises[side], np.array([v % ring.q for v in values], np.int64)
+    if promise.broken(ring.q, residues[None]).any():
+        position, what = promise.breach(ring.q, residues)
+        what = f"the options promise {what}"
+        if promised.is_plain:
+            what = f"--small promises a ternary operand: −1, 0 or 1 modulo {ring.q}"
+        raise InputError(
+            f"{name} has {excerpt(values[position], 30)[1:-1]} at position {position} (positions "
+            f"count from 0, as the degree), but {what}"
+        )
     return values
 
 
 def run(options: Namespace) -> Result:
     if options.a == options.b == "-":
         raise InputError("only one of the two files can be standard input")
-    ring = Ring(options.ring)
-    a, sparse = _operand(options.a, ring), options.kernel == PRODUCT_FORM.name
-    b = read_positions(options.b) if sparse else _operand(options.b, ring, options.small)
+    ring, promised = Ring(options.ring), workload(options)
+    a, sparse = _operand(options.a, ring, promised, "a"), options.kernel == PRODUCT_FORM.name
+    b = read_positions(options.b) if sparse else _operand(options.b, ring, promised, "b")
     product = kernel(options)(a, b)
     return Result(product, "\n".join(map(str, product)))

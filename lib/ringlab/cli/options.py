@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from ringlab.errors import InputError
 from ringlab.kernels import Kernel, catalogue
 from ringlab.report import excerpt
-from ringlab.rings import Ring
+from ringlab.rings import Ring, Workload
 from ringlab.strategies import Strategy, chains
 
 RING_HELP = 'a name such as sntrup761, or text such as "4591, x^761-x-1"'
@@ -17,7 +17,34 @@ def add_target(parser: ArgumentParser) -> None:
     parser.add_argument("--target", metavar="T", default="host", help=f"{choices} (default: host)")
 
 
-def add_kernel(parser: ArgumentParser, ring_required: bool = True) -> None:
+def add_workload(parser: ArgumentParser, shape: bool = True) -> None:
+    group = parser.add_argument_group("the operands")
+    group.add_argument(
+        "--small", action="store_true", help="promise that the second operand is -1, 0 or 1 mod q"
+    )
+    for side, which in ("a", "first"), ("b", "second"):
+        group.add_argument(
+            f"--{side}-range",
+            metavar="LOW..HIGH",
+            help=f"the range of the {which} operand's coefficients mod q; 2 stands for -2..2",
+        )
+        group.add_argument(
+            f"--{side}-weight", metavar="W", help="the most of them that are not zero"
+        )
+    parser.set_defaults(shape=None)
+    if shape:
+        group.add_argument(
+            "--shape", metavar="RxC", help="a matrix of R rows and C columns, times a vector"
+        )
+
+
+def workload(options: Namespace) -> Workload:
+    weights = {"a_weight": options.a_weight, "b_weight": options.b_weight}
+    given = Workload(options.a_range, options.b_range, **weights, shape=options.shape)
+    return Workload.of(given, options.small)
+
+
+def add_kernel(parser: ArgumentParser, ring_required: bool = True, shape: bool = True) -> None:
     parser.add_argument("--ring", metavar="R", required=ring_required, help=RING_HELP)
     parser.add_argument(
         "--kernel",
@@ -26,9 +53,7 @@ def add_kernel(parser: ArgumentParser, ring_required: bool = True) -> None:
         help="one that `ringlab kernels` lists, or a strategy file (default: the fastest)",
     )
     add_target(parser)
-    parser.add_argument(
-        "--small", action="store_true", help="promise that the second operand is -1, 0 or 1 mod q"
-    )
+    add_workload(parser, shape)
 
 
 def _is_file(name: str, ring: Ring) -> bool:
@@ -47,7 +72,15 @@ def _from_file(file: str, wanted: Strategy, target: str) -> Kernel:
         raise InputError(
             f"{file} is exact only for a ternary second operand; promise one with --small"
         )
-    strategy = chains.follow(wanted, saved.chain)
+    try:
+        strategy = chains.follow(wanted, saved.chain)
+    except InputError as error:
+        if saved.workload == wanted.workload:
+            raise
+        raise InputError(
+            f"{file} was made for the workload “{saved.workload.text}”, and the options ask for "
+            f"“{wanted.workload.text}”: {error}"
+        ) from None
     strategy.verify()
     return Kernel(strategy, target)
 
@@ -55,5 +88,5 @@ def _from_file(file: str, wanted: Strategy, target: str) -> Kernel:
 def kernel(options: Namespace) -> Kernel:
     """The chosen kernel. Nothing is compiled yet."""
     if options.kernel and _is_file(options.kernel, Ring(options.ring)):
-        return _from_file(options.kernel, Strategy(options.ring, options.small), options.target)
-    return Kernel.named(options.ring, options.kernel, options.target, options.small)
+        return _from_file(options.kernel, Strategy(options.ring, workload(options)), options.target)
+    return Kernel.named(options.ring, options.kernel, options.target, workload(options))

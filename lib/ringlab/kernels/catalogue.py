@@ -6,13 +6,14 @@ from contextlib import suppress
 from functools import lru_cache
 from math import inf
 
-from ringlab.errors import InputError, NotApplicable, TooLarge
-from ringlab.kernels import avr, cortex_m4, families, stored, vector
+from ringlab.errors import InputError, NotApplicable
+from ringlab.kernels import avr, cortex_m4, families, stored, vector, workloads
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source
 from ringlab.kernels.tuning import Tuning
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 from ringlab.strategies.named import NAMED, Named
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 from ringlab.strategies.strategy import Strategy
@@ -63,18 +64,26 @@ def is_tuned(name: str, ring: Ring, target: str, small: bool = True) -> bool:
 
 def source(strategy: Strategy, target: str, name: str | None = None) -> Source:
     """Tuned stages where the target has them for this chain, and portable C otherwise."""
-    known = name or identify(strategy)
-    if tuning := tuning_of(known, strategy.ring, target, strategy.small):
-        found = tuning.source(strategy)
+    wide = workloads.widened(strategy)
+    known = wide and (name or identify(wide))
+    if wide and (tuning := tuning_of(known, strategy.ring, target, strategy.small)):
+        found = tuning.source(wide)
     else:
-        found = _by_family(strategy, target, everyone=name is None and strategy.strict)
-    return fitted(found or portable(strategy), strategy.ring, target)
+        found = _by_family(wide or strategy, target, everyone=name is None and strategy.strict)
+    return _finished(found, strategy, target)
 
 
 def unnamed_source(strategy: Strategy, target: str, family: str | None) -> Source:
     """As if no chain had a name. A family that is asked for says why it refuses the chain."""
-    found = FAMILIES[target][family](strategy) if family else _by_family(strategy, target, True)
-    return fitted(found or portable(strategy), strategy.ring, target)
+    wide = workloads.widened(strategy) or strategy
+    found = FAMILIES[target][family](wide) if family else _by_family(wide, target, True)
+    return _finished(found, strategy, target)
+
+
+def _finished(found: Source | None, strategy: Strategy, target: str) -> Source:
+    rows, columns = strategy.workload.rows, strategy.workload.columns
+    whole = workloads.stated(found or portable(strategy), strategy)
+    return fitted(whole, strategy.ring, target, rows + rows * columns + columns)
 
 
 def _by_family(strategy: Strategy, target: str, everyone: bool) -> Source | None:
@@ -85,13 +94,14 @@ def _by_family(strategy: Strategy, target: str, everyone: bool) -> Source | None
     return None
 
 
-def fitted(found: Source, ring: Ring, target: str) -> Source:
+def fitted(found: Source, ring: Ring, target: str, polynomials: int = 3) -> Source:
     """The source as its target needs it. On the AVR, that is within its RAM."""
-    return avr.fitted(found, ring) if target == "avr" else found
+    return avr.fitted(found, ring, polynomials) if target == "avr" else found
 
 
 def identify(strategy: Strategy) -> str | None:
     """The name of a chain that the reader has rebuilt step by step."""
+    strategy = workloads.widened(strategy) or strategy
     for named in valid(strategy.ring, strategy.small):
         twin = _built(named, strategy.ring, strategy.small)
         if repr(twin) == repr(strategy) and portable(twin).files == portable(strategy).files:
@@ -100,8 +110,15 @@ def identify(strategy: Strategy) -> str | None:
 
 
 @lru_cache(maxsize=32)
-def _built(named: Named, ring: Ring, small: bool) -> Strategy:
-    return named.chain(Strategy(ring, small))
+def _built(named: Named, ring: Ring, workload: Workload | bool) -> Strategy:
+    return named.chain(Strategy(ring, workload))
+
+
+def _sums(named: Named, ring: Ring, workload: Workload) -> bool:
+    """Whether its lifts have room for the sums of a row. Narrower ranges do no harm."""
+    with suppress(NotApplicable):
+        return workload.columns == 1 or bool(_built(named, ring, workload))
+    return False
 
 
 def serving(ring: Ring) -> list[Named]:
@@ -114,39 +131,48 @@ def valid(ring: Ring, small: bool) -> list[Named]:
     return [named for named in serving(ring) if small or not named.small]
 
 
-def fastest(ring: Ring, target: str, small: bool) -> Named:
+def fastest(ring: Ring, target: str, workload: Workload | bool) -> Named:
     """The best of the stored measurements, among the kernels that are valid for these operands."""
+    workload = Workload.of(workload)
+    small = workload.small
 
     def cycles(named: Named) -> float:
         found = stored.find(named.name, ring, target, small)
         return found.cycles if found else inf
 
-    best = min(valid(ring, small), key=cycles)
-    if target == "avr" and cycles(best) == inf:
+    ranked = sorted(valid(ring, small), key=cycles)
+    if target == "avr":
         # Only what fits is stored. Without a figure, tuned code is the likeliest to.
-        return max(valid(ring, small), key=lambda one: is_tuned(one.name, ring, target, small))
-    return best
+        ranked.sort(
+            key=lambda one: cycles(one) == inf and not is_tuned(one.name, ring, target, small)
+        )
+    return next(one for one in ranked if _sums(one, ring, workload))
 
 
-def is_planned(ring: Ring, target: str, small: bool) -> bool:
+def is_planned(ring: Ring, target: str, workload: Workload | bool) -> bool:
     """Whether the default is the planner's winner, since no named kernel is tuned for this case."""
-    return not any(is_tuned(one.name, ring, target, small) for one in valid(ring, small))
+    workload = Workload.of(workload)
+    return not any(
+        is_tuned(one.name, ring, target, workload.small) and _sums(one, ring, workload)
+        for one in valid(ring, workload.small)
+    )
 
 
 def fits(named: Named, ring: Ring, target: str, small: bool) -> bool:
-    """Whether this kernel has room on the target. Only the AVR is tight."""
-    if target != "avr" or stored.find(named.name, ring, target, small):
-        return True
-    try:
-        return bool(source(_built(named, ring, small), target, named.name))
-    except TooLarge:
-        return False
+    """Whether this kernel has room on the target, told without generating its source.
+
+    Only the AVR is tight. There, a kernel that is measured elsewhere has a figure if it fits.
+    """
+    here, elsewhere = (stored.find(named.name, ring, one, small) for one in (target, "host"))
+    return (
+        target != "avr" or bool(here) or not elsewhere or is_tuned(named.name, ring, target, small)
+    )
 
 
-def choose(ring: Ring, name: str | None, target: str, small: bool) -> Named:
+def choose(ring: Ring, name: str | None, target: str, workload: Workload | bool) -> Named:
     """The strategy with this name, or the fastest."""
     if name is None:
-        return fastest(ring, target, small)
+        return fastest(ring, target, workload)
     choices = {named.name: named for named in serving(ring)}
     if name not in choices:
         names = [*choices, *[PRODUCT_FORM.name] * (ring in PRODUCT_FORM.weights)]
@@ -155,7 +181,7 @@ def choose(ring: Ring, name: str | None, target: str, small: bool) -> Named:
             f"{excerpt(ring.name)} has no kernel named {excerpt(name)}; it has {', '.join(names)}"
             + (f". Did you mean {close[0]}?" if close else "")
         )
-    if choices[name].small and not small:
+    if choices[name].small and not Workload.of(workload).small:
         raise InputError(
             f"{name} is exact only for a ternary second operand; "
             "promise one with --small, or small=True in Python"

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from ringlab.arithmetic.modular import Ints
 from ringlab.errors import InputError
 from ringlab.kernels.catalogue import TARGETS
 from ringlab.kernels.portable.unit import table
-from ringlab.rings.samples import extreme_operands, random_operands
+from ringlab.rings.samples import extreme_operands, matrix_operands, random_operands
 from ringlab.strategies.product_form import ProductForm
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native, units
@@ -22,9 +23,9 @@ _EMULATORS = {"cortex-m4": QEMU_ARM, "cortex-a72": QEMU_AARCH64, "avr": SIMAVR}
 _STARTS = {"cortex-m4": "cortex-m4/export/start.S", "avr": "avr/export/start.c"}
 
 
-def _vectors(strategy: Strategy | ProductForm, target: str) -> str:
-    ring, small = strategy.ring, isinstance(strategy, Strategy) and strategy.small
-    samples = random_operands(ring, small, 2), extreme_operands(ring, small)
+def _products(strategy: Strategy | ProductForm) -> tuple[Ints, Ints, Ints]:
+    ring, workload = strategy.ring, isinstance(strategy, Strategy) and strategy.workload
+    samples = random_operands(ring, workload, 2), extreme_operands(ring, workload)
     a, b = (np.vstack([x[:2], y[:2]]) for x, y in zip(*samples, strict=True))
     dense = b
     if isinstance(strategy, ProductForm):
@@ -33,14 +34,19 @@ def _vectors(strategy: Strategy | ProductForm, target: str) -> str:
             np.array([np.vstack(f) for f in forms]),
             np.array(list(map(strategy.expand, forms))),
         )
-    c = np.array(list(map(ring.multiply, a, dense)))
+    return a, b, np.array(list(map(ring.multiply, a, dense)))
+
+
+def _matrix_products(strategy: Strategy) -> tuple[Ints, Ints, Ints]:
+    a, b = map(np.array, zip(*matrix_operands(strategy.ring, strategy.workload), strict=True))
+    return a, b, np.array(list(map(strategy.ring.times_vector, a, b)))
+
+
+def vectors(head: str, tables: Mapping[str, Ints], target: str) -> str:
+    """test/vectors.h. Each table has one row for each test."""
     qualifier = "static const" + " __flash" * (target == "avr")
-    tables = [
-        table("polymul_t", f"vectors_{name}", rows.flat, qualifier)
-        for name, rows in zip("abc", (a, b, c), strict=True)
-    ]
-    head = "/* Two random and two extreme products c = a * b by the definition, row after row. */"
-    return "\n".join([head, f"#define VECTORS {len(a)}", *tables, ""])
+    texts = [table("polymul_t", f"vectors_{n}", x.flat, qualifier) for n, x in tables.items()]
+    return "\n".join([f"/* {head} */", f"#define VECTORS {len(tables['a'])}", *texts, ""])
 
 
 def _command(name: str, found: str | None) -> str:
@@ -109,14 +115,27 @@ clean:
 """
 
 
+def scaffold(target: str, files: Mapping[str, str], check: str, vectors: str) -> dict[str, str]:
+    """A Makefile for these sources, and this program of native/ to run on the test vectors."""
+    [program] = native(check).values()
+    test = {"check.c": program, "vectors.h": vectors}
+    if target in _STARTS:
+        test |= native(_STARTS[target])
+    return {"Makefile": _makefile(target, files)} | {f"test/{n}": text for n, text in test.items()}
+
+
 def extras(
     strategy: Strategy | ProductForm, target: str, files: Mapping[str, str]
 ) -> dict[str, str]:
     """What an exported folder holds beside the sources."""
-    test = native("portable/check.c") | {"vectors.h": _vectors(strategy, target)}
-    if target in _STARTS:
-        test |= native(_STARTS[target])
-    return {"Makefile": _makefile(target, files)} | {f"test/{n}": text for n, text in test.items()}
+    if isinstance(strategy, Strategy) and strategy.workload.is_matrix:
+        head = "A random and an extreme matrix a times a vector b, and c by the definition."
+        check, tables = "portable/check_matrix.c", _matrix_products(strategy)
+    else:
+        head = "Two random and two extreme products c = a * b by the definition, row after row."
+        check, tables = "portable/check.c", _products(strategy)
+    named = dict(zip("abc", tables, strict=True))
+    return scaffold(target, files, check, vectors(head, named, target))
 
 
 def _obstacle(folder: Path, files: Mapping[str, str], force: bool) -> str | None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.errors import InputError, MissingTool, TooLarge
-from ringlab.kernels import catalogue, export, readback, stored
+from ringlab.kernels import catalogue, export, readback, stored, workloads
 from ringlab.kernels.arrays import ArrayPath
 from ringlab.kernels.product_form import ProductFormKernel
 from ringlab.kernels.source import Source, coefficient_type
@@ -20,6 +20,7 @@ from ringlab.report import Table
 from ringlab.rings.operands import check_room, multiply_with, operand_rows
 from ringlab.rings.ring import Ring
 from ringlab.rings.samples import random_operands
+from ringlab.rings.workload import Workload
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 from ringlab.strategies.product_form import ProductForm
 from ringlab.strategies.strategy import Strategy
@@ -34,6 +35,9 @@ class Kernel:
     `kernel(a, b)` takes Sage elements, lists or NumPy arrays, or batches of them as rows, and
     answers in kind. Values are reduced modulo q, and missing high coefficients are zero. Arrays
     come back as int64, or as int16 if both are that narrow; `out=` takes an array of yours.
+
+    Operands outside the strategy's workload are refused. If that has a shape, a is a matrix of
+    polynomials, b is a vector of them, and the answer has one for each row.
     """
 
     _planner: ClassVar[Callable[[Strategy, str, bool], Strategy | None]]
@@ -44,11 +48,17 @@ class Kernel:
             raise InputError("a kernel is made from a Strategy; for a ring, use Kernel.named(ring)")
         self.strategy, self.target = strategy, catalogue.checked_target(target)
         self.ring, self.small = strategy.ring, strategy.small
-        self.name = "custom"
+        self.workload, self.name = strategy.workload, "custom"
 
     @classmethod
     def named(
-        cls, ring: Ring | str, name: str | None = None, target: str = "host", small: bool = False
+        cls,
+        ring: Ring | str,
+        name: str | None = None,
+        target: str = "host",
+        workload: Workload | bool | None = None,
+        *,
+        small: bool = False,
     ) -> "Kernel":
         """One of ringlab's own kernels: by default the fastest that is valid for the operands.
 
@@ -56,23 +66,25 @@ class Kernel:
         the first use searches for and later ones remember. "planned" asks for it on any ring.
         "product-form" gives a `ProductFormKernel`, whose b is three lists of positions.
         """
-        ring = Ring(ring)
+        ring, workload = Ring(ring), Workload.of(workload, bool(small))
         if name == PRODUCT_FORM.name and ring in PRODUCT_FORM.weights:
+            if not workload.is_plain:
+                raise InputError(f"{name} has weights of its own, and takes no range or shape")
             form = ProductForm(ring, PRODUCT_FORM.weights[ring])
             return cast(Kernel, ProductFormKernel(form, target))
         if name in (None, catalogue.PLANNED):
-            if planned := cls._planned(Strategy(ring, small), target, asked=bool(name)):
+            if planned := cls._planned(Strategy(ring, workload), target, asked=bool(name)):
                 return planned
             name = None
-        chosen = catalogue.choose(ring, name, catalogue.checked_target(target), bool(small))
-        kernel = cls(chosen.chain(Strategy(ring, small)), target)
+        chosen = catalogue.choose(ring, name, catalogue.checked_target(target), workload)
+        kernel = cls(chosen.chain(Strategy(ring, workload)), target)
         kernel.name = chosen.name
         return kernel
 
     @classmethod
     def _planned(cls, start: Strategy, target: str, asked: bool) -> "Kernel | None":
         ring, target = start.ring, catalogue.checked_target(target)
-        if not (asked or catalogue.is_planned(ring, target, start.small)):
+        if not (asked or catalogue.is_planned(ring, target, start.workload)):
             return None
         winner = Kernel._planner(start, target, asked or ring.n > catalogue.SEARCHED_DEGREE)
         if winner is None:
@@ -109,7 +121,7 @@ class Kernel:
     @cached_property
     def _arrays(self) -> ArrayPath | None:
         library = self._library if self.target == "host" else None
-        if not isinstance(library, Host):
+        if not (isinstance(library, Host) and self.workload.is_plain):
             return None
         return ArrayPath(library, self.ring, self.small, self._source.tail)
 
@@ -120,7 +132,7 @@ class Kernel:
             products = path(a, b, out)
             if products is not None:
                 return products
-        return multiply_with(self._multiply, self.ring, self.small, a, b, out)
+        return multiply_with(self._multiply, self.ring, self.workload, a, b, out)
 
     def _padded(self, x: Ints) -> NDArray[Any]:
         """Rows of polymul_t, with the zero tail that the code may ask for."""
@@ -128,7 +140,11 @@ class Kernel:
         return np.pad(x.astype(coefficient_type(self.ring)), tail)
 
     def _multiply(self, a: Ints, b: Ints) -> Ints:
-        c = self._library.multiply(self._padded(a), self._padded(b))
+        if self.workload.is_matrix:
+            given = workloads.buffers(self._source, self.strategy, a, b)
+            c = self._library.run([workloads.MATRIX], given)["c"].reshape(self.workload.rows, -1)
+        else:
+            c = self._library.multiply(self._padded(a), self._padded(b))
         return c[:, : self.ring.n].astype(np.int64)
 
     def _buffers(self, a: Ints, b: Ints) -> dict[str, NDArray[Any]]:
@@ -137,24 +153,32 @@ class Kernel:
 
     def stages(self, a: Any, b: Any) -> Table:
         """Run one stage at a time, and hold each against the strategy's maps and its bound."""
-        pairs = zip(*operand_rows(self.ring, self.small, a, b), strict=True)
+        pairs = zip(*operand_rows(self.ring, self.workload, a, b), strict=True)
         inputs = [self._buffers(*pair) for pair in pairs]
         return readback.read_back(self._library, self._source.stages, inputs, self.ring.n)
 
     def measure(self, *, or_stored: bool = False) -> Measurement:
-        """Cycles by stage, instructions and memory of one whole call.
+        """Cycles by stage, instructions and memory of one whole call, matrix and all.
 
         With `or_stored=True`, a missing tool gives the stored figures of the same kernel in
         place of an error. They say that they are stored, and how to install the tool.
         """
-        a, b = random_operands(self.ring, self.small, 1)
+        workload = self.workload
+        a, b = random_operands(self.ring, workload, workload.rows * workload.columns)
+        given = self._buffers(a[0], b[0])
         try:
-            found = self._library.measure(self._buffers(a[0], b[0]))
+            if workload.is_matrix:
+                given |= workloads.buffers(self._source, self.strategy, a, b[: workload.columns])
+                found = workloads.measure(self._library, workload, given)
+            else:
+                found = self._library.measure(given)
         except MissingTool as missing:
-            earlier = or_stored and stored.find(self._name(), self.ring, self.target, self.small)
+            wanted = or_stored and workload.is_plain
+            earlier = wanted and stored.find(self._name(), self.ring, self.target, self.small)
             if not earlier:
                 raise
             return replace(earlier, stored=f"Stored figures, not measured now: {missing}")
+        found = replace(found, workload="" if workload.is_plain else workload.text)
         return replace(found, kernel=self._name(), ring=self.ring.name, small=self.small)
 
     def _name(self) -> str:
@@ -168,7 +192,7 @@ class Kernel:
 
     def __repr__(self) -> str:
         kind = "tuned" if self.tuned else "portable C"
-        operands = ", with a ternary b" * self.small
+        operands = self.workload.description
         return f"Kernel {self._name()} for {self.ring!r}{operands}, on {self.target} ({kind})"
 
 

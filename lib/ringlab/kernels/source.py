@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,6 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.rings.ring import Ring
 from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy
-from ringlab.transforms.lift import largest_coefficient
-from ringlab.transforms.step import Lift
 
 type Layout = np.dtype[np.void]
 """A transformed value: a structure with one array for each leaf."""
@@ -58,15 +55,10 @@ def layout(arrays: Sequence[tuple[str, int]]) -> Layout:
     return np.dtype([(f"leaf{i}", kind, (n,)) for i, (kind, n) in enumerate(arrays)], align=True)
 
 
-def _most_terms(strategy: Strategy) -> int:
+def most_terms(strategy: Strategy) -> int:
     """How many products can be summed before a lift would lose the integer."""
-    most = 2**31 - 1
-    for path, node in strategy.tree.walk():
-        if isinstance(node.step, Lift):
-            operands = tree.operand_bounds(strategy.tree, strategy.small, path)
-            room = (prod(child.modulus for child in node.step.children) - 1) // 2
-            most = min(most, room // max(1, largest_coefficient(node.product, *operands)))
-    return most
+    lifts = tree.room(strategy.tree, strategy.workload).values()
+    return min([2**31 - 1, *(terms for _, terms in lifts)])
 
 
 def comment(text: str) -> str:
@@ -119,7 +111,7 @@ void polymul(polymul_t *c, const polymul_t *a, const polymul_b_t *b);
 /* Whether polymul_multiply may write its product over a. */
 #define POLYMUL_IN_PLACE {int(in_place)}
 /* The most products that one polymul_c_hat may sum, whatever the operands. */
-#define POLYMUL_TERMS {_most_terms(strategy)}
+#define POLYMUL_TERMS {most_terms(strategy)}
 
 void polymul_forward_a(polymul_a_hat *a_hat, const polymul_t *a);
 void polymul_forward_b(polymul_b_hat *b_hat, const polymul_b_t *b);

@@ -14,11 +14,10 @@ from ringlab.targets.measurement import Measurement
 
 FILE = DATA / "measured" / "kernels.csv"
 
-_TEXT = [
-    field.name for field in fields(Measurement) if field.type is str and field.name != "stored"
-]
+_FIELDS = [field for field in fields(Measurement) if field.name not in ("stored", "workload")]
+_TEXT = [field.name for field in _FIELDS if field.type is str]
 _FIRST = ["kernel", "ring", "target", "small", "basis"]
-_COLUMNS = list(dict.fromkeys(_FIRST + [f.name for f in fields(Measurement) if f.name != "stored"]))
+_COLUMNS = list(dict.fromkeys(_FIRST + [field.name for field in _FIELDS]))
 
 type Line = tuple[dict[str, str], Measurement]
 """A measurement, after the text of any further columns."""

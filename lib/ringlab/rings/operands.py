@@ -13,6 +13,10 @@ from ringlab.errors import InputError
 from ringlab.report import excerpt
 from ringlab.rings.polynomials import as_text, check_characteristic, is_sage, is_sage_polynomial
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
+
+type _Name = Callable[[int], str]
+"""How an error names a row."""
 
 
 @dataclass(frozen=True)
@@ -98,28 +102,65 @@ def _read(ring: Ring, value: Any, what: str) -> _Operand:
     return _Operand(rows, batch, parent, array)
 
 
-def _ternary(ring: Ring, b: _Operand) -> Ints:
-    rows = np.where(b.rows == 1, 1, centre(b.rows, ring.q))
-    for row, position in np.argwhere(np.abs(rows) > 1)[:1]:
-        where = f"row {row} of b" if b.batch else "b"
-        raise InputError(
-            f"the second operand must be ternary (−1, 0 or 1 modulo {ring.q}), "
-            f"but coefficient {position} of {where} is {rows[row, position]}"
+def _kept(ring: Ring, workload: Workload, side: str, rows: Ints, name: _Name) -> Ints:
+    """The rows as a kernel takes them, if they keep the workload's promise."""
+    promise = workload.promises[side]
+    for row in np.flatnonzero(promise.broken(ring.q, rows))[:1]:
+        position, promised = promise.breach(ring.q, rows[row])
+        found = (
+            f"coefficient {position} of {name(int(row))} is {centre(rows[row, position], ring.q)}"
         )
-    return rows
+        if workload.is_plain:
+            ternary = f"ternary (−1, 0 or 1 modulo {ring.q})"
+            raise InputError(f"the second operand must be {ternary}, but {found}")
+        raise InputError(f"{found}, but the workload promises {promised}")
+    return workload.representatives(ring, side, rows)
 
 
-def _rows(ring: Ring, small: bool, a: _Operand, b: _Operand) -> tuple[Ints, Ints]:
+def _rows(ring: Ring, workload: Workload | bool, a: _Operand, b: _Operand) -> tuple[Ints, Ints]:
+    def kept(side: str, x: _Operand) -> Ints:
+        name = (f"row {{}} of {side}" if x.batch else side).format
+        return _kept(ring, Workload.of(workload), side, x.rows, name)
+
     if a.batch and b.batch and len(a.rows) != len(b.rows):
         raise InputError(f"a has {len(a.rows)} rows and b has {len(b.rows)}")
-    second = _ternary(ring, b) if small else ring.representatives(b.rows)
-    left, right = np.broadcast_arrays(ring.representatives(a.rows), second)
+    left, right = np.broadcast_arrays(kept("a", a), kept("b", b))
     return left, right
 
 
-def operand_rows(ring: Ring, small: bool, a: Any, b: Any) -> tuple[Ints, Ints]:
+def operand_rows(ring: Ring, workload: Workload | bool, a: Any, b: Any) -> tuple[Ints, Ints]:
     """Both operands, checked, as equally many rows of representatives."""
-    return _rows(ring, small, _read(ring, a, "a"), _read(ring, b, "b"))
+    return _rows(ring, workload, _read(ring, a, "a"), _read(ring, b, "b"))
+
+
+def _entries(value: Any, count: int, what: str, kind: str) -> list[Any]:
+    entries = list(value) if _is_collection(value) and getattr(value, "ndim", 1) else None
+    if entries is None or len(entries) != count:
+        found = excerpt(value) if entries is None else len(entries)
+        raise InputError(f"the workload's shape needs {count} {kind} in {what}, not {found}")
+    return entries
+
+
+def _polynomials(ring: Ring, value: Any, count: int, what: str) -> list[_Operand]:
+    entries = enumerate(_entries(value, count, what, "polynomial" + "s" * (count > 1)))
+    found = [_read(ring, entry, f"{what}[{j}]") for j, entry in entries]
+    for j in (j for j, operand in enumerate(found) if operand.batch):
+        raise InputError(f"{what}[{j}] must be one polynomial, not a batch")
+    return found
+
+
+def _matrix_and_vector(ring: Ring, workload: Workload, a: Any, b: Any) -> list[list[_Operand]]:
+    """The entries of each, row after row."""
+    rows = enumerate(_entries(a, workload.rows, "a", "row" + "s" * (workload.rows > 1)))
+    matrix = [x for i, row in rows for x in _polynomials(ring, row, workload.columns, f"a[{i}]")]
+    return [matrix, _polynomials(ring, b, workload.columns, "b")]
+
+
+def _stacked(entries: list[_Operand]) -> _Operand:
+    parent = next((x.parent for x in entries if x.parent is not None), None)
+    return _Operand(
+        np.vstack([x.rows for x in entries]), True, parent, any(x.array for x in entries)
+    )
 
 
 def check_room(ring: Ring, out: Any) -> None:
@@ -140,16 +181,38 @@ def product_type(ring: Ring, a: np.dtype[Any], b: np.dtype[Any]) -> np.dtype[Any
 
 
 def multiply_with(
-    multiply: Callable[[Ints, Ints], Ints], ring: Ring, small: bool, a: Any, b: Any, out: Any = None
+    multiply: Callable[[Ints, Ints], Ints],
+    ring: Ring,
+    workload: Workload | bool,
+    a: Any,
+    b: Any,
+    out: Any = None,
 ) -> Any:
     """Hand both operands to `multiply` as rows, and answer in their own form.
 
     The product is a Sage element if either operand is one, else an array if either is one, else
     a list. One operand may be a batch, or both with the same number of rows. With `out`, the
     products go there instead.
+
+    If the workload has a shape, `multiply` gets the matrix row after row and then the vector, and
+    the answer has one polynomial for each row.
     """
-    left, right = _read(ring, a, "a"), _read(ring, b, "b")
-    rows = multiply(*_rows(ring, small, left, right))
+    workload = Workload.of(workload)
+    if workload.is_matrix:
+        left, right = map(_stacked, _matrix_and_vector(ring, workload, a, b))
+        rows = multiply(
+            _kept(
+                ring,
+                workload,
+                "a",
+                left.rows,
+                lambda k: "a[{}][{}]".format(*divmod(k, workload.columns)),
+            ),
+            _kept(ring, workload, "b", right.rows, "b[{}]".format),
+        )
+    else:
+        left, right = _read(ring, a, "a"), _read(ring, b, "b")
+        rows = multiply(*_rows(ring, workload, left, right))
     if out is not None:
         rows = rows if left.batch or right.batch else rows[0]
         if out.shape != rows.shape:

@@ -70,6 +70,11 @@ class Ring:
         division = Remainder(self.product.relations[0], self.n, len(plain))
         return self.representatives(division.apply(plain, self.q))
 
+    def times_vector(self, a: Ints, b: Ints) -> Ints:
+        """A matrix times a vector, likewise. `a` holds the entries row after row."""
+        rows = a.reshape(-1, *b.shape)
+        return self.representatives(np.array([sum(map(self.multiply, row, b)) for row in rows]))
+
     def sage(self) -> Any:
         """The same ring in Sage, whose elements every kernel takes."""
         from sage.all import PolynomialRing, Zmod

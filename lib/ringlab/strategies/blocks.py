@@ -5,6 +5,7 @@ from math import prod
 from ringlab.arithmetic.modular import factors, is_prime
 from ringlab.errors import NotApplicable
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 from ringlab.strategies.strategy import Strategy
 
 BLOCK = 16
@@ -39,10 +40,10 @@ def _layers(s: Strategy, blocks: int) -> Strategy:
     return s
 
 
-def lifted(ring: Ring, small: bool) -> Strategy:
+def lifted(ring: Ring, workload: Workload | bool) -> Strategy:
     """For any ring: over the integers, by three primes or so. Only x^n ± 1 needs no padding."""
-    s, half = Strategy(ring, small), ring.q // 2
-    largest, blocks = ring.n * half * (1 if small else half), ring.n // BLOCK
+    s = Strategy(ring, workload)
+    largest, blocks = s.workload.largest(ring), ring.n // BLOCK
     constant, *others = ring.modulus[:-1]
     if abs(constant) == 1 and not any(others) and blocks and ring.n == BLOCK * _at_least(blocks):
         cyclic = ring.product.relations[0].coefficients.item() == 1

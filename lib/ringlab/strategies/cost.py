@@ -12,7 +12,8 @@ from ringlab.operators.maps import Map
 from ringlab.operators.passes import Pass
 from ringlab.operators.values import Add, Dot, Read, Value, factor_on
 from ringlab.report import Table
-from ringlab.strategies.tree import Node, operator_map, portions
+from ringlab.rings.workload import Workload
+from ringlab.strategies.tree import BASE_PRODUCT, Node, operator_map, portions
 from ringlab.transforms.step import Lift
 
 _GENERAL, _CONSTANT, _ADDITIONS = _COLUMNS = "products", "products by constants", "additions"
@@ -54,35 +55,51 @@ def _count_map(operators: Map, live: Any, counts: Counter[str]) -> Any:
     return live
 
 
-def _counts(node: Node, a: Any, b: Any) -> Iterator[tuple[str, Counter[str]]]:
+def _counts(node: Node, a: Any, b: Any, workload: Workload) -> Iterator[tuple[str, Counter[str]]]:
     product, step, counts = node.product, node.step, Counter[str]()
+    rows, columns = workload.rows, workload.columns
     if step is None:
-        terms = product.b_size * prod(product.b_shape)
-        counts[_GENERAL], counts[_ADDITIONS] = 0 if node.by_signs else terms, terms - product.c_size
+        terms = rows * columns * product.b_size * prod(product.b_shape)
+        counts[_GENERAL] = 0 if node.by_signs else terms
+        counts[_ADDITIONS] = terms - rows * columns * product.c_size
         yield "schoolbook by signs" if node.by_signs else "schoolbook", counts
         return
+
+    def count(operators: Map, live: Any, times: int) -> Any:
+        once = Counter[str]()
+        live = _count_map(operators, live, once)
+        counts.update({column: times * n for column, n in once.items()})
+        return live
+
     if isinstance(step, Lift):
         k = len(step.children)
-        counts[_CONSTANT] = counts[_ADDITIONS] = product.c_size * (k * (k - 1) // 2 + k - 1)
+        counts[_CONSTANT] = counts[_ADDITIONS] = rows * product.c_size * (k * (k - 1) // 2 + k - 1)
         parts = [[a] * k, [b] * k]
     else:
         parts = []
-        for side, live in ("a", a), ("b", b):
-            live = _count_map(operator_map(step, side), live, counts)
+        for side, live, times in ("a", a, rows * columns), ("b", b, columns):
+            live = count(operator_map(step, side), live, times)
             parts.append([live[portion] for portion in portions(step, side)])
-        _count_map(step.back, np.ones(portions(step, "c")[-1].stop, bool), counts)
+        # The fold of a small ring is part of each base product, and comes before the sum.
+        times = rows * columns if step.name == BASE_PRODUCT else rows
+        count(step.back, np.ones(portions(step, "c")[-1].stop, bool), times)
     yield step.name, counts
     for child, left, right in zip(node.children, *parts, strict=True):
-        yield from _counts(child, left, right)
+        yield from _counts(child, left, right, workload)
 
 
-def cost(root: Node) -> Table:
+def cost(root: Node, workload: Workload) -> Table:
     """One row for each kind of step, with both operands and the way back, and then the total."""
     totals: dict[str, Counter[str]] = {}
-    everything = (np.ones(size, bool) for size in (root.product.a_size, root.product.b_size))
-    for name, counts in _counts(root, *everything):
+    a, b = (np.ones(size, bool) for size in (root.product.a_size, root.product.b_size))
+    for name, counts in _counts(root.closed(), a, b, workload):
         totals.setdefault(name, Counter()).update(counts)
+    if sums := workload.rows * (workload.columns - 1):
+        held = sum(leaf.product.c_size for _, leaf in root.leaves())
+        totals["accumulate"] = Counter({_ADDITIONS: sums * held})
     totals["total"] = sum(totals.values(), Counter())
     rows = ({"step": name} | {c: counts[c] for c in _COLUMNS} for name, counts in totals.items())
     note = "Counted, not timed. Reductions and the final scaling are not included."
-    return Table(rows, "Operations on coefficients in one product", note)
+    whole = f"a {workload.rows}×{workload.columns} matrix times a vector"
+    whole = whole if workload.is_matrix else "one product"
+    return Table(rows, f"Operations on coefficients in {whole}", note)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ringlab.operators.notation import relations_text, typeset
 from ringlab.operators.products import Product
+from ringlab.rings.workload import Workload
 from ringlab.strategies.tree import Node
 from ringlab.transforms.step import Lift
 
@@ -32,17 +33,19 @@ def _links(node: Node, depth: int = 0) -> Iterator[tuple[int, str, Product]]:
         yield from _links(child, depth + several)
 
 
-def text(root: Node, small: bool) -> str:
+def text(root: Node, workload: Workload) -> str:
     """The chain, one ring to a line."""
     links = [("  " * depth + f"→ {name}", product) for depth, name, product in _links(root)]
     width = max((len(name) for name, _ in links), default=0)
-    head = typeset(root.product) + ", with a ternary b" * small
+    head = typeset(root.product) + workload.description
     return "\n".join([head, *(f"{name:{width}}  {typeset(product)}" for name, product in links)])
 
 
-def latex(root: Node, small: bool) -> str:
+def latex(root: Node, workload: Workload) -> str:
     """The chain, typeset."""
-    lines = [f"& {typeset(root.product, True)} & " + r"\text{with a ternary } b" * small]
+    operands = rf"\text{{{workload.description[2:].translate(_LATEX)}}}"
+    operands = r"\text{with a ternary } b" * workload.small if workload.is_plain else operands
+    lines = [f"& {typeset(root.product, True)} & {operands}"]
     lines += [
         rf"\to & {r'\quad ' * depth}{typeset(product, True)} & \text{{{name.translate(_LATEX)}}}"
         for depth, name, product in _links(root)

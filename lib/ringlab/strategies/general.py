@@ -5,6 +5,7 @@ from math import prod
 
 from ringlab.arithmetic.modular import is_prime
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 from ringlab.strategies.strategy import Strategy
 
 _SCHOOLBOOK_DEGREE = 64
@@ -23,12 +24,12 @@ def auxiliary_primes(largest: int, order: int) -> list[int]:
     return primes
 
 
-def general(ring: Ring, small: bool) -> Strategy:
+def general(ring: Ring, workload: Workload | bool) -> Strategy:
     """It needs nothing of q or of the modulus."""
-    strategy, half = Strategy(ring, small), ring.q // 2
+    strategy = Strategy(ring, workload)
     if ring.n <= _SCHOOLBOOK_DEGREE:
         return strategy
     log_length = (2 * ring.n - 2).bit_length()
     layers = log_length - _LEAF_LAYERS
-    primes = auxiliary_primes(ring.n * half * (1 if small else half), 1 << layers)
+    primes = auxiliary_primes(strategy.workload.largest(ring), 1 << layers)
     return strategy.embed().lift(*primes).embed(f"x^{1 << log_length}-1").cooley_tukey(2, layers)

@@ -3,7 +3,7 @@
 `bounds()` prints this program and the portable C is a transcript of it.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import prod
 
 import numpy as np
@@ -16,9 +16,10 @@ from ringlab.operators.index import loop
 from ringlab.operators.maps import Map
 from ringlab.operators.passes import Pass
 from ringlab.operators.products import Product
-from ringlab.operators.values import read
+from ringlab.operators.values import Add, Dot, read
 from ringlab.report import Table
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 from ringlab.strategies import tree
 from ringlab.strategies.schedule import Reduce, schedule
 from ringlab.strategies.tree import Node
@@ -55,6 +56,8 @@ class Schoolbook:
     product: Product
     lazy: bool
     by_signs: bool
+    column: int
+    """The most products in a column that are not zero."""
     title = "schoolbook"
 
 
@@ -81,6 +84,8 @@ class Contents:
 
     array: Array
     bound: Ints
+    weight: int | None = None
+    """The most entries that are not zero, for as long as the operand is only moved about."""
 
     @property
     def worst(self) -> int:
@@ -92,27 +97,40 @@ class Program:
     """The actions of the four parts, and the arrays that pass between the parts."""
 
     ring: Ring
-    small: bool
+    workload: Workload
     bits: int | None
+    root: Node
+    unreduced: bool
     parts: dict[str, list[Action]] = field(default_factory=lambda: {part: [] for part in PARTS})
     outside: dict[str, Array] = field(default_factory=dict)
     """The caller's arrays "a", "b" and "c"."""
+    operands: dict[str, Contents] = field(default_factory=dict)
+    """What "a" and "b" hold on entry."""
     leaves: dict[str, list[Contents]] = field(default_factory=lambda: {s: [] for s in "abc"})
     """The transformed operands and product, leaf by leaf."""
 
     @classmethod
-    def of(cls, ring: Ring, small: bool, root: Node, bits: int | None = None) -> "Program":
+    def of(
+        cls,
+        ring: Ring,
+        workload: Workload,
+        root: Node,
+        bits: int | None = None,
+        inputs: int | None = None,
+    ) -> "Program":
+        """`inputs` bounds operands that come unreduced, in place of the workload's ranges."""
         if bits is not None and integer(bits, "the word size") not in (16, 32):
             raise InputError(f"words have 16 or 32 bits, not {bits}")
-        program = cls(ring, small, bits)
+        program = cls(ring, workload, bits, root, inputs is not None)
         program.outside = {side: Array(ring.n, None) for side in "abc"}
         top = ring.q // 2 if ring.q % 2 else ring.q - 1
-        a, b = (
-            Contents(program.outside[side], np.full(ring.n, 1 if small and side == "b" else top))
-            for side in "ab"
+        for side, promise in workload.promises.items():
+            bound = np.full(ring.n, workload.word_bound(ring, side) if inputs is None else inputs)
+            program.operands[side] = Contents(program.outside[side], bound, promise.weight)
+        arithmetic = program._arithmetic(root, max(top, inputs or 0))
+        product = _Lowering(program, tree.debts(root)).node(
+            root, arithmetic, *program.operands.values()
         )
-        arithmetic = program._arithmetic(root, top)
-        product = _Lowering(program, tree.debts(root)).node(root, arithmetic, a, b)
         output = Copy("final reduction", ring.n, "centre" if ring.q % 2 else "positive")
         action = Action(output, arithmetic, program.outside["c"], (product.array,), top)
         program.parts["inverse"].append(action)
@@ -124,6 +142,12 @@ class Program:
         if self.bits not in (None, widest.bits):
             raise InputError(f"arithmetic modulo {widest.modulus} does not fit {self.bits} bits")
         return arithmetic_for(node.product.modulus, widest.bits, inputs)
+
+
+def _weight_after(one: Pass, arithmetic: Arithmetic, weight: int) -> int | None:
+    if any(isinstance(value, Add | Dot) for value in one.values):
+        return None
+    return weight * int(abs(one.matrix(arithmetic.modulus)).sum(axis=0).max())
 
 
 @dataclass
@@ -140,7 +164,8 @@ class _Lowering:
         *sources: Contents,
         into: Array | None = None,
     ) -> Contents:
-        result = Contents(into or Array(len(bound), arithmetic), bound)
+        weight = sources[0].weight if isinstance(work, Copy) else None
+        result = Contents(into or Array(len(bound), arithmetic), bound, weight)
         arrays = tuple(source.array for source in sources)
         self.program.parts[part].append(
             Action(work, arithmetic, result.array, arrays, result.worst)
@@ -155,7 +180,9 @@ class _Lowering:
             else:
                 scheduled, bound = schedule(operator, arithmetic, x.bound)
                 into = x.array if operator.in_place and x.array.arithmetic else None
+                weight = x.weight and _weight_after(operator, arithmetic, x.weight)
                 x = self.emit(part, scheduled, arithmetic, bound, x, into=into)
+                x = replace(x, weight=weight)
         return x
 
     def scale(self, part: str, factor: int, arithmetic: Arithmetic, x: Contents) -> Contents:
@@ -203,15 +230,20 @@ class _Lowering:
         ]
 
     def lift(self, node: Node, arithmetic: Arithmetic, a: Contents, b: Contents) -> Contents:
-        half, results = arithmetic.modulus // 2, []
+        half, results, program = arithmetic.modulus // 2, [], self.program
+        sizes = [np.minimum(x.bound, half) for x in (a, b)]
+        if not program.workload.is_plain and not program.unreduced:
+            # A range is one of residues, so it is tighter than the words where q is even.
+            [path] = (path for path, other in program.root.walk() if other is node)
+            residues = tree.operand_bounds(program.root, program.workload, path)
+            sizes = [np.minimum(*pair) for pair in zip(sizes, residues, strict=True)]
         for child in node.children:
-            inner = self.program._arithmetic(child, min(half, max(a.worst, b.worst)))
+            inner = program._arithmetic(child, max(int(size.max()) for size in sizes))
             operands = []
-            for part, x in ("forward_a", a), ("forward_b", b):
+            for part, x, size in zip(PARTS[:2], (a, b), sizes, strict=True):
                 centred = 2 * x.worst < arithmetic.modulus
                 copy = Copy("to the integers", len(x.bound), None if centred else "centre")
-                into = Array(len(x.bound), inner)
-                x = self.emit(part, copy, arithmetic, np.minimum(x.bound, half), x, into=into)
+                x = self.emit(part, copy, arithmetic, size, x, into=Array(len(x.bound), inner))
                 operands.append(x)
             results.append(self.node(child, inner, *operands))
         work = Recombine(tuple(child.product.modulus for child in node.children))
@@ -219,7 +251,8 @@ class _Lowering:
         return self.scale("inverse", self.debts[node], arithmetic, whole)
 
     def leaf(self, node: Node, arithmetic: Arithmetic, a: Contents, b: Contents) -> Contents:
-        product, column = node.product, prod(node.product.b_shape)
+        product = node.product
+        column = min(filter(None, [prod(product.b_shape), a.weight, b.weight]))
         wrapping = isinstance(arithmetic, WrappingArithmetic)
         if node.by_signs and b.worst > 1:
             signs = Copy("back to -1, 0 and 1", len(b.bound), "centre")
@@ -251,7 +284,7 @@ class _Lowering:
         bound = np.full(plain.c_size, worst)
         c = self.emit(
             "multiply",
-            Schoolbook(plain, lazy, node.by_signs),
+            Schoolbook(plain, lazy, node.by_signs, column),
             arithmetic,
             bound,
             *operands.values(),

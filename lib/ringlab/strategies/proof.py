@@ -12,9 +12,11 @@ from ringlab.operators.notation import typeset
 from ringlab.operators.products import Product
 from ringlab.report import Table, power
 from ringlab.rings.ring import Ring
+from ringlab.rings.samples import at_ends, random_operands, thinned
+from ringlab.rings.workload import Workload
 from ringlab.strategies import identity, tree
 from ringlab.strategies.tree import Node
-from ringlab.transforms.lift import largest_coefficient, too_small, with_modulus
+from ringlab.transforms.lift import too_small, with_modulus
 from ringlab.transforms.step import Lift, Step
 
 
@@ -81,19 +83,18 @@ def _prove_step(step: Step) -> str:
     return f"exact on {pairs:,} pairs of monomials, which decide all {everything:,}"
 
 
-def _prove_lift(step: Lift, a: Ints, b: Ints) -> str:
+def _prove_lift(step: Lift, one: int, terms: int) -> str:
     moduli = [child.modulus for child in step.children]
     if lcm(*moduli) != prod(moduli):
         raise _Wrong("its moduli are not coprime", runs=False)
     for child in step.children:
         if _definition(child) != _definition(with_modulus(step.parent, child.modulus)):
             raise _Wrong(f"{typeset(child)} is not the same product as {typeset(step.parent)}")
-    largest = largest_coefficient(step.parent, a, b)
+    largest, summed = one * terms, f" in a sum of {terms} products" * (terms > 1)
     if cause := too_small(moduli, largest):
-        raise _Wrong(cause)
-    return (
-        f"integer coefficients stay within ±{largest:,}, under half of {'·'.join(map(str, moduli))}"
-    )
+        raise _Wrong(f"{summed}, {cause}".lstrip(", "))
+    half = "·".join(map(str, moduli))
+    return f"integer coefficients{summed} stay within ±{largest:,}, under half of {half}"
 
 
 def _check_link(step: Step | Lift, wanted: Product) -> None:
@@ -105,12 +106,12 @@ def _check_link(step: Step | Lift, wanted: Product) -> None:
         raise _Wrong(cause, runs=fits)
 
 
-def _prove(step: Step | Lift | None, root: Node, small: bool, path: tree.Path) -> str:
+def _prove(step: Step | Lift | None, root: Node, workload: Workload, path: tree.Path) -> str:
     if isinstance(step, Step):
         return _prove_step(step)
     if isinstance(step, Lift):
-        return _prove_lift(step, *tree.operand_bounds(root, small, path))
-    if cause := tree.not_ternary(root, small, path):
+        return _prove_lift(step, tree.largest_product(root, workload, path), workload.columns)
+    if cause := tree.not_ternary(root, workload, path):
         raise _Wrong(cause)
     return "every coefficient of b is −1, 0 or 1 here"
 
@@ -123,38 +124,67 @@ def _definition(product: Product) -> object:
     return product.count, product.a_shape, product.b_shape, relations
 
 
-def _suspects(ring: Ring, small: bool, pair: tuple[int, int] | None) -> Iterator[tuple[str, Ints]]:
+def _suspects(
+    ring: Ring, workload: Workload, pair: tuple[int, int] | None
+) -> Iterator[tuple[str, Ints]]:
     """Operands that tend to show faults: monomials, constant extremes, then random ones."""
-    n, top = ring.n, ring.q // 2
-    b_top = 1 if small else top
+    n, promises, ranks = ring.n, (workload.a, workload.b), np.arange(ring.n)
+    units = np.array([[1 if promise.ends(ring.q)[1] else -1] for promise in promises])
     for i, j in dict.fromkeys(
         [pair or (0, 0), (0, 0), (1 % n, n - 1), (n // 2, n // 2), (n - 1,) * 2]
     ):
         if max(i, j) < n:
-            names = [power("x", e) if e else "1" for e in (i, j)]
-            yield "a = {} and b = {}".format(*names), np.equal.outer([i, j], np.arange(n)) * 1
-    extremes = centre(np.array([[top], [b_top]]), ring.q)
-    yield "all of a equal to {} and all of b to {}".format(*extremes[:, 0]), extremes.repeat(n, 1)
+            signs = ["−" * (unit < 0) for unit in units.ravel().tolist()]
+            names = [s + (power("x", e) if e else "1") for s, e in zip(signs, (i, j), strict=True)]
+            yield "a = {} and b = {}".format(*names), np.equal.outer([i, j], ranks) * units
+
+    def extreme(signs: Ints, ranks: Ints) -> Ints:
+        pairs = zip(promises, signs, strict=True)
+        rows = np.array([thinned(at_ends(ring, one, x), one, ranks) for one, x in pairs])
+        return np.array(
+            [centre(rows[0], ring.q), rows[1] if workload.small else centre(rows[1], ring.q)]
+        )
+
+    ones = np.ones((2, n), np.int64)
+    constant = "all of a equal to {} and all of b to {}".format(*extreme(ones, 0 * ranks)[:, 0])
+    if workload.a.weight or workload.b.weight:
+        yield f"{constant}, up from degree 0 as far as the weight allows", extreme(ones, ranks)
+        yield (
+            f"{constant}, down from the top as far as the weight allows",
+            extreme(ones, ranks[::-1]),
+        )
+    else:
+        yield constant, extreme(ones, ranks)
     random = np.random.default_rng(0)
-    for _ in range(4):
-        yield "extreme operands with random signs", extremes * random.choice([-1, 1], (2, n))
-        yield "random operands", random.integers(-abs(extremes), abs(extremes) + 1, (2, n))
+    for seed in range(4):
+        yield "extreme operands with random signs", extreme(random.choice([-1, 1], (2, n)), ranks)
+        yield "random operands", np.vstack(random_operands(ring, workload, 1, seed))
 
 
 def _search(
-    ring: Ring, small: bool, root: Node, pair: tuple[int, int] | None
+    ring: Ring, workload: Workload, root: Node, pair: tuple[int, int] | None
 ) -> Counterexample | None:
-    for description, (a, b) in _suspects(ring, small, pair):
-        got, expected = ring.representatives(tree.multiply(root, a, b)), ring.multiply(a, b)
+    terms = workload.columns
+    for description, (a, b) in _suspects(ring, workload, pair):
+        # As a kernel takes them: a wrong step may tell two representatives apart.
+        words = workload.representatives(ring, "a", a), workload.representatives(ring, "b", b)
+        left, right = (np.repeat(x[:, None], terms, axis=1) for x in words)
+        got = ring.representatives(tree.multiply(root, left, right, terms)[:, 0])
+        expected = ring.representatives(terms * ring.multiply(a, b))
+        where = description + f", in each of the {terms} products of a row" * (terms > 1)
         for at in np.flatnonzero(got != expected)[:1]:
             return Counterexample(
-                description, a.tolist(), b.tolist(), int(at), int(got[at]), int(expected[at])
+                where, a.tolist(), b.tolist(), int(at), int(got[at]), int(expected[at])
             )
     return None
 
 
-def verify(ring: Ring, small: bool, root: Node) -> Table:
-    """Prove every step for all operands, or raise `Refuted`."""
+def verify(ring: Ring, workload: Workload, root: Node) -> Table:
+    """Prove every step for all operands, or raise `Refuted`.
+
+    A step is bilinear, its dropped bits included, so it serves a sum of products as it does one.
+    Only a lift must have room for the sum.
+    """
     rows: list[dict[str, str]] = []
     wanted: dict[tree.Path, Product] = {(): ring.product}
     for path, node in root.walk():
@@ -166,9 +196,11 @@ def verify(ring: Ring, small: bool, root: Node) -> Table:
             if step:
                 _check_link(step, wanted[path])
                 wanted |= {(*path, i): child for i, child in enumerate(step.children)}
-            reason = _prove(step, root, small, path)
+            reason = _prove(step, root, workload, path)
         except _Wrong as wrong:
-            found = _search(ring, small, root, wrong.pair) if wrong.runs else None
+            found = _search(ring, workload, root, wrong.pair) if wrong.runs else None
             raise Refuted(f"Step {len(rows) + 1} ({name})", wrong.cause, found) from None
         rows.append({"step": name, "on": typeset(node.product), "proof": reason})
-    return Table(rows, f"Proved for all a and all {'ternary ' * small}b in {ring!r}")
+    if workload.is_plain:
+        return Table(rows, f"Proved for all a and all {'ternary ' * workload.small}b in {ring!r}")
+    return Table(rows, f"Proved for all operands in {ring!r}{workload.description}")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ringlab.errors import InputError
 from ringlab.report import excerpt
+from ringlab.rings.workload import Workload
 from ringlab.strategies import chains
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ _END = "end"
 def head(strategy: "Strategy") -> list[str]:
     """The lines that say what it is for."""
     lines = [f"ringlab strategy {VERSION}", f"ring: {strategy.ring.text}"]
+    if not strategy.workload.is_plain:
+        return [*lines, f"workload: {strategy.workload.text}"]
     return [*lines, f"small: {'yes' if strategy.small else 'no'}"]
 
 
@@ -43,6 +46,14 @@ def _field(line: str, name: str) -> str:
     return value.strip()
 
 
+def _workload(line: str) -> Workload:
+    if line.startswith("workload"):
+        return Workload.parse(_field(line, "workload"))
+    if (small := _field(line, "small")) not in ("yes", "no"):
+        raise InputError(f"small is yes or no, not {excerpt(small)}")
+    return Workload.of(small == "yes")
+
+
 def parse(kind: type["Strategy"], contents: str) -> "Strategy":
     """Blank lines, and those that start with #, are skipped."""
     numbered = ((i, line.strip()) for i, line in enumerate(contents.splitlines(), 1))
@@ -58,9 +69,7 @@ def parse(kind: type["Strategy"], contents: str) -> "Strategy":
     try:
         ring = kind(_field(line, "ring")).ring
         number, line = lines[2]
-        if (small := _field(line, "small")) not in ("yes", "no"):
-            raise InputError(f"small is yes or no, not {excerpt(small)}")
-        strategy = kind(ring, small == "yes")
+        strategy = kind(ring, _workload(line))
         for number, line in lines[3:-1]:  # noqa: B007
             strategy = chains.follow(strategy, line)
     except InputError as error:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,12 +12,15 @@ from ringlab.arithmetic.modular import Ints, centre
 from ringlab.operators import maps
 from ringlab.operators.division import Remainder
 from ringlab.operators.products import Product
+from ringlab.rings.workload import Workload
 from ringlab.transforms.embed import embed_plain
 from ringlab.transforms.fold import fold
-from ringlab.transforms.lift import recombine
+from ringlab.transforms.lift import largest_coefficient, recombine
 from ringlab.transforms.step import Lift, Step
 
 type Path = tuple[int, ...]
+
+BASE_PRODUCT = "base product"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +46,9 @@ class Node:
         for i, child in enumerate(self.children):
             yield from child.walk((*path, i))
 
+    def at(self, path: Path) -> "Node":
+        return self.children[path[0]].at(path[1:]) if path else self
+
     def leaves(self) -> list[tuple[Path, "Node"]]:
         return [(path, node) for path, node in self.walk() if node.step is None]
 
@@ -62,7 +70,7 @@ class Node:
         tree = self
         for path, leaf in self.leaves():
             if leaf.product.relations:
-                step = replace(embed_plain(leaf.product), name="base product")
+                step = replace(embed_plain(leaf.product), name=BASE_PRODUCT)
                 plain = replace(leaf, product=step.children[0])
                 tree = tree.grafted(path, Node(leaf.product, step, (plain,)))
         return tree
@@ -84,39 +92,75 @@ def portions(step: Step, side: str) -> list[slice]:
     return list(map(slice, [0, *ends], ends))
 
 
-def _bounds_down(step: Step | Lift, side: str, bound: Ints) -> list[Ints]:
-    """How large each child's operand can be once centred, entry by entry."""
+class _Size(NamedTuple):
+    """How large an operand can be once centred."""
+
+    entries: Ints
+    norm: int | None
+    """A bound on the sum of their sizes, where a weight gives a better one than they do."""
+
+
+def _size_after(operator: maps.Operator, modulus: int, size: _Size) -> _Size:
+    if isinstance(operator, Remainder):
+        return _Size(np.full(operator.outputs, modulus // 2), None)
+    # Floats are exact below 2⁵³, far above the cap.
+    matrix, norm = abs(operator.matrix(modulus)), size.norm
+    grown = matrix @ size.entries.astype(float)
+    if norm is not None:
+        grown = np.minimum(grown, matrix.max(axis=1).toarray().ravel() * float(norm))
+        norm *= int(matrix.sum(axis=0).max())
+    entries = np.minimum(grown, modulus // 2).astype(np.int64)
+    return _Size(entries, norm if norm is not None and norm < int(entries.sum()) else None)
+
+
+def _sizes_down(step: Step | Lift, side: str, size: _Size) -> list[_Size]:
     if isinstance(step, Lift):
-        return [np.minimum(bound, child.modulus // 2) for child in step.children]
-    half = step.modulus // 2
-    bound = np.full_like(bound, half) if step.shift else bound
+        return [_Size(np.minimum(size.entries, c.modulus // 2), size.norm) for c in step.children]
+    if step.shift:
+        size = _Size(np.full_like(size.entries, step.modulus // 2), None)
     for operator in operator_map(step, side):
-        if isinstance(operator, Remainder):
-            bound = np.full(operator.outputs, half)
-        else:
-            # Floats are exact below 2⁵³, far above the cap.
-            grown = abs(operator.matrix(step.modulus)) @ bound.astype(float)
-            bound = np.minimum(grown, half).astype(np.int64)
-    return [bound[portion] for portion in portions(step, side)]
+        size = _size_after(operator, step.modulus, size)
+    return [_Size(size.entries[portion], size.norm) for portion in portions(step, side)]
 
 
-def operand_bounds(root: Node, small: bool, path: Path) -> tuple[Ints, Ints]:
-    """How large the two centred operands can be at a place in the tree, entry by entry."""
-    half, node = root.product.modulus // 2, root
-    a, b = np.full(root.product.a_size, half), np.full(root.product.b_size, 1 if small else half)
+def _size_at(root: Node, workload: Workload | bool, side: str, path: Path) -> _Size:
+    promise, node = Workload.of(workload).promises[side], root
+    top = promise.magnitude(root.product.modulus)
+    found = _Size(np.full(size(root.product, side), top), promise.weight and promise.weight * top)
     for i in path:
         assert node.step is not None
-        a, b = _bounds_down(node.step, "a", a)[i], _bounds_down(node.step, "b", b)[i]
-        node = node.children[i]
-    return a, b
+        found, node = _sizes_down(node.step, side, found)[i], node.children[i]
+    return found
 
 
-def not_ternary(root: Node, small: bool, path: Path) -> str | None:
+def operand_bounds(root: Node, workload: Workload | bool, path: Path) -> tuple[Ints, Ints]:
+    """How large the two centred operands can be at a place in the tree, entry by entry."""
+    return _size_at(root, workload, "a", path).entries, _size_at(root, workload, "b", path).entries
+
+
+def largest_product(root: Node, workload: Workload | bool, path: Path) -> int:
+    """A bound on one product at a place in the tree, over the integers."""
+    a, b = (_size_at(root, workload, side, path) for side in "ab")
+    return largest_coefficient(root.at(path).product, a.entries, b.entries, (a.norm, b.norm))
+
+
+def room(root: Node, workload: Workload | bool) -> dict[Path, tuple[int, int]]:
+    """For each lift, a bound on one integer product, and how many of them it can sum."""
+    found = {}
+    for path, node in root.walk():
+        if isinstance(node.step, Lift):
+            one = max(1, largest_product(root, workload, path))
+            found[path] = one, (prod(c.modulus for c in node.step.children) - 1) // 2 // one
+    return found
+
+
+def not_ternary(root: Node, workload: Workload, path: Path) -> str | None:
     """Why b may be other than −1, 0 or 1 at this place; None if it cannot be."""
-    largest = int(operand_bounds(root, small, path)[1].max())
+    largest = int(_size_at(root, workload, "b", path).entries.max())
     if largest <= 1:
         return None
-    cause = "the steps before have mixed its coefficients" if small else "small=True is not set"
+    mixed = "the steps before have mixed its coefficients"
+    cause = mixed if workload.small else "small=True is not set"
     return f"adding by signs needs a ternary b, and here it can reach {largest}, as {cause}"
 
 
@@ -195,6 +239,12 @@ def base_products(tree: Node, a: Sequence[Ints], b: Sequence[Ints]) -> list[Ints
     return results
 
 
-def multiply(tree: Node, a: Ints, b: Ints) -> Ints:
-    """Run the tree on vectors, or on matrices with an operand in each column; centred."""
-    return backward(tree, base_products(tree, forward(tree, "a", a), forward(tree, "b", b)))
+def multiply(tree: Node, a: Ints, b: Ints, terms: int = 1) -> Ints:
+    """Run the tree on vectors, or on matrices with an operand in each column; centred.
+
+    With `terms`, that many products in a row are summed at the leaves, and go back as one.
+    """
+    results = base_products(tree, forward(tree, "a", a), forward(tree, "b", b))
+    if terms > 1:
+        results = [y.reshape(len(y), -1, terms).sum(axis=2) for y in results]
+    return backward(tree, results)

@@ -210,6 +210,21 @@ class Host:
         stack = self._stack(Call("polymul", ["c", "a", "b"]), memory)
         return self._measurement(whole, stack, dict(zip(_PARTS, parts, strict=True)), repeats)
 
+    def measure_calls(
+        self, whole: Call, parts: Mapping[str, tuple[Call, int]], buffers: Buffers
+    ) -> Measurement:
+        """The same for any call that makes each of these other calls so many times."""
+        memory = {name: _placed(array) for name, array in buffers.items()}
+        calls, counts = zip((whole, 1), *parts.values(), strict=True)
+        timers = [Timer(self._library, self._packed(call, memory)) for call in calls]
+        samples: list[list[float]] = []
+        end = self._library.ringlab_nanoseconds() + _BUDGET_NANOSECONDS
+        while len(samples) < 5 or self._library.ringlab_nanoseconds() < end:
+            samples.append([timer() for timer in timers])
+        times, *shares = np.transpose(np.multiply(samples, counts))
+        stack = self._stack(whole, memory)
+        return self._measurement(times, stack, dict(zip(parts, shares, strict=True)))
+
     def _measurement(
         self, times: NDArray[Any], stack: int | None, parts: Buffers, repeats: int = 1
     ) -> Measurement:

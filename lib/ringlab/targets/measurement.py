@@ -35,6 +35,8 @@ class Measurement:
     kernel: str = ""
     ring: str = ""
     small: bool = False
+    workload: str = ""
+    """The ranges, weights and shape, where there is more to say than `small`."""
     stored: str = ""
     """Empty if measured just now; otherwise why a stored figure stands in."""
     functions: dict[str, int | float] = field(default_factory=dict)
@@ -77,7 +79,8 @@ class Measurement:
             "code, bytes": self.code,
             "tables, bytes": self.tables,
         }
-        subject = " for ".join(filter(None, [self.kernel, self.ring])) + ", ternary b" * self.small
+        operands = f" ({self.workload})" if self.workload else ", ternary b" * self.small
+        subject = " for ".join(filter(None, [self.kernel, self.ring])) + operands
         conditions = "; ".join(filter(None, [self.machine, self.compiler, self.flags]))
         return Table(
             ({"figure": name, "value": value} for name, value in figures.items()),

@@ -1,5 +1,6 @@
 """Lifting: compute over the integers, by way of moduli that are kinder than q."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 from math import gcd, prod
@@ -17,8 +18,20 @@ from ringlab.transforms.fold import is_dense
 from ringlab.transforms.step import Lift
 
 
-def largest_coefficient(product: Product, a: Ints, b: Ints) -> int:
-    """A bound on the product over the integers, for operands bounded entry by entry."""
+def _largest_window(places: Ints, sizes: Any, width: int) -> int:
+    """The largest sum of the sizes at `width` places in a row."""
+    order = np.argsort(places)
+    places, sums = places[order], np.concatenate([[0], np.cumsum(sizes[order])])
+    return int((sums[np.searchsorted(places, places + width)] - sums[:-1]).max(initial=0))
+
+
+def largest_coefficient(
+    product: Product, a: Ints, b: Ints, norms: Sequence[int | None] = (None, None)
+) -> int:
+    """A bound on the product over the integers, for operands bounded entry by entry.
+
+    `norms` bound the sum of the sizes of each operand's coefficients, as a weight does.
+    """
     if is_dense(product):
         raise NotApplicable(
             f"over the integers, reduction in {typeset(product)} lets coefficients explode; "
@@ -33,7 +46,15 @@ def largest_coefficient(product: Product, a: Ints, b: Ints) -> int:
     bounds = np.zeros(product.c_size, object)
     sizes = np.abs(terms.coefficient) * full[terms.row % len(full)]
     np.add.at(bounds, terms.positions(product.c_shape), sizes)
-    return int(bounds.max())
+    found = [int(bounds.max())]
+    # One coefficient meets the other operand in a window of monomials, and only those reach c.
+    places = terms.positions(product.c_shape) * 2 * len(full) + terms.row % len(full)
+    for norm, other, shape in zip(norms, (b, a), (product.b_shape, product.a_shape), strict=True):
+        if norm is not None:
+            width = int(np.ravel_multi_index([n - 1 for n in shape], product.full_shape)) + 1
+            window = _largest_window(places, np.abs(terms.coefficient), width)
+            found.append(norm * int(other.max()) * window)
+    return min(found)
 
 
 def too_small(moduli: list[int], largest: int) -> str | None:
@@ -56,16 +77,16 @@ def with_modulus(product: Product, modulus: int) -> Product:
     return replace(product, modulus=modulus, variables=variables)
 
 
-def lift(product: Product, moduli: list[int], a: Ints, b: Ints, strict: bool) -> Lift:
-    """Multiply modulo each of `moduli`. The operands are bounded by `a` and `b`, once centred."""
+def lift(product: Product, moduli: list[int], largest: int, ternary: bool, strict: bool) -> Lift:
+    """Multiply modulo each of `moduli`, which must hold the integers up to ±largest."""
     if not moduli:
         raise NotApplicable("lifting needs at least one modulus")
     for m, n in combinations(moduli, 2):
         if gcd(m, n) > 1 or m * n % 2 == 0:
             raise NotApplicable(f"the moduli must be odd and coprime, and {m} and {n} are not")
-    cause = too_small(moduli, largest_coefficient(product, a, b))
+    cause = too_small(moduli, largest)
     if cause and strict:
-        advice = "take a larger one or add another" + ", or make b ternary" * bool(b.max() > 1)
+        advice = "take a larger one or add another" + ", or make b ternary" * (not ternary)
         raise NotApplicable(f"{cause}; {advice}")
     name = "lift" if len(moduli) == 1 else f"lift, {len(moduli)} moduli"
     return Lift(name, product, tuple(with_modulus(product, m) for m in moduli))

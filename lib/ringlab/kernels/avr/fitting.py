@@ -12,11 +12,11 @@ _FRAMES = 400
 """Bytes for saved registers and small variables, and for the gaps between buffers."""
 
 
-def fitted(source: Source, ring: Ring) -> Source:
-    """The source, if a call and its three buffers have room. Portable C gets wide products of
-    constant time, in place of the compiler's.
+def fitted(source: Source, ring: Ring, polynomials: int = 3) -> Source:
+    """The source, if a call and the polynomials of c, a and b have room. Portable C gets wide
+    products of constant time, in place of the compiler's.
     """
-    buffers = 3 * (ring.n + source.tail) * coefficient_type(ring).itemsize
+    buffers = polynomials * (ring.n + source.tail) * coefficient_type(ring).itemsize
     if buffers + source.stack + _FRAMES > len(RAM):
         raise TooLarge(
             f"this kernel is too large for 16 kB, the RAM of the ATmega1284: it keeps "

@@ -127,7 +127,7 @@ def _stages(strategy: Strategy, program: Program) -> list[Stage]:
 
 def portable(strategy: Strategy) -> Source:
     """The strategy in standard C."""
-    program, unit = Program.of(strategy.ring, strategy.small, strategy.tree), Unit()
+    program, unit = Program.of(strategy.ring, strategy.workload, strategy.tree), Unit()
     fixed = {array: side for side, array in program.outside.items()}
     layouts = {}
     for side, leaves in program.leaves.items():

@@ -26,7 +26,7 @@ NAMED = [
     *ours_vector.NAMED,
     *ours_wrapping.NAMED,
     *ours_avr.NAMED,
-    Named("general", None, False, "any ring", lambda s: general(s.ring, s.small)),
+    Named("general", None, False, "any ring", lambda s: general(s.ring, s.workload)),
 ]
 
 __all__ = ["NAMED", "Named"]

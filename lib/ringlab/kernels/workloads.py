@@ -1,0 +1,140 @@
+"""What a workload adds to any kernel: its promises in the header, and a matrix times a vector."""
+
+import copy
+import re
+import textwrap
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.kernels.source import Source, coefficient_type, comment, most_terms
+from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
+from ringlab.strategies import tree
+from ringlab.strategies.strategy import Strategy
+from ringlab.targets.cache import native
+from ringlab.targets.host import Host
+from ringlab.targets.library import ALIGNMENT, Buffers, Call, Library
+from ringlab.targets.measurement import Measurement
+
+MATRIX = Call("polymul_matrix", "cab")
+
+_BEFORE = "/* The same in parts"
+_PARTS = {
+    "forward_b": ("b_hat", "b"),
+    "forward_a": ("a_hat", "a"),
+    "multiply": ("c_hat", "a_hat", "b_hat"),
+    "accumulate": ("c_hat", "a_hat", "b_hat"),
+    "inverse": ("c", "c_hat"),
+}
+
+
+def widened(strategy: Strategy) -> Strategy | None:
+    """The same chain for any a, and any b or any ternary one, which is what tuned code serves.
+
+    None if code for those would not do: it is proved for as many of their products as a lift can
+    sum, and the workload's sums must stay within that.
+    """
+    root, workload, wide = strategy.tree, strategy.workload, Workload.of(strategy.small)
+    if workload.is_plain:
+        return strategy
+    needed = tree.room(root, workload)
+    for path, (one, terms) in tree.room(root, wide).items():
+        if workload.columns * needed[path][0] > one * terms:
+            return None
+    if any(leaf.by_signs and tree.not_ternary(root, wide, path) for path, leaf in root.leaves()):
+        return None
+    other = copy.copy(strategy)
+    other.workload = wide
+    return other
+
+
+def stride(ring: Ring, tail: int) -> int:
+    """How many entries lie between the starts of two polynomials of a matrix."""
+    length = ring.n + tail
+    return length + -length % (ALIGNMENT // coefficient_type(ring).itemsize)
+
+
+def _note(text: str) -> str:
+    return comment(textwrap.fill(text, 94))
+
+
+def _promises(strategy: Strategy, tail: int) -> str:
+    ring, workload, lines = strategy.ring, strategy.workload, []
+    for side, promise in workload.promises.items():
+        limits = (
+            dict(zip(("MIN", "MAX"), promise.ends(ring.q), strict=True)) if promise.span else {}
+        )
+        limits |= {"WEIGHT": promise.weight} if promise.weight else {}
+        lines += (f"#define POLYMUL_{side.upper()}_{k} ({v})" for k, v in limits.items())
+    if lines:
+        note = (
+            "The caller promises more: each coefficient is the residue of a value from MIN to "
+            "MAX, and at most WEIGHT of a polynomial's are not zero. Nothing checks it, and other "
+            "operands may give a wrong product."
+        )
+        lines = [_note(note), *lines, ""]
+    if workload.is_matrix:
+        note = (
+            "c = a * b for a matrix a, row after row, and vectors b and c. A polynomial starts "
+            "every POLYMUL_STRIDE entries, and each is as polymul wants it."
+        )
+        lines += [
+            f"#define POLYMUL_ROWS {workload.rows}",
+            f"#define POLYMUL_COLUMNS {workload.columns}",
+            f"#define POLYMUL_STRIDE {stride(ring, tail)}",
+            "",
+            _note(note),
+            "void polymul_matrix(polymul_t *c, const polymul_t *a, const polymul_b_t *b);",
+            "",
+        ]
+    return "\n".join([*lines, _BEFORE])
+
+
+def stated(source: Source, strategy: Strategy) -> Source:
+    """The source with the workload in its header, and with `polymul_matrix` if it has a shape."""
+    workload, header = strategy.workload, source.files["polymul.h"]
+    if workload.is_plain:
+        return source
+    header = header.replace(_BEFORE, _promises(strategy, source.tail))
+    # Code for wider operands has its own count, which holds here too.
+    own = int(re.findall(r"POLYMUL_TERMS (\d+)", header)[0])
+    terms = max(own, min(workload.columns, most_terms(strategy)))
+    header = header.replace(f"POLYMUL_TERMS {own}", f"POLYMUL_TERMS {terms}")
+    files = source.files | {"polymul.h": header}
+    if not workload.is_matrix:
+        return replace(source, files=files)
+    held = source.layouts["c_hat"].itemsize + workload.columns * source.layouts["b_hat"].itemsize
+    return replace(source, files=files | native("portable/matrix.c"), stack=source.stack + held)
+
+
+def buffers(source: Source, strategy: Strategy, a: Ints, b: Ints) -> dict[str, NDArray[Any]]:
+    """c, a and b of `polymul_matrix`, from the matrix's entries and the vector's as rows."""
+    ring = strategy.ring
+    padding = [(0, 0), (0, stride(ring, source.tail) - ring.n)]
+    rows = {"c": np.zeros((strategy.workload.rows, ring.n)), "a": a, "b": b}
+    return {name: np.pad(x.astype(coefficient_type(ring)), padding) for name, x in rows.items()}
+
+
+def _counts(workload: Workload) -> Mapping[str, int]:
+    rows, columns = workload.rows, workload.columns
+    counts = columns, rows * columns, rows, rows * (columns - 1), rows
+    return {part: count for part, count in zip(_PARTS, counts, strict=True) if count}
+
+
+def measure(library: Library, workload: Workload, given: Buffers) -> Measurement:
+    """One whole call of `polymul_matrix`, given its buffers and room for transformed values."""
+    if isinstance(library, Host):
+        parts = {
+            part: (Call(f"polymul_{part}", _PARTS[part]), count)
+            for part, count in _counts(workload).items()
+        }
+        return library.measure_calls(MATRIX, parts, given)
+    [found] = library.observe([MATRIX], {name: given[name] for name in MATRIX.buffers}).costs
+    stages = {name.removeprefix("polymul_"): cycles for name, cycles in found.stages.items()}
+    stages["calls"] = stages.pop("matrix")
+    return replace(found, stages=stages)

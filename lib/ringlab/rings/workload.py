@@ -1,0 +1,222 @@
+"""What is promised of the operands, and how many products are summed."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints, centre, integer
+from ringlab.errors import InputError
+from ringlab.report import excerpt
+from ringlab.rings.ring import Ring
+
+MOST_ROWS = 64
+"""And as many columns."""
+
+_NUMBER = r"\s*([-+]?[0-9]{1,30})\s*"
+_FIELDS = "a", "a_weight", "b", "b_weight", "shape"
+
+
+@dataclass(frozen=True)
+class Promise:
+    """One operand: its coefficients lie in `span` modulo q, and at most `weight` are not zero."""
+
+    span: tuple[int, int] | None = None
+    weight: int | None = None
+
+    @property
+    def ternary(self) -> bool:
+        return self.span is not None and max(map(abs, self.span)) <= 1
+
+    def ends(self, q: int) -> tuple[int, int]:
+        """The least and the greatest value. A span that holds every residue is the centred one."""
+        whole = self.span is None or self.span[1] - self.span[0] >= q
+        return (-(q // 2), q // 2) if whole or self.span is None else self.span
+
+    def magnitude(self, q: int) -> int:
+        """A bound on a centred coefficient."""
+        return min(q // 2, max(map(abs, self.ends(q))))
+
+    def terms(self, n: int) -> int:
+        """How many of n coefficients can be other than zero."""
+        return n if self.weight is None else min(n, self.weight)
+
+    def broken(self, q: int, rows: Ints) -> Any:
+        """Which of these rows of residues break the promise."""
+        low, high = self.ends(q)
+        outside = self.span is not None and ((rows - low) % q > high - low).any(axis=1)
+        return outside | (self.weight is not None and np.count_nonzero(rows, axis=1) > self.weight)
+
+    def breach(self, q: int, row: Ints) -> tuple[int, str]:
+        """The first position at which such a row does so, and what was promised."""
+        low, high = self.ends(q)
+        for position in np.flatnonzero((row - low) % q > high - low)[:1]:
+            return int(position), f"coefficients in {low}..{high} modulo {q}"
+        present = np.flatnonzero(row)
+        found = f"{len(present)} coefficients are not zero"
+        return int(present[self.weight]), f"a weight of at most {self.weight}, and {found}"
+
+    def __str__(self) -> str:
+        words = ["in {}..{}".format(*self.span)] if self.span else []
+        return " ".join(words + [f"of weight at most {self.weight}"] * (self.weight is not None))
+
+
+def _pair(value: Any, separator: str, what: str, example: str) -> tuple[int, int]:
+    found = isinstance(value, str) and re.fullmatch(_NUMBER + separator + _NUMBER, value)
+    if found:
+        return int(found[1]), int(found[2])
+    if not isinstance(value, tuple | list) or len(value) != 2:
+        raise InputError(f"{what} is written as {example}, not {excerpt(value)}")
+    return integer(value[0], what), integer(value[1], what)
+
+
+def _span(value: Any, side: str) -> tuple[int, int] | None:
+    what = f"the range of {side}"
+    if value is None:
+        return None
+    if isinstance(value, str):
+        value = value.replace("−", "-")
+        value = int(one[1]) if (one := re.fullmatch(f"±?{_NUMBER}", value)) else value
+    if hasattr(value, "__index__"):
+        size = integer(value, what, least=1)
+        return -size, size
+    low, high = _pair(value, r"\.\.", what, "-2..2 or (-2, 2), or as 2 for the same")
+    if low >= high:
+        raise InputError(f"{what} must run from a lower to a higher value, not {low}..{high}")
+    if not low <= 0 <= high:
+        raise InputError(f"{what} must hold 0, as missing coefficients do; {low}..{high} does not")
+    return low, high
+
+
+def _weight(value: Any, side: str) -> int | None:
+    if isinstance(value, str) and re.fullmatch(_NUMBER, value):
+        value = int(value)
+    return None if value is None else integer(value, f"the weight of {side}", least=1)
+
+
+@dataclass(frozen=True, init=False)
+class Workload:
+    """The operands that a strategy must serve, and the shape in which it multiplies them.
+
+    `a` and `b` are ranges modulo q: 2, (-2, 2) and "-2..2" are the same. A weight is the most
+    coefficients that are not zero. With `shape=(rows, columns)`, a is a matrix of polynomials and
+    b a vector, and the products of a row are summed before they are transformed back.
+    """
+
+    a: Promise
+    b: Promise
+    rows: int
+    columns: int
+
+    def __init__(
+        self,
+        a: Any = None,
+        b: Any = None,
+        *,
+        a_weight: Any = None,
+        b_weight: Any = None,
+        shape: Any = None,
+    ) -> None:
+        shape = _pair((1, 1) if shape is None else shape, "[x×X]", "a shape", "3x2 or (3, 2)")
+        if not 1 <= min(shape) <= max(shape) <= MOST_ROWS:
+            raise InputError(
+                f"a matrix has 1 to {MOST_ROWS} rows and columns, not {shape[0]}x{shape[1]}"
+            )
+        self.__dict__.update(
+            a=Promise(_span(a, "a"), _weight(a_weight, "a")),
+            b=Promise(_span(b, "b"), _weight(b_weight, "b")),
+            rows=shape[0],
+            columns=shape[1],
+        )
+
+    @classmethod
+    def of(cls, given: "Workload | bool | None", small: bool = False) -> "Workload":
+        """True stands for a ternary b and False for any operands. `small` adds the former."""
+        if isinstance(given, str | tuple | list | dict):
+            raise InputError(f"a workload is made by Workload(…), and {excerpt(given)} is none")
+        if not isinstance(given, Workload):
+            return _TERNARY if given or small else _ANY
+        if not small or given.small:
+            return given
+        if given.b.span:
+            raise InputError(f"small promises a b in -1..1, and the workload one {given.b}")
+        return cls(**given._arguments() | {"b": 1})
+
+    @classmethod
+    def parse(cls, text: str) -> "Workload":
+        """Read `text` back."""
+        pairs = [word.partition("=")[::2] for word in text.split() if word != "any"]
+        if not text.strip() or len(dict(pairs).keys() & _FIELDS) != len(pairs):
+            raise InputError(
+                f"a workload reads “a=-2..2 b=-1..1 b_weight=39 shape=3x3”, not {excerpt(text)}"
+            )
+        return cls(**dict(pairs))
+
+    def _arguments(self) -> dict[str, Any]:
+        shape = (self.rows, self.columns) if self.is_matrix else None
+        values = self.a.span, self.a.weight, self.b.span, self.b.weight, shape
+        return {name: value for name, value in zip(_FIELDS, values, strict=True) if value}
+
+    @property
+    def text(self) -> str:
+        """As a file or a cache holds it: a=-2..2 b=-1..1 b_weight=39 shape=3x3."""
+        forms = {"a": "{0[0]}..{0[1]}", "b": "{0[0]}..{0[1]}", "shape": "{0[0]}x{0[1]}"}
+        words = (f"{k}={forms.get(k, '{}').format(v)}" for k, v in self._arguments().items())
+        return " ".join(words) or "any"
+
+    @property
+    def small(self) -> bool:
+        """Whether b is −1, 0 or 1."""
+        return self.b.ternary
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it says no more than `small` can."""
+        return self in (_ANY, _TERNARY)
+
+    @property
+    def is_matrix(self) -> bool:
+        return self.rows * self.columns > 1
+
+    @property
+    def description(self) -> str:
+        """What follows a ring's name, such as ", with a ternary b"."""
+        if self.is_plain:
+            return ", with a ternary b" * self.small
+        parts = [f"{side} {one}" for side, one in self.promises.items() if str(one)]
+        shape = f", a {self.rows}×{self.columns} matrix times a vector" * self.is_matrix
+        return shape + f", with {' and '.join(parts)}" * bool(parts)
+
+    @property
+    def promises(self) -> dict[str, Promise]:
+        return {"a": self.a, "b": self.b}
+
+    def magnitudes(self, ring: Ring) -> tuple[int, int]:
+        """Bounds on the centred coefficients of a and of b."""
+        return self.a.magnitude(ring.q), self.b.magnitude(ring.q)
+
+    def largest(self, ring: Ring) -> int:
+        """A bound on a row's sum of plain integer products, and so also modulo x^n ± 1."""
+        a, b = self.magnitudes(ring)
+        return self.columns * min(self.a.terms(ring.n), self.b.terms(ring.n)) * a * b
+
+    def representatives(self, ring: Ring, side: str, values: Ints) -> Ints:
+        """An operand as kernels take it: as the ring has it, but a ternary b as −1, 0 and 1."""
+        if side == "b" and self.small:
+            return np.where(values % ring.q == 1, 1, centre(values, ring.q))
+        return ring.representatives(values)
+
+    def word_bound(self, ring: Ring, side: str) -> int:
+        """A bound on those representatives."""
+        promise = self.promises[side]
+        if ring.q % 2 or (side == "b" and self.small):
+            return promise.magnitude(ring.q)
+        low, high = promise.ends(ring.q)
+        return ring.q - 1 if low < 0 else high
+
+    def __repr__(self) -> str:
+        return f"Workload({', '.join(f'{k}={v}' for k, v in self._arguments().items())})"
+
+
+_ANY, _TERNARY = Workload(), Workload(b=1)
