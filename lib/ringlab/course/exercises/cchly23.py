@@ -9,7 +9,7 @@ _PRODUCTS = {"T5": 9, "T4": 7, "T3": 5, "K3": 6, "K2": 3}
 
 def leaves(random: Random) -> Exercise:
     first, second = random.choice(["T5", "T4"]), random.choice(["T3", "K3"])
-    halvings = random.randint(1, 3)
+    halvings = random.randint(2, 3)
     top = _PRODUCTS[first] * _PRODUCTS[second]
     ways = int(first[1]) * 3 * 2**halvings
     return Exercise(
