@@ -39,7 +39,10 @@ def run(job: Job) -> dict[Row, Costs]:
             return {row: measured.signed(rows[row], rows[row].measure())}
     except TooLarge:
         return {}
-    kernels = {row: copy.built for row, copy in rows.items() if isinstance(copy, KernelRow)}
+    rivals = {row: copy for row, copy in rows.items() if isinstance(copy, KernelRow)}
+    for copy in rivals.values():
+        copy.check()
+    kernels = {row: copy.built for row, copy in rivals.items()}
     return {row: measured.signed(rows[row], {"polymul": m}) for row, m in race(kernels, 15).items()}
 
 
@@ -88,7 +91,7 @@ def main() -> None:
     parser.add_argument(
         "words",
         nargs="*",
-        help='only rows with all these: "kem", "kernel", names, targets, variants',
+        help='only rows with all these: "kem", "kernel", "division", names, targets, variants',
     )
     parser.add_argument("--changed", action="store_true", help="only rows whose sources changed")
     options = parser.parse_args()
@@ -105,6 +108,8 @@ def main() -> None:
         wanted = (row for row in rows if words <= row.words)
         jobs = jobs_for(wanted, lambda row: options.changed or str(row) in done)
         _measure(title, jobs, at_once, whole)
+    if words <= {"division", "avr"}:
+        measured.store_division()
     if whole:
         PROGRESS.unlink(missing_ok=True)
         print(f"The meter runs {meter_speed() / 1e6:.0f} million instructions a processor second")

@@ -1,17 +1,25 @@
 """The rows of data/measured/: which there are, and how each is built, measured and stored."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
+import numpy as np
+
 from ringlab import Fault, Kernel, Ring
+from ringlab.course.division import remainders
 from ringlab.kem import Kem, record_seed, schemes
 from ringlab.kem import stored as stored_kems
 from ringlab.kem.scheme import Choice
 from ringlab.kem.stored import Costs
 from ringlab.kernels import catalogue, stored
+from ringlab.papers.cdg19 import DIVISION
+from ringlab.rings.samples import extreme_operands, random_operands
 from ringlab.strategies.named import NAMED
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
+from ringlab.targets.measurement import Measurement
+from ringlab.targets.tools import AVR_CC
 
 _ALL_KERNELS = "host", "cortex-m4"
 """Elsewhere, portable C gets a row only if the ring has no tuned kernel for any operands."""
@@ -37,7 +45,17 @@ class KernelRow:
     def built(self) -> Kernel:
         return Kernel.named(self.ring, self.name, self.target, self.small)
 
+    def check(self) -> None:
+        """No figure is stored for code that gives a wrong product."""
+        ring = Ring(self.ring)
+        if self.name != PRODUCT_FORM.name:
+            both = random_operands(ring, self.small, 1), extreme_operands(ring, self.small)
+            a, b = (np.vstack([random, extreme[:4]]) for random, extreme in zip(*both, strict=True))
+            if not np.array_equal(self.built(a, b), list(map(ring.multiply, a, b))):
+                raise Fault(f"{self.built!r} gives a wrong product")
+
     def measure(self) -> Costs:
+        self.check()
         return {"polymul": self.built.measure()}
 
 
@@ -113,3 +131,18 @@ def write(rows: Mapping[Row, Costs]) -> None:
     """Rows that no longer exist are dropped."""
     stored.write(rows[row]["polymul"] for row in kernel_rows() if row in rows)
     stored_kems.write({(row.name, row.choice): rows[row] for row in kem_rows() if row in rows})
+
+
+def store_division() -> None:
+    """The times of the library's division by 3 on the chip of CDG19's Table 1."""
+    routine, flags = "__udivmodhi4", "-O2"
+    times = Counter(remainders("attiny45", flags, function=routine).cycles)
+    unmetered = dict.fromkeys(["instructions", "stack", "static", "code", "tables"])
+    common = unmetered | {"target": "avr", "basis": "simulated", "kernel": routine, "stages": {}}
+    common |= {"machine": "ATtiny45, on libsimavr", "compiler": AVR_CC.version(), "flags": flags}
+    common |= {"error": "The count is exact, from the first instruction through `ret`."}
+    rows = (
+        common | dict.fromkeys(["cycles", "minimum", "median", "maximum"], cycles) | {"calls": n}
+        for cycles, n in sorted(times.items())
+    )
+    stored.write(map(Measurement.from_dict, rows), DIVISION)

@@ -8,7 +8,7 @@ import pytest
 import bench
 import measured
 import sample
-from ringlab.errors import TooLarge
+from ringlab.errors import Fault, TooLarge
 
 ROWS = [*measured.kernel_rows(), *measured.kem_rows()]
 STORED = measured.read()
@@ -50,6 +50,13 @@ def test_a_changed_source_or_count_is_noticed():
     slower = replace(cost, cycles=cost.cycles + 1)
     assert list(sample.changes({"polymul": slower}, STORED[row]))
     assert not list(sample.changes({"polymul": replace(slower, compiler="other")}, STORED[row]))
+
+
+def test_the_bench_stores_no_figure_for_a_wrong_product():
+    row = measured.KernelRow("general", "kyber768", "host", False)
+    vars(row)["built"] = lambda a, b: a
+    with pytest.raises(Fault, match="wrong product"):
+        row.measure()
 
 
 def test_a_resumed_bench_measures_only_what_is_left():

@@ -1,10 +1,14 @@
-"""Every named strategy, on every ring that it serves."""
+"""Every named strategy is proved on every ring that it serves, and compiled for one of them.
+
+The bench checks the product of each kernel that it stores, and test_measured.py that those are
+today's sources.
+"""
 
 import numpy as np
 import pytest
 
 from oracle import assert_multiplies, operands
-from ringlab import Kernel, Ring
+from ringlab import Kernel, Ring, Strategy
 from ringlab.kernels import catalogue, stored
 from ringlab.strategies.named import NAMED
 
@@ -13,6 +17,7 @@ CASES = [
     for named in NAMED
     for ring in named.rings or ["sntrup761"]
 ]
+FIRST = list({case.values[0].name: case for case in reversed(CASES)}.values())[::-1]
 TUNED = [
     pytest.param(named, ring, small, id=f"{case.id}-{small}")
     for case in CASES
@@ -21,6 +26,8 @@ TUNED = [
     for small in [named.small or not catalogue.is_tuned(named.name, ring, "cortex-m4", False)]
     if catalogue.is_tuned(named.name, ring, "cortex-m4", small)
 ]
+# Each design, with the first ring of odd and of even q that it is tuned for.
+TUNED = list({(c.values[0].name, c.values[1].q % 2): c for c in reversed(TUNED)}.values())[::-1]
 
 
 def assert_stages_hold(kernel, a, b):
@@ -30,9 +37,14 @@ def assert_stages_hold(kernel, a, b):
 
 
 @pytest.mark.parametrize(("named", "ring"), CASES)
-def test_it_is_proved_and_its_c_gives_sages_product(named, ring):
+def test_it_is_proved(named, ring):
+    strategy = named.chain(Strategy(ring, named.small))
+    assert len(strategy.verify().rows) >= len(strategy.steps)
+
+
+@pytest.mark.parametrize(("named", "ring"), FIRST)
+def test_its_code_for_the_host_gives_sages_product(named, ring):
     kernel = Kernel.named(ring, named.name, small=named.small)
-    assert len(kernel.strategy.verify().rows) >= len(kernel.strategy.steps) > 0
     a, b = operands(ring, named.small)
     assert_multiplies(kernel, ring, a, b)
     assert_stages_hold(kernel, a[2:4], b[2:4])
