@@ -6,11 +6,23 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from ringlab.cli import check, doctor, export, kem, kernels, measure, multiply, plan, terminal
+from ringlab.cli import (
+    check,
+    compare,
+    doctor,
+    export,
+    init,
+    kem,
+    kernels,
+    measure,
+    multiply,
+    plan,
+    terminal,
+)
 from ringlab.errors import Fault, RinglabError
 from ringlab.strategies import Refuted
 
-_COMMANDS = doctor, kernels, multiply, measure, export, plan, kem, check
+_COMMANDS = doctor, kernels, multiply, measure, export, plan, kem, check, compare, init
 _DASHED = "--flags", "--a-range", "--b-range"
 _STATUS = "exit status: 0 fine, 1 a check found a fault, 2 unusable input or a missing tool"
 

@@ -45,5 +45,4 @@ def find(name: str, choice: Choice) -> Costs:
     """The costs of the first of NIST's records, labelled as stored."""
     if (name, choice) not in read():
         raise InputError(f"no costs are stored for {name} with {choice}; `Kem` can measure them")
-    label = "Stored figures were measured earlier, by scripts/bench.py."
-    return {key: replace(cost, stored=label) for key, cost in read()[name, choice].items()}
+    return {key: replace(cost, stored=stored.LABEL) for key, cost in read()[name, choice].items()}

@@ -4,10 +4,11 @@ import csv
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 
+from ringlab.errors import InputError
 from ringlab.resources import DATA
 from ringlab.rings.ring import Ring
 from ringlab.targets.measurement import Measurement
@@ -15,6 +16,8 @@ from ringlab.targets.measurement import Measurement
 FILE = DATA / "measured" / "kernels.csv"
 
 _FIELDS = [field for field in fields(Measurement) if field.name not in ("stored", "workload")]
+LABEL = "Stored figures were measured earlier, by scripts/bench.py."
+
 _TEXT = [field.name for field in _FIELDS if field.type is str]
 _FIRST = ["kernel", "ring", "target", "small", "basis"]
 _COLUMNS = list(dict.fromkeys(_FIRST + [field.name for field in _FIELDS]))
@@ -67,3 +70,11 @@ def find(kernel: str, ring: Ring, target: str, small: bool) -> Measurement | Non
     """The stored figures of a kernel. One for any operands also serves a ternary one."""
     found = [m for m in read() if (m.kernel, m.ring, m.target) == (kernel, ring.name, target)]
     return max((m for m in found if m.small <= small), key=lambda m: m.small, default=None)
+
+
+def needed(kernel: str, ring: str, target: str, small: bool = True) -> Measurement:
+    """The same, labelled as stored, where there is no doing without them."""
+    found = find(kernel, Ring(ring), target, small)
+    if found is None:
+        raise InputError(f"no figures are stored for {kernel} and {ring} on {target}")
+    return replace(found, stored=LABEL)

@@ -1,11 +1,13 @@
 """Our Cortex-M4 kernels and KEMs for Kyber, NewHope and NewHope-Compact, beside ABCG20's tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ringlab.errors import InputError
 from ringlab.kem.scheme import Choice
+from ringlab.kernels import stored
 from ringlab.papers import kems
 from ringlab.papers.acc21 import RULE, Pair
+from ringlab.papers.comparison import Comparison
 from ringlab.papers.records import Published, published
 from ringlab.papers.tables import caveats
 from ringlab.report import Table, excerpt
@@ -17,6 +19,10 @@ RINGS = (
 )
 _KEM_TABLES = {3: "speed", 4: "stack", 5: "speed", 7: "stack"}
 _VARIANTS = {"This work Stack Opt.": "stack", "This work Short sk": "seed"}
+_DIFFERENCES = {
+    "5": "The paper does not say which variant Table 5 is for. Ours is the one for speed.",
+    "7": "The published figure is a sum of Table 6. Ours is metered inside the running KEM.",
+}
 
 
 def stages(ours: Measurement) -> list[Pair]:
@@ -94,3 +100,11 @@ def kem_table(table: int, variant: str | None = None) -> Table:
     same = {"kernel"} | ({"variant"} if variant or table != 3 else set())
     rows = ({key: cell for key, cell in row.items() if key not in same} for row in found.rows)
     return Table(rows, found.title, found.note)
+
+
+def comparisons() -> Iterator[Comparison]:
+    """The paper's own rows of Tables 3 to 7."""
+    for cost in (stored.needed("ntt", ring, "cortex-m4", small=False) for ring in RINGS):
+        yield from (pair.compared(cost) for pair in stages(cost))
+    for match in kem_matches():
+        yield match.compared(_DIFFERENCES.get(match.theirs.table, ""))

@@ -1,10 +1,12 @@
 """Our Cortex-M4 kernels and KEMs beside Tables 5 and 6 of ACC21."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ringlab.errors import InputError
 from ringlab.kem.scheme import Choice
+from ringlab.kernels import stored
+from ringlab.papers.comparison import Comparison, verdict
 from ringlab.papers.kems import Match
 from ringlab.papers.records import Published, published
 from ringlab.papers.tables import caveats
@@ -33,13 +35,14 @@ class Pair:
     @property
     def gap(self) -> float:
         """By what share ours is larger, had it been timed the same way."""
-        return (self.ours + TIMER_CYCLES) / self.theirs.number - 1
+        return (self.ours + TIMER_CYCLES) / self.theirs.amount - 1
 
     @property
     def verdict(self) -> str:
-        if abs(self.gap) <= MODEL_ERROR:
-            return "a tie"
-        return f"{abs(self.gap):.0%} {'more' if self.gap > 0 else 'fewer'}"
+        return verdict(self.gap, MODEL_ERROR)
+
+    def compared(self, cost: Measurement, *differences: str) -> Comparison:
+        return Comparison(self.theirs, self.ours, cost, "", differences, MODEL_ERROR, TIMER_CYCLES)
 
 
 def _pairs(ours: Measurement, **wanted: str) -> list[Pair]:
@@ -115,3 +118,11 @@ def table_6(**wanted: str) -> list[Match]:
     """Each figure of Table 6 with our KEM on the same multiplier, or those with these fields."""
     values = published("ACC21", 6, **wanted)
     return [Match(value, Choice("cortex-m4", value.kernel)) for value in values]
+
+
+def comparisons() -> Iterator[Comparison]:
+    """Tables 5 and 6."""
+    for whole in published("ACC21", 5, operation="polymul"):
+        cost = stored.needed(whole.kernel, whole.scheme, "cortex-m4")
+        yield from (pair.compared(cost) for pair in matches([cost]))
+    yield from (match.compared() for match in table_6())

@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 from ringlab.errors import InputError
 from ringlab.kem.scheme import Choice
 from ringlab.kernels import stored
-from ringlab.papers.kems import Match
+from ringlab.papers.acc21 import Pair
+from ringlab.papers.comparison import Comparison
+from ringlab.papers.kems import MODEL_ERRORS, Match
 from ringlab.papers.records import Published, published
 from ringlab.papers.tables import caveats
 from ringlab.report import Table
 from ringlab.resources import DATA
-from ringlab.rings.ring import Ring
 from ringlab.targets.measurement import Measurement
 
 TARGET = "cortex-a72"
-TIE = 0.10
+TIE, STAGE_TIE = MODEL_ERRORS[TARGET], 0.20
 RULE = (
     "The model reads 3 to 9% low, so the mark is what the authors' own code gets in it. That "
     "comes from the model's calibration, and cannot be recomputed here. A gap within 10% is a tie."
@@ -73,14 +74,23 @@ _STAGES = {
     },
 }
 _TABLES = {"good-thomas": 14, "toeplitz-tc": 15, "toom-cook": 15, "good-schoenhage-bruun": 16}
+# The Cortex-M4 multipliers that Tables 1 and 4 quote from ACC21 and KPC22, and our kernels.
+_QUOTED = {
+    (1, "pqm4"): "toom",
+    (1, "ACC+21 (mixed radix)"): "mixed-radix-1530",
+    (1, "ACC+21 (Good-Thomas)"): "good-1536",
+    (4, "KRS19"): "toom",
+    (4, "CHK+21"): "ntt",
+    (4, "IKPC22"): "tmvp",
+}
+DIVIDED = "Our code divides the work into stages and routines in other places."
+_CALLS = "Our stage does its work in another number of calls, so only the totals compare."
+_MERGED = "Our kernel makes all its small products in schoolbook_8x8, and has no schoolbook_16x16."
 
 
 def ours(kernel: str, ring: str, small: bool = True) -> Measurement:
     """The stored figures of a Neon kernel."""
-    found = stored.find(kernel, Ring(ring), TARGET, small)
-    if found is None:
-        raise InputError(f"no figures are stored for {kernel} and {ring} on {TARGET}")
-    return replace(found, stored="Stored figures were measured earlier, by scripts/bench.py.")
+    return stored.needed(kernel, ring, TARGET, small)
 
 
 @dataclass(frozen=True)
@@ -137,6 +147,14 @@ class Stage:
     cost: Measurement
 
     @property
+    def calls(self) -> int:
+        """How often our kernel calls the functions of this stage."""
+        if not self.cost.entries:
+            raise InputError(f"the stored figures of {self.cost.kernel} have no counts of calls")
+        names = _STAGES[self.cost.kernel][self.name].split()
+        return int(sum(self.cost.entries[f"polymul_{name}"] for name in names))
+
+    @property
     def published(self) -> float:
         return sum(value.number * (2 if "×2" in value.row else 1) for value in self.theirs)
 
@@ -175,3 +193,36 @@ def kem_matches(table: int) -> list[Match]:
 
     values = published("CCHLY23", table)
     return [Match(value, Choice(TARGET, kernel(value))) for value in values if value.own]
+
+
+def _stage_rows(stage: Stage) -> Iterator[Comparison]:
+    """Each row's total, and where it has them, its count of calls and its cycles for one."""
+    for place, total in enumerate(stage.theirs):
+        cells = {v.column: v for v in published("CCHLY23", total.table, row=total.row)}
+        cycles, calls = (0, 0) if place else (stage.ours, stage.calls)
+        whole = Comparison(total, cycles, stage.cost, "", (DIVIDED,), STAGE_TIE)
+        if len(stage.theirs) > 1:
+            whole = replace(whole, differences=(_MERGED,), comparable=False)
+        yield replace(whole, ours=round(cycles / calls)) if "×2" in total.row else whole
+        if "Count" in cells:
+            part = whole
+            if whole.comparable and calls != cells["Count"].number:
+                part = replace(whole, differences=(DIVIDED, _CALLS), comparable=False)
+            yield replace(part, theirs=cells["Count"], ours=calls, tie=0)
+            yield replace(part, theirs=cells["Cycles"], ours=round(cycles / max(calls, 1)))
+
+
+def comparisons() -> Iterator[Comparison]:
+    """The multipliers of Tables 1, 4 and 8, the KEMs, and the stages of Tables 13 to 16."""
+    for (table, column), kernel in _QUOTED.items():
+        [value] = published("CCHLY23", table, column=column, metric="cycles")
+        cost = stored.needed(kernel, value.scheme, "cortex-m4")
+        yield Pair(value, cost.cycles).compared(cost)
+    for value in published("CCHLY23", operation="polymul", work="CCHLY23"):
+        cost = ours(value.kernel, value.scheme)
+        unfolded = cost.stages["rq_reduce"] if value.table == "13" else 0
+        differences = ("Ours leaves out that reduction too." * bool(unfolded),)
+        yield Comparison(value, cost.cycles - unfolded, cost, "", differences, TIE)
+        for stage in stages(value.kernel, value.scheme) if value.table == "8" else ():
+            yield from _stage_rows(stage)
+    yield from (match.compared() for table in (9, 10) for match in kem_matches(table))

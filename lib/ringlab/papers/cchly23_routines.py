@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from ringlab.kem import stored
 from ringlab.kem.scheme import Choice
-from ringlab.papers.cchly23 import TARGET, ours
+from ringlab.papers.cchly23 import DIVIDED, STAGE_TIE, TARGET, TIE, ours
+from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import COUNTED
 from ringlab.papers.records import Published, published
 from ringlab.papers.tables import caveats
@@ -81,8 +82,6 @@ _OWN: dict[tuple[str, str], dict[str, _Sum]] = {
     },
 }
 _BARE = {"owcpa_keypair": "cpa-keygen", "owcpa_enc": "encrypt", "owcpa_dec": "decrypt"}
-_BLOCKS_IN_LPRIME_ENCAPS = 23
-"""Of SHA-512: 10 for the key, 10 for the session, and one each for r, its seed and the check."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,7 @@ def _total(weights: _Sum, cost: Measurement, product: float) -> int:
     def cycles(term: str) -> float:
         named = {"all": cost.cycles, "product": product, **cost.stages}
         if term == "block":
-            return cycles("sha512") / _BLOCKS_IN_LPRIME_ENCAPS
+            return cycles("sha512") / cost.entries["sha512_block"]
         return named.get(term, sum(n for f, n in cost.functions.items() if f.startswith(term)))
 
     return round(sum(weight * cycles(term) for term, weight in weights.items()))
@@ -140,6 +139,16 @@ def routine_table(table: int, scheme: str | None = None) -> Table:
         | {"routine": one.name, "published": one.theirs.number, "ours, modelled": one.ours}
         for one in found
     )
-    notes = ["Ours are sums of our own functions, which divide the work in other places.", COUNTED]
+    notes = [DIVIDED, COUNTED]
     notes += caveats([one.theirs for one in found], [one.cost for one in found])
     return Table(rows, f"Cycles of the routines in Table {table}", "\n".join(notes))
+
+
+def comparisons() -> Iterator[Comparison]:
+    """The paper's own rows of those three tables."""
+    for one in (one for table in (17, 18, 19) for one in routines(table)):
+        whole, generator = one.theirs.operation != "routine", one.name == "randombytes"
+        draws = generator or one.theirs.operation in ("keygen", "encaps")
+        differences = DIVIDED * (not whole), COUNTED * draws
+        tie = TIE if whole else STAGE_TIE
+        yield Comparison(one.theirs, one.ours, one.cost, "", differences, tie, 0, not generator)

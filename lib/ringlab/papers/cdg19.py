@@ -1,16 +1,24 @@
-"""Our AVR kernels and KEM, beside Table 2 of CDG19."""
+"""Our AVR kernels and KEM, beside the tables of CDG19."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ringlab.kem.scheme import Choice
+from ringlab.kernels import stored
+from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import Match
 from ringlab.papers.records import Published, published
 from ringlab.papers.tables import caveats
 from ringlab.report import Table
+from ringlab.resources import DATA
 from ringlab.targets.measurement import Measurement
 
 RULE = "Our counts are exact, and leave out the caller's `call`. Our tables are in flash."
 _RINGS = {"polymul": "sntrup653", "polymul-mod-3": "3, x^653-x-1"}
+_FLASH = "Ours is the code that the call runs, plus the tables that it reads."
+
+DIVISION = DATA / "measured" / "division.csv"
+"""A line for each time that `__udivmodhi4(x, 3)` takes. Its `calls` are the x that take it."""
 
 
 def matches(ours: Sequence[Measurement]) -> list[tuple[Published, Published, Measurement]]:
@@ -52,10 +60,41 @@ def comparison(ours: Sequence[Measurement]) -> Table:
     return Table(rows, "Our kernels against CDG19 Table 2", "\n".join([RULE, sizes, *notes]))
 
 
-def kem_matches() -> list[Match]:
-    """The cycles of the three KEM rows of Table 2, with our KEM on the same multipliers."""
+def kem_matches(table: int = 2) -> list[Match]:
+    """The cycles of the paper's own KEM rows in Table 2 or 3, with our KEM on the same multipliers."""
     return [
         Match(value, Choice("avr", value.kernel, "product-form" if "PF" in value.row else "speed"))
-        for value in published("CDG19", 2, column="Time")
+        for value in published("CDG19", table, metric="cycles", work="CDG19")
         if value.operation not in _RINGS
     ]
+
+
+def division() -> dict[int, Measurement]:
+    """Our stored counterpart of Table 1, by the cycles of a call."""
+    return {int(one.cycles): replace(one, stored=stored.LABEL) for one in stored.read(DIVISION)}
+
+
+def _table_1() -> Iterator[Comparison]:
+    found = division()
+    inputs = sum(one.calls for one in found.values())
+    for value in published("CDG19", 1):
+        if cost := found.get(int(value.row)):
+            share = round(100 * cost.calls / inputs, 3)
+            yield Comparison(value, share if value.metric == "share" else cost.calls, cost)
+
+
+def comparisons() -> Iterator[Comparison]:
+    """The paper's own rows of all three tables."""
+    yield from _table_1()
+    for value in published("CDG19", 2):
+        if value.operation in _RINGS:
+            cost = stored.needed(value.kernel, _RINGS[value.operation], "avr")
+            sized = value.metric == "code"
+            yield Comparison(
+                value, cost.flash if sized else cost.cycles, cost, "", (_FLASH * sized,)
+            )
+    for match in kem_matches():
+        [size] = published("CDG19", 2, row=match.theirs.row, column="Size")
+        yield match.compared()
+        yield Comparison(size, match.cost.flash, match.cost, differences=(_FLASH,))
+    yield from (match.compared() for match in kem_matches(3))

@@ -6,12 +6,15 @@ from typing import Any
 
 from ringlab.kem import stored
 from ringlab.kem.scheme import Choice
+from ringlab.papers.comparison import Comparison
 from ringlab.papers.records import Published
 from ringlab.papers.tables import caveats
 from ringlab.report import Table
 from ringlab.targets.measurement import Measurement
 
 COUNTED = "Ours count the copying of random bytes, and not their generator."
+MODEL_ERRORS = {"cortex-m4": 0.04, "cortex-a72": 0.10, "avr": 0}
+"""On the cycles of a whole operation, much of which is compiled C."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Match:
 
     @property
     def published(self) -> float:
-        return self.theirs.number * (1000 if self.theirs.unit.startswith("thousand") else 1)
+        return self.theirs.amount
 
     @property
     def ours(self) -> float:
@@ -45,6 +48,13 @@ class Match:
     @property
     def ratio(self) -> float:
         return self.ours / self.published
+
+    def compared(self, *differences: str) -> Comparison:
+        theirs = self.theirs
+        draws = theirs.metric != "stack" and theirs.operation in ("keygen", "encaps")
+        tie = MODEL_ERRORS[self.choice.target] if theirs.metric == "cycles" else 0
+        found = (*differences, COUNTED * draws)
+        return Comparison(theirs, self.ours, self.cost, differences=found, tie=tie)
 
     @property
     def default(self) -> "Match":

@@ -1,11 +1,12 @@
 """Our Cortex-M4 kernels and KEMs for the NTRU rings, beside Tables 3 and 4 of KPC22."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ringlab.kem.scheme import Choice
 from ringlab.kernels import catalogue, stored
 from ringlab.papers.acc21 import RULE, Pair
+from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import Match
 from ringlab.papers.records import Published, published
 from ringlab.papers.tables import caveats
@@ -14,14 +15,15 @@ from ringlab.rings.ring import Ring
 from ringlab.targets.measurement import Measurement
 
 RINGS = "ntruhps2048509", "ntruhps2048677", "ntruhrss701", "ntruhps4096821"
-_STORED = "Stored figures were measured earlier, by scripts/bench.py."
+_GENERAL = "Our NTRU on the NTT takes Toom for the products that have no ternary operand."
+_INVERSION = "Inversions take most of a key generation, and ours are bitsliced."
 
 
 def tuned(fresh: Iterable[Measurement] = ()) -> list[Measurement]:
     """Every tuned kernel of the four rings: from `fresh` if it is there, and else as stored."""
     now = {(one.kernel, one.ring): one for one in fresh}
     return [
-        now.get((named.name, ring.name)) or replace(found, stored=_STORED)
+        now.get((named.name, ring.name)) or replace(found, stored=stored.LABEL)
         for ring in map(Ring, RINGS)
         for named in catalogue.serving(ring)
         if catalogue.is_tuned(named.name, ring, "cortex-m4")
@@ -70,3 +72,16 @@ def table_4(*operations: str) -> list[Match]:
         for value in published("KPC22", 4)
         if value.kernel in kernels and (value.operation in operations or not operations)
     ]
+
+
+def comparisons() -> Iterator[Comparison]:
+    """Tables 3 and 4."""
+    values = published("KPC22", 3, metric="cycles")
+    costs = [stored.needed(value.kernel, value.scheme, "cortex-m4") for value in values]
+    for count, stack, cost in matches(costs):
+        yield Pair(count, cost.cycles).compared(cost)
+        yield Comparison(stack, cost.ram, cost)
+    for match in table_4():
+        theirs = match.theirs
+        inverts = theirs.metric == "cycles" and theirs.operation.endswith("keygen")
+        yield match.compared(_GENERAL * (theirs.kernel == "ntt"), _INVERSION * inverts)

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
+from functools import cache
 from pathlib import Path
 
 from ringlab.errors import InputError
@@ -60,6 +61,15 @@ class Published:
         return float(self.value) if "." in self.value else int(self.value)
 
     @property
+    def amount(self) -> int | float:
+        """The number, with a unit of thousands multiplied out."""
+        return self.number * (1000 if self.unit.startswith("thousand") else 1)
+
+    @property
+    def notes(self) -> list[str]:
+        return self.note.split(" | ") if self.note else []
+
+    @property
     def own(self) -> bool:
         """Whether it reports the paper's own work."""
         return self.work == self.paper
@@ -95,10 +105,23 @@ def references() -> dict[str, Reference]:
     return {line["key"]: Reference(**line) for line in _lines(FOLDER / "references.csv")}
 
 
+def paper_key(name: str) -> str:
+    """The key of a paper, from its spelling in any case."""
+    if (key := str(name).upper()) not in references():
+        raise InputError(
+            f"no paper has the key {excerpt(name)}; there are: {', '.join(references())}"
+        )
+    return key
+
+
+@cache
+def _values() -> tuple[Published, ...]:
+    return tuple(_value(line) for key in references() for line in _lines(FOLDER / f"{key}.csv"))
+
+
 def published(paper: str | None = None, table: object = None, **wanted: object) -> list[Published]:
     """The values with these fields, in the order of print: `published("ACC21", 5, row="NTT")`."""
-    files = [FOLDER / f"{key}.csv" for key in references()]
-    found = [_value(line) for path in files if path.exists() for line in _lines(path)]
+    found = list(_values())
     names = [field.name for field in fields(Published)]
     for name, value in {"paper": paper, "table": table, **wanted}.items():
         if name not in names:

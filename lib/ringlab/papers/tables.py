@@ -26,18 +26,25 @@ def _shown(value: Published) -> Any:
         return value.value
 
 
-def caveats(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> list[str]:
-    """What must stand beside these figures: each set of conditions, and every warning."""
-    settings: dict[str, list[str]] = {}
+def settings(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> list[str]:
+    """Each set of conditions, under a warning if there are several."""
+    found: dict[str, list[str]] = {}
     for value in values:
         if conditions := str(value.conditions):
-            settings.setdefault(conditions, []).append(f"Published in {_source(value)}")
+            found.setdefault(conditions, []).append(f"Published in {_source(value)}")
     for one in ours:
         conditions = f"{one.machine}; {one.compiler}; {one.flags}"
-        settings.setdefault(conditions, []).append(f"Ours, {one.label}")
+        found.setdefault(conditions, []).append(f"Ours, {one.label}")
     return [
-        *[UNLIKE] * (len(settings) > 1),
-        *(f"{'; '.join(_distinct(who))}: {conditions}." for conditions, who in settings.items()),
+        *[UNLIKE] * (len(found) > 1),
+        *(f"{'; '.join(_distinct(who))}: {conditions}." for conditions, who in found.items()),
+    ]
+
+
+def caveats(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> list[str]:
+    """What must stand beside these figures: each set of conditions, and every warning."""
+    return [
+        *settings(values, ours),
         *(f"Warning: {warning}" for warning in _distinct(value.warning for value in values)),
         *_distinct(one.stored for one in ours),
     ]
@@ -48,7 +55,7 @@ def _remarks(values: Sequence[Published]) -> str:
         f"Quoted from {work}: {', '.join(_distinct(v.column for v in values if v.work == work))}."
         for work in _distinct(value.work for value in values if not value.own)
     ]
-    notes = _distinct(note for value in values for note in value.note.split(" | "))
+    notes = _distinct(note for value in values for note in value.notes)
     return "\n".join([*caveats(values), *credits, *notes])
 
 

@@ -41,6 +41,8 @@ class Measurement:
     """Empty if measured just now; otherwise why a stored figure stands in."""
     functions: dict[str, int | float] = field(default_factory=dict)
     """Cycles spent in each function, not counting what it calls."""
+    entries: dict[str, int | float] = field(default_factory=dict)
+    """How often each function's first instruction ran: its calls, unless a loop starts there."""
     sources: str = ""
     """In a stored figure, a digest of the code that was measured."""
 

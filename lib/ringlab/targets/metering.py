@@ -155,6 +155,8 @@ def measurement(
             totals[symbol.name if symbol else f"{address:#x}"] += cost
         return {name: mean(total) for name, total in totals.items()}
 
+    starts = {symbol.start for symbol in elf.symbols if symbol.kind == "FUNC"}
+    entered = (site for site in sorted(report.sites) if {site.address, site.address | 1} & starts)
     middle = median(cycles)
     return Measurement(
         target=target,
@@ -165,6 +167,7 @@ def measurement(
         **_memory(elf, report),  # type: ignore[arg-type]
         stages=by_function(report.stages),
         functions=by_function((site.address, site.cycles) for site in sorted(report.sites)),
+        entries=by_function((site.address, site.executions) for site in entered),
         compiler=compiler,
         flags=flags,
         machine=machine,

@@ -1,0 +1,125 @@
+"""A published cost beside ours, with everything that must be said about the two."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ringlab.papers.records import NOT_STATED, Published
+from ringlab.papers.tables import settings
+from ringlab.report import Table
+from ringlab.targets.measurement import Measurement
+
+METRICS = "cycles", "stack", "code", "calls", "share", "frequency"
+"""The kinds of published value that are costs."""
+
+_UNKNOWN_CLOCK = (
+    "The paper states no clock. Our model has no wait states, which a fast clock adds to flash."
+)
+_READS_LOW = "Our model of the Cortex-A72 reads 3 to 9% low."
+_RIVAL = "The published figure is for other people's code. Ours is our own, by the same method."
+_STATIC = "Ours is stack plus static RAM."
+
+
+def verdict(gap: float, tie: float) -> str:
+    """In words, for ours larger by the share `gap`."""
+    if abs(gap) <= tie:
+        return "a tie" if tie else "equal"
+    size = f"{abs(gap):.0%}" if abs(gap) >= 0.005 else "under 1%"
+    return f"{size} {'more' if gap > 0 else 'fewer'}"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One published cost, and either our figure for it or the reason why there is none."""
+
+    theirs: Published
+    ours: int | float | None = None
+    cost: Measurement | None = None
+    """The measurement that `ours` is taken from."""
+    why: str = ""
+    differences: tuple[str, ...] = ()
+    """Ways in which ours counts something else."""
+    tie: float = 0
+    """The model's error on such a figure, as a share."""
+    timer: int = 0
+    """Cycles that reading the timer adds to the published count, and not to ours."""
+    comparable: bool = True
+    """False if the two figures are for different amounts of work."""
+
+    @property
+    def published(self) -> int | float:
+        return self.theirs.amount
+
+    @property
+    def unit(self) -> str:
+        return self.theirs.unit.removeprefix("thousand ")
+
+    @property
+    def basis(self) -> str | None:
+        return self.cost.basis if self.cost else None
+
+    @property
+    def ratio(self) -> float | None:
+        return None if self.ours is None or not self.comparable else self.ours / self.published
+
+    @property
+    def verdict(self) -> str:
+        if self.ours is None or not self.comparable:
+            return "" if self.ours is None else "not the same work"
+        if self.theirs.metric == "share" and (points := self.ours - self.published):
+            return f"{points:+g} in per cent".replace("-", "−")
+        return verdict((self.ours + self.timer) / self.published - 1, self.tie)
+
+    @property
+    def warnings(self) -> list[str]:
+        """The value's own warning, and each way in which our conditions differ."""
+        theirs, found = self.theirs, [self.theirs.warning, *self.differences]
+        if cost := self.cost:
+            timed = theirs.metric in ("cycles", "share")
+            unknown = cost.target == "cortex-m4" and theirs.conditions.clock == NOT_STATED
+            found += [
+                _UNKNOWN_CLOCK * (timed and unknown),
+                _READS_LOW * (timed and cost.target == "cortex-a72"),
+                _STATIC * (theirs.metric == "stack" and bool(cost.static)),
+                _RIVAL * (not theirs.own),
+            ]
+        return [text for text in dict.fromkeys(found) if text]
+
+    def as_dict(self) -> dict[str, Any]:
+        theirs, cost = self.theirs, self.cost
+        ours = ("target", "kernel", "machine", "compiler", "flags", "error")
+        return {
+            "paper": theirs.paper,
+            "table": int(theirs.table),
+            **{key: getattr(theirs, key) for key in ("row", "column", "metric")},
+            **{key: getattr(self, key) for key in ("unit", "published", "ours", "basis")},
+            "why": self.why or None,
+            "ratio": self.ratio,
+            "verdict": self.verdict or None,
+            "warnings": self.warnings,
+            **{key: getattr(theirs, key) for key in ("own", "work", "scheme", "operation", "note")},
+            "transcription": theirs.transcription,
+            "conditions": asdict(theirs.conditions),
+            "our_conditions": {key: getattr(cost, key) for key in ours} if cost else None,
+        }
+
+
+def table(rows: Iterable[Comparison], title: str = "") -> Table:
+    """Warnings and reasons are numbered in the rows, and spelt out below with the conditions."""
+    rows, numbers = list(rows), dict[str, int]()
+
+    def marks(row: Comparison) -> str:
+        texts = [*(f"Warning: {text}" for text in row.warnings), row.why, *row.theirs.notes]
+        return " ".join(f"[{numbers.setdefault(t, len(numbers) + 1)}]" for t in texts if t)
+
+    lines = [
+        {"row": row.theirs.row, "column": row.theirs.column, "unit": row.unit}
+        | {"published": row.published, "ours": row.ours, "basis": row.basis}
+        | {"ours is": row.verdict or None, "see": marks(row)}
+        for row in rows
+    ]
+    notes = [f"[{number}] {text}" for text, number in numbers.items()]
+    costs = [row.cost for row in rows if row.cost]
+    notes += settings([row.theirs for row in rows], costs)
+    notes += dict.fromkeys(text for cost in costs for text in (cost.error, cost.stored))
+    return Table(lines, title, "\n".join(notes))
