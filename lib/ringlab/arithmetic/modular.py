@@ -163,5 +163,5 @@ def logarithms(values: Ints, base: int, base_order: int, modulus: int) -> Ints:
         return np.asarray(by_value[np.searchsorted(table[by_value], centre(values, modulus))])
     from sympy import discrete_log
 
-    logs = [discrete_log(modulus, int(v) % modulus, base % modulus, base_order) for v in values]
+    logs = [discrete_log(modulus, int(v) % modulus, base % modulus) for v in values]
     return np.array(logs, np.int64)

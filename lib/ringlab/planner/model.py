@@ -104,7 +104,7 @@ class Splitter:
 
 _VECTOR = {"T5": 2.3, "T4": 1.8, "T3": 1.3, "K5": 1.2, "K3": 1, "K2": 1}
 SPLITTERS = {
-    "avx2": Splitter("wrapping", [16, 32], 0.032, {w: 0.24 * x for w, x in _VECTOR.items()}),
+    "avx2": Splitter("wrapping", [16], 0.028, {w: 0.24 * x for w, x in _VECTOR.items()}),
     "neon": Splitter("wrapping", [8, 16, 24], 0.26, {w: 0.7 * x for w, x in _VECTOR.items()}),
     "packed": Splitter("packed", range(6, 17), 0.8, {"T4": 12, "T3": 7.6, "K3": 3.2, "K2": 5}),
 }

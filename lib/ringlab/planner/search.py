@@ -94,10 +94,11 @@ class Search:
         return chosen
 
     def _others(self, chosen: dict[Sketch, Kernel]) -> dict[Sketch, Kernel]:
-        """Two that show what the contenders' speed costs: another approach, and no trick at all."""
+        """To show what speed costs: no trick at all, and another approach if there is time."""
         kinds = {sketch.kind for sketch in chosen} | {special.SCHOOLBOOK, NAMED}
         quick = [sketch for sketch in self._pending if sketch.cycles <= _SLOWEST]
-        wanted = [sketch for sketch in quick if sketch.kind not in kinds][:1]
+        spare = len(chosen) < _CONTENDERS[self._problem.target]
+        wanted = [sketch for sketch in quick if sketch.kind not in kinds][:spare]
         wanted += (sketch for sketch in quick if sketch.kind == special.SCHOOLBOOK)
         return {sketch: kernel for sketch in wanted if (kernel := self._take(sketch))}
 

@@ -155,7 +155,7 @@ class _Search:
             length = rings * degree
             fitting = (d for d in self.engine.leaves if length + d >= self.plain)
             rest = next((d for d in fitting if length % (2 * d) == d), None)
-            if rest and rings > 1 and self._has_roots(rings) and length // rest < _MOST_BLOCKS:
+            if rest and rings > 1 and self._has_roots(rings) and 1 < length // rest < _MOST_BLOCKS:
                 both = f"x^{length}-1", f"x^{rest}+1"
                 calls = ['embed("({})*({})")'.format(*both), 'split("{}", "{}")'.format(*both)]
                 inner = ".".join(_cyclic(radices, degree, self.engine))
