@@ -1,4 +1,4 @@
-"""Where the C sources, the notebooks and the data live, in a checkout or an installed package."""
+"""Where the C sources, notebooks, manual and data live, in a checkout or an installed package."""
 
 from pathlib import Path
 
@@ -6,5 +6,6 @@ _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "_share" if (_PACKAGE / "_share").is_dir() else _PACKAGE.parents[1]
 
 DATA = _ROOT / "data"
+DOCS = _ROOT / "docs"
 NATIVE = _ROOT / "native"
 NOTEBOOKS = _ROOT / "notebooks"

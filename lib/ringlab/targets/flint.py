@@ -28,7 +28,7 @@ uint64_t ringlab_ticks(void);
 
 @cache
 def _library() -> tuple[Any, Any]:
-    include, lib = Path(sys.prefix, "include"), Path(sys.prefix, "lib")
+    include, lib = Path(sys.base_prefix, "include"), Path(sys.base_prefix, "lib")
     flags = ["-O3", "-fPIC", "-shared", "-pthread", "-isystem", str(include)]
     flags += [f"-L{lib}", f"-Wl,-rpath,{lib}", "-lflint", *kernel_cache.WARNINGS]
     sources = kernel_cache.native("host/flint.c", "host/harness.c", "host/harness.h")

@@ -42,7 +42,7 @@ def marks(elf: Elf, measured: Collection[int], apart: bool) -> Iterator[tuple[in
 def _decoder(machine: str) -> Any:
     # conda-forge's capstone looks for its library under CONDA_PREFIX, and fails if that is unset.
     unset = "CONDA_PREFIX" not in os.environ
-    os.environ.setdefault("CONDA_PREFIX", sys.prefix)
+    os.environ.setdefault("CONDA_PREFIX", sys.base_prefix)
     try:
         import capstone
     finally:
@@ -54,6 +54,12 @@ def _decoder(machine: str) -> Any:
     if machine == "x64":
         return capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64)
     return capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
+
+
+def numbered(text: str) -> str:
+    """Thumb instructions with r9 to r12 under their numbers."""
+    names = {"sb": "r9", "sl": "r10", "fp": "r11", "ip": "r12"}
+    return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text)
 
 
 def decode(elf: Elf, address: int) -> tuple[str, int]:

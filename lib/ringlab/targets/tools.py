@@ -29,7 +29,8 @@ class Tool:
 
     def find(self) -> str | None:
         """Its path. The environment's own folder is searched too, so nothing needs activating."""
-        folders = [os.environ.get("PATH", os.defpath), str(Path(sys.prefix, "bin"))]
+        own = (str(Path(prefix, "bin")) for prefix in (sys.prefix, sys.base_prefix))
+        folders = [os.environ.get("PATH", os.defpath), *own]
         name = os.environ.get(self.variable) or self.command
         found = shutil.which(name, path=os.pathsep.join(folders))
         return found and os.path.abspath(found)

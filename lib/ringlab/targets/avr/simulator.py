@@ -73,7 +73,8 @@ class Stopped(Fault):
 
 def runner() -> Path:
     """The program, built at its first use. RINGLAB_SIMAVR may name libsimavr's prefix."""
-    prefix = Path(os.environ.get("RINGLAB_SIMAVR") or Path(sys.prefix, "opt", "simavr")).absolute()
+    unpacked = Path(sys.base_prefix, "opt", "simavr")
+    prefix = Path(os.environ.get("RINGLAB_SIMAVR") or unpacked).absolute()
     flags = ["-std=gnu11", "-O2", *cache.WARNINGS, "-lsimavr"]
     if prefix.is_dir():
         flags += ["-isystem", f"{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
