@@ -22,6 +22,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from playwright.sync_api import expect, sync_playwright
 
 from book.pages import ROOT, BookError, render
+from ringlab.papers import references
 from setup.needs import CHROMIUM
 
 CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -96,6 +97,7 @@ def test_the_book_reads_offline(page, tmp_path):
     render(ROOT / "notebooks", tmp_path / "book")
     manual = sorted((ROOT / "docs").glob("*.md"))
     names = [f"{path.parent.name}/{path.stem}.html" for path in CHAPTERS + manual]
+    names.append("references.html")
     with reading(page, tmp_path / "book") as (address, faults):
         assert flaws(page, f"{address}/index.html") == []
         links = page.locator(".bd-docs-nav li.toctree-l1 > a").all()
@@ -187,6 +189,19 @@ def test_the_faults_of_a_bad_page_are_noticed(page, tmp_path):
     kinds = {fault.split(":")[0] for fault in found}
     assert kinds >= {"bad TeX", "broken picture", "no alt text", "too wide", "404", "outside"}
     assert r"bad TeX: \nosuchcommand" in found
+
+
+def test_a_source_leads_to_its_full_reference(page, tmp_path):
+    site = small_book(tmp_path, new_markdown_cell("## Sources\n\n- **KPC22.** Section 3."))
+    with reading(page, site) as (address, faults):
+        page.goto(f"{address}/notebooks/sample.html")
+        page.locator("article").get_by_role("link", name="KPC22").click()
+        expect(page).to_have_url(f"{address}/references.html#kpc22")
+        for key, paper in references().items():
+            entry = page.locator(f"#{key.lower()}")
+            for words in paper.authors, paper.title, paper.venue, paper.venue_source:
+                expect(entry).to_contain_text(words)
+        assert faults == []
 
 
 def test_a_dead_link_stops_the_book(tmp_path):

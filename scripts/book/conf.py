@@ -6,7 +6,7 @@ from pathlib import Path
 project = html_title = "ringlab"
 sys.path.insert(0, str(Path(__file__).parents[1]))
 extensions = ["myst_nb", "book.alt_text"]
-include_patterns = ["index.md", "notebooks/*.ipynb", "docs/*.md"]
+include_patterns = ["index.md", "references.md", "notebooks/*.ipynb", "docs/*.md"]
 
 smartquotes = False  # or --small would lose a hyphen
 myst_enable_extensions = ["amsmath", "dollarmath"]

@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from book import references
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 
@@ -18,6 +20,7 @@ class BookError(Exception):
 def _stage(notebooks: Path, manual: Path, source: Path) -> None:
     """Lay the pages out as in the checkout, so that their relative links hold."""
     shutil.copy(HERE / "index.md", source)
+    (source / "references.md").write_text(references.page(), "utf-8")
     shutil.copytree(manual, source / "docs")
     chapters = shutil.ignore_patterns("*.ipynb")
     shutil.copytree(ROOT / "notebooks", source / "notebooks", ignore=chapters)
@@ -26,7 +29,7 @@ def _stage(notebooks: Path, manual: Path, source: Path) -> None:
     # In the book, the landing page stands in for the README.
     for page in *source.glob("docs/*.md"), *source.glob("notebooks/*.ipynb"):
         text = re.sub(r"\(\.\./README\.md[^)]*\)", "(../index.md)", page.read_text("utf-8"))
-        page.write_text(text, "utf-8")
+        page.write_text(references.linked(text), "utf-8")
     # A link to any other file of the project becomes a download.
     for entry in ROOT.glob("[!.]*"):
         if entry.name not in {"build", "docs", "notebooks"}:
