@@ -1,4 +1,5 @@
 # SageMath, JupyterLab and the tools that check the project. `make` installs this into .conda/.
+# By hand, in this folder: conda env create -f environment.yml
 name: ringlab
 channels: [conda-forge, nodefaults]
 dependencies:
@@ -41,3 +42,5 @@ dependencies:
   - pytest-xdist
   - ruff
   - types-cffi
+  # ringlab itself, from this folder. `make` does this step in its own way.
+  - pip: ["--editable ."]

@@ -1,5 +1,6 @@
 """The set-up's decisions, with a small script in place of the installer and of each download."""
 
+import errno
 import os
 import shutil
 import signal
@@ -53,10 +54,14 @@ def test_requirements_agree_with_a_yaml_parser():
     import yaml
 
     text = (ROOT / "environment.yml").read_text()
-    assert conda.requirements(text) == sorted(yaml.safe_load(text)["dependencies"])
+    *packages, ringlab = yaml.safe_load(text)["dependencies"]
+    assert conda.requirements(text) == sorted(packages)
+    assert ringlab == {"pip": ["--editable ."]}
 
 
-@pytest.mark.parametrize("line", ["  - pip:", "  - bioconda::samtools", "  numpy"])
+@pytest.mark.parametrize(
+    "line", ["  - pip:", "  - pip: [six]", "  - bioconda::samtools", "  numpy"]
+)
 def test_only_conda_forge_packages_are_accepted(line):
     with pytest.raises(SetupError, match="expected a conda-forge package"):
         conda.requirements(f"dependencies:\n  - scipy\n{line}\n")
@@ -123,6 +128,21 @@ def test_a_moved_environment_is_made_anew(prefix, calls, tmp_path):
     assert calls() == ["create", "create"]
 
 
+def test_an_environment_on_a_volume_of_its_own_is_emptied(prefix, calls, monkeypatch):
+    (prefix / "half").mkdir(parents=True)
+    rmdir = os.rmdir
+
+    def busy(path, **options):
+        if Path(path) == prefix:
+            raise OSError(errno.EBUSY, "a mount point")
+        rmdir(path, **options)
+
+    monkeypatch.setattr(os, "rmdir", busy)
+    conda.provide(prefix, ["a"])
+    assert calls() == ["create"]
+    assert not (prefix / "half").exists()
+
+
 def test_a_linked_environment_is_left_alone(prefix, calls, tmp_path):
     conda.provide(prefix, ["a"])
     (tmp_path / "link").symlink_to(prefix)
@@ -186,6 +206,17 @@ def test_make_goes_on_without_a_cross_tool_and_retries_only_when_asked(absent, c
 
 def test_make_test_fails_without_a_cross_tool(absent):
     assert not tools.provide([absent[0]], retry=False, strict=True)
+
+
+def test_a_mac_goes_on_without_the_cortex_a72_and_says_so(absent, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(needs.Need, "met", lambda need: "aarch64" not in need.tool.command)
+    assert tools.provide([needs.HOST, *needs.CROSS], retry=True, strict=False)
+    assert absent[1] == []
+    said = capsys.readouterr().out
+    assert "no Cortex-A72 on macOS" in said
+    assert "going on without it" in said
+    assert not tools.provide([needs.HOST, *needs.CROSS], retry=True, strict=True)
 
 
 def test_a_tool_that_the_user_named_is_not_replaced(absent, monkeypatch, capsys):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import fcntl
 import hashlib
 import os
@@ -55,8 +56,13 @@ def succeeds(*command: str | Path) -> bool:
 
 
 def remove(folder: Path) -> None:
-    if folder.exists():
-        shutil.rmtree(folder)
+    """A mount point, as .conda/ is in the dev container, can only be emptied."""
+    try:
+        if folder.exists():
+            shutil.rmtree(folder)
+    except OSError as error:
+        if error.errno != errno.EBUSY or any(folder.iterdir()):
+            raise
 
 
 @contextmanager

@@ -11,14 +11,18 @@ from pathlib import Path
 from setup import system
 from setup.common import SCRATCH, SetupError, Stamp, remove, run, say, succeeds
 
+_RINGLAB = '- pip: ["--editable ."]'
+
 
 def requirements(text: str) -> list[str]:
-    """The dependencies in an environment.yml. No YAML parser is installed yet."""
+    """The conda packages in an environment.yml. No YAML parser is installed yet."""
     lines = [line.split("#")[0].rstrip() for line in text.splitlines()]
     found = []
     for line in filter(None, lines[lines.index("dependencies:") + 1 :]):
         if line[0].isalpha():
             break
+        if line.strip() == _RINGLAB:
+            continue
         item = re.fullmatch(r"""\s*- +(["']?)([^:"']+)\1""", line)
         if item is None:
             raise SetupError(f"environment.yml: expected a conda-forge package: {line.strip()}")
@@ -73,7 +77,7 @@ def _install(prefix: Path, packages: list[str]) -> None:
         script = Path(__file__).with_name("with_rattler.py")
         run(python, script, prefix, *packages, PYTHONPATH=str(library))
     else:
-        verb = "install" if prefix.exists() else "create"
+        verb = "install" if (prefix / "conda-meta").exists() else "create"
         run(tool, verb, "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", *packages)
 
 
