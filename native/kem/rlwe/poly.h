@@ -133,11 +133,11 @@ INLINE void sink_close(sink *to, size_t at, const word *spare, unsigned words) {
 /* One block of centred binomial noise from 8 eta bytes, for eta = 2, 3 or 8. A word's fields are
  * counted and subtracted all at once. */
 INLINE void binomial(int16_t *x, const order *o, const word *bytes, unsigned eta, bool add) {
-  const unsigned width = 2 * eta, count = eta == 3 ? 4 : 32 / width;
+  const unsigned width = 2 * eta, count = eta == 3 ? 4 : 32 / width, groups = BLOCK / count;
   const uint32_t ones = (UINT32_MAX >> (32 - count * width)) / ((UINT32_C(1) << width) - 1);
   const uint32_t low = ones * ((1u << eta) - 1), signs = ones << (width - 1);
   reader r = reading(bytes);
-  EACH(group, BLOCK / count) {
+  EACH(group, groups) {
     uint32_t bits = take(&r, count * width), sums = 0;
     if (eta == 8) {
       sums = bits - (bits >> 1 & 0x55555555);
