@@ -78,8 +78,9 @@ def runner() -> Path:
     flags = ["-std=gnu11", "-O2", *cache.WARNINGS, "-lsimavr"]
     if prefix.is_dir():
         flags += ["-isystem", f"{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
-        # The older kind of run path also serves libsimavr's own libelf.
-        flags += ["-Wl,--disable-new-dtags"] * (sys.platform != "darwin")
+        # The older kind of run path also serves libsimavr's own libelf. conda's linker looks
+        # for that under its own root only, so it must be left to the loader.
+        flags += ["-Wl,--disable-new-dtags,--allow-shlib-undefined"] * (sys.platform != "darwin")
     sources = cache.native(*(f"avr/runner/{name}" for name in ("runner.c", "meter.c", "meter.h")))
     try:
         return cache.build(CC, flags, sources, ".runner")
