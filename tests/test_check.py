@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,11 @@ import pytest
 
 from ringlab import InputError, Kernel, Ring
 from ringlab.cli import main
+from ringlab.course.profile import profile
 from ringlab.errors import BuildError
-from ringlab.judge import check, machines
+from ringlab.judge import check
 from ringlab.judge.cases import product_cases
-from ringlab.targets.host import IS_X86, has_avx2
+from ringlab.targets.host import IS_X86, _about_processor, has_avx2
 
 PROGRAMS = Path(__file__).parent / "programs"
 SCHOOLBOOK, NTT = ((PROGRAMS / name).read_text() for name in ("schoolbook.c", "ntt.c"))
@@ -133,12 +135,13 @@ PAIRS = [
     ([HOST], "write", "136 bytes below", "mov [rsp - 136], rax", "mov [rsp - 128], rax"),
     ([A72], "write", "8 bytes into its caller's", "str x0, [sp, #8]", "ldr x0, [sp, #8]"),
     (
-        TARGETS,
+        [M4, AVR],
         "input",
         r"writes to b\[3\]",
         "C ((polymul_t *)b)[3] ^= 1",
         "C volatile polymul_t copy[N]; copy[3] = b[3]; copy[3] ^= 1",
     ),
+    ([HOST, A72], "input", r"writes to a\[15\]", POKE.format("a", 15), None),
     ([M4], "misaligned", "ldm", "adds r1, #2; ldm r1, {r2, r3}", "adds r1, #2; ldr r2, [r1]"),
     ([HOST], "misaligned", "movaps", "movaps xmm0, [rsi + 2]", "movups xmm0, [rsi + 2]"),
     ([A72], "misaligned", "ldar", "add x1, x1, 2; ldar x2, [x1]", "ldur q0, [x1, 2]"),
@@ -150,24 +153,26 @@ PAIRS = [
         "sub sp, sp, 16; str x0, [sp, 8]; add sp, sp, 16",
     ),
     (
-        [HOST, M4, A72],
+        [M4, A72],
         "crash",
         r"memory that is not there.*0x7f000000.*kernel\.c",
         "C *(volatile int *)0x7f000000",
         "C ((volatile polymul_t *)a)[N]",
     ),
     ([M4], "crash", "an undefined instruction, at `udf", "udf #1", None),
+    ([HOST], "crash", r"not there.*address 0x7f000000", "mov eax, [0x7f000000]", None),
     ([HOST], "crash", "stack pointer", "push rbx", None),
     ([AVR], "crash", "memory that is not there", "lds r0, 0x4100", "lds r0, 0x40ff"),
     (
-        TARGETS,
+        [M4, AVR],
         "hang",
         r"time limit of 0\.5 s.*kernel\.c",
         "C for (volatile unsigned i = 1; i; i += 2) {}",
         "C for (volatile unsigned i = 1; i < 9; i += 2) {}",
     ),
+    ([HOST, A72], "hang", r"time limit of 0\.5 s.*kernel\.c", "C for (;;) {}", None),
     (
-        [HOST, M4, A72],
+        [M4],
         "branch",
         r"a branch depends on the operands, at `.*` \(kernel\.c:\d+, polymul\+",
         SINK + "if (a[3] == 0) for (unsigned i = 0; i < three; i++) sink++",
@@ -266,7 +271,8 @@ def kinds(verdict):
     return [fault.kind for fault in verdict.faults]
 
 
-def test_an_overflow_that_random_operands_miss_is_found_with_its_input():
+def test_an_overflow_that_random_operands_miss_is_found_with_its_input(monkeypatch):
+    monkeypatch.setattr("ringlab.judge.emulated.BUDGET", 1)
     # 256 products of 1664 by 1664 need 31 bits and a sign, and random ones need 27.
     lazy = in_c(RESULT="c[k] = centred(r) + (((sum + (1u << 29)) >> 30) != 0)")
     [fault] = check(lazy, "kyber768", flags="-O3").faults
@@ -303,12 +309,11 @@ def test_small_promises_a_ternary_operand():
 
 
 def test_a_slow_kernel_gets_fewer_inputs_and_the_verdict_says_so(monkeypatch):
-    monkeypatch.setattr(machines, "BUDGET", 1)
+    monkeypatch.setattr("ringlab.judge.emulated.BUDGET", 1)
     verdict = check(SCHOOLBOOK, RING, M4)
     assert verdict.inputs == 14
-    assert "passed on 14 random and worst-case inputs. A passed sample is not a proof" in str(
-        verdict
-    )
+    shown = str(replace(verdict, measurement=None))
+    assert "passed on 14 random and worst-case inputs. A passed sample is not a proof" in shown
 
 
 @pytest.mark.parametrize("ring", ["2, x+1", "2048, x^5-1", "2147483647, x^3-x-1", "15, x^2+x+7"])
@@ -322,17 +327,17 @@ def test_the_operands_keep_to_the_interface(ring, small):
 
 
 @pytest.mark.parametrize(
-    ("ring", "target", "small"),
-    [("kyber768", M4, False), ("kyber768", HOST, False), ("3, x^653-x-1", AVR, False)],
+    ("ring", "target"),
+    [("kyber768", M4), ("kyber768", HOST), ("3, x^653-x-1", AVR)],
 )
-def test_our_exported_kernels_pass_at_their_own_cost(tmp_path, monkeypatch, ring, target, small):
+def test_our_exported_kernels_pass_at_their_own_cost(tmp_path, monkeypatch, ring, target):
     monkeypatch.setattr("ringlab.judge.avr.BUDGET", 1)
-    kernel = Kernel.named(ring, None, target, small)
+    kernel = Kernel.named(ring, None, target)
     files = [
         p for p in kernel.export(tmp_path) if p.parent == tmp_path and p.suffix in (".c", ".S")
     ]
     flags = kernel._library.flags if target != HOST else "-O1"
-    verdict = check(files, ring, target, small, flags=flags)
+    verdict = check(files, ring, target, flags=flags)
     assert verdict.faults == []
     if target != HOST:
         assert verdict.measurement.cycles == pytest.approx(kernel.measure().cycles, rel=0.01)
@@ -449,3 +454,40 @@ def test_a_gather_is_an_address():
         f"static int table[2]; volatile __m256i x = {gather}"
     )
     assert kinds(check(source, RING, flags="-O2 -mavx2")) == ["address"]
+
+
+def test_a_division_that_one_value_changes_is_found():
+    source = after("volatile int x = 100, y = 1 + (a[0] == -1); x /= y")
+    assert kinds(check(source, RING, M4)) == ["division"]
+
+
+def test_canaries_guard_the_inputs_that_are_not_traced(monkeypatch):
+    monkeypatch.setattr("ringlab.judge.emulated.BUDGET", 1)
+    verdict = check(after("if (a[0] == -1 && !a[1]) c[N + 1] ^= 1"), RING)
+    assert verdict.traced < verdict.inputs
+    assert verdict.faults[-1].message == "a write outside the output, to c[17]"
+
+
+def test_a_heap_is_no_fault_and_an_endless_stack_is():
+    heap = after("int *volatile p = calloc(9, 4), *volatile r = malloc(1 << 19); free(p); free(r)")
+    assert check(f"#include <stdlib.h>\n{heap}", RING).sound
+    deep = "static int f(int x) { volatile char room[500]; room[0] = x; return f(x) + room[0]; }\n"
+    [fault] = check(deep + after("f(1)"), RING).faults
+    assert "stack overflow" in fault.message
+
+
+@pytest.mark.skipif("avx512f" not in _about_processor(), reason="it takes AVX-512")
+def test_what_the_emulator_cannot_trace_is_never_passed_in_silence():
+    line = '__asm__("vpxord %zmm20, %zmm20, %zmm20")'
+    with pytest.raises(InputError, match=r"no verdict.*vpxord"):
+        check(after(line), RING)
+    source = f"#ifdef __AVX512F__\n#define AFTER {line}\n#endif\n{SCHOOLBOOK}"
+    [note] = check(source, RING, flags="-O2 -march=native").notes
+    assert "another binary" in note
+
+
+def test_only_a_sound_kernel_has_a_profile():
+    verdict = check(SCHOOLBOOK, RING, M4)
+    assert profile(verdict).cycles == verdict.measurement.cycles
+    with pytest.raises(InputError, match="mend its faults"):
+        profile(replace(verdict, metered=None))

@@ -34,6 +34,10 @@ void ringlab_map(uintptr_t start, size_t size) {
     _exit(BROKEN);
 }
 
+#if defined(__x86_64__)
+/* QEMU 7.2 enters a handler with a misaligned stack. */
+__attribute__((force_align_arg_pointer))
+#endif
 void ringlab_stopped(int signal, siginfo_t *info, void *context) {
   const mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
 #if defined(__x86_64__)

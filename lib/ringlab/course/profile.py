@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ringlab.errors import InputError
+from ringlab.judge import Verdict
 from ringlab.kernels import Kernel
 from ringlab.report import Table, excerpt
 from ringlab.rings.samples import random_operands
@@ -20,7 +21,7 @@ from ringlab.targets.cortex_m4.costs import MODEL_ERROR
 from ringlab.targets.elf import Elf
 from ringlab.targets.library import Call
 from ringlab.targets.metering import Report, Site
-from ringlab.targets.qemu import disassemble
+from ringlab.targets.qemu import disassemble, numbered
 
 STALLS = "stalls of single accesses"
 
@@ -35,7 +36,6 @@ _KINDS = {
     "FPU move": r"vmov",
     "other arithmetic": r"",
 }
-_NUMBERED = {"sb": "r9", "sl": "r10", "fp": "r11", "ip": "r12"}
 
 
 class Line(NamedTuple):
@@ -72,8 +72,7 @@ class Profile:
     @classmethod
     def of(cls, elf: Elf, report: Report) -> "Profile":
         def line(site: Site) -> Line:
-            symbol, text = elf.nearest(site.address), disassemble(elf, site.address)
-            text = re.sub(r"\w+", lambda word: _NUMBERED.get(word[0], word[0]), text)
+            symbol, text = elf.nearest(site.address), numbered(disassemble(elf, site.address))
             name = symbol.name if symbol else f"{site.address:#x}"
             return Line(name, site.address, site.size, text, site.executions, site.cycles)
 
@@ -145,10 +144,14 @@ class Profile:
         return Table(rows, title=", ".join(self.by_function()), note=MODEL_ERROR)
 
 
-def profile(kernel: Kernel) -> Profile:
-    """One call of `polymul`, on the operands that `kernel.measure()` uses."""
+def profile(kernel: Kernel | Verdict) -> Profile:
+    """One call of a kernel of ours, or of one that `check` has found sound."""
     if kernel.target != "cortex-m4":
         raise InputError(f"only cortex-m4 kernels have a profile, and this is for {kernel.target}")
+    if isinstance(kernel, Verdict):
+        if not kernel.metered:
+            raise InputError("only a sound kernel has a profile; mend its faults first")
+        return Profile.of(*kernel.metered)
     board = kernel._library
     assert isinstance(board, CortexM4)
     a, b = random_operands(kernel.ring, kernel.small, 1)

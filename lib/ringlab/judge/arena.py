@@ -74,6 +74,7 @@ class Arena:
             start = (end + _MARGIN) // 64 * 64 + 32
             self.buffers[name], end = range(start, start + size), start + size + _MARGIN
         self.window = range(self.stack.stop, end)
+        self.overflow = range(convention.frame, self.stack.start)
         self.guarded = range(convention.frame, end + _GUARD)
         self._frame_bytes = _FRAME_WORDS * np.dtype(convention.word).itemsize
         self.record_bytes = self._frame_bytes + len(self.window)
@@ -130,8 +131,8 @@ class Arena:
         if 0 <= (above := address - self.stack.stop) < _MARGIN:
             message = f"a write outside the output, {above} bytes into its caller's stack frame{at}"
             return self.trial.finding("write", message, call)
-        if self.convention.frame <= address < self.stack.start:
-            message = f"a stack overflow: it takes more than {_STACK >> 20} MiB{at}"
+        if address in self.overflow:
+            message = f"a crash on a stack overflow: it takes more than {_STACK >> 20} MiB{at}"
             return self.trial.finding("crash", message, call)
         for name, span in self.buffers.items():
             if span.start - _MARGIN // 2 <= address < span.stop + _MARGIN:

@@ -17,10 +17,11 @@ from ringlab.judge import process
 from ringlab.targets import qemu
 from ringlab.targets.elf import Elf
 
+_FEWEST_CALLS, _BUDGET = 2, 50_000
+"""Past so many calls, the comparison ends once it has seen so many divisions."""
 _DIVISION = re.compile(r"[usivf]?div\w*(\.\w+)?|fidivr?")
 # How the log starts a processor's state, and how it gives the instruction's address.
 _LOGS = {"ARM": ("R00=", "R15="), "AArch64": (" PC=", " PC="), "x64": ("RAX=", "RIP=")}
-_ALIASES = {"sb": "r9", "sl": "r10", "fp": "r11", "ip": "r12", "lr": "r14"}
 
 
 class _Register(NamedTuple):
@@ -30,7 +31,9 @@ class _Register(NamedTuple):
 
     def value(self, state: str) -> str:
         found = self.pattern.search(state)
-        return found[1].replace(" ", "").replace(":", "")[self.digits] if found else ""
+        if not found:
+            raise LookupError("QEMU's log does not show their registers")
+        return found[1].replace(" ", "").replace(":", "")[self.digits]
 
 
 def _logged(label: str, digits: int, vector: bool = False, skipped: int = 0) -> _Register:
@@ -40,7 +43,8 @@ def _logged(label: str, digits: int, vector: bool = False, skipped: int = 0) -> 
 
 
 def _arm(name: str) -> _Register:
-    letter, number = (name := _ALIASES.get(name, name))[0], int(name[1:])
+    name = qemu.numbered(name).replace("lr", "r14")
+    letter, number = name[0], int(name[1:])
     return _logged(f"{letter.replace('r', 'R')}{number:02}", 16, letter != "r")
 
 
@@ -86,7 +90,8 @@ def _registers(machine: str, text: str) -> tuple[list[_Register], list[_Register
 class Divisions:
     """The divisions among the instructions that ran."""
 
-    def __init__(self, elf: Elf, ran: Collection[int]) -> None:
+    def __init__(self, elf: Elf, ran: Collection[int], returned: int) -> None:
+        self.returned = returned
         self.start, label = _LOGS[elf.machine]
         self.pc, self.bare = re.compile(rf"{label}(\w+)"), elf.machine == "ARM"
         self.before: dict[int, list[_Register]] = {}
@@ -101,7 +106,9 @@ class Divisions:
         """For this version of QEMU: one instruction at a time, and the registers at ours."""
         registers = [*self.before.values(), *(after for _, after in self.after.values())]
         items = "cpu" + ",fpu" * any(r.vector for some in registers for r in some)
-        places = ",".join(f"{address:#x}+1" for address in self.before | self.after)
+        places = ",".join(
+            f"{address:#x}+1" for address in {*self.before, *self.after, self.returned}
+        )
         # QEMU 8.1 renamed the option, and gave the system emulator another.
         number = re.search(r"version (\d+)\.(\d+)", version)
         steps = ["-accel", "tcg,one-insn-per-tb=on"] if self.bare else ["-one-insn-per-tb"]
@@ -131,13 +138,18 @@ class Divisions:
                 yield last, [register.value(state) for register in self.after[address][1]]
             if address in self.before:
                 yield address, [register.value(state) for register in self.before[address]]
+            if address == self.returned:
+                yield address, []
             last = address
 
     def first_dependent(
         self, command: Sequence[str], folders: Sequence[Path], timeout: float
-    ) -> int | None:
-        """The first that differs between the jobs in these two folders. May raise TimeoutError."""
-        deadline, legible = time.monotonic() + timeout, False
+    ) -> tuple[int, int] | None:
+        """The first that differs between the jobs in two folders, and how many calls went before.
+
+        Raises TimeoutError or LookupError if that cannot be told.
+        """
+        deadline, calls, seen = time.monotonic() + timeout, 0, 0
         runs: list[Iterator[tuple[int, list[str]]]] = []
         with ExitStack() as stack:
             for folder in folders:
@@ -152,8 +164,11 @@ class Divisions:
                 if address != other:
                     return None
                 if values != others:
-                    return address
-                legible |= all(values)
-        if not legible:
-            raise LookupError("QEMU's log does not show their registers")
+                    return address, calls
+                calls += address == self.returned
+                seen += 1
+                if address == self.returned and calls >= _FEWEST_CALLS and seen > _BUDGET:
+                    break
+        if not calls:
+            raise LookupError("QEMU wrote no log")
         return None

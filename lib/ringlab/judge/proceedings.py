@@ -11,8 +11,11 @@ from typing import Any
 import numpy as np
 
 from ringlab.errors import InputError
-from ringlab.judge import cases, machines, products, transforms
+from ringlab.judge import cases, products, transforms
+from ringlab.judge.arm import CortexA72, CortexM4
 from ringlab.judge.avr import Avr
+from ringlab.judge.emulated import Emulated
+from ringlab.judge.host import Host
 from ringlab.judge.sources import Given, gather
 from ringlab.judge.trial import REPEAT, Trial
 from ringlab.judge.verdict import Finding, Verdict
@@ -22,10 +25,10 @@ from ringlab.rings.ring import Ring
 
 FLAGS, TIMEOUT = "-O2", 20
 _FEWEST, _LONGEST = 16, 86400
-_MACHINES: dict[str, type[machines.Emulated | Avr]] = {
-    "host": machines.Host,
-    "cortex-m4": machines.CortexM4,
-    "cortex-a72": machines.CortexA72,
+_MACHINES: dict[str, type[Emulated | Avr]] = {
+    "host": Host,
+    "cortex-m4": CortexM4,
+    "cortex-a72": CortexA72,
     "avr": Avr,
 }
 

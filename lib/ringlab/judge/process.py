@@ -7,6 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+_MALLOC = "tcache_count=0", "mxfast=0", f"mmap_threshold={2**25}", f"trim_threshold={2**30}"
+_STEADY = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{setting}" for setting in _MALLOC)}
+"""With no caches and no memory handed back, malloc does the same in every call."""
+
 
 @contextmanager
 def started(
@@ -18,8 +22,8 @@ def started(
         subprocess.Popen(
             command,
             cwd=folder,
-            # The emulators may need this one. All else would only move the addresses.
-            env={name: x for name, x in os.environ.items() if name == "LD_LIBRARY_PATH"},
+            # The emulators may need their library path. All else would only move the addresses.
+            env=_STEADY | {name: x for name, x in os.environ.items() if name == "LD_LIBRARY_PATH"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=errors,

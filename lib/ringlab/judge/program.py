@@ -98,7 +98,7 @@ class Program:
         """Its text, if it is in the program. There is no disassembler for the AVR."""
         if "AVR" in self.elf.machine or not self.elf.bytes_at(address, 1):
             return ""
-        return qemu.disassemble(self.elf, address)
+        return qemu.numbered(qemu.disassemble(self.elf, address))
 
     def function(self, address: int) -> str:
         symbol = self.elf.nearest(address)

@@ -6,6 +6,7 @@ import struct
 from pathlib import Path
 
 from ringlab.judge import process
+from ringlab.judge.arena import Arena
 from ringlab.judge.program import Program
 from ringlab.judge.trial import Trial
 from ringlab.judge.verdict import Finding
@@ -35,6 +36,11 @@ _RETURN = re.compile(r"ret|bx lr|(pop|ldm|ldr).*\bpc\b[^\]]*($|\[sp)")
 _WANTS_ALIGNMENT = re.compile(r"v?mov(a|dqa|nt)|(?!v|movu|movdqu|lddqu).*xmmword")
 
 
+def stopped(findings: list[Finding]) -> list[Finding]:
+    """Those that ended the run."""
+    return [one for one in findings if one.kind in ("crash", "hang") or "cause" in one.details]
+
+
 def hang(trial: Trial, where: str, call: int) -> Finding:
     message = f"a hang: it did not return within the time limit of {trial.timeout:g} s"
     return trial.finding("hang", f"{message}, and was stopped at {where}", call)
@@ -57,24 +63,30 @@ def _cause(program: Program, stop: tuple[int, ...], pc: int) -> str:
 
 
 def finding(
-    program: Program, trial: Trial, folder: Path, status: int | None, last: int, call: int
+    program: Program, arena: Arena, folder: Path, status: int | None, last: int, call: int
 ) -> Finding:
     """`status` is None after a hang. `last` is the kernel's last instruction, if that is known."""
+    trial = arena.trial
     record = (folder / "stop.bin").read_bytes() if (folder / "stop.bin").exists() else b""
     stop = struct.unpack("<4Q", record) if len(record) == 32 else None
     pc = last or (stop[3] if stop else 0)
     if status is None:
         return hang(trial, program.where(pc), call)
     if not stop:
-        said = process.errors(folder).splitlines()[-1:]
+        said = [line for line in process.errors(folder).splitlines() if "warning" not in line][-1:]
         how = f"signal {-status}" if status < 0 else f"status {status}"
         message = f"a crash: it ended the program with {how}, and did not return"
         return trial.finding("crash", "; ".join([message, *said]), call)
+    if stop[2] in arena.overflow:
+        return arena.stray(stop[2], program.where(pc), call)
     cause = _cause(program, stop, pc)
-    if _RETURN.match(program.instruction(pc)) and cause != _MISALIGNED:
+    returns = bool(_RETURN.match(program.instruction(pc)))
+    if returns and cause != _MISALIGNED:
         cause = _NO_CODE
     if cause == _MISALIGNED:
         message = f"{cause}, at {program.where(pc)}, which needs a stricter alignment"
-        return trial.finding("misaligned", message, call)
-    message = f"a crash on {cause}, at {program.where(pc)}" + UNBALANCED * (cause == _NO_CODE)
+        return trial.finding("misaligned", message, call, cause=cause)
+    message = f"a crash on {cause}, at {program.where(pc)}" + UNBALANCED * (
+        cause == _NO_CODE and (returns or not program.instruction(pc))
+    )
     return trial.finding("crash", message, call, cause=cause)

@@ -47,10 +47,10 @@ class Trial:
         return rows
 
     def contrasts(self) -> list[int]:
-        """Four calls: two on random operands, one on zeros and one on extremes."""
-        random = [i for i, case in enumerate(self.calls) if case.name == RANDOM]
+        """Each case's call, with two random ones, zeros and an extreme one in front."""
         names = [case.name.partition(",")[0] for case in self.calls]
-        return [random[0], random[-1], names.index(ZERO), names.index(EXTREME)]
+        first = [REPEAT, names.index(RANDOM, REPEAT + 1), names.index(ZERO), names.index(EXTREME)]
+        return list(dict.fromkeys([*first, *range(REPEAT, len(names))]))
 
     def finding(self, kind: str, message: str, call: int, **details: Any) -> Finding:
         """A fault that this call showed."""
@@ -89,6 +89,8 @@ class Evidence:
     traced: int = 0
     """How many calls were watched instruction by instruction."""
     stack: int = 0
+    instructions: int = 0
+    """The most that a call took, of each."""
     notes: list[str] = field(default_factory=list)
     undecided: str = ""
     """Why some faults could not be looked for."""

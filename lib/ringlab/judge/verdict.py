@@ -28,13 +28,16 @@ class Finding:
     """"input" holds the operands that showed it; the rest depends on the kind."""
 
     def lines(self) -> list[str]:
+        """The message, and the input where that helps."""
         operands = dict(self.details.get("input", {}))
-        lines = [f"{self.kind}: {self.message}."]
-        if self.kind in ("wrong", "range", "crash", "hang") and operands:
-            lines.append(f"input: {operands.pop('name')}")
-            for name, values in operands.items():
+        lines, name = [f"{self.message[0].upper()}{self.message[1:]}."], operands.pop("name", "")
+        if self.kind in ("branch", "address", "division", "cycles"):
+            lines.append(f"input: {name}, compared with other operands")
+        elif self.kind in ("wrong", "range", "crash", "hang") and operands:
+            lines.append(f"input: {name}")
+            for letter, values in operands.items():
                 shown = [*map(str, values[:_SHOWN]), *["…"] * (len(values) > _SHOWN)]
-                lines.append(f"{name} = {', '.join(shown)}")
+                lines.append(f"{letter} = {', '.join(shown)}")
         return lines
 
 
@@ -71,15 +74,18 @@ class Verdict:
 
     @cached_property
     def best(self) -> Measurement | None:
-        """Our default kernel for the same ring and operands, to set beside a sound product."""
+        """Our fastest kernel for the same ring and operands. A new ring is planned first."""
         if not self.measurement or self.transform is not None:
             return None
-        name = catalogue.fastest(self.ring, self.target, self.small).name
-        # A stored time comes from another machine, and an emulator's count is the same on all.
-        if self.target != "host" and (old := stored.find(name, self.ring, self.target, self.small)):
-            return old
         try:
-            return Kernel.named(self.ring, None, self.target, self.small).measure()
+            planned = catalogue.is_planned(self.ring, self.target, self.small)
+            name = catalogue.PLANNED if planned else None
+            ours = Kernel.named(self.ring, name, self.target, self.small)
+            # A stored time comes from another machine, and an emulator's count is the same on all.
+            old = self.target != "host" and stored.find(
+                ours.name, self.ring, self.target, self.small
+            )
+            return old or ours.measure()
         except RinglabError:
             return None
 

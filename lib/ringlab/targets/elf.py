@@ -1,7 +1,9 @@
 """What the meters need to know of an ELF file: its sections, its symbols and its compiler."""
 
 import io
+import struct
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +12,10 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
 from ringlab.errors import InputError
+
+_KINDS = {0: "NOTYPE", 1: "OBJECT", 2: "FUNC", 6: "TLS", 10: "LOOS"}
+_RESERVED = 0xFF00
+"""From here on, a symbol's section number means that it is in none."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,21 @@ class Symbol:
     name: str
     kind: str
     """"FUNC", "OBJECT" or "NOTYPE"."""
+
+
+def _symbols(file: ELFFile) -> Iterator[Symbol]:
+    """Unpacked here, since pyelftools takes a tenth of a second over those of a C library."""
+    table = file.get_section_by_name(".symtab")
+    if not isinstance(table, SymbolTableSection):
+        return
+    names, order = table.stringtable.data(), "<" if file.little_endian else ">"
+    wide, thumb = file.elfclass == 64, file.get_machine_arch() == "ARM"
+    for at, *rest in struct.iter_unpack(order + ("IBxHQQ" if wide else "IIIBxH"), table.data()):
+        info, section, start, size = rest if wide else rest[2:] + rest[:2]
+        name, kind = names[at : names.index(0, at)].decode(errors="replace"), _KINDS.get(info & 15)
+        # Names with $ mark Thumb code and data; bit 0 of a function's address does too.
+        if name and not name.startswith("$") and kind and 0 < section < _RESERVED:
+            yield Symbol(start & ~int(kind == "FUNC" and thumb), size, name, kind)
 
 
 class Elf:
@@ -70,16 +91,7 @@ class Elf:
         ]
         comment = file.get_section_by_name(".comment")
         self.compiler = comment.data().split(b"\0")[0].decode(errors="replace") if comment else ""
-        table = file.get_section_by_name(".symtab")
-        self.symbols: list[Symbol] = []
-        for symbol in table.iter_symbols() if isinstance(table, SymbolTableSection) else ():
-            kind = str(symbol["st_info"]["type"]).removeprefix("STT_")
-            # Names with $ mark Thumb code and data; bit 0 of a function's address does too.
-            named = symbol.name and not symbol.name.startswith("$")
-            if named and isinstance(symbol["st_shndx"], int) and kind not in ("SECTION", "FILE"):
-                start = symbol["st_value"] & ~int(kind == "FUNC" and self.machine == "ARM")
-                self.symbols.append(Symbol(start, symbol["st_size"], symbol.name, kind))
-        self.symbols.sort()
+        self.symbols = sorted(_symbols(file))
         self._sized = [symbol for symbol in self.symbols if symbol.size]
 
     def covering(self, address: int) -> Symbol | None:

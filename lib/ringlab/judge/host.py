@@ -1,0 +1,107 @@
+"""This machine, on which a kernel runs both directly and under QEMU."""
+
+import platform
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from ringlab.errors import BuildError, InputError, MissingTool
+from ringlab.judge import arena, process, stops
+from ringlab.judge.emulated import SLOWER, Emulated
+from ringlab.judge.sources import Sources
+from ringlab.judge.trial import REFERENCE, Evidence, Trial
+from ringlab.targets import host, tools
+from ringlab.targets.elf import Elf
+from ringlab.targets.measurement import Measurement
+
+_NATIVE, _EMULATED = "-march=native", "-march=haswell"
+
+
+class Host(Emulated):
+    """This processor gives the results, the crashes and the time. QEMU gives the trace."""
+
+    compiler = tools.CC
+    emulator = tools.QEMU_X86_64 if host.IS_X86 else tools.QEMU_AARCH64
+    convention = arena.X86_64 if host.IS_X86 else arena.AARCH64
+    driver = "linux.c", "call_x86_64.S" if host.IS_X86 else "call_aarch64.S"
+    options = "-cpu", "max", "-seed", "1"
+
+    def __init__(self, sources: Sources, flags: Sequence[str], trial: Trial, work: Path) -> None:
+        if sys.platform != "linux" or not (host.IS_X86 or platform.machine() == "aarch64"):
+            raise MissingTool(
+                "a kernel for the host is judged on Linux only, on x86-64 or AArch64; "
+                "use a Linux container, or another target"
+            )
+        super().__init__(sources, flags, trial, work)
+
+    def _traced(self) -> Evidence:
+        evidence, ran = self._watched(SLOWER * self.trial.timeout)
+        flags, program = self.program.flags, self.program
+        lacking = any(f.details.get("cause") == stops.UNDEFINED for f in evidence.findings)
+        if lacking and host.IS_X86 and _NATIVE in flags:
+            work = Path(tempfile.mkdtemp(dir=program.work))
+            flags = [_EMULATED if flag == _NATIVE else flag for flag in flags]
+            with suppress(BuildError):
+                evidence = Host(program.sources, flags, self.trial, work)._traced()
+                evidence.notes.append(
+                    f"QEMU lacks some of its instructions, so its branches, addresses and "
+                    f"divisions were judged on another binary, built with {_EMULATED}."
+                )
+        else:
+            self._look_at_divisions(ran, evidence)
+        return evidence
+
+    def hear(self) -> Evidence:
+        evidence, folder = Evidence(), self._folder(range(len(self.trial.calls)))
+        status = process.run([str(self.program.elf.path)], folder, self.trial.timeout)
+        self._read(folder, evidence, canaries=True)
+        if crashed := (call := len(evidence.outputs)) < len(self.trial.calls):
+            stop = stops.finding(self.program, self.arena, folder, status, 0, call)
+            evidence.findings.append(stop)
+            if status is None:
+                return evidence
+        # After a crash too, since a stray store may have led to it.
+        traced = self._watched(self.trial.timeout)[0] if crashed else self._traced()
+        evidence.traced, evidence.stack = traced.traced, traced.stack
+        evidence.undecided, evidence.notes = traced.undecided, traced.notes
+        ended = stops.stopped(traced.findings)
+        # What stops it there and not here is a limit of the emulator.
+        if ended and not crashed:
+            advice = f"QEMU has AVX2 and no AVX-512, so build with {_EMULATED} or the like"
+            advice = "raise the time limit" if ended[0].kind == "hang" else advice
+            evidence.undecided = f"it cannot be traced ({ended[0].message}); {advice}"
+        # A traced store names its instruction, and a dead canary does not.
+        evidence.findings[:0] = [one for one in traced.findings if one not in ended]
+        return evidence
+
+    def measure(self, evidence: Evidence) -> tuple[Measurement, None]:
+        folder = self._folder(range(REFERENCE + 1), timed=True)
+        if process.run([str(self.program.elf.path)], folder, SLOWER * self.trial.timeout) != 0:
+            raise InputError("it did not last through the repeated calls that time it")
+        times = np.fromfile(folder / "ticks.bin")
+        low, median, high = np.percentile(times, [25, 50, 75]).round().astype(int).tolist()
+        sections = [s for path in self.program.objects for s in Elf(path).sections]
+        compiler, flags = self._conditions()
+        return Measurement(
+            target="host",
+            basis="timed",
+            cycles=median,
+            instructions=None,
+            stack=evidence.stack,
+            static=sum(s.size for s in sections if s.writable),
+            code=sum(s.size for s in sections if s.executable),
+            tables=sum(s.size for s in sections if s.name.startswith(".rodata")),
+            stages={self.trial.symbol: median},
+            compiler=compiler,
+            flags=flags,
+            machine=host.processor(),
+            error=f"A median, in {host.UNIT}. Half of the samples lie in {low:,} to {high:,}.",
+            calls=len(times),
+            minimum=round(times.min()),
+            median=median,
+            maximum=round(times.max()),
+        ), None
