@@ -7,7 +7,7 @@ chain as compiled code.
 from ringlab import wiring
 from ringlab.arithmetic import Barrett, Montgomery
 from ringlab.errors import Fault, InputError, MissingTool, NotApplicable, RinglabError
-from ringlab.kernels import Kernel
+from ringlab.kernels import Kernel, Transform
 from ringlab.planner import plan
 from ringlab.rings import Ring, Workload
 from ringlab.strategies import Refuted, Strategy
@@ -24,6 +24,7 @@ __all__ = [
     "Ring",
     "RinglabError",
     "Strategy",
+    "Transform",
     "Workload",
     "plan",
 ]

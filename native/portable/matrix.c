@@ -1,15 +1,7 @@
 /* A matrix times a vector, from the parts that polymul.h declares. Each entry of the vector is
  * transformed once, and each row is transformed back once. */
+#include "aligned.h"
 #include "polymul.h"
-
-/* The parts may load several coefficients at once. */
-#if defined(__AVR__)
-#define ALIGNED
-#elif defined(__arm__)
-#define ALIGNED _Alignas(8)
-#else
-#define ALIGNED _Alignas(32)
-#endif
 
 void polymul_matrix(polymul_t *c, const polymul_t *a, const polymul_b_t *b) {
   struct {

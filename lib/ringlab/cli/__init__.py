@@ -11,6 +11,7 @@ from ringlab.cli import (
     compare,
     doctor,
     export,
+    figures,
     init,
     kem,
     kernels,
@@ -22,7 +23,7 @@ from ringlab.cli import (
 from ringlab.errors import Fault, RinglabError
 from ringlab.strategies import Refuted
 
-_COMMANDS = doctor, kernels, multiply, measure, export, plan, kem, check, compare, init
+_COMMANDS = doctor, kernels, multiply, measure, export, plan, kem, check, figures, compare, init
 _DASHED = "--flags", "--a-range", "--b-range"
 _STATUS = "exit status: 0 fine, 1 a check found a fault, 2 unusable input or a missing tool"
 

@@ -42,7 +42,7 @@ def _operand(file: str, ring: Ring, promised: Workload, side: str) -> list[int]:
             f"position {ring.n} is one too many (positions count from 0, as the degree).{hint}"
         )
     promise, residues = promised.promises[side], np.array([v % ring.q for v in values], np.int64)
-    if np.any(promise.broken(ring.q, residues[None])):
+    if promise.broken(ring.q, residues[None]).any():
         position, what = promise.breach(ring.q, residues)
         what = f"the options promise {what}"
         if promised.is_plain:

@@ -42,10 +42,10 @@ def _matrix_products(strategy: Strategy) -> tuple[Ints, Ints, Ints]:
     return a, b, np.array(list(map(strategy.ring.times_vector, a, b)))
 
 
-def vectors(head: str, tables: Mapping[str, Ints], target: str) -> str:
+def vectors(head: str, tables: Mapping[str, Ints], target: str, kind: str = "polymul_t") -> str:
     """test/vectors.h. Each table has one row for each test."""
     qualifier = "static const" + " __flash" * (target == "avr")
-    texts = [table("polymul_t", f"vectors_{n}", x.flat, qualifier) for n, x in tables.items()]
+    texts = [table(kind, f"vectors_{n}", x.flat, qualifier) for n, x in tables.items()]
     return "\n".join([f"/* {head} */", f"#define VECTORS {len(tables['a'])}", *texts, ""])
 
 

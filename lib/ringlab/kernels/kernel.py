@@ -14,6 +14,7 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.errors import InputError, MissingTool, TooLarge
 from ringlab.kernels import catalogue, export, readback, stored, workloads
 from ringlab.kernels.arrays import ArrayPath
+from ringlab.kernels.portable import portable
 from ringlab.kernels.product_form import ProductFormKernel
 from ringlab.kernels.source import Source, coefficient_type
 from ringlab.report import Table
@@ -22,6 +23,7 @@ from ringlab.rings.ring import Ring
 from ringlab.rings.samples import random_operands
 from ringlab.rings.workload import Workload
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
+from ringlab.strategies.overflow import Overflow
 from ringlab.strategies.product_form import ProductForm
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.host import Host
@@ -156,6 +158,28 @@ class Kernel:
         pairs = zip(*operand_rows(self.ring, self.workload, a, b), strict=True)
         inputs = [self._buffers(*pair) for pair in pairs]
         return readback.read_back(self._library, self._source.stages, inputs, self.ring.n)
+
+    def replay(self, overflow: Overflow) -> Table:
+        """Run what `bounds(without=…)` found, on portable C with the reduction and without it."""
+        if (
+            not isinstance(overflow, Overflow)
+            or overflow.programs[0].root is not self.strategy.tree
+        ):
+            raise InputError("replay takes an overflow that this kernel's strategy has found")
+        a, b = np.array([overflow.a]), np.array([overflow.b])
+        expected, rows = self.ring.multiply(a[0], b[0]), []
+        for code, program in zip(("with", "without"), overflow.programs, strict=True):
+            source = catalogue.fitted(portable(self.strategy, program), self.ring, self.target)
+            other = variant(self, self.name, source)
+            got = other._library.multiply(other._padded(a), other._padded(b))[0]
+            rows.append(
+                {
+                    "the reduction": code,
+                    f"coefficient {overflow.position}": int(got[overflow.position]),
+                    "wrong coefficients": int((got != expected).sum()),
+                }
+            )
+        return Table(rows, f"Portable C on {self.target}, for {overflow.description}")
 
     def measure(self, *, or_stored: bool = False) -> Measurement:
         """Cycles by stage, instructions and memory of one whole call, matrix and all.

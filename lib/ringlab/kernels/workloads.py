@@ -109,7 +109,11 @@ def stated(source: Source, strategy: Strategy) -> Source:
     if not workload.is_matrix:
         return replace(source, files=files)
     held = source.layouts["c_hat"].itemsize + workload.columns * source.layouts["b_hat"].itemsize
-    return replace(source, files=files | native("portable/matrix.c"), stack=source.stack + held)
+    return replace(
+        source,
+        files=files | native("portable/matrix.c", "portable/aligned.h"),
+        stack=source.stack + held,
+    )
 
 
 def buffers(source: Source, strategy: Strategy, a: Ints, b: Ints) -> dict[str, NDArray[Any]]:

@@ -133,6 +133,13 @@ def operand_rows(ring: Ring, workload: Workload | bool, a: Any, b: Any) -> tuple
     return _rows(ring, workload, _read(ring, a, "a"), _read(ring, b, "b"))
 
 
+def one_row(ring: Ring, value: Any, what: str) -> Ints:
+    """The representatives of one polynomial, or of its n transformed values."""
+    if (found := _read(ring, value, what)).batch:
+        raise InputError(f"{what} must be one polynomial, not a batch")
+    return ring.representatives(found.rows[0])
+
+
 def _entries(value: Any, count: int, what: str, kind: str) -> list[Any]:
     entries = list(value) if _is_collection(value) and getattr(value, "ndim", 1) else None
     if entries is None or len(entries) != count:

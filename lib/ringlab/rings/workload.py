@@ -45,8 +45,12 @@ class Promise:
     def broken(self, q: int, rows: Ints) -> Any:
         """Which of these rows of residues break the promise."""
         low, high = self.ends(q)
-        outside = self.span is not None and ((rows - low) % q > high - low).any(axis=1)
-        return outside | (self.weight is not None and np.count_nonzero(rows, axis=1) > self.weight)
+        broken = np.zeros(len(rows), bool)
+        if self.span:
+            broken |= ((rows - low) % q > high - low).any(axis=1)
+        if self.weight:
+            broken |= np.count_nonzero(rows, axis=1) > self.weight
+        return broken
 
     def breach(self, q: int, row: Ints) -> tuple[int, str]:
         """The first position at which such a row does so, and what was promised."""

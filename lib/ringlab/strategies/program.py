@@ -9,7 +9,8 @@ from math import prod
 import numpy as np
 
 from ringlab.arithmetic.machine import Arithmetic, WrappingArithmetic, arithmetic_for
-from ringlab.arithmetic.modular import Ints, centre, integer
+from ringlab.arithmetic.modular import Ints, centre
+from ringlab.arithmetic.words import largest
 from ringlab.errors import InputError
 from ringlab.operators.division import Remainder
 from ringlab.operators.index import loop
@@ -17,11 +18,10 @@ from ringlab.operators.maps import Map
 from ringlab.operators.passes import Pass
 from ringlab.operators.products import Product
 from ringlab.operators.values import Add, Dot, read
-from ringlab.report import Table
 from ringlab.rings.ring import Ring
 from ringlab.rings.workload import Workload
 from ringlab.strategies import tree
-from ringlab.strategies.schedule import Reduce, schedule
+from ringlab.strategies.schedule import schedule
 from ringlab.strategies.tree import Node
 from ringlab.transforms.fold import fold
 from ringlab.transforms.step import Lift, Step
@@ -69,7 +69,7 @@ class Recombine:
     title = "back from the integers"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Action:
     work: Pass | Remainder | Copy | Schoolbook | Recombine
     arithmetic: Arithmetic
@@ -100,7 +100,8 @@ class Program:
     workload: Workload
     bits: int | None
     root: Node
-    unreduced: bool
+    inputs: int | None
+    """A bound on the operands that have no range, if they come unreduced."""
     parts: dict[str, list[Action]] = field(default_factory=lambda: {part: [] for part in PARTS})
     outside: dict[str, Array] = field(default_factory=dict)
     """The caller's arrays "a", "b" and "c"."""
@@ -118,14 +119,21 @@ class Program:
         bits: int | None = None,
         inputs: int | None = None,
     ) -> "Program":
-        """`inputs` bounds operands that come unreduced, in place of the workload's ranges."""
-        if bits is not None and integer(bits, "the word size") not in (16, 32):
+        if bits not in (None, 16, 32):
             raise InputError(f"words have 16 or 32 bits, not {bits}")
-        program = cls(ring, workload, bits, root, inputs is not None)
-        program.outside = {side: Array(ring.n, None) for side in "abc"}
         top = ring.q // 2 if ring.q % 2 else ring.q - 1
+        word = min(16 if top <= largest(16) else 32, bits or 32)
+        if inputs is not None and not top <= inputs <= largest(word):
+            raise InputError(
+                f"unreduced inputs are bounded by {top} to {largest(word)}, the most that their "
+                f"{word}-bit words hold, not by {inputs}; a Workload promises smaller ones"
+            )
+        program = cls(ring, workload, bits, root, inputs)
+        program.outside = {side: Array(ring.n, None) for side in "abc"}
         for side, promise in workload.promises.items():
-            bound = np.full(ring.n, workload.word_bound(ring, side) if inputs is None else inputs)
+            bound = np.full(
+                ring.n, workload.word_bound(ring, side) if promise.span else inputs or top
+            )
             program.operands[side] = Contents(program.outside[side], bound, promise.weight)
         arithmetic = program._arithmetic(root, max(top, inputs or 0))
         product = _Lowering(program, tree.debts(root)).node(
@@ -135,6 +143,14 @@ class Program:
         action = Action(output, arithmetic, program.outside["c"], (product.array,), top)
         program.parts["inverse"].append(action)
         return program
+
+    @property
+    def actions(self) -> list[Action]:
+        """In the order in which they run."""
+        return [action for actions in self.parts.values() for action in actions]
+
+    def part_of(self, action: Action) -> str:
+        return next(part for part, actions in self.parts.items() if action in actions)
 
     def _arithmetic(self, node: Node, inputs: int) -> Arithmetic:
         """One word size serves down to the next lift."""
@@ -232,7 +248,7 @@ class _Lowering:
     def lift(self, node: Node, arithmetic: Arithmetic, a: Contents, b: Contents) -> Contents:
         half, results, program = arithmetic.modulus // 2, [], self.program
         sizes = [np.minimum(x.bound, half) for x in (a, b)]
-        if not program.workload.is_plain and not program.unreduced:
+        if not program.workload.is_plain:
             # A range is one of residues, so it is tighter than the words where q is even.
             [path] = (path for path, other in program.root.walk() if other is node)
             residues = tree.operand_bounds(program.root, program.workload, path)
@@ -297,35 +313,3 @@ class _Lowering:
         c = Contents(c.array, np.maximum(c.bound, arithmetic.modulus // 2))
         self.program.leaves["c"].append(c)
         return c
-
-
-def _reductions(action: Action) -> int:
-    work = action.work
-    if isinstance(work, Pass):
-        return prod(work.shape) * sum(isinstance(value, Reduce) for value in work.values)
-    return work.size if isinstance(work, Copy) and work.function else 0
-
-
-def bounds(program: Program) -> Table:
-    """One row for each action."""
-    rows = []
-    for part, actions in program.parts.items():
-        for action in actions:
-            arithmetic = action.target.arithmetic or action.arithmetic
-            wraps = isinstance(arithmetic, WrappingArithmetic)
-            rows.append(
-                {
-                    "part": part,
-                    "pass": action.work.title,
-                    "modulus": str(arithmetic.modulus),
-                    "bits": arithmetic.bits,
-                    "worst case": None if wraps else action.worst,
-                    "of the word, %": None if wraps else 100 * action.worst / arithmetic.limit,
-                    "reductions": _reductions(action),
-                }
-            )
-    note = (
-        "Bounds hold for all operands, and may be loose. Reductions are those that make room; "
-        "every product has one of its own. Modulo a power of two, words may wrap."
-    )
-    return Table(rows, "Worst case after each pass", note)

@@ -16,8 +16,10 @@ from ringlab.rings.operands import multiply_with
 from ringlab.rings.polynomials import monic
 from ringlab.rings.ring import Ring
 from ringlab.rings.workload import Workload
-from ringlab.strategies import chains, cost, display, fixed, program, proof, saved, tree
+from ringlab.strategies import chains, cost, display, fixed, proof, saved, tree
+from ringlab.strategies.bounds import Bounds
 from ringlab.strategies.moves import Move, recorded
+from ringlab.strategies.program import Program
 from ringlab.strategies.tree import Node, Path
 from ringlab.transforms import (
     bruun,
@@ -348,12 +350,18 @@ class Strategy:
         """Prove every step for all operands, or raise `Refuted` with a counterexample."""
         return proof.verify(self.ring, self.workload, self.tree.closed())
 
-    def bounds(self, bits: int | None = None) -> Table:
+    def bounds(
+        self, bits: int | None = None, *, inputs: int | None = None, without: int | None = None
+    ) -> Bounds:
         """The worst case after every pass of the portable C, and where it must reduce.
 
         Words have 16 bits where the modulus allows, and 32 elsewhere; `bits` asks for one size.
+        `inputs` bounds operands that come unreduced. `without` leaves out the reduction that has
+        this number in `bounds().reductions`, and searches for operands that then overflow.
         """
-        return program.bounds(program.Program.of(self.ring, self.workload, self.tree, bits))
+        top = None if inputs is None else integer(inputs, "the bound on the inputs")
+        size = None if bits is None else integer(bits, "the word size")
+        return Bounds(Program.of(self.ring, self.workload, self.tree, size, top), without)
 
     def cost(self) -> Table:
         """How many products and additions each step takes."""

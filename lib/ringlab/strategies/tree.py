@@ -211,14 +211,15 @@ def backward(tree: Node, results: Sequence[Ints]) -> Ints:
     return up(tree)
 
 
+def window(start: tuple[int, ...], shape: tuple[int, ...]) -> tuple[slice, ...]:
+    """The coefficients of this shape from these exponents on, in every sibling."""
+    return slice(None), *(slice(i, i + n) for i, n in zip(start, shape, strict=True))
+
+
 def _schoolbook(product: Product, a: Ints, b: Ints) -> Ints:
     m, rest = product.modulus, a.shape[1:]
     a, b = a.reshape(-1, *product.a_shape, *rest), b.reshape(-1, *product.b_shape, *rest)
     full = np.zeros((product.count, *product.full_shape, *rest), np.int64)
-
-    def window(start: tuple[int, ...], shape: tuple[int, ...]) -> tuple[slice, ...]:
-        return slice(None), *(slice(i, i + n) for i, n in zip(start, shape, strict=True))
-
     for at in np.ndindex(product.b_shape):
         target = window(at, product.a_shape)
         full[target] = (full[target] + a * b[window(at, (1,) * len(at))]) % m

@@ -92,12 +92,17 @@ def lift(product: Product, moduli: list[int], largest: int, ternary: bool, stric
     return Lift(name, product, tuple(with_modulus(product, m) for m in moduli))
 
 
-def recombine(step: Lift, residues: list[Ints]) -> Ints:
-    """The centred integers with these residues, modulo the parent's modulus (Garner)."""
+def garner(moduli: Sequence[int], residues: Sequence[Ints]) -> Any:
+    """The centred integers with these residues, of any size."""
     value: Any = np.zeros(residues[0].shape, object)
     known = 1
-    for child, residue in zip(step.children, residues, strict=True):
-        m = child.modulus
+    for m, residue in zip(moduli, residues, strict=True):
         value = value + known * centre((residue - value) * pow(known, -1, m), m)
         known *= m
-    return np.asarray(centre(value, step.parent.modulus), np.int64)
+    return value
+
+
+def recombine(step: Lift, residues: list[Ints]) -> Ints:
+    """The centred integers with these residues, modulo the parent's modulus."""
+    integers = garner([child.modulus for child in step.children], residues)
+    return np.asarray(centre(integers, step.parent.modulus), np.int64)

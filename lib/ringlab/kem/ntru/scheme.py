@@ -87,7 +87,7 @@ class Ntru(Scheme):
         """The kernel for full-size products, and another if a ternary-only one was chosen."""
         ring, target = self.ring, choice.target
         first, _, second = (choice.kernel or "").partition("+")
-        chosen = catalogue.choose(ring, first or None, target, small=True)
+        chosen = catalogue.choose(ring, first or None, target, workload=True)
         if not chosen.small:
             return {"fullmul": parts.named(ring, first or None, target)}
         return {

@@ -125,9 +125,9 @@ def _stages(strategy: Strategy, program: Program) -> list[Stage]:
     ]
 
 
-def portable(strategy: Strategy) -> Source:
-    """The strategy in standard C."""
-    program, unit = Program.of(strategy.ring, strategy.workload, strategy.tree), Unit()
+def portable(strategy: Strategy, program: Program | None = None) -> Source:
+    """The strategy in standard C: by default with the words and reductions of `bounds()`."""
+    program, unit = program or Program.of(strategy.ring, strategy.workload, strategy.tree), Unit()
     fixed = {array: side for side, array in program.outside.items()}
     layouts = {}
     for side, leaves in program.leaves.items():

@@ -1,0 +1,158 @@
+"""The five operations on transmitted values, compiled for a target."""
+
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ringlab.errors import InputError
+from ringlab.kernels import catalogue, export
+from ringlab.kernels.source import coefficient_type
+from ringlab.kernels.transform import sources, twiddles
+from ringlab.kernels.transform.carrier import Carrier, carrier
+from ringlab.kernels.transform.definition import BIT_REVERSED, Definition
+from ringlab.report import Table
+from ringlab.rings.operands import one_row
+from ringlab.rings.ring import Ring
+from ringlab.rings.samples import extreme_operands, random_operands
+from ringlab.targets.library import Call, Library
+
+_CALLS = {
+    "forward": ("c_hat", "a"),
+    "multiply": ("c_hat", "a_hat", "b_hat"),
+    "accumulate": ("c_hat", "a_hat", "b_hat"),
+    "invert": ("c_hat", "a_hat"),
+    "inverse": ("c", "a_hat"),
+}
+
+
+def _call(name: str) -> Call:
+    return Call(f"polymul_ntt_{name}", _CALLS[name])
+
+
+class Transform:
+    """A polynomial's remainders modulo the factors x^d − root^e of the ring's modulus.
+
+    `layers` halvings lead to the factors: by default as many as `root` allows, or else as q does.
+    `order` is "bit-reversed", "natural" or the list of the exponents e. Every value is multiplied
+    by `scale`, and is centred or in 0..q−1. The methods take what a kernel does, and give lists.
+    """
+
+    def __init__(
+        self,
+        ring: Ring | str,
+        target: str = "host",
+        *,
+        root: int | None = None,
+        layers: int | None = None,
+        order: Any = BIT_REVERSED,
+        scale: int | str = 1,
+        centred: bool = True,
+    ) -> None:
+        self.ring, self.target = Ring(ring), catalogue.checked_target(target)
+        self.definition = Definition.of(self.ring, root, layers, order, scale, centred)
+
+    @cached_property
+    def _carrier(self) -> Carrier:
+        sources.check(self.definition)
+        return carrier(self.definition, self.target)
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The source code, by file name."""
+        return sources.files(self.definition, self._carrier)
+
+    @property
+    def tuned(self) -> bool:
+        """Whether its layers are the target's own tuned stages. The rest is portable C."""
+        return self._carrier.source.tuned
+
+    @property
+    def twiddles(self) -> str:
+        """A C header with its tables, and their derivation."""
+        return twiddles.header(self.definition)
+
+    @cached_property
+    def _library(self) -> Library:
+        return catalogue.TARGETS[self.target](self.files)
+
+    def _buffer(self, name: str, given: Any) -> NDArray[Any]:
+        row = one_row(self.ring, given, name)
+        if name.endswith("_hat"):
+            return self.definition.written(row).astype(twiddles.value_type(self.definition))
+        return np.pad(row, (0, self._carrier.source.tail)).astype(coefficient_type(self.ring))
+
+    def _run(self, operation: str, **given: Any) -> list[int]:
+        call = _call(operation)
+        buffers = {name: self._buffer(name, given.get(name, [])) for name in call.buffers}
+        result = self._library.run([call], buffers)[call.buffers[0]]
+        return list(map(int, result[: self.ring.n]))
+
+    def forward(self, a: Any) -> list[int]:
+        """The values of a polynomial."""
+        return self._run("forward", a=a)
+
+    def multiply(self, a_hat: Any, b_hat: Any) -> list[int]:
+        """The values of a·b."""
+        return self._run("multiply", a_hat=a_hat, b_hat=b_hat)
+
+    def accumulate(self, c_hat: Any, a_hat: Any, b_hat: Any) -> list[int]:
+        """The values of c + a·b."""
+        return self._run("accumulate", c_hat=c_hat, a_hat=a_hat, b_hat=b_hat)
+
+    def invert(self, a_hat: Any) -> list[int]:
+        """The values of 1/a."""
+        if not any(values := self._run("invert", a_hat=a_hat)):
+            raise InputError(
+                f"these are the values of a polynomial with no inverse in {self.ring!r}"
+            )
+        return values
+
+    def inverse(self, a_hat: Any) -> list[int]:
+        """The centred coefficients of the polynomial that has these values."""
+        return self._run("inverse", a_hat=a_hat)
+
+    def measure(self) -> Table:
+        """The cycles and the stack of each of the five."""
+        [a], [b] = random_operands(self.ring, False, 1)
+        given = {"a": a, "c": b, "a_hat": a, "b_hat": b, "c_hat": b}
+        buffers = {name: self._buffer(name, x) for name, x in given.items()}
+        costs = self._library.observe(list(map(_call, _CALLS)), buffers).costs
+        rows = (
+            {"function": name, "cycles": cost.cycles, "basis": cost.basis, "stack": cost.stack}
+            for name, cost in zip(_CALLS, costs, strict=True)
+        )
+        return Table(
+            rows, repr(self), f"{costs[0].machine}; {costs[0].compiler}; {costs[0].flags}."
+        )
+
+    def _vectors(self) -> str:
+        samples = random_operands(self.ring, False, 1), extreme_operands(self.ring, False)
+        a, b = (np.vstack([x[:1], y[:1]]) for x, y in zip(*samples, strict=True))
+        c = np.array(list(map(self.ring.multiply, a, b)))
+        values = self.definition.values
+        hats = {
+            f"{n}_hat": np.array(list(map(values, x)))
+            for n, x in zip("abc", (a, b, c), strict=True)
+        }
+        head = (
+            "A random and an extreme a and b, and the values of a, b and a * b by the definition."
+        )
+        return export.vectors(head, {"a": a} | hats, self.target, "polymul_value_t")
+
+    def export(self, folder: str | PathLike[str], force: bool = False) -> list[Path]:
+        """Write sources, twiddles.h, test vectors and a Makefile that builds libpolymul.a."""
+        files = self.files
+        files |= export.scaffold(self.target, files, "portable/check_ntt.c", self._vectors())
+        return export.write(Path(folder), files, force)
+
+    def __repr__(self) -> str:
+        d = self.definition
+        return (
+            f"Transform of {self.ring!r} on {self.target}: {d.layers} layer{'s' * (d.layers > 1)} "
+            f"with the root {d.root}, in {d.order or 'the given'} order, "
+            f"times {d.scale}, in {d.span}"
+        )

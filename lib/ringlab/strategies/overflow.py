@@ -1,0 +1,304 @@
+"""The search for operands that make a word overflow, in a program that lacks a reduction.
+
+A word is a signed sum of *terms*: coefficients of an operand, and results of earlier reductions.
+Random operands leave those at random sizes and signs, which is why they prove nothing. But each
+term's residue is linear in an operand, so a linear system can put them all near ±m/2 at once.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import gcd, prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints, centre
+from ringlab.operators.passes import Pass
+from ringlab.operators.values import Add, Dot, Negate, Read, Value, factor_on
+from ringlab.rings.samples import at_ends, extreme_operands, random_operands, thinned
+from ringlab.strategies.execution import Execution
+from ringlab.strategies.omission import Risk
+from ringlab.strategies.program import Action, Array, Copy, Program
+
+_RISKS, _MOST_TERMS = 3, 300
+_CANDIDATES, _ROUNDS = 24, 12
+_DRAWN = 2**17
+"""How many coefficients are drawn where nothing can be solved."""
+
+type _Operands = dict[str, Ints]
+"""The candidates for "a" and "b", as columns."""
+
+
+@dataclass(frozen=True)
+class Overflow:
+    """Operands on which a word wraps around, and the product goes wrong."""
+
+    description: str
+    a: list[int]
+    b: list[int]
+    where: str
+    exact: int
+    held: int
+    """What the first word to overflow holds in place of `exact`."""
+    position: int
+    """The first wrong coefficient."""
+    got: int
+    expected: int
+    programs: tuple[Program, Program] = field(compare=False)
+    """With the reduction and without it, for `Kernel.replay`."""
+
+    def __repr__(self) -> str:
+        return (
+            f"for {self.description}, {self.exact} wraps to {self.held} in {self.where}, and "
+            f"coefficient {self.position} comes out as {self.got} and should be {self.expected}"
+        )
+
+
+class _Terms(NamedTuple):
+    """Some results of one value or action, and how often each enters the sum."""
+
+    turns: Ints
+    weights: Ints
+
+
+@dataclass
+class _Sum:
+    """A word, or a column's words, traced back through additions and copies."""
+
+    reduced: dict[tuple[Action, Value | None], _Terms]
+    direct: dict[str, Ints]
+    """How often each coefficient of "a" and "b" enters."""
+
+    @classmethod
+    def behind(
+        cls, program: Program, last: Action, values: dict[Value, Ints], words: dict[Array, Ints]
+    ) -> "_Sum":
+        """The sum with these weights on values of the pass `last`, or on the words before it."""
+        found, actions = cls({}, {}), program.actions
+        for action in reversed(actions[: actions.index(last) + bool(values)]):
+            work, source = action.work, action.sources[0]
+            if action is last or action.target in words:
+                after = words.pop(action.target, np.zeros(action.target.size, np.int64))
+                before = np.zeros(source.size, np.int64)
+                if isinstance(work, Pass):
+                    found._through(action, work, values if action is last else {}, after, before)
+                elif isinstance(work, Copy) and not work.function:
+                    span = slice(work.target, work.target + work.size)
+                    before[work.source : work.source + work.size], after[span] = after[span], 0
+                    words[action.target] = after
+                else:
+                    found._note(action, None, after)
+                words[source] = words.get(source, 0) + before
+        size = program.ring.n
+        found.direct = {s: words.get(program.outside[s], np.zeros(size, np.int64)) for s in "ab"}
+        return found
+
+    def _note(self, action: Action, value: Value | None, weights: Ints) -> None:
+        if len(turns := np.flatnonzero(weights)):
+            self.reduced[action, value] = _Terms(turns, weights[turns])
+
+    def _through(
+        self, action: Action, one: Pass, start: dict[Value, Ints], after: Ints, before: Ints
+    ) -> None:
+        weights = defaultdict(lambda: np.zeros(prod(one.shape), np.int64), start)
+        for at, value in one.writes.items():
+            weights[value] = weights[value] + after[one.spread(at.on(one.grid))]
+        for value in reversed(one.values):
+            match value:
+                case Read():
+                    at, reads = one.locate(value)
+                    np.add.at(before, one.spread(at), weights[value] * one.spread(reads))
+                case Add(left, right, sign):
+                    weights[left] = weights[left] + weights[value]
+                    weights[right] = weights[right] + sign * weights[value]
+                case Negate(operand, when):
+                    signs = np.where(when.on(one.grid) if when else True, -1, 1)
+                    weights[operand] = weights[operand] + one.spread(signs) * weights[value]
+                case _:
+                    self._note(action, value, weights[value] * bool(value.operands()))
+
+    def weights(self, side: str) -> Ints:
+        """Of its terms: first the coefficients of this operand, and then the others."""
+        direct = self.direct[side]
+        return np.concatenate([direct[direct != 0], *(t.weights for t in self.reduced.values())])
+
+    def terms(self, program: Program, operands: _Operands, side: str) -> Ints:
+        """One row for each term, in that order."""
+        seen: dict[tuple[Action, Value | None], Ints] = {}
+
+        def watcher(action: Action, value: Value | None, results: Any) -> None:
+            if (action, value) in self.reduced:
+                seen[action, value] = results[self.reduced[action, value].turns]
+
+        steps = Execution(program, operands["a"], operands["b"], watcher).steps()
+        while len(seen) < len(self.reduced):
+            next(steps)
+        return np.vstack([operands[side][self.direct[side] != 0], *map(seen.get, self.reduced)])
+
+
+def _sums(program: Program, risk: Risk) -> list[_Sum]:
+    """What must be large for the risk to come true."""
+    action, value, work = risk.action, risk.value, risk.action.work
+    if isinstance(work, Pass) and value:
+        turn = (np.arange(prod(work.shape)) == risk.turn).astype(np.int64)
+        start = {value: turn}
+        if isinstance(value, Dot):
+            start = {
+                v: turn * work.spread(np.sign(factor_on(f, work.grid))) for f, v in value.terms
+            }
+        return [_Sum.behind(program, action, start, {})]
+    count = work.product.count  # type: ignore[union-attr]
+    rings = ({x: 1 * (np.arange(x.size) * count // x.size == risk.turn)} for x in action.sources)
+    return [_Sum.behind(program, action, {}, words) for words in rings]
+
+
+def _times(left: Ints, right: Ints, m: int) -> Ints:
+    """In floats, which are exact on 11-bit digits and up to 2¹¹ columns."""
+    result = np.zeros((len(left), right.shape[1]), np.int64)
+    for shift in range(m.bit_length() // 11 * 11, -1, -11):
+        digits = (left % m >> shift & 0x7FF).astype(float)
+        result = (result * 2**11 + (digits @ (right % m)).astype(np.int64)) % m
+    return result
+
+
+def _levers(terms: Ints, m: int) -> Ints:
+    """Column k combines the probes so that term k is 1 and the others 0, or is 0 if none does."""
+    count, probes = terms.shape
+    work = np.vstack([terms % m, np.eye(probes, dtype=np.int64)])
+    free, pivots = list(range(probes)), {}
+    for k in range(count):
+        for j in [j for j in free if gcd(int(work[k, j]), m) == 1][:1]:
+            column = work[:, j] * pow(int(work[k, j]), -1, m) % m
+            work = (work - np.outer(column, work[k])) % m
+            work[:, j], pivots[k] = column, j
+            free.remove(j)
+    levers = np.zeros((probes, count), np.int64)
+    levers[:, list(pivots)] = work[count:, list(pivots.values())]
+    return levers
+
+
+class _Search:
+    def __init__(self, program: Program) -> None:
+        self.program, self.ring, self.workload = program, program.ring, program.workload
+        self.random = np.random.default_rng(0)
+
+    def _unreduced(self, side: str) -> int | None:
+        return None if self.workload.promises[side].span else self.program.inputs
+
+    def _ends(self, side: str, signs: Ints) -> Ints:
+        """The largest words of these signs that the operand may hold."""
+        if top := self._unreduced(side):
+            return top * signs
+        ends = at_ends(self.ring, self.workload.promises[side], signs)
+        if self.ring.q % 2 == 0 and self.workload.word_bound(self.ring, side) == self.ring.q - 1:
+            ends = np.where(signs > 0, -1, 0)
+        return self.workload.representatives(self.ring, side, ends)
+
+    def _random(self, count: int) -> _Operands:
+        rows = random_operands(self.ring, self.workload, count, int(self.random.integers(2**31)))
+        return {side: x.T.copy() for side, x in zip("ab", rows, strict=True)}
+
+    def _samples(self) -> Iterator[tuple[str, _Operands]]:
+        ranks, promises = np.arange(self.ring.n), self.workload.promises
+        constant = {s: thinned(self._ends(s, 0 * ranks + 1), promises[s], ranks) for s in "ab"}
+        text = "all of a equal to {} and all of b to {}".format(*(x[0] for x in constant.values()))
+        limit = ", as far as the weight allows" * any(p.weight for p in promises.values())
+        yield text + limit, {side: x[:, None] for side, x in constant.items()}
+        for side, other in "ab", "ba":
+            unit = (ranks == 0) * (1 if promises[other].ends(self.ring.q)[1] else -1)
+            text = f"all of {side} equal to {constant[side][0]}{limit}, and {other} = {unit[0]}"
+            unit = self.workload.representatives(self.ring, other, unit)
+            yield text, {side: constant[side][:, None], other: unit[:, None]}
+        a, b = extreme_operands(self.ring, self.workload)
+        yield "extreme operands", {"a": a.T, "b": b.T}
+        yield "random operands", self._random(_CANDIDATES)
+
+    def _raised(self, total: _Sum, operands: _Operands, side: str, m: int) -> _Operands:
+        """Change this operand so that the sum grows."""
+        promise, direct = self.workload.promises[side], total.direct[side]
+        weights, fixed = total.weights(side)[:, None], np.flatnonzero(direct)
+        ends = self._ends(side, np.sign(direct[fixed]))[:, None]
+
+        def tried(x: Ints) -> tuple[_Operands, Ints]:
+            other = {s: np.repeat(y[:, :1], x.shape[1], axis=1) for s, y in operands.items()}
+            return other | {side: x}, total.terms(self.program, other | {side: x}, side)
+
+        def words(x: Ints) -> Ints:
+            x = self.workload.representatives(self.ring, side, x)
+            x[fixed] = ends
+            ranks = np.argsort(np.argsort(-abs(direct[:, None]) + (x == 0), axis=0), axis=0)
+            return thinned(x.T, promise, ranks.T).T
+
+        low, high = promise.ends(self.ring.q)
+        free = promise.weight is None and (promise.span is None or min(-low, high) >= m // 2)
+        if not (free and m <= self.ring.q and len(fixed) < len(weights) <= _MOST_TERMS):
+            # The operand cannot take every residue, so choose its own signs and draw the rest.
+            count = max(_CANDIDATES, _DRAWN // self.ring.n)
+            candidates, terms = tried(words(self._random(count)[side]))
+        else:
+            probes = centre(
+                self.random.integers(m, size=(self.ring.n, len(weights) + _CANDIDATES)), m
+            )
+            terms = tried(self.workload.representatives(self.ring, side, probes))[1]
+            levers = _times(probes, _levers(terms, m), m)
+            x, terms = probes[:, :_CANDIDATES], terms[:, :_CANDIDATES]
+            sizes = np.linspace(0.3, 0.52, _CANDIDATES) * m
+            goals = np.sign(weights) * sizes.astype(np.int64)
+            for _ in range(_ROUNDS):
+                goals[: len(fixed)] = ends
+                x = words(centre(x + _times(levers, goals - terms, m), m))
+                candidates, terms = tried(x)
+                best = np.repeat((weights * terms).sum(axis=0).argmax(), _CANDIDATES)
+                x, terms = x[:, best], terms[:, best]
+                x = centre(x, self.ring.q) if m < self.ring.q else x
+                goals = self._varied(terms, np.sign(weights), m)
+        best = np.argsort(-(weights * terms).sum(axis=0))[:4]
+        return {s: x[:, best] for s, x in candidates.items()}
+
+    def _varied(self, terms: Ints, signs: Ints, m: int) -> Ints:
+        """New goals for a few terms, most of all for the small ones. The first column stays.
+
+        A Montgomery reduction leans to the side of its product, so it may pass m/2, or fall short.
+        """
+        sizes = signs * terms / m
+        change = self.random.random(terms.shape) < np.where(sizes < 0.25, 0.5, 2 / len(terms))
+        change[:, 0] = False
+        fresh = np.maximum(sizes, 0.3) + 0.2 * self.random.random(terms.shape)
+        return np.where(change, signs * (fresh * m).astype(np.int64), terms)
+
+    def candidates(self, risks: list[Risk]) -> Iterator[tuple[str, _Operands]]:
+        yield from self._samples()
+        for risk in sorted(risks, key=lambda risk: -risk.excess)[:_RISKS]:
+            operands, m = self._random(1), risk.action.arithmetic.modulus
+            for total in _sums(self.program, risk):
+                parts = {self.program.part_of(action) for action, _ in total.reduced}
+                sides = [s for s in "ab" if total.direct[s].any() or f"forward_{s}" in parts]
+                widest = max("ab", key=lambda s: self.workload.promises[s].magnitude(self.ring.q))
+                operands = self._raised(total, operands, sides[0] if sides else widest, m)
+            yield "operands that were solved for", operands
+
+
+def search(sound: Program, lacking: Program, risks: list[Risk]) -> Overflow | None:
+    """Operands on which `lacking` overflows and gives a wrong product, if any can be found."""
+    for description, operands in _Search(lacking).candidates(risks):
+        a, b = operands["a"], operands["b"]
+        wrong = Execution(lacking, a, b).product() != Execution(sound, a, b).product()
+        for k in np.flatnonzero(wrong.any(axis=0)):
+            run = Execution(lacking, a[:, [k]].astype(object), b[:, [k]].astype(object))
+            got, expected = run.product()[:, 0], sound.ring.multiply(a[:, k], b[:, k])
+            for at in np.flatnonzero(got != expected)[: bool(run.wraps)]:
+                action, exact, held = run.wraps[0]
+                return Overflow(
+                    description,
+                    a[:, k].tolist(),
+                    b[:, k].tolist(),
+                    f"{lacking.part_of(action)} at “{action.work.title}”",
+                    exact,
+                    held,
+                    int(at),
+                    int(got[at]),
+                    int(expected[at]),
+                    (sound, lacking),
+                )
+    return None

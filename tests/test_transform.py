@@ -1,0 +1,137 @@
+"""Transforms with fixed roots, order and scale, against the schemes' definitions in Sage."""
+
+import re
+import subprocess
+
+import pytest
+from sage.all import GF, PolynomialRing
+
+from oracle import operands, sage_products
+from ringlab import InputError, Transform
+from ringlab.cli import main
+
+
+def reverse(i, bits):
+    return int(f"{i:0{bits}b}"[::-1], 2)
+
+
+def remainders(q, a, degree, roots, scale=1):
+    plain = PolynomialRing(GF(q), "x")
+    whole, x = scale * plain(list(map(int, a))), plain.gen()
+    rests = (whole % (x**degree - r) for r in roots)
+    return [int(rest[i]) for rest in rests for i in range(degree)]
+
+
+# The constants of the factors, in each scheme's order. NewHope evaluates at γ·ωⁱ.
+ML_KEM = [17 ** (2 * reverse(i, 7) + 1) for i in range(128)]
+NEWHOPE = [10968 * 3**i for i in range(512)]
+ML_DSA = [1753 ** (2 * reverse(i, 8) + 1) for i in range(256)]
+CASES = {
+    "ML-KEM": ("kyber768", "cortex-m4", {"root": 17, "centred": False}, ML_KEM, 1),
+    "NewHope": (
+        "newhope512",
+        "host",
+        {"root": 10968, "order": "natural", "scale": "2^18"},
+        NEWHOPE,
+        2**18,
+    ),
+    "ML-DSA": ("8380417, x^256+1", "host", {"root": 1753, "scale": 2**32}, ML_DSA, 2**32),
+    "trinomial": (
+        "13, x^12-x^6+1",
+        "host",
+        {"root": 2, "order": [11, 1, 7, 5], "scale": -1},
+        [2**11, 2, 2**7, 2**5],
+        -1,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_five_operations_give_the_schemes_own_values(name):
+    ring, target, options, roots, scale = CASES[name]
+    transform = Transform(ring, target, **options)
+    ring, q = transform.ring, transform.ring.q
+    assert transform.tuned == (name == "ML-KEM")
+
+    def values(a):
+        found = remainders(q, a, ring.n // len(roots), roots, scale)
+        return [v - q * (v > q // 2 and options.get("centred", True)) for v in found]
+
+    a, b = (x[:2] for x in operands(ring, False, 1))
+    for u, v, product in zip(a, b, sage_products(ring, a, b), strict=True):
+        u_hat, v_hat = values(u), values(v)
+        assert transform.forward(u) == u_hat
+        assert transform.multiply(u_hat, v_hat) == values(product)
+        assert transform.accumulate(u_hat, u_hat, v_hat) == values(u + product)
+        assert transform.inverse(u_hat) == u.tolist()
+    unit = next(x for x in map(ring.sage(), operands(ring, False)[0].tolist()) if x.is_unit())
+    assert transform.invert(values(unit.list())) == values((1 / unit).list())
+    with pytest.raises(InputError, match="no inverse"):
+        transform.invert(values([1])[: -ring.n // len(roots)])
+
+
+def table(text, name):
+    return [int(x) for x in re.search(rf"{name}\[\d+\] = {{(.*?)}}", text, re.S)[1].split(",")]
+
+
+@pytest.mark.parametrize(
+    ("options", "start", "rule"),
+    [
+        ({"order": "natural", "centred": False}, [1, 17, 289, 1584], "t(k) = k."),
+        ({"centred": False}, [1, 1729, 2580, 3289], "t(k) = br(k), with br reversing 7 bits"),
+        ({"scale": 2**16}, [-1044, -758, -359, -1517], "SCALE = 2285"),
+    ],
+)
+def test_a_twiddle_table_states_its_derivation(options, start, rule):
+    text = Transform("kyber768", root=17, **options).twiddles
+    forward, back = table(text, "polymul_twiddles"), table(text, "polymul_inverse_twiddles")
+    assert (forward[:4], len(forward)) == (start, 128)
+    assert {x * y % 3329 for x, y in zip(forward, back, strict=True)} == {start[0] ** 2 % 3329}
+    assert "ROOT = 17 has order 256 modulo 3329" in text
+    assert rule in text
+
+
+@pytest.mark.parametrize("ring", ["97, x^16-1", "97, x^16-x^8+1", "97, x^8+1"])
+def test_butterflies_with_the_twiddles_end_at_the_base_roots(ring):
+    transform = Transform(ring)
+    plain, text = PolynomialRing(GF(97), "x"), transform.twiddles
+    factors = {1: plain(list(transform.ring.modulus))}
+    for k, twiddle in list(enumerate(table(text, "polymul_twiddles")))[1:]:
+        factors[2 * k] = plain.gen() ** (factors[k].degree() // 2) - twiddle
+        factors[2 * k + 1], rest = factors[k].quo_rem(factors[2 * k])
+        assert rest == 0
+    roots = table(text, "polymul_base_roots")
+    assert [-factors[len(roots) + j][0] for j in range(len(roots))] == roots
+
+
+@pytest.mark.parametrize(
+    ("ring", "options", "message"),
+    [
+        ("newhope512", {"root": 7}, "7 has order 2048 mod 12289, not 1024; 49 would do"),
+        ("kyber768", {"layers": 8}, "no 512th root of unity"),
+        ("kyber768", {"scale": 3329}, "must not be 0"),
+        ("kyber768", {"order": "reversed"}, "bit-reversed, natural or a list"),
+        ("17, x^4+1", {"order": "1,3,5,5"}, "each of the 4 exponents 1, 3, 5, 7 once"),
+        ("8192, x^256+1", {}, "an odd prime q"),
+        ("sntrup761", {}, "x⁷⁶¹ − x − 1"),
+    ],
+)
+def test_conventions_that_cannot_be_met(ring, options, message):
+    with pytest.raises(InputError, match=message):
+        Transform(ring, **options)
+
+
+def test_an_exported_transform_checks_itself(tmp_path, capsys):
+    def check():
+        return subprocess.run(["make", "-C", tmp_path, "check"], capture_output=True).returncode
+
+    line = ["export", str(tmp_path), "--ring", "97, x^8+1", "--layers", "2", "--order", "natural"]
+    assert main(line) == 2
+    assert "goes with --transform" in capsys.readouterr().err
+    assert main([*line, "--twiddles"]) == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["twiddles.h"]
+    assert (main([*line, "--transform", "--force"]), check()) == (0, 0)
+    constants = tmp_path / "ntt_constants.h"
+    constants.write_text(constants.read_text().replace("RECIPROCAL (", "RECIPROCAL (1 + "))
+    (tmp_path / "ntt.o").unlink()
+    assert check() != 0
