@@ -7,14 +7,14 @@ from collections.abc import Callable
 from functools import partial
 
 from ringlab.errors import InputError, NotApplicable
-from ringlab.kernels.avr import four_russians, karatsuba
+from ringlab.kernels.avr import common, four_russians, karatsuba
 from ringlab.kernels.composed import composed
 from ringlab.kernels.cortex_m4 import good, lanes, rlwe, tmvp
 from ringlab.kernels.cortex_m4.halfwords.mixed_radix import DESIGNS
 from ringlab.kernels.dispatch import with_fallback
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source
-from ringlab.kernels.vector import blocks, radix_2, wrapping
+from ringlab.kernels.vector import blocks, rader, radix_2, wrapping
 from ringlab.kernels.vector.blocks.place import LANES
 from ringlab.kernels.vector.wrapping.chain import Chain
 from ringlab.strategies import chains
@@ -61,6 +61,15 @@ def _blocks(strategy: Strategy) -> Source:
     except NotApplicable:
         # A wide q or a dense modulus still has its transforms done in 16-bit lanes.
         return with_fallback(strategy, composed(strategy, blocks.lowered, long=False))
+
+
+def _sweeps(strategy: Strategy) -> Source:
+    ring, moduli = strategy.ring, {leaf.modulus for leaf in strategy.leaves}
+    suits = common.is_ntru_prime(ring) and ring.q < 2**14 and ring.q % 2 and moduli == {ring.q}
+    whole = all(len(leaf.variables) == 1 and leaf.b_shape[0] % 8 == 0 for leaf in strategy.leaves)
+    rings = all(leaf.relations for leaf in strategy.leaves) and len(strategy.steps) > 1
+    _need(suits and whole and rings, "x^n − x − 1, an odd q < 2¹⁴, and leaves of whole vectors")
+    return rader.source(strategy)
 
 
 def _halves(strategy: Strategy) -> Source:
@@ -130,6 +139,7 @@ AVX2: dict[str, Family] = {"wrapping": _or_refuse(wrapping.avx2, _SCHEMES), "blo
 NEON: dict[str, Family] = {
     "wrapping": _or_refuse(wrapping.neon, _SCHEMES),
     "radix-2": radix_2.lowered,
+    "sweeps": _sweeps,
     "lifted radix-2": partial(composed, inner=radix_2.lowered, long=False),
 }
 CORTEX_M4: dict[str, Family] = {

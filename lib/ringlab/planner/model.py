@@ -57,6 +57,7 @@ TUNED = [
         14,
         2,
     ),
+    Engine("sweeps", "sweeps", NARROW, _RADICES, {16: 6.5, 24: 9.5, 32: 12.5, 48: 16}, 1.1, 2),
     Engine("halves", "lifted halves", NARROW, [2], {4: 15, 6: 18, 8: 21}, 6.6, 45, 8),
 ]
 WIDE_EDGE = 3.5

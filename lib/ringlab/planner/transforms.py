@@ -104,7 +104,7 @@ class _Search:
             cycles += edge * self.n / 3
         name = f"{kind}-{f'{len(primes)}x' * (len(primes) > 1)}{length}-{degree}"
         family = engine.family if inside else engine.lifted_family
-        name += "" if family else f"-c{8 * engine.word}"
+        name += {None: f"-c{8 * engine.word}", "sweeps": "-swept"}.get(family, "")
         ram = engine.word * length * len(primes) * (1 if inside else 2)
         return Sketch(name, ".".join(calls), family, f"{kind} {family} {engine.word}", cycles, ram)
 
@@ -187,9 +187,12 @@ def sketches(problem: Problem) -> Iterator[Sketch]:
     tuned = [engine for engine in model.TUNED if engine.family in problem.families]
     for engine in tuned + model.PORTABLE[problem.target].engines():
         search = _Search(problem, engine)
-        yield from search.lifted()
+        if engine.family != "sweeps":
+            yield from search.lifted()
+        elif problem.low != {0: 1, 1: 1}:
+            continue
         if q > 2 and (q < NARROW) == (engine.limit == NARROW) and is_prime(q):
             yield from search.in_the_ring()
             yield from search.embedded()
             yield from search.truncated()
-            yield from search.with_remainder() if engine.family == "blocks" else ()
+            yield from search.with_remainder() if engine.family in ("blocks", "sweeps") else ()

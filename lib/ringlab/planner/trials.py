@@ -56,7 +56,7 @@ class Bench:
         ring, workload, samples = self._problem.ring, self._problem.start.workload, []
         for a, b in matrix_operands(ring, workload):
             a = a.reshape(workload.rows, workload.columns, ring.n)
-            c = ring.representatives(np.array([sum(map(ring.multiply, row, b)) for row in a]))
+            c = ring.times_vector(a, b)
             samples.append((a, b, c) if workload.is_matrix else (a[0], b, c))
         return samples
 
