@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
 
@@ -26,7 +27,7 @@ def excerpt(text: object, width: int = 60) -> str:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
 
 
 def _cell(value: Any) -> str:
@@ -34,6 +35,8 @@ def _cell(value: Any) -> str:
         return "–"
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, Decimal):
+        return f"{value:,}"
     if isinstance(value, Integral):
         return f"{int(value):,}"
     return f"{float(value):,.2f}" if isinstance(value, Real) else str(value)
@@ -55,13 +58,14 @@ class Table:
         rows = [row for row in self.rows if all(row[k] == v for k, v in wanted.items())]
         return Table(rows, self.title, self.note)
 
-    def _grid(self) -> tuple[list[list[str]], list[bool]]:
+    def grid(self) -> tuple[list[list[str]], list[bool]]:
+        """The headings and the rows as text, and which columns hold numbers."""
         keys = list(self.rows[0]) if self.rows else []
         cells = [keys, *([_cell(row[key]) for key in keys] for row in self.rows)]
         return cells, [any(map(_is_number, self[key])) for key in keys]
 
     def __repr__(self) -> str:
-        cells, numeric = self._grid()
+        cells, numeric = self.grid()
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         lines = [
             "  ".join(
@@ -73,7 +77,7 @@ class Table:
         return "\n".join(filter(None, [self.title, *lines, self.note]))
 
     def _repr_html_(self) -> str:
-        cells, numeric = self._grid()
+        cells, numeric = self.grid()
 
         def row(tag: str, texts: list[str]) -> str:
             inner = "".join(

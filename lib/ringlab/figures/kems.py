@@ -25,7 +25,7 @@ _PARTS = {
 }
 
 
-def _shares(cost: Measurement) -> dict[str, float]:
+def shares_of(cost: Measurement) -> dict[str, float]:
     cycles = Counter[str]()
     for part, spent in cost.stages.items():
         cycles[part if part in _PARTS else "other"] += int(spent)
@@ -39,7 +39,7 @@ def _look(part: str) -> dict[str, Any]:
 
 def where_cycles_go(name: str, title: str, costs: Mapping[str, Measurement]) -> Picture:
     """A bar of shares for each labelled cost, such as those of `Exchange` or `kem.stored.find`."""
-    shares = {label: _shares(cost) for label, cost in costs.items()}
+    shares = {label: shares_of(cost) for label, cost in costs.items()}
     alt = f"{title}. Shares of multiplication: " + "; ".join(
         f"{label}, {shares[label].get('multiplication', 0):.0%} of {cost.cycles:,} cycles"
         for label, cost in costs.items()
@@ -76,7 +76,7 @@ def where_cycles_go(name: str, title: str, costs: Mapping[str, Measurement]) -> 
 def amdahl(costs: Mapping[str, Measurement], saved: SupportsFloat) -> Picture:
     """What each operation saves, against what its multiplier saves. `saved` is marked."""
     saved = float(saved)
-    shares = {label: _shares(cost).get("multiplication", 0) for label, cost in costs.items()}
+    shares = {label: shares_of(cost).get("multiplication", 0) for label, cost in costs.items()}
     alt = f"Straight lines. If the products take {saved:.0%} fewer cycles, then " + "; ".join(
         f"{label} takes {share * saved:.1%} fewer" for label, share in shares.items()
     )

@@ -19,6 +19,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter
 from PIL import Image
 
@@ -52,6 +53,9 @@ _SETTINGS = {
     "svg.hashsalt": "ringlab",
     "text.color": INK,
 }
+# Text stays text, and publishers refuse fonts of Type 3.
+_FOR_PRINT = {"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.dpi": 200}
+_FOR_PRINT |= {"text.hinting": "no_hinting"}
 _UNDATED: dict[str, dict[str, Any]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 
@@ -86,6 +90,9 @@ BASES = {
     "timed": Look(RED, PALE_ORANGE, "^", "--", "..."),
 }
 """The fixed look of cycles and bytes, by where they come from."""
+
+YOURS = Look("#8a2f6b", "#f3d9e9", "*", "-", "ooo")
+"""The look of a user's own measurements."""
 
 SERIES = (
     Look(BLUE, PALE_BLUE, "o", "-", ""),
@@ -166,6 +173,18 @@ class Picture:
                 with _styled():
                     self.figure.savefig(path, metadata=_UNDATED.get(path.suffix))
         return paths
+
+    def for_print(self, suffix: str) -> bytes:
+        """A file for a paper or a slide: ".svg", ".pdf" or ".png"."""
+        from ringlab.figures.typeface import basic
+
+        file = io.BytesIO()
+        with matplotlib.style.context(["default", _SETTINGS, _FOR_PRINT]):
+            for text in self.figure.findobj(Text):
+                text.set_fontfamily(list(dict.fromkeys([basic(), *text.get_fontfamily()])))
+            self.figure.savefig(file, format=suffix[1:], metadata=_UNDATED.get(suffix))
+            self.figure.set_layout_engine(None)
+        return file.getvalue()
 
     def __repr__(self) -> str:
         return self.alt

@@ -50,11 +50,23 @@ def caveats(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> li
     ]
 
 
+def _where(some: Sequence[Published], values: Sequence[Published]) -> str:
+    """The columns that these values fill, or else their rows if that says it better."""
+    columns, rows = _distinct(v.column for v in some), _distinct(v.row for v in some)
+    by_rows = sum(v.row in rows for v in values) < sum(v.column in columns for v in values)
+    return "; ".join(rows if by_rows and len(rows) <= len(some) / 2 else columns).rstrip(".")
+
+
 def _remarks(values: Sequence[Published]) -> str:
     credits = [
-        f"Quoted from {work}: {', '.join(_distinct(v.column for v in values if v.work == work))}."
+        f"Quoted from {work}: {_where([v for v in values if v.work == work], values)}."
         for work in _distinct(value.work for value in values if not value.own)
     ]
+    if len(processors := _distinct(value.conditions.processor for value in values)) > 1:
+        credits += [
+            f"On {name}: {_where([v for v in values if v.conditions.processor == name], values)}."
+            for name in processors
+        ]
     notes = _distinct(note for value in values for note in value.notes)
     return "\n".join([*caveats(values), *credits, *notes])
 

@@ -1,0 +1,90 @@
+"""One figure or table, with the data behind it."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from ringlab.figures.style import Picture
+from ringlab.figures.tables import table_picture
+from ringlab.gallery.latex import latex
+from ringlab.report import Table
+
+FORMATS = "svg", "pdf", "png", "csv", "tex"
+PAGE = 48
+"""The most rows that a page of print holds."""
+
+_DETAILS = "conditions", "warning", "why", "note"
+"""Columns of the CSV file alone. The other formats say these things in their notes."""
+
+
+def _csv_cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{value}" if isinstance(value, str) and value[:1] in tuple("=+-@\t\r") else value
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    name: str
+    section: str
+    title: str
+    rows: Sequence[Mapping[str, Any]] = field(repr=False)
+    notes: Sequence[str] = field(repr=False)
+    draw: Callable[[], Picture] | None = field(default=None, repr=False)
+    """Without it, the picture is that of the table."""
+
+    @property
+    def table(self) -> Table:
+        keys = [key for key in self.rows[0] if key not in _DETAILS]
+        rows = ({key: row[key] for key in keys} for row in self.rows)
+        return Table(rows, self.title, "\n".join(self.notes))
+
+    def picture(self) -> Picture:
+        return self.draw() if self.draw else table_picture(self.name, self.table)
+
+    def csv(self) -> str:
+        text = io.StringIO()
+        lines = [self.rows[0].keys(), *(row.values() for row in self.rows)]
+        # With every text quoted, no guess at the separator can make a formula of its tail.
+        writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_STRINGS)
+        writer.writerows(map(_csv_cell, line) for line in lines)
+        return text.getvalue()
+
+    def files(self) -> dict[str, bytes]:
+        picture = self.picture()
+        found = {suffix: picture.for_print(f".{suffix}") for suffix in FORMATS[:3]}
+        found |= {"csv": self.csv().encode(), "tex": latex(self.table, self.name).encode()}
+        return {f"{self.name}.{suffix}": data for suffix, data in found.items()}
+
+
+class Footnotes:
+    """Letters that tie rows to their warnings."""
+
+    def __init__(self) -> None:
+        self._marks: dict[str, str] = {}
+
+    def mark(self, *warnings: str) -> str:
+        """What follows the label of a row with these warnings."""
+        for text in filter(None, warnings):
+            laps, letter = divmod(len(self._marks), 26)
+            self._marks.setdefault(text, chr(ord("a") + letter) * (laps + 1))
+        marks = sorted({self._marks[text] for text in warnings if text})
+        return f" [{','.join(marks)}]" if marks else ""
+
+    def notes(self) -> list[str]:
+        return [f"[{mark}] {text}" for text, mark in self._marks.items()]
+
+
+def fixed(value: float, places: int = 2) -> Decimal:
+    return Decimal(f"{value:.{places}f}")
+
+
+def pages[T](items: Iterable[T], most: int = PAGE) -> Iterator[tuple[str, str, list[T]]]:
+    """Parts of about equal length, each after the ends of its name and of its title."""
+    items = list(items)
+    count = -(-len(items) // most)
+    for i in range(count):
+        part = items[len(items) * i // count : len(items) * (i + 1) // count]
+        yield (f"-{i + 1}", f" ({i + 1} of {count})", part) if count > 1 else ("", "", part)

@@ -1,0 +1,124 @@
+"""Tables for pdflatex. They need booktabs and graphicx, and their text is never markup."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import groupby
+
+from ringlab.report import Table
+
+
+def _named(signs: str, commands: str, form: str) -> dict[str, str]:
+    return {sign: form % name for sign, name in zip(signs, commands.split(), strict=True)}
+
+
+_GREEK = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma "
+    "sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
+_SIGNS = {
+    **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+    **{sign: f"{{{sign}}}" for sign in "[]*"},
+    **_named("αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK, "$\\%s$"),
+    **_named(
+        "×·∘±≤≥≠≈→←↔⊗",
+        "times cdot circ pm leq geq neq approx to gets leftrightarrow otimes",
+        "$\\%s$",
+    ),
+    **_named("∞√÷∈≡•†‡⋅", "infty surd div in equiv bullet dagger ddagger cdot", "$\\%s$"),
+    **_named("\\~^<>|", "backslash asciitilde asciicircum less greater bar", "\\text%s{}"),
+    **_named(
+        "–—“”‘’…",
+        "endash emdash quotedblleft quotedblright quoteleft quoteright ellipsis",
+        "\\text%s{}",
+    ),
+    **_named("°®™©€£", "degree registered trademark copyright euro sterling", "\\text%s{}"),
+    **_named("ßøØæÆœŒłŁı§", "ss o O ae AE oe OE l L i S", "\\%s{}"),
+    "−": "$-$",
+    '"': "\\texttt{\\char34}",
+    "`": "\\`{}",
+    "„": ",,",
+    "\n": " ",
+}
+_ACCENTS = _named(
+    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
+    "` ' ^ ~ = u . \" r H v d c",
+    "\\%s",
+)
+
+
+def _letter(letter: str) -> str:
+    if letter in _SIGNS or (letter.isascii() and letter.isprintable()):
+        return _SIGNS.get(letter, letter)
+    base, *accents = unicodedata.normalize("NFD", letter)
+    if accents and base.isascii() and base.isalpha() and set(accents) <= set(_ACCENTS):
+        for accent in accents:
+            base = f"{_ACCENTS[accent]}{{{base}}}"
+        return base
+    if (simpler := unicodedata.normalize("NFKC", letter)) != letter:
+        return "".join(map(_letter, simpler))
+    # pdflatex would stop at it.
+    return f"{{[}}U+{ord(letter):04X}{{]}}"
+
+
+def _level(letter: str) -> str:
+    return {"<super>": "super", "<sub>": "sub"}.get(
+        unicodedata.decomposition(letter)[:7].split(" ")[0], ""
+    )
+
+
+def escaped(text: str) -> str:
+    """ASCII that LaTeX prints as this text."""
+    parts = []
+    for level, letters in groupby(text, _level):
+        part = "".join(map(_letter, letters))
+        parts.append(f"\\text{level}script{{{part}}}" if level else part)
+    # Doubled, these would be set as a dash or as quotes.
+    return re.sub(r"([-',])(?=\1)", r"\1{}", "".join(parts))
+
+
+def _line(cells: Iterable[str]) -> str:
+    return f"    {' & '.join(map(escaped, cells))} \\\\"
+
+
+def latex(table: Table, name: str) -> str:
+    """A float with the label tab:NAME, which shrinks if it is wider than the text."""
+    (headings, *rows), numeric = table.grid()
+    longest = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    kinds = [
+        "r" if right else "l" if length < 56 else "p{22em}"
+        for right, length in zip(numeric, longest, strict=True)
+    ]
+    return "\n".join(
+        [
+            "% Needs \\usepackage{booktabs,graphicx}",
+            "\\begin{table}[htbp]",
+            f"  \\caption{{{escaped(table.title)}}}\\label{{tab:{name}}}",
+            f"  \\centering\\smallskip\\{'small' if len(rows) <= 30 else 'scriptsize'}",
+            "  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",
+            f"  \\begin{{tabular}}{{{''.join(kinds)}}}",
+            "    \\toprule",
+            _line(headings),
+            "    \\midrule",
+            *map(_line, rows),
+            "    \\bottomrule",
+            "  \\end{tabular}}",
+            "  \\par\\smallskip\\raggedright\\scriptsize",
+            *(f"  {escaped(note)}\\par" for note in table.note.splitlines()),
+            "\\end{table}\n",
+        ]
+    )
+
+
+def document(names: Iterable[str]) -> str:
+    """A document that holds all of these tables."""
+    return "\n".join(
+        [
+            "\\documentclass[a4paper]{article}",
+            "\\usepackage[margin=2cm]{geometry}",
+            "\\usepackage{booktabs,graphicx}",
+            "\\begin{document}",
+            *(f"\\input{{{name}.tex}}\\clearpage" for name in names),
+            "\\end{document}\n",
+        ]
+    )

@@ -1,0 +1,188 @@
+"""All targets and all rings."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from typing import Any
+
+from ringlab.errors import InputError
+from ringlab.figures.costs import Panel, Row, bars, grid
+from ringlab.gallery.exhibit import PAGE, Exhibit, fixed, pages
+from ringlab.papers.costs import OF_A_KEM, PUBLISHED, TARGET_NAMES, YOURS, Cost, conditions
+from ringlab.papers.kems import COUNTED
+from ringlab.report import Table, excerpt
+from ringlab.resources import DATA
+from ringlab.rings.ring import Ring
+
+SECTION = "Overview"
+_OPERANDS = {True: "a ternary second operand", False: "any operands"}
+_ORDER = f"{PUBLISHED} {YOURS}"
+_PORTABLE = "Some rings have only portable C on a target; the command ringlab kernels says which."
+_FASTEST = (
+    "Each is the fastest of its source, and each target has its own logarithmic scale. The "
+    "number is ours, and a dash means that none is stored."
+    " Our times on the host are time-stamp ticks, which are not a published count's cycles."
+)
+_RATIO = "Both operands are full size. A ratio is the median over turns that time both in a row."
+
+
+@cache
+def rings() -> list[str]:
+    """The named rings, each once."""
+    return list(dict.fromkeys(Ring(name).name for name in Ring.names()))
+
+
+def fastest(costs: Sequence[Cost], ring: str, target: str, small: bool = True) -> Cost | None:
+    """Our fastest stored product that is exact for these operands."""
+    found = (c for c in _products(costs, ring, target) if c.ours and c.small <= small)
+    return min(found, key=lambda cost: cost.cycles, default=None)
+
+
+def _products(costs: Sequence[Cost], ring: str, target: str) -> list[Cost]:
+    wanted = ring, target, "polymul"
+    return [c for c in costs if (c.subject, c.target, c.operation) == wanted and c.general]
+
+
+def _best(costs: Sequence[Cost], ring: str, target: str, basis: str) -> Cost | None:
+    """A count with a warning, such as one that leaves out a stage, is the last resort."""
+    found = (cost for cost in _products(costs, ring, target) if cost.basis == basis)
+    return min(found, key=lambda cost: (bool(cost.warning), cost.cycles), default=None)
+
+
+def _rings(costs: Sequence[Cost]) -> list[str]:
+    """The named ones that have a cost, and then the user's."""
+    products = [cost for cost in costs if cost.operation == "polymul"]
+    known = {cost.subject for cost in products}
+    theirs = [c.subject for c in products if c.basis == YOURS and c.target in TARGET_NAMES]
+    return [ring for ring in dict.fromkeys([*rings(), *theirs]) if ring in known][:PAGE]
+
+
+def _unit(target: str) -> str:
+    return "ticks or cycles" if target == "host" else "cycles"
+
+
+def everything(costs: Sequence[Cost], small: bool = True) -> Exhibit:
+    """For each ring and target: our fastest product, the fastest published, and the user's."""
+    name = "overview" if small else "overview-any-operands"
+    title = f"One product in every ring on every target, with {_OPERANDS[small]}"
+    found = {
+        (ring, target): [
+            cost
+            for cost in (
+                fastest(costs, ring, target, small),
+                # Nearly all of the papers' products have a ternary operand.
+                _best(costs, ring, target, PUBLISHED) if small else None,
+                _best(costs, ring, target, YOURS),
+            )
+            if cost
+        ]
+        for ring in _rings(costs)
+        for target in TARGET_NAMES
+    }
+    shown = [cost for some in found.values() for cost in some]
+    columns = [
+        (target, basis)
+        for target in TARGET_NAMES
+        for basis in sorted({c.basis for c in shown if c.target == target}, key=_ORDER.find)
+    ]
+    rows = []
+    for ring in _rings(costs):
+        its = [cost for cost in shown if cost.subject == ring]
+        cycles = {(cost.target, cost.basis): round(cost.cycles) for cost in its}
+        row = {f"{TARGET_NAMES[t]}, {basis}": cycles.get((t, basis)) for t, basis in columns}
+        rows.append({"ring": ring, **row, **_details(its)})
+    panels = [
+        Panel(label, _unit(target), [], [_row(ring, found[ring, target]) for ring in _rings(costs)])
+        for target, label in TARGET_NAMES.items()
+    ]
+    notes = [_FASTEST, *_warnings(shown), *conditions(shown)]
+    return Exhibit(name, SECTION, title, rows, notes, partial(grid, name, title, panels, notes))
+
+
+def _row(ring: str, costs: Sequence[Cost]) -> Row:
+    number = next((f"{cost.cycles:,.0f}" for cost in costs if cost.ours), "–")
+    return Row(ring, [(cost.basis, cost.cycles) for cost in costs], [number])
+
+
+def _warnings(costs: Sequence[Cost]) -> list[str]:
+    return list(dict.fromkeys(f"Warning, {c.source}: {c.warning}" for c in costs if c.warning))
+
+
+def _details(costs: Sequence[Cost]) -> dict[str, str]:
+    return {"conditions": " ".join(conditions(costs)), "warning": " ".join(_warnings(costs))}
+
+
+def one_target(costs: Sequence[Cost], target: str, small: bool = True) -> Exhibit:
+    """Our fastest kernel for each ring, with its memory."""
+    found = [cost for ring in rings() if (cost := fastest(costs, ring, target, small))]
+    if not found:
+        raise InputError(f"no product is stored for the target {excerpt(target)}")
+    name = f"overview-{target}" + "-any-operands" * (not small)
+    title = f"{TARGET_NAMES[target]}: our fastest product in each ring, with {_OPERANDS[small]}"
+    rows = [
+        {"ring": c.subject, "kernel": c.kernel, "basis": c.basis, "cycles": round(c.cycles)}
+        | {"RAM, B": c.ram, "code, B": c.flash, "conditions": c.conditions}
+        for c in found
+    ]
+    headings = "kernel", "cycles", "RAM, B", "code, B"
+    cells = Table({key: row[key] for key in headings} for row in rows).grid()[0][1:]
+    marks = [Row(c.subject, [(c.basis, c.cycles)], t) for c, t in zip(found, cells, strict=True)]
+    panel = Panel("", "ticks" if target == "host" else "cycles", headings, marks)
+    notes = ["RAM is stack and static data. Code includes tables.", _PORTABLE, *conditions(found)]
+    return Exhibit(name, SECTION, title, rows, notes, partial(bars, name, title, [panel], notes))
+
+
+def kems(costs: Sequence[Cost]) -> Iterator[Exhibit]:
+    """Each stored KEM on our default kernels."""
+    builds = defaultdict(list)
+    for cost in costs:
+        if cost.ours and cost.operation in OF_A_KEM:
+            builds[cost.target, cost.label].append(cost)
+    for end, count, part in pages(sorted(builds, key=lambda key: list(TARGET_NAMES).index(key[0]))):
+        rows = [
+            {"KEM, variant": label, "target": TARGET_NAMES[target], "basis": its[0].basis}
+            | {cost.operation: cost.cycles for cost in its}
+            | {"most RAM, B": max(cost.ram or 0 for cost in its), "conditions": its[0].conditions}
+            for target, label in part
+            for its in [builds[target, label]]
+        ]
+        notes = [COUNTED, *conditions(cost for key in part for cost in builds[key])]
+        title = f"Cycles of each KEM on our default kernels{count}"
+        yield Exhibit(f"overview-kems{end}", SECTION, title, rows, notes)
+
+
+def against_flint() -> Iterator[Exhibit]:
+    """The stored ratios of our host kernels to FLINT, if there are any."""
+    path = DATA / "measured" / "host.csv"
+    lines = list(csv.DictReader(path.read_text("utf-8").splitlines() if path.exists() else []))
+    for end, count, part in pages(lines):
+        name, title = f"overview-flint{end}", f"The host: how many times faster than FLINT{count}"
+        settings = [
+            "; ".join(line[key] for key in ("machine", "compiler", "flags", "baseline"))
+            for line in part
+        ]
+        rows: list[dict[str, Any]] = [
+            {key: line[key] for key in ("ring", "kernel", "basis")}
+            | {"ticks": int(line["ticks"]), "FLINT's ticks": int(line["flint_ticks"])}
+            | {"ratio": fixed(float(line["times_flint"]), 1), "conditions": setting}
+            for line, setting in zip(part, settings, strict=True)
+        ]
+        headings = "kernel", "ticks", "FLINT's ticks", "ratio"
+        cells = Table({key: row[key] for key in headings} for row in rows).grid()[0][1:]
+        marks = [
+            Row(row["ring"], [(row["basis"], float(row["ratio"]))], texts)
+            for row, texts in zip(rows, cells, strict=True)
+        ]
+        notes = [_RATIO, *(f"Ours, timed, stored: {text}." for text in dict.fromkeys(settings))]
+        draw = partial(bars, name, title, [Panel("", "times faster", headings, marks)], notes)
+        yield Exhibit(name, SECTION, title, rows, notes, draw)
+
+
+def exhibits(costs: Sequence[Cost]) -> Iterator[Exhibit]:
+    yield from (everything(costs, small) for small in _OPERANDS)
+    for target in TARGET_NAMES:
+        if any(fastest(costs, ring, target) for ring in rings()):
+            yield one_target(costs, target)
+    yield from kems(costs)
+    yield from against_flint()

@@ -1,0 +1,168 @@
+"""The papers' costs and our stored ones in one form, so that any of them can stand side by side."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ringlab.kem import stored as stored_kems
+from ringlab.kernels import stored
+from ringlab.papers.records import Published, published
+from ringlab.papers.tables import UNLIKE
+from ringlab.rings.ring import Ring
+from ringlab.strategies.named.cdg19 import PRODUCT_FORM
+from ringlab.targets.measurement import Measurement
+
+PUBLISHED, YOURS = "published", "yours"
+OF_A_RING = {
+    "polymul": "one product",
+    "forward": "forward transform",
+    "multiply": "base products",
+    "inverse": "inverse transform",
+}
+OF_A_KEM = {"keygen": "key generation", "encaps": "encapsulation", "decaps": "decapsulation"}
+OPERATIONS = OF_A_RING | OF_A_KEM
+TARGET_NAMES = {"cortex-m4": "Cortex-M4", "cortex-a72": "Cortex-A72", "avr": "AVR", "host": "host"}
+_PROCESSORS = {
+    "cortex-m4": r"(arm)?(cortex)?m4f?|stm32[fl]4\w*",
+    "cortex-a72": r"(arm)?(cortex)?a72|(raspberrypi|rpi)4\w*",
+    "avr": r"(8bit)?avr8?|atmega\w*",
+    "host": r"host|x8664|x64|amd64|avx2|haswell|skylake",
+}
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What one implementation spends on one operation. Sizes are bytes."""
+
+    subject: str
+    """A ring's first name, or for a KEM's operation its parameter set."""
+    target: str
+    operation: str
+    label: str
+    basis: str
+    """That of a `Measurement`, or PUBLISHED, or YOURS."""
+    cycles: int | float
+    ram: int | float | None = None
+    flash: int | float | None = None
+    """Code and constant tables."""
+    source: str = ""
+    """A paper's table, a user's file, or ringlab."""
+    conditions: str = ""
+    warning: str = ""
+    kernel: str = ""
+    small: bool = False
+
+    @property
+    def ours(self) -> bool:
+        return self.basis not in (PUBLISHED, YOURS)
+
+    @property
+    def general(self) -> bool:
+        """Whether it takes a polynomial as its second operand, and no key in product form."""
+        return self.kernel != PRODUCT_FORM.name
+
+
+def target_of(processor: str) -> str:
+    """The target that a processor is shown with. Any other processor is its own."""
+    name = re.sub(r"[\W_]", "", processor.casefold())
+    return next((key for key, form in _PROCESSORS.items() if re.fullmatch(form, name)), processor)
+
+
+def subject_of(scheme: str) -> str:
+    """The parameter set of a KEM, as the papers name it."""
+    return re.sub(r"(-r[0-9]|cca)$", "", scheme)
+
+
+def conditions_of(one: Measurement) -> str:
+    """The machine, the compiler and the model's error, without the distribution's versions."""
+    # Each timed figure has a spread of its own, which is no condition.
+    error = f". {one.error.rstrip('.')}" if one.basis == "modelled" else ""
+    tools = re.sub(r" \([^)]*[0-9][^)]*\)", "", f"{one.machine}; {one.compiler}")
+    ticks = ". Its cycles are time-stamp ticks" * (one.basis == "timed")
+    return f"{tools}; {one.flags}{error}{ticks}"
+
+
+def _our_cost(one: Measurement, subject: str, operation: str, label: str) -> Cost:
+    ram, flash = None if one.stack is None else one.ram, None if one.code is None else one.flash
+    found = Cost(subject, one.target, operation, label, one.basis, one.cycles, ram, flash)
+    conditions = conditions_of(one)
+    return replace(
+        found, source="ringlab", conditions=conditions, kernel=one.kernel, small=one.small
+    )
+
+
+def our_costs() -> Iterator[Cost]:
+    """Every stored product with its stages, and every stored KEM on its default kernels."""
+    for one in stored.read():
+        whole = _our_cost(one, one.ring, "polymul", one.kernel + ", ternary b" * one.small)
+        yield whole
+        for stage in "forward_a", "multiply", "inverse":
+            if cycles := one.stages.get(stage):
+                operation = stage.removesuffix("_a")
+                yield replace(whole, operation=operation, cycles=cycles, ram=None, flash=None)
+    for (name, choice), costs in stored_kems.read().items():
+        for operation in OF_A_KEM if choice.kernel is None else ():
+            label = f"{name}, {choice.variant}"
+            found = _our_cost(costs[operation], subject_of(name), operation, label)
+            yield replace(found, kernel=choice.variant)
+
+
+def _label(value: Published, rivals: Sequence[Published]) -> str:
+    """The heading that tells a value from the others of its table for the same operation."""
+    if len({one.column for one in rivals}) > 1:
+        name = value.column.removeprefix("Cycles, ")
+    elif len(rivals) > 1:
+        name = value.row.removesuffix(": polymul")
+    else:
+        name = value.kernel if value.own else value.work
+    processor = value.conditions.processor
+    return name + f" on {processor}" * (not processor.startswith("Cortex"))
+
+
+def _published_cost(value: Published, group: Sequence[Published]) -> Cost:
+    same = [one for one in group if (one.kernel, one.work) == (value.kernel, value.work)]
+    sizes = {one.metric: one for one in same if one.metric in ("stack", "code")}
+    return Cost(
+        Ring(value.scheme).name if value.operation in OF_A_RING else value.scheme,
+        target_of(value.conditions.processor),
+        value.operation,
+        _label(value, [one for one in group if one.metric == "cycles"]),
+        PUBLISHED,
+        value.amount,
+        *(sizes[size].number if size in sizes else None for size in ("stack", "code")),
+        source=f"{value.paper} Table {value.table}",
+        conditions=str(value.conditions),
+        warning=" ".join(dict.fromkeys(v.warning for v in (value, *sizes.values()) if v.warning)),
+        kernel=value.kernel,
+    )
+
+
+def published_costs() -> list[Cost]:
+    """Each published count for a ring of ours. One that is printed twice appears once."""
+    groups = defaultdict(list)
+    for value in published():
+        # Table 7 of ABCG20 counts only the products within each operation.
+        partial = (value.paper, value.table) == ("ABCG20", "7")
+        if value.scheme and value.operation in OPERATIONS and not partial:
+            place = target_of(value.conditions.processor)
+            groups[value.paper, value.table, value.scheme, value.operation, place].append(value)
+    pairs = [(v, group) for group in groups.values() for v in group if v.metric == "cycles"]
+    found: dict[tuple[object, ...], Cost] = {}
+    for value, group in sorted(pairs, key=lambda pair: (not pair[0].own, not pair[0].kernel)):
+        cost = _published_cost(value, group)
+        found.setdefault((cost.subject, cost.target, cost.operation, cost.cycles), cost)
+    return list(found.values())
+
+
+def conditions(costs: Iterable[Cost]) -> list[str]:
+    """Each set of conditions, with whose figures it holds for."""
+    settings: dict[str, dict[str, None]] = defaultdict(dict)
+    for cost in costs:
+        who = {PUBLISHED: f"Published in {cost.source}", YOURS: f"Yours, from {cost.source}"}
+        settings[cost.conditions][who.get(cost.basis, f"Ours, {cost.basis}, stored")] = None
+    lines = (
+        f"{'; '.join(who).replace('; Published in', ',')}: {text}."
+        for text, who in settings.items()
+    )
+    return [*[UNLIKE] * (len(settings) > 1), *lines]
