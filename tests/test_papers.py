@@ -13,6 +13,7 @@ from ringlab.figures.good import diagonal_walk, lift_window
 from ringlab.figures.papers import against_acc21
 from ringlab.kernels import stored
 from ringlab.papers import acc21, as_printed, published, references, side_by_side
+from ringlab.papers.claims.acc21 import rounding_errors
 from ringlab.papers.records import FOLDER
 from ringlab.papers.tables import UNLIKE
 from ringlab.strategies.named import NAMED
@@ -75,15 +76,6 @@ def test_tables_1_and_2_meet_the_conditions_of_the_schemes(p):
         assert Ring(q, f"x^{n}-x-1") == Ring(scheme)
         assert 2 * n >= 3 * w
         assert 0 <= q - (16 * w + slack) < 16
-
-
-def rounding_errors(scheme, tau1=None):
-    """The least and the greatest Right(Top(C)) − C."""
-    q, t0, t1, t2, t3 = (cell(2, scheme, c) for c in ("q", "τ0", "τ1", "τ2", "τ3"))
-    errors = [
-        t3 * ((tau1 or t1) * (c + t0) + 2**14 >> 15) - t2 - c for c in range(-(q // 2), q // 2 + 1)
-    ]
-    return min(errors), max(errors)
 
 
 def test_table_2_rounds_within_delta_except_where_its_note_says():

@@ -61,7 +61,7 @@ def comparison(ours: Sequence[Measurement]) -> Table:
 
 
 def kem_matches(table: int = 2) -> list[Match]:
-    """The cycles of the paper's own KEM rows in Table 2 or 3, with our KEM on the same multipliers."""
+    """The cycles of the paper's KEM in Table 2 or 3, with ours on the same multipliers."""
     return [
         Match(value, Choice("avr", value.kernel, "product-form" if "PF" in value.row else "speed"))
         for value in published("CDG19", table, metric="cycles", work="CDG19")
