@@ -145,7 +145,7 @@ def test_the_general_strategy_serves_any_ring(ring, small):
 def test_the_largest_ring():
     ring = Ring("2147483647, x^16384-x-1")
     a, b = operands(ring, False, 1)
-    assert_multiplies(Kernel.named(ring), ring, a[:2], b[:2])
+    assert_multiplies(Kernel.named(ring, "general"), ring, a[:2], b[:2])
 
 
 def test_choosing_a_kernel():

@@ -10,7 +10,7 @@ import pytest
 
 from oracle import assert_multiplies, operands, sage_products
 from parts import sum_of_products
-from ringlab import InputError, Kernel, Ring, Strategy, plan
+from ringlab import InputError, Kernel, Ring, Strategy, Workload, plan
 from ringlab.cli import main
 from ringlab.errors import MissingTool, TooLarge
 from ringlab.kernels import catalogue
@@ -18,7 +18,7 @@ from ringlab.kernels.kernel import variant
 from ringlab.planner import planning, remembered, search, trials
 from ringlab.planner.refusals import refusals
 from ringlab.planner.sketch import Problem
-from ringlab.rings.workload import Workload
+from ringlab.targets.library import Call
 
 MODULI = {
     "prime with roots": lambda draw: draw.choice([257, 3329, 7681]),
@@ -65,6 +65,12 @@ def test_the_first_choice_for_a_ring_of_any_kind_gives_sages_product(modulus, te
     kernel.strategy.verify()
     a, b = operands(ring, small, 2)
     assert_multiplies(kernel, ring, a, b)
+    if kernel.tuned and target != "host":
+        calls = [Call("polymul", ["c", "a", "b"])]
+        traces = [
+            kernel._library.observe(calls, kernel._buffers(a[i], b[i])).traces for i in (0, 2)
+        ]
+        assert traces[0] == traces[1]
     if kernel.tuned:
         stages = kernel.stages(a[2], b[2])
         assert all(stages["agrees"] + stages["within"]), stages
@@ -155,7 +161,9 @@ def test_a_wrong_kernel_is_refused_however_fast(monkeypatch):
         kernel = right(problem, sketch)
         files = kernel.files
         if sketch == best:
-            files["parts.c"] = files["parts.c"].replace("(hat, hat, &b_hat);", "(hat, hat, hat);")
+            files["parts.c"] = files["parts.c"].replace(
+                "(hat, hat, &b_hat);", "(hat, hat, (void *)hat);"
+            )
         return variant(kernel, sketch.name, replace(kernel._source, files=files))
 
     monkeypatch.setattr(search, "lowered", broken)
@@ -167,7 +175,7 @@ def test_a_wrong_kernel_is_refused_however_fast(monkeypatch):
 @pytest.mark.parametrize(
     ("ring", "trick", "why"),
     [
-        ("sntrup761", "Good's trick, 3 × 512, modulo q", "mod 4591, as 4590 = 2·3³·5·17"),
+        ("sntrup761", "Good's trick, 3 × 512, complete modulo q", "mod 4591, as 4590 = 2·3³·5·17"),
         ("sntrup761", "Toeplitz form", "x⁷⁶¹ − x − 1"),
         ("kyber768", "complete NTT in the ring", "no 512th root of unity mod 3329"),
         ("16384, x^100-1", "Toom-4", "loses 3 bits, and q = 16384 has taken 14"),

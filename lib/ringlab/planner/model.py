@@ -103,7 +103,7 @@ class Splitter:
     """For each coefficient that a layer leaves. T4 is Toom-4, and K3 is 3-way Karatsuba."""
 
 
-_VECTOR = {"T5": 2.3, "T4": 1.8, "T3": 1.3, "K5": 1.2, "K3": 1, "K2": 1}
+_VECTOR = {"T5": 2.3, "K5": 1.5, "T4": 1.8, "T3": 1.3, "K3": 1, "K2": 1}
 SPLITTERS = {
     "avx2": Splitter("wrapping", [16], 0.028, {w: 0.24 * x for w, x in _VECTOR.items()}),
     "neon": Splitter("wrapping", [8, 16, 24], 0.26, {w: 0.7 * x for w, x in _VECTOR.items()}),

@@ -75,8 +75,8 @@ def _probes(problem: Problem) -> Iterator[tuple[str, Callable[[], object]]]:
     if problem.twist and layers > 1:
         yield "incomplete NTT in the ring", partial(attempt, "cooley_tukey(2)")
     yield "Gentleman–Sande in the ring", partial(attempt, "gentleman_sande(2)")
-    yield f"NTT of length {length} modulo q", partial(roots, length)
-    yield f"Good's trick, 3 × {third}, modulo q", partial(roots, third)
+    yield f"complete NTT of length {length} modulo q", partial(roots, length)
+    yield f"Good's trick, 3 × {third}, complete modulo q", partial(roots, third)
     yield "radix 3 modulo q", partial(root_of_unity, 3, q)
     yield "Rader's trick modulo q", partial(_rader, q)
     yield "trinomial split", partial(attempt, "split_trinomial()")

@@ -1,5 +1,6 @@
 """The search: sketch many chains, rank them by the model, and try the best few."""
 
+from collections import Counter
 from dataclasses import dataclass
 from math import inf
 
@@ -16,6 +17,8 @@ from ringlab.targets.measurement import Measurement
 _MARGIN = 1.2
 """A sketch is tried if the model puts it within this factor of the best."""
 _CONTENDERS = {"host": 3, "cortex-m4": 5, "cortex-a72": 4, "avr": 4}
+_PATIENCE = 4
+"""After so many chains of a kind that no code would take, the rest are given up."""
 _SLOWEST = 10**7
 """The most cycles of a kernel that is tried only to show what memory it would save."""
 
@@ -57,6 +60,7 @@ class Search:
         self.considered = len(self._pending)
         self.refused: list[Refusal] = []
         self._fitting: list[Trial] = []
+        self._failures = Counter[str]()
         self._over: list[Trial] = []
         self._ram = inf if budget.ram is None else budget.ram
         hopeless = [sketch for sketch in self._pending if sketch.ram > self._ram]
@@ -77,6 +81,9 @@ class Search:
         except InputError as cause:
             if isinstance(cause, TooLarge):
                 self._drop(sketch, 0.9 * sketch.ram)
+            else:
+                self._failures[sketch.kind] += 1
+                self._drop(sketch, 0 if self._failures[sketch.kind] >= _PATIENCE else inf)
             self.refused.append(Refusal(sketch.name, str(cause)))
             return None
         self._pending = [other for other in self._pending if other.name != sketch.name]

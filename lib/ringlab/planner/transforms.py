@@ -9,6 +9,7 @@ from ringlab.arithmetic.modular import common_order, is_prime, order, square_roo
 from ringlab.planner import model
 from ringlab.planner.model import NARROW, Engine
 from ringlab.planner.sketch import Problem, Sketch
+from ringlab.rings.ring import DEGREE_LIMIT
 from ringlab.strategies.general import auxiliary_primes
 
 _MOST_PRIMES, _MOST_BLOCKS, _LONGEST = 6, 64, 2**16
@@ -162,6 +163,11 @@ class _Search:
                 calls.append(f"branch(lambda s: s.{inner}, None)")
                 yield self._sketch("split", calls, [self.q], length + rest, [2, *radices], degree)
 
+    def _is_composed(self) -> bool:
+        """Whether a lift would have a kernel for each prime, whose ring must be within limits."""
+        fits_lanes = self.q < NARROW and len(self.problem.low) <= 2
+        return not fits_lanes if self.engine.family == "blocks" else bool(self.engine.family)
+
     def lifted(self) -> Iterator[Sketch]:
         """Only x^n ± 1 keeps the integers small by itself. Any other modulus is folded modulo q."""
         largest, limit, twist = self.problem.largest, self.engine.limit, self.problem.twist
@@ -174,6 +180,8 @@ class _Search:
         shapes = self._padded(1.25 if len(self.engine.radices) > 1 else 2)
         for rings, degree, radices in shapes:
             if not self.engine.family and (max(radices, default=2) > 5 or not 3 <= degree <= 8):
+                continue
+            if rings * degree > DEGREE_LIMIT and self._is_composed():
                 continue
             if primes := primes_for(largest, rings, limit):
                 length = rings * degree

@@ -36,7 +36,7 @@ class Edges:
         """x = the operand `in` modulo p. A ternary b comes with its signs, even where q is even."""
         q, body = self.ring.q, ["int32_t given = in[i];"]
         if q % 2 == 0 and not ternary:
-            body.append(f"given -= {q} & -(given >= {q // 2});")
+            body.append(f"given -= {q} & (({q // 2 - 1} - given) >> 31);")
         body.append(residue("r", [Term("given", magnitude)], p, self.long))
         return _each(self.ring.n, *body, "x[i] = (int16_t)r;")
 

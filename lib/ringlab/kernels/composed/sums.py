@@ -81,9 +81,9 @@ def residue(name: str, terms: Sequence[Term], m: int, long: bool, centred: bool 
     while step.bound > m:
         step = _step([Term(name, step.bound)], m, long)
         lines.append(f"{name} = {step.text};")
-    low = -(m // 2) * centred
-    if step.bound >= low + m:
-        lines.append(f"{name} -= {m} & -({name} >= {low + m});")
-    if -step.bound < low:
-        lines.append(f"{name} += {m} & -({name} < {low});")
+    highest = (m - 1) // 2 if centred else m - 1
+    if step.bound > highest or not centred:
+        lines.append(f"{name} += {m} & ({name} >> 31);")
+    if step.bound > highest:
+        lines.append(f"{name} -= {m} & (({highest} - {name}) >> 31);")
     return "\n".join(lines)
