@@ -259,7 +259,7 @@ def test_the_fault_is_named_and_the_near_miss_passes(target, kind, says, faulty,
     verdict = check(planted(target, faulty), RING, target, timeout=0.5 if kind == "hang" else 20)
     assert [fault.kind for fault in verdict.faults] == [kind]
     assert re.search(says, verdict.faults[0].message)
-    assert not verdict.sound
+    assert json.loads(json.dumps(verdict.as_dict()))["sound"] is False
     assert verdict.measurement is None
     if near_miss:
         verdict = check(planted(target, near_miss), RING, target)
@@ -401,10 +401,10 @@ def test_the_command_takes_files_as_people_keep_them(run):
     Path("my code/name.h").write_text("#define NAME inner\n")
     Path("my code/call.inc").write_text(".macro go\nb inner\n.endm\n")
     warned = '#include "name.h"\n/* é */ static int unused; int main(void) { return 0; }\n'
-    Path("my code/a.c").write_text(warned + SCHOOLBOOK, encoding="utf-16", newline="\r\n")
+    Path("my code/A.C").write_text(warned + SCHOOLBOOK, encoding="utf-16", newline="\r\n")
     lines = '#include "polymul.h"\n.include "call.inc"\n.global polymul\npolymul: go\n'
     Path("my code/b.S").write_text(f"{lines}.if POLYMUL_LEN != 16\n.err\n.endif", "utf-8-sig")
-    found = json.loads(run("my code/a.c", "my code/b.S", "--flags", "-Wall", "--json", status=0))
+    found = json.loads(run("my code/A.C", "my code/b.S", "--flags", "-Wall", "--json", status=0))
     assert (found["sound"], found["faults"], found["basis"]) == (True, [], "modelled")
     assert "unused" in found["warnings"]
     assert found["cycles"] > found["best"]["cycles"] > 0

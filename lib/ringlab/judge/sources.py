@@ -97,12 +97,14 @@ def gather(given: Given, ring: Ring, work: Path) -> Sources:
     found = Sources()
     for i, path in enumerate({p.resolve(): p for p in _paths(given, work / "0")}.values(), 1):
         text = read_text(path)
-        if path.suffix not in _UNITS + _HEADERS:
+        # Only for assembly does the case of a suffix mean something.
+        suffix = path.suffix if path.suffix == ".S" else path.suffix.lower()
+        if suffix not in _UNITS + _HEADERS:
             raise InputError(f"{path.name} is neither C (.c), assembly (.s, .S) nor a header")
         found.folders += [path.parent] * (path.parent not in found.folders)
-        if path.suffix in _UNITS:
-            plain = path.read_bytes() == text.encode()
-            found.units.append(path if plain else _saved(path.name, text, work / str(i)))
+        if suffix in _UNITS:
+            plain = suffix == path.suffix and path.read_bytes() == text.encode()
+            found.units.append(path if plain else _saved(path.stem + suffix, text, work / str(i)))
     if not found.units:
         raise InputError("there is nothing to check: give a .c, .s or .S file")
     own = next((p for p in (f / "polymul.h" for f in found.folders) if p.is_file()), None)

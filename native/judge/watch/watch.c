@@ -17,6 +17,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#if defined(__linux__)
+#include <signal.h>
+#include <sys/prctl.h>
+#endif
 
 #include "qemu_plugin.h"
 
@@ -190,6 +194,10 @@ EXPORTED int qemu_plugin_install(uint64_t id, const void *info, int argc, char *
       !(report = fopen("watch.txt", "w")))
     return 1;
   fclose(file);
+#if defined(__linux__)
+  /* A kernel that hangs must not outlive a Python that is killed. */
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
   /* Whole lines must survive a crash. */
   setvbuf(report, NULL, _IOLBF, 0);
   qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
