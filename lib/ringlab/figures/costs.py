@@ -248,7 +248,8 @@ def scatter(
         for which, size in enumerate(sizes):
             edges = left + which * step, left + which * step + box[0], page.y, page.y + box[1]
             axes = page.box(*edges, yscale="log" if wide else "linear")
-            axes.set_ylim(_scale(axes.yaxis, [c * (1 if wide else 1.05) for c in cycles], wide))
+            limits = _scale(axes.yaxis, cycles, wide)
+            axes.set_ylim(limits if wide else (0.88 * min(cycles), 1.08 * max(cycles)))
             axes.set_xlabel(f"{size}, bytes", size=8.5)
             axes.set_ylabel("" if which else "cycles" + ", logarithmic" * wide, size=8.5)
             axes.tick_params(labelleft=not which)

@@ -29,7 +29,9 @@ _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 def _readings(cell: Cell) -> dict[str, re.Match[str]]:
     """By decimal mark."""
     text = unicodedata.normalize("NFKC", cell.text).removeprefix("'")
-    return {mark: found for mark, form in _PATTERNS.items() if (found := form.fullmatch(text))}
+    matches = {mark: form.fullmatch(text) for mark, form in _PATTERNS.items()}
+    # A number with an exponent has no thousands marks.
+    return {mark: m for mark, m in matches.items() if m and not (m["mark"] and m["power"])}
 
 
 def decimal_marks(cells: Iterable[Cell]) -> set[str]:

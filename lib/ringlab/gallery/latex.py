@@ -50,7 +50,7 @@ _ACCENTS = _named(
 def _letter(letter: str) -> str:
     if letter in _SIGNS or (letter.isascii() and letter.isprintable()):
         return _SIGNS.get(letter, letter)
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     if accents and base.isascii() and base.isalpha() and set(accents) <= set(_ACCENTS):
         for accent in accents:
             base = f"{_ACCENTS[accent]}{{{base}}}"
@@ -78,7 +78,17 @@ def escaped(text: str) -> str:
 
 
 def _line(cells: Iterable[str]) -> str:
-    return f"    {' & '.join(map(escaped, cells))} \\\\"
+    return f"    {' & '.join(cells)} \\\\"
+
+
+def _heading(text: str, room: int, kind: str) -> str:
+    """In two lines, if it is much longer than the cells below it."""
+    spaces = [i for i, letter in enumerate(text) if letter == " "]
+    if not spaces or len(text) <= max(room + 3, 12):
+        return escaped(text)
+    cut = min(spaces, key=lambda i: abs(2 * i - len(text)))
+    lines = f"{escaped(text[:cut])}\\\\{escaped(text[cut + 1 :])}"
+    return f"\\begin{{tabular}}[b]{{@{{}}{kind}@{{}}}}{lines}\\end{{tabular}}"
 
 
 def latex(table: Table, name: str) -> str:
@@ -98,9 +108,9 @@ def latex(table: Table, name: str) -> str:
             "  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",
             f"  \\begin{{tabular}}{{{''.join(kinds)}}}",
             "    \\toprule",
-            _line(headings),
+            _line(map(_heading, headings, longest, kinds)),
             "    \\midrule",
-            *map(_line, rows),
+            *(_line(map(escaped, row)) for row in rows),
             "    \\bottomrule",
             "  \\end{tabular}}",
             "  \\par\\smallskip\\raggedright\\scriptsize",

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
+from typing import Any
 
 from ringlab.figures.costs import Panel, Row, bars
 from ringlab.gallery.exhibit import Exhibit, Footnotes, pages
@@ -24,6 +25,20 @@ _METRICS = {
 }
 
 
+class _Signed(Decimal):
+    """A number that is printed with its plus sign."""
+
+    def __format__(self, form: str, context: Any = None) -> str:
+        return format(Decimal(self), f"+{form}")
+
+    def __str__(self) -> str:
+        return format(self)
+
+
+def _exact(digits: str) -> Decimal:
+    return _Signed(digits) if digits.startswith("+") else Decimal(digits)
+
+
 def _joined(texts: Iterable[str]) -> str:
     return " | ".join(filter(None, dict.fromkeys(texts)))
 
@@ -34,7 +49,7 @@ def printed(paper: str, number: str) -> Exhibit:
     rows = []
     for row in table.rows:
         its = [value for value in values if value.row == row[""]]
-        exact = {v.column: Decimal(v.value) for v in its if isinstance(row[v.column], float)}
+        exact = {v.column: _exact(v.value) for v in its if not isinstance(row[v.column], str)}
         details = {
             "conditions": _joined(str(value.conditions) for value in its),
             "warning": _joined(value.warning for value in its),
@@ -78,7 +93,7 @@ def _beside(name: str, title: str, found: Sequence[Comparison], left_out: list[s
         rows.append(
             {"row": theirs.row, "column": theirs.column + mark, "unit": one.unit}
             | {"published": _number(one.published), "ours": _number(ours), "basis": basis}
-            | {"ours is": one.verdict, "conditions": " ".join(_conditions(one))}
+            | {"ours takes": one.verdict, "conditions": " ".join(_conditions(one))}
             | {"warning": _joined(one.warnings), "note": theirs.note}
         )
         kin = [other.theirs for other in found if other.unit == one.unit]
@@ -88,7 +103,7 @@ def _beside(name: str, title: str, found: Sequence[Comparison], left_out: list[s
         heading = theirs.column if shared else _METRICS.get(theirs.metric, theirs.metric)
         pair = [("published", one.published), (basis, ours)]
         panels[heading, one.unit].append(Row(label, pair, cells))
-    headings = "published", "ours", "ours is"
+    headings = "published", "ours", "ours takes"
     drawn = [Panel(heading, unit, headings, its) for (heading, unit), its in panels.items()]
     section = found[0].theirs.paper
     return Exhibit(name, section, title, rows, notes, partial(bars, name, title, drawn, notes))

@@ -3,7 +3,6 @@
 import os
 import shlex
 import shutil
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.errors import InputError
+from ringlab.files import folder as folders
 from ringlab.kernels.catalogue import TARGETS
 from ringlab.kernels.portable.unit import table
 from ringlab.rings.samples import extreme_operands, matrix_operands, random_operands
@@ -138,35 +138,13 @@ def extras(
     return scaffold(target, files, check, vectors(head, named, target))
 
 
-def _obstacle(folder: Path, files: Mapping[str, str], force: bool) -> str | None:
-    if not folder.is_dir():
-        return f"{folder} is not a folder" if os.path.lexists(folder) else None
-    if not force and any(folder.iterdir()):
-        return f"{folder} already has files; choose another folder, or overwrite with --force"
-    for name in files:
-        path = folder / name
-        if path.is_dir() and not path.is_symlink():
-            return f"{path} is a folder, and stands where a file must go"
-        if path.parent != folder and (path.parent.is_symlink() or path.parent.is_file()):
-            return f"{path.parent} stands where a folder must go"
-    return None
-
-
 def write(folder: Path, files: Mapping[str, str], force: bool) -> list[Path]:
-    """Write all the files aside, and only then move them in. The user's files are left alone."""
+    """Write the files, and remove what was built from earlier ones."""
+    written = folders.write(folder, files, force)
     try:
-        if obstacle := _obstacle(folder, files, force):
-            raise InputError(obstacle)
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".export-") as aside:
-            for i, text in enumerate(files.values()):
-                Path(aside, str(i)).write_text(text, encoding="utf-8")
-            for i, name in enumerate(files):
-                (folder / name).parent.mkdir(exist_ok=True)
-                Path(aside, str(i)).replace(folder / name)
         # Another kernel's objects could pass for new ones, where `make` compares whole seconds.
         for name in "libpolymul.a", *map(_object, units(files)):
             (folder / name).unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from None
-    return sorted(folder / name for name in files)
+    return written

@@ -1,0 +1,173 @@
+"""The figures hold the data, keep a user's labels as text, and harm no file."""
+
+import csv
+import io
+import json
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+from ringlab import InputError
+from ringlab.cli import main
+from ringlab.gallery import all_costs, exhibits, latex, overview, write_figures
+from ringlab.gallery.exhibit import FORMATS, Exhibit
+from ringlab.kernels import stored
+from ringlab.papers import compare, published
+
+LABEL = r"=1+$\no{x}$ <b>&amp; 5%_ö ζ⁷⁶¹ 中"
+
+
+@pytest.fixture(scope="module")
+def mine(tmp_path_factory):
+    path = tmp_path_factory.mktemp("csv") / "mine.csv"
+    path.write_text(f"label\tring\ttarget\tcycles\tstack\n{LABEL}\tsntrup761\tM4\t98.765\t4321\n")
+    return path
+
+
+@pytest.fixture(scope="module")
+def everything(mine):
+    return exhibits(mine)
+
+
+def lines(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_every_published_cell_is_in_its_table_with_its_digits_and_its_warning(everything):
+    for value in published():
+        one = everything[f"{value.paper.lower()}-table-{value.table}"]
+        [row] = [row for row in one.rows if row[""] == value.row]
+        assert str(row[value.column]) == value.value
+        assert value.warning in row["warning"]
+        assert value.warning in " ".join(one.notes)
+
+
+def test_every_figure_of_ours_stands_once_beside_its_published_one(everything):
+    shown = [
+        ((one.section, one.name.split("-")[2], row["row"], row["column"].split(" [")[0]), row, one)
+        for one in everything.values()
+        for row in one.rows
+        if "beside-ours" in one.name
+    ]
+    wanted = {
+        (c.theirs.paper, c.theirs.table, c.theirs.row, c.theirs.column): c
+        for c in compare()
+        if c.ours is not None
+    }
+    assert sorted(key for key, _, _ in shown) == sorted(wanted)
+    for key, row, one in shown:
+        pair = wanted[key]
+        assert float(row["ours"]) == pytest.approx(pair.ours, rel=1e-3, abs=1e-3)
+        assert (float(row["published"]), row["basis"]) == (pair.published, pair.basis)
+        assert all(text in " ".join(one.notes) and text in row["warning"] for text in pair.warnings)
+
+
+def test_the_overview_has_the_fastest_stored_product_and_the_users(everything):
+    [row] = [row for row in everything["overview"].rows if row["ring"] == "sntrup761"]
+    for column, target in ("Cortex-M4, modelled", "cortex-m4"), ("AVR, simulated", "avr"):
+        found = [m for m in stored.read() if (m.ring, m.target) == ("sntrup761", target)]
+        assert row[column] == min(m.cycles for m in found if m.kernel != "product-form")
+    assert row["Cortex-M4, yours"] == 98765
+    assert not overview.fastest(all_costs(), "sntrup761", "cortex-m4", small=False).small
+
+
+def test_bars_have_the_lengths_of_their_data_and_a_look_for_each_basis(everything):
+    one = everything["yours-sntrup761-cortex-m4"]
+    bars = {bar.get_gid(): bar for bar in one.picture().figure.axes[-1].collections}
+    assert len({bar.get_hatch() for bar in bars.values()}) == 3
+    for basis in "published", "modelled", "yours":
+        lengths = [path.vertices[:, 0].max() for path in bars[basis].get_paths()]
+        assert lengths == [row["cycles"] for row in one.rows if row["basis"] == basis]
+
+
+def test_every_exhibit_can_be_laid_out_and_is_ascii_in_latex(everything):
+    for one in everything.values():
+        assert one.picture().name == one.name
+        assert len(lines(one.csv())) == len(one.rows)
+        text = latex.latex(one.table, one.name)
+        assert text.isascii()
+        assert "U+" not in text.replace("U+4E2D", "")
+
+
+def test_the_command_writes_five_formats_in_which_a_label_stays_text(mine, tmp_path, capsys):
+    words = ["figures", str(tmp_path), "--csv", str(mine), "--only", "yours", "--json"]
+    assert main(words) == 0
+    data = json.loads(capsys.readouterr().out)
+    assert sorted(data["files"]) == sorted(path.name for path in tmp_path.iterdir())
+    [figure] = data["figures"]
+    svg, pdf, png, sheet, tex = (tmp_path / figure[suffix] for suffix in FORMATS)
+    assert f"yours: {LABEL}" in " ".join(
+        " ".join(ElementTree.parse(svg).getroot().itertext()).split()
+    )
+    assert pdf.read_bytes().startswith(b"%PDF")
+    assert b"/Type3" not in pdf.read_bytes()
+    assert Image.open(png).width == 1520
+    assert f"'{LABEL}" in [row["label"] for row in lines(sheet.read_text())]
+    assert r"=1+\$\textbackslash{}no\{x\}\$ \textless{}b" in tex.read_text()
+    page = (tmp_path / "index.html").read_text()
+    assert "&lt;b&gt;&amp;amp; 5%" in page
+    for link in re.findall(r'(?:href|src)="([^"#]+)"', page):
+        assert (tmp_path / link).is_file()
+    assert str(mine.parent) not in page
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Schönhage × ζ", r"Sch\"{o}nhage $\times$ $\zeta$"),
+        ("x⁷⁶¹ NTT⁻¹ a₀", r"x\textsuperscript{761} NTT\textsuperscript{$-$1} a\textsubscript{0}"),
+        ("[a] --b #", r"{[}a{]} -{}-b \#"),
+        ("Ж", "{[}U+0416{]}"),
+    ],
+)
+def test_latex_spells_unicode(text, wanted):
+    assert latex.escaped(text) == wanted
+
+
+def test_pdflatex_sets_every_table_where_it_is_installed(everything, tmp_path):
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+    signs = "".join(map(chr, [*range(32, 127), *range(161, 0x180), *range(0x391, 0x3CA)]))
+    odd = Exhibit("odd", "", LABEL, [{"a": signs}], ["".join(latex._SIGNS)])
+    for one in odd, *everything.values():
+        (tmp_path / f"{one.name}.tex").write_text(latex.latex(one.table, one.name))
+    (tmp_path / "all.tex").write_text(latex.document(["odd", *everything]))
+    command = ["pdflatex", "-halt-on-error", "-draftmode", "-interaction=nonstopmode", "all.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert not done.returncode, done.stdout[-1000:]
+    assert "Float too large" not in done.stdout
+
+
+def test_files_are_replaced_only_when_asked_and_never_in_part(everything, tmp_path, monkeypatch):
+    monkeypatch.setattr("ringlab.gallery.collection.exhibits", lambda *_: everything)
+    for name in "index.html", "notes.txt":
+        (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match="already has files"):
+        write_figures(tmp_path)
+    with pytest.raises(InputError, match="is not a folder"):
+        write_figures(tmp_path / "notes.txt", force=True)
+    with pytest.raises(InputError, match="name is empty"):
+        write_figures("", force=True)
+
+    def drawn(chosen):
+        yield {"overview.svg": b""}
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("ringlab.gallery.collection._drawn", drawn)
+    with pytest.raises(KeyboardInterrupt):
+        write_figures(tmp_path, force=True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine", "mine"]
+    monkeypatch.setattr("ringlab.gallery.collection._drawn", lambda chosen: [])
+    write_figures(tmp_path, force=True)
+    assert (tmp_path / "notes.txt").read_text() == "mine" != (tmp_path / "index.html").read_text()
+
+
+def test_bad_input_writes_nothing(tmp_path, capsys):
+    (tmp_path / "bad.csv").write_text("ring,target,cycles\nsntrup761,m4,many\n")
+    assert main(["figures", str(tmp_path / "out"), "--csv", str(tmp_path / "bad.csv")]) == 2
+    assert "bad.csv, line 2: 'many' is not a number" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
