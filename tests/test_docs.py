@@ -13,15 +13,19 @@ ROOT = Path(__file__).resolve().parents[1]
 
 def test_the_headline_figures_are_those_of_the_default_kernels():
     rows = re.findall(
-        r"^\| (\w+) \| `([\w-]+)` \| ([\d,]+) \|", (ROOT / "README.md").read_text(), re.M
+        r"^\| ([\w-]+) \| (\w+) \| `([\w-]+)`\S* \| ([\d,]+) \|",
+        (ROOT / "README.md").read_text(),
+        re.M,
     )
     assert rows
-    for ring, name, cycles in rows:
-        assert catalogue.fastest(Ring(ring), "cortex-m4", small=True).name == name
-        assert f"{stored.find(name, Ring(ring), 'cortex-m4', True).cycles:,}" == cycles
+    for target, ring, name, cycles in rows:
+        assert catalogue.fastest(Ring(ring), target, workload=True).name == name
+        assert f"{stored.find(name, Ring(ring), target, True).cycles:,}" == cycles
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/internals.md", "docs/kems.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/library.md", "docs/internals.md", "docs/kems.md"]
+)
 def test_the_example_runs_and_gives_the_lists_in_its_comments(page):
     [code] = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)
     names = {}
