@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 # From the ground up, as in docs/internals.md. A part imports from its own floor and those below.
 FLOORS = [
-    "errors report resources",
+    "errors folders report resources",
     "arithmetic",
     "operators",
     "rings",

@@ -89,6 +89,8 @@ def wrapped(text: str, room: float, size: float = TEXT, bold: bool = False) -> s
 class Page(Picture):
     """Draw inside `with`, at the height `y`, and move that down. The picture ends where it does."""
 
+    hinted = False
+
     def __init__(self, name: str, alt: str, inches: float = WIDTH) -> None:
         super().__init__(name, alt)
         self._spelt: dict[Text, tuple[str, str]] = {}

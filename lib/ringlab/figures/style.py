@@ -55,7 +55,7 @@ _SETTINGS = {
 }
 # Text stays text, and publishers refuse fonts of Type 3.
 _FOR_PRINT = {"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.dpi": 200}
-_FOR_PRINT |= {"text.hinting": "no_hinting"}
+_UNHINTED = {"text.hinting": "no_hinting"}
 _UNDATED: dict[str, dict[str, Any]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 
@@ -103,9 +103,9 @@ SERIES = (
 """Looks for everything that is not a measurement."""
 
 
-def _styled() -> AbstractContextManager[None]:
+def _styled(*more: dict[str, Any]) -> AbstractContextManager[None]:
     # Start from the defaults, so that a reader's own settings change nothing.
-    return matplotlib.style.context(["default", _SETTINGS])
+    return matplotlib.style.context(["default", _SETTINGS, *more])
 
 
 class Picture:
@@ -113,6 +113,9 @@ class Picture:
 
     Where RINGLAB_FIGURES names a folder, showing it also saves NAME.svg and NAME.png there.
     """
+
+    hinted = True
+    """Whether a notebook's text is fitted to pixels, which changes its width."""
 
     def __init__(self, name: str, alt: str, height: SupportsFloat = 3.2) -> None:
         if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name):
@@ -150,7 +153,7 @@ class Picture:
 
     def png(self) -> bytes:
         """The picture with a palette, which takes a third of the space."""
-        with _styled():
+        with _styled({} if self.hinted else _UNHINTED):
             self._canvas.draw()  # type: ignore[no-untyped-call]
         # Laying out again would move things slightly, and change the bytes.
         self.figure.set_layout_engine("none")
@@ -179,7 +182,7 @@ class Picture:
         from ringlab.figures.typeface import basic
 
         file = io.BytesIO()
-        with matplotlib.style.context(["default", _SETTINGS, _FOR_PRINT]):
+        with _styled(_FOR_PRINT, _UNHINTED):
             for text in self.figure.findobj(Text):
                 text.set_fontfamily(list(dict.fromkeys([basic(), *text.get_fontfamily()])))
             self.figure.savefig(file, format=suffix[1:], metadata=_UNDATED.get(suffix))

@@ -9,9 +9,9 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+from ringlab import folders
 from ringlab.errors import InputError
 from ringlab.figures import typeface
-from ringlab.files import folder as folders
 from ringlab.files.text import File
 from ringlab.gallery import latex, overview, papers, rings, shares
 from ringlab.gallery.exhibit import FORMATS, Exhibit

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ringlab import folders
 from ringlab.arithmetic.modular import Ints
 from ringlab.errors import InputError
-from ringlab.files import folder as folders
 from ringlab.kernels.catalogue import TARGETS
 from ringlab.kernels.portable.unit import table
 from ringlab.rings.samples import extreme_operands, matrix_operands, random_operands
