@@ -62,6 +62,7 @@ def test_ours_is_the_stored_figure_for_the_same_thing(find):
     tmvp = ours("tmvp", "ntruhrss701", "cortex-m4")
     assert find("KPC22", 3, "ntruhrss701", "Cycles, TMVPmul").ours == tmvp.cycles
     assert find("KPC22", 3, "ntruhrss701", "Stack, TMVPmul").ours == tmvp.stack + tmvp.static
+    assert find("KPC22", 3, "ntruhrss701", "Stack, NTT").ratio is None
     assert find("KPC22", 4, "ntruhrss701 CPA Dec, cycles", "This work").published == 633_000
     rader = ours("good-rader-outer", "sntrup761", "cortex-a72")
     assert find("CCHLY23", 8, "Good-Rader-outer", "sntrup761").ours == rader.cycles
@@ -126,7 +127,7 @@ def test_a_verdict_allows_for_the_models_error_and_the_timer():
         replace(exact, ours=value.number // 2, tie=0.015),
         replace(exact, comparable=False),
     ]
-    expected = ["equal", "under 1% more", "a tie", "50% fewer", "not the same work"]
+    expected = ["equal", "under 1% more", "a tie", "50% fewer", "not comparable"]
     assert [row.verdict for row in verdicts] == expected
 
 

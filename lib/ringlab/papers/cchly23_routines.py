@@ -134,9 +134,10 @@ def routines(table: int, scheme: str | None = None) -> Iterator[Routine]:
 
 def routine_table(table: int, scheme: str | None = None) -> Table:
     found = list(routines(table, scheme))
+    first = "scheme" if table == 17 else "operation"
     rows = (
-        ({"scheme": one.theirs.scheme} if table == 17 else {"operation": one.operation})
-        | {"routine": one.name, "published": one.theirs.number, "ours, modelled": one.ours}
+        {first: one.theirs.scheme if table == 17 else one.operation, "routine": one.name}
+        | {"published": one.theirs.number, "ours, modelled": one.ours}
         for one in found
     )
     notes = [DIVIDED, COUNTED]

@@ -44,7 +44,7 @@ class Comparison:
     timer: int = 0
     """Cycles that reading the timer adds to the published count, and not to ours."""
     comparable: bool = True
-    """False if the two figures are for different amounts of work."""
+    """False if the two figures count such different things that their ratio means nothing."""
 
     @property
     def published(self) -> int | float:
@@ -65,7 +65,7 @@ class Comparison:
     @property
     def verdict(self) -> str:
         if self.ours is None or not self.comparable:
-            return "" if self.ours is None else "not the same work"
+            return "" if self.ours is None else "not comparable"
         if self.theirs.metric == "share" and (points := self.ours - self.published):
             return f"{points:+g} in per cent".replace("-", "−")
         return verdict((self.ours + self.timer) / self.published - 1, self.tie)

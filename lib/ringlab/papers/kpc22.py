@@ -75,13 +75,14 @@ def table_4(*operations: str) -> list[Match]:
 
 
 def comparisons() -> Iterator[Comparison]:
-    """Tables 3 and 4."""
+    """Tables 3 and 4. Their only warnings are on stacks that leave out static arrays."""
     values = published("KPC22", 3, metric="cycles")
     costs = [stored.needed(value.kernel, value.scheme, "cortex-m4") for value in values]
     for count, stack, cost in matches(costs):
         yield Pair(count, cost.cycles).compared(cost)
-        yield Comparison(stack, cost.ram, cost)
+        yield Comparison(stack, cost.ram, cost, comparable=not stack.warning)
     for match in table_4():
         theirs = match.theirs
         inverts = theirs.metric == "cycles" and theirs.operation.endswith("keygen")
-        yield match.compared(_GENERAL * (theirs.kernel == "ntt"), _INVERSION * inverts)
+        row = match.compared(_GENERAL * (theirs.kernel == "ntt"), _INVERSION * inverts)
+        yield replace(row, comparable=not theirs.warning)

@@ -11,6 +11,7 @@ from ringlab.errors import InputError
 from ringlab.papers.claims.finding import DIFFERS, HARDWARE, VERDICTS, Finding
 from ringlab.papers.records import paper_key, references
 from ringlab.papers.survey import compare
+from ringlab.papers.tables import UNLIKE
 from ringlab.report import Table, excerpt
 
 __all__ = ["VERDICTS", "Finding", "findings", "summary", "table"]
@@ -30,7 +31,8 @@ def _measured(paper: str) -> Iterator[Finding]:
         units = " and ".join(dict.fromkeys(row.unit for row in costs))
         found = (
             f"Our own code, {costs[0].basis}, has {min(ratios):.2f} to {max(ratios):.2f} times "
-            f"these; the median is {median(ratios):.2f}"
+            f"these; the median is {median(ratios):.2f}; "
+            f"{sum(bool(row.warnings) for row in costs)} rows carry a warning"
         )
         yield Finding(f"Table {number}", f"{len(costs)} measured figures, in {units}", found, None)
 
@@ -52,14 +54,21 @@ def findings(paper: str | None = None, verdict: str | None = None) -> list[Findi
 def table(paper: str | None = None, verdict: str | None = None) -> Table:
     """The same as a table. Each difference says whether our extracted text may be its cause."""
     found = findings(paper, verdict)
-    rows = (
-        {"where": f"{one.paper} {one.place}", "the paper": one.claim, "we find": one.found}
-        | ({} if verdict else {"verdict": one.verdict})
-        | ({"cause": None if one.holds is not False else str(one.cause)} if blame else {})
-        for blame in [verdict in (None, DIFFERS)]
+    rows = [
+        {
+            "where": f"{one.paper} {one.place}",
+            "the paper": one.claim,
+            "we find": one.found,
+            "verdict": one.verdict,
+            "cause": str(one.cause) if one.verdict == DIFFERS else None,
+        }
         for one in found
-    )
-    note = "`ringlab compare` has each figure, with its conditions and warnings."
+    ]
+    for row in rows if verdict else ():
+        del row["verdict"]
+        if verdict != DIFFERS:
+            del row["cause"]
+    note = f"{UNLIKE} `ringlab compare` has each figure, with its conditions and warnings."
     title = f"{paper_key(paper) if paper else 'All papers'}: {verdict or 'all claims'}"
     return Table(rows, title, note * any(one.verdict == HARDWARE for one in found))
 

@@ -1,6 +1,6 @@
 """The claims of ACC21."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from math import prod
 
@@ -47,11 +47,11 @@ def _rounds(scheme: str, tau1: int | None = None) -> Outcome:
     return low >= 0 and high <= cell(2, scheme, "δ"), f"the error spans {low}..{high}"
 
 
-def _decodes(bit_of: Callable[[int], int]) -> Outcome:
+def _decodes(by_sign: bool) -> Outcome:
     w, delta = (int(cell(2, "ntrulpr761", column)) for column in "wδ")
     errors = range(-4 * w, 4 * w + delta + 1)
     sent = ((bit, centre(bit * (Q // 2) + e + 4 * w + 1, Q)) for bit in (0, 1) for e in errors)
-    return tally((bit_of(value) == bit for bit, value in sent), "noisy bits come back")
+    return tally(((v < 0 if by_sign else v) == bit for bit, v in sent), "noisy bits come back")
 
 
 def _parameters() -> Iterator[Finding]:
@@ -72,8 +72,8 @@ def _parameters() -> Iterator[Finding]:
         return tally((sign * (q - 16 * w - 2 * d - 3) >= 0 for q, w, d in rows), "sets meet it")
 
     yield slip("§2.1.2", "q ≤ 16w + 2δ + 3", bounded, -1, ("≥", 1))
-    claim, sign = "Decoding gives the bit as Right(T) − aB + 4w + 1", lambda v: int(v < 0)
-    yield slip("§2.1.2", claim, _decodes, int, ("its sign", sign), Cause.PRINTED)
+    claim = "Decoding gives the bit as Right(T) − aB + 4w + 1"
+    yield slip("§2.1.2", claim, _decodes, False, ("its sign", True), Cause.PRINTED)
 
 
 def _reversed(k: int, radices: Sequence[int], dropped: int = 1) -> int:

@@ -54,8 +54,8 @@ def _ratios() -> Iterator[Finding]:
         found = gain(_PRIME, "Haa21", row)
         return abs(found - 6.7) < 0.1, f"{found:.2f}"
 
-    claim, mend = "Its Good-Thomas is 6.7 times faster than Haa21's", "Good-Rader-outer"
-    yield slip("§6.2", claim, outdoes, "Good-Thomas", (mend, mend))
+    claim, best = "Its Good-Thomas is 6.7 times faster than Haa21's", "Good-Rader-outer"
+    yield slip("§6.2", claim, outdoes, "Good-Thomas", (best, best))
     rivals = [f"BBCT22 ({name})" for name in ("Schönhage-Nussbaumer", "Good-Thomas")]
     theirs = cell(2, "Performance", rivals[0]) / cell(2, "Performance", rivals[1])
     shares = [100 * theirs, 100 * gain(_PRIME, "Good-Schönhage-Bruun", "Good-Thomas")]

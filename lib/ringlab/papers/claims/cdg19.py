@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from statistics import fmean
 
 import numpy as np
 
@@ -89,7 +90,7 @@ def _reduction() -> Iterator[Finding]:
         "Alg. 1", claim, reduces, lambda r, s: r + s & 0xFFFF, (mend, lambda r, s: r + (s & 0xFFFF))
     )
     fold = folded(np.ones(2 * P - 1, np.int64), [(0, 1), (1, 1)])[:P]
-    counts = [int((fold - 1).sum()), np.count_nonzero(fold)]
+    counts = [int((fold - 1).sum()), int(np.count_nonzero(fold))]
     claim = "For p = 653, the fold's 2p additions and its p − 1 coefficients"
     yield figures("§3.1", claim, f"{2 * P} {P - 1}", counts, Cause.PRINTED)
 
@@ -116,7 +117,7 @@ def _product_form() -> Iterator[Finding]:
     claim = "For N = 443 a product takes a little over 15,000 additions"
     yield slip("§3.2", claim, additions, (18, 16, 10), ("f₃ left out", (18, 16)))
     cyclic = ProductForm("2048, x^443-1", (18, 16, 10))
-    mean = np.mean([np.count_nonzero(cyclic.expand(cyclic.sample(seed))) for seed in range(100)])
+    mean = fmean([np.count_nonzero(cyclic.expand(cyclic.sample(seed))) for seed in range(100)])
     found = f"{18 * 16 + 10} terms, which fall on {mean:.0f} coefficients on average"
     yield fact("§3.2", "Its key has a weight near 2N/3 = 295", (abs(mean / 295 - 1) < 0.1, found))
 

@@ -28,13 +28,12 @@ cell = partial(finding.cell, "KPC22")
 
 def _counts() -> Iterator[Finding]:
     sizes = range(12, 241, 12)
-    for ways, formula, printed in (
-        (2, "3n − 1", lambda n: 3 * n - 1),
-        (3, "5n − 1", lambda n: 5 * n - 1),
-    ):
-        agree = (toeplitz_counts.shared(ways, n) == printed(n) for n in sizes)
+    for ways, slope in (2, 3), (3, 5):
+        agree = (toeplitz_counts.shared(ways, n) == slope * n - 1 for n in sizes)
         found = tally(agree, "sizes, if overlapping blocks share their sums")
-        yield fact("Table 1", f"TMVP-{ways} takes {formula} operations beside its products", found)
+        yield fact(
+            "Table 1", f"TMVP-{ways} takes {slope}n − 1 operations beside its products", found
+        )
     schedule = toeplitz_counts.four_way()
     for scalings, what in (False, "additions"), (True, "additions and products by constants"):
         fits = all(schedule.operations(n, scalings) <= 33 * n // 2 - 21 for n in sizes)
