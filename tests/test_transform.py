@@ -9,6 +9,8 @@ from sage.all import GF, PolynomialRing
 from oracle import operands, sage_products
 from ringlab import InputError, Transform
 from ringlab.cli import main
+from ringlab.kem.schemes import scheme
+from ringlab.targets.library import Call
 
 
 def reverse(i, bits):
@@ -68,6 +70,26 @@ def test_the_five_operations_give_the_schemes_own_values(name):
     assert transform.invert(values(unit.list())) == values((1 / unit).list())
     with pytest.raises(InputError, match="no inverse"):
         transform.invert(values([1])[: -ring.n // len(roots)])
+
+
+def test_they_are_the_transforms_of_the_kems_that_give_the_known_answers():
+    for name, case in ("ml-kem-768", "ML-KEM"), ("newhope512cca", "NewHope"):
+        ring, _, options, _, scale = CASES[case]
+        ours, own = Transform(ring, **options).definition, scheme(name).transform
+        [a, *_], _ = operands(ours.ring, False)
+        assert not ((ours.values(a) - scale * own.values(a)) % ours.ring.q).any()
+
+
+def test_the_path_does_not_depend_on_the_values_even_where_there_is_no_inverse():
+    transform = Transform("kyber768", "cortex-m4", root=17, centred=False)
+    rows = operands(transform.ring, False)[0].astype("int16")
+    calls = [Call(f"polymul_ntt_{name}", "ca") for name in ("forward", "invert", "inverse")]
+    calls.append(Call("polymul_ntt_accumulate", "caa"))
+    traces = [
+        transform._library.observe(calls, {"c": a, "a": a}).traces for a in (rows[0], 0 * rows[0])
+    ]
+    assert traces[0] == traces[1]
+    assert len(set(traces[0])) == len(calls)
 
 
 def table(text, name):

@@ -64,7 +64,7 @@ def _note(text: str) -> str:
 
 
 def _promises(strategy: Strategy, tail: int) -> str:
-    ring, workload, lines = strategy.ring, strategy.workload, []
+    ring, workload, lines = strategy.ring, strategy.workload, list[str]()
     for side, promise in workload.promises.items():
         limits = (
             dict(zip(("MIN", "MAX"), promise.ends(ring.q), strict=True)) if promise.span else {}

@@ -141,7 +141,8 @@ def one_row(ring: Ring, value: Any, what: str) -> Ints:
 
 
 def _entries(value: Any, count: int, what: str, kind: str) -> list[Any]:
-    entries = list(value) if _is_collection(value) and getattr(value, "ndim", 1) else None
+    scalar = isinstance(value, np.ndarray) and value.ndim == 0
+    entries = list(value) if _is_collection(value) and not scalar else None
     if entries is None or len(entries) != count:
         found = excerpt(value) if entries is None else len(entries)
         raise InputError(f"the workload's shape needs {count} {kind} in {what}, not {found}")

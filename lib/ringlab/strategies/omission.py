@@ -133,8 +133,8 @@ class Audit:
             operands = [bound[operand] for operand in value.operands()]
             found = sum(operands, np.zeros(prod(one.shape), object))
             if isinstance(value, Read):
-                at, reads = one.locate(value)
-                found = x[one.spread(at)] * one.spread(reads)
+                places, reads = one.locate(value)
+                found = x[one.spread(places)] * one.spread(reads)
             elif isinstance(value, Reduce):
                 found = np.where(found == 0, found, arithmetic.reduced)
             elif isinstance(value, Dot):

@@ -107,8 +107,8 @@ class _Sum:
         for value in reversed(one.values):
             match value:
                 case Read():
-                    at, reads = one.locate(value)
-                    np.add.at(before, one.spread(at), weights[value] * one.spread(reads))
+                    places, reads = one.locate(value)
+                    np.add.at(before, one.spread(places), weights[value] * one.spread(reads))
                 case Add(left, right, sign):
                     weights[left] = weights[left] + weights[value]
                     weights[right] = weights[right] + sign * weights[value]
@@ -134,7 +134,7 @@ class _Sum:
         steps = Execution(program, operands["a"], operands["b"], watcher).steps()
         while len(seen) < len(self.reduced):
             next(steps)
-        return np.vstack([operands[side][self.direct[side] != 0], *map(seen.get, self.reduced)])
+        return np.vstack([operands[side][self.direct[side] != 0], *(seen[k] for k in self.reduced)])
 
 
 def _sums(program: Program, risk: Risk) -> list[_Sum]:
