@@ -9,8 +9,7 @@ _HEAD = """\
 
 ringlab follows five papers. The methods and the published figures are their authors'; please cite
 the paper when you use either. The code here was written afresh, and the tables are
-model-transcribed: see [the published data](docs/published-data.md). Each chapter's Sources name the
-sections that it draws on, and any other work.
+model-transcribed. Each chapter's Sources name the sections that it draws on, and any other work.
 
 To cite ringlab itself, use [`CITATION.cff`](CITATION.cff).
 """
