@@ -127,7 +127,7 @@ def test_goods_permutation_leaves_the_four_zero_patterns_of_acc21(permuted):
 
 
 def test_goods_chain_is_c_with_formulas_and_no_index_tables(permuted):
-    text = Kernel(permuted.cooley_tukey(2, 9)).files["parts.c"]
+    text = Kernel(permuted.cooley_tukey(2, 9)).files["parts.c"].replace("(int32_t)", "")
     tables = [line.split()[-3] for line in text.splitlines() if line.startswith("static const")]
     assert tables
     assert all(name.startswith("zeta") for name in tables)
