@@ -53,7 +53,7 @@ def _scale(axis: Any, values: Sequence[float], logarithmic: bool) -> Point:
     low, high = min(values), max(values)
     if logarithmic:
         steps = (1,) if high > 150 * low else (1, 3) if high > 12 * low else (1, 2, 5)
-        axis.set_major_locator(LogLocator(subs=steps, numticks=9))
+        axis.set_major_locator(LogLocator(subs=steps, numticks=7))
     else:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
     axis.set_minor_locator(NullLocator())

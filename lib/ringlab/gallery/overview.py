@@ -19,11 +19,8 @@ SECTION = "Overview"
 _OPERANDS = {True: "a ternary second operand", False: "any operands"}
 _ORDER = f"{PUBLISHED} {YOURS}"
 _PORTABLE = "Some rings have only portable C on a target; the command ringlab kernels says which."
-_FASTEST = (
-    "Each is the fastest of its source, and each target has its own logarithmic scale. The "
-    "number is ours, and a dash means that none is stored."
-    " Our times on the host are time-stamp ticks, which are not a published count's cycles."
-)
+_FASTEST = "Each is the fastest of its source. A dash means that there is none."
+_SCALES = "The numbers are ours. Each target has its own logarithmic scale."
 _RATIO = "Both operands are full size. A ratio is the median over turns that time both in a row."
 
 
@@ -97,7 +94,8 @@ def everything(costs: Sequence[Cost], small: bool = True) -> Exhibit:
         for target, label in TARGET_NAMES.items()
     ]
     notes = [_FASTEST, *_warnings(shown), *conditions(shown)]
-    return Exhibit(name, SECTION, title, rows, notes, partial(grid, name, title, panels, notes))
+    draw = partial(grid, name, title, panels, [_SCALES, *notes])
+    return Exhibit(name, SECTION, title, rows, notes, draw)
 
 
 def _row(ring: str, costs: Sequence[Cost]) -> Row:

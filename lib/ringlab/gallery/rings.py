@@ -24,6 +24,7 @@ _CHOSEN = (
     f"Of our kernels, this shows those within {_NEAR} times the cycles of the fastest, the "
     "fastest for any operands, and those that follow a published method."
 )
+_FASTEST = "On the other targets, this shows the fastest of each source, on a scale of its own."
 _MEMORY = "RAM is stack and static data. Published RAM is stack alone. Code includes tables."
 
 
@@ -81,7 +82,8 @@ def _data(costs: Sequence[Cost]) -> tuple[list[dict[str, Any]], list[str], list[
     ]
     labels = [_label(cost) + mark for cost, mark in zip(costs, marks, strict=True)]
     chosen = any(cost.ours and cost.operation not in OF_A_KEM for cost in costs)
-    notes = [*footnotes.notes(), *conditions(costs), _MEMORY, *[_CHOSEN] * chosen]
+    which = [_FASTEST] if len({cost.target for cost in costs}) > 1 else [_CHOSEN] * chosen
+    notes = [*footnotes.notes(), *conditions(costs), _MEMORY, *which]
     return rows, labels, notes
 
 
