@@ -33,7 +33,9 @@ class Engine:
     """Of the rings that a transform leaves."""
 
     def layers(self, radices: Sequence[int]) -> float:
-        return self.layer * sum({2: 1, 3: 1.5}.get(r, 0.38 * r + 0.2) for r in radices)
+        # A large radix is cheap only as the first layer, which has zeros to skip.
+        later = 1.5 * sum(radix > 3 for radix in radices[1:])
+        return self.layer * (later + sum({2: 1, 3: 1.5}.get(r, 0.38 * r + 0.2) for r in radices))
 
     def crowding(self, prime: int) -> float:
         """A prime near the limit leaves no room to put reductions off."""

@@ -127,7 +127,7 @@ class _Search:
             for rings, degree, radices in self._shapes(n // 2, n // 2):
                 if self._has_roots(rings * both):
                     calls = ["split_trinomial()", *_layers(radices[::-1], self.engine)]
-                    yield self._sketch("trinomial", calls, [q], n, [2, *radices], degree)
+                    yield self._sketch("trinomial", calls, [q], n, [*radices, 2], degree)
 
     def embedded(self) -> Iterator[Sketch]:
         for rings, degree, radices in self._padded(2):
@@ -161,7 +161,7 @@ class _Search:
                 calls = ['embed("({})*({})")'.format(*both), 'split("{}", "{}")'.format(*both)]
                 inner = ".".join(_cyclic(radices, degree, self.engine))
                 calls.append(f"branch(lambda s: s.{inner}, None)")
-                yield self._sketch("split", calls, [self.q], length + rest, [2, *radices], degree)
+                yield self._sketch("split", calls, [self.q], length + rest, [*radices, 2], degree)
 
     def _is_composed(self) -> bool:
         """Whether a lift would have a kernel for each prime, whose ring must be within limits."""
