@@ -1,4 +1,4 @@
-"""What both kernels need: constants from the steps, the radix-3 butterfly and the last fold."""
+"""What both kernels need: constants from the steps, and the radix-3 butterfly."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import prod
@@ -8,9 +8,8 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints
 from ringlab.kernels.vector.glue import Use
 from ringlab.kernels.vector.neon import Neon
-from ringlab.kernels.vector.values import Buffer, Lanes, Vector
+from ringlab.kernels.vector.values import Vector
 from ringlab.operators import maps
-from ringlab.rings.ring import Ring
 from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy
 from ringlab.transforms.step import Step
@@ -63,34 +62,3 @@ def radix_3(f: Neon, xs: Sequence[Vector], omega: int) -> list[Vector]:
     x0, x1, x2 = xs
     t = f.times(x1 - x2, omega)
     return [x0 + (x1 + x2), (x0 - x2) + t, (x0 - x1) - t]
-
-
-def fold(f: Neon, ring: Ring, finish: Callable[[list[Vector]], Vector]) -> None:
-    """Reduce a plain product by x^n = 1 or x^n = x + 1, with unaligned loads.
-
-    The routine's buffers are c and the product. `finish` makes eight coefficients of their sums.
-    """
-    c, whole = f.buffers
-    lanes, exponents = f.lanes(whole.bits), np.flatnonzero(ring.modulus[:-1])
-
-    def folded(at: Ints, first: bool) -> Vector:
-        total = f.load(whole, at)
-        for e in exponents:
-            x = f.load(whole, at + ring.n - e)
-            # Below x^e, the load hangs over into the lower half.
-            total += f.mask(x, Lanes(-1 * (np.arange(lanes) >= e))) if first and e else x
-        return total
-
-    def eight(at: Ints, first: bool = False) -> None:
-        f.store(c, at, finish([folded(at + i, first and not i) for i in range(0, 8, lanes)]))
-
-    turns, peeled = divmod(-(-ring.n // 8) - 1, 4)
-    for i in range(peeled + 1):
-        eight(np.array([8 * i]), first=not i)
-    for i in f.loop(4 * turns, unroll=4):
-        eight(8 * (peeled + 1 + i))
-
-
-def polynomial(name: str, size: int, n: int, bound: int) -> Buffer:
-    """An operand with its zero tail."""
-    return Buffer(name, size, bound=np.where(np.arange(size) < n, bound, 0))

@@ -12,6 +12,7 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.kernels.source import Source
+from ringlab.kernels.vector.ends import fold, polynomial
 from ringlab.kernels.vector.glue import Use, accumulation, assemble
 from ringlab.kernels.vector.good import bruun, common, symbolic
 from ringlab.kernels.vector.good.common import LENGTH, radix_3, use
@@ -211,7 +212,7 @@ class _Kernel:
 
     def rq_reduce(self, c: Buffer, whole: Buffer, scale: int) -> Neon:
         f = Neon("polymul_rq_reduce", self.q, c, whole)
-        common.fold(f, self.ring, lambda sums: f.freeze(f.times(sums[0], scale)))
+        fold(f, self.ring, lambda sums: f.freeze(f.times(sums[0], scale)))
         return f
 
 
@@ -234,7 +235,7 @@ def _forward(
     def split(x: Ints) -> Ints:
         return bruun.in_lanes(common.there(steps[-2:], x))
 
-    first = kernel.first_layers(narrow, common.polynomial("a", LENGTH // 2, n, kernel.q // 2))
+    first = kernel.first_layers(narrow, polynomial("a", LENGTH // 2, n, kernel.q // 2))
     last, splits = kernel.last_layers(a_hat, narrow), kernel.bruun.forward("polymul_bruun", a_hat)
     of_a, of_b = (
         [
@@ -247,7 +248,7 @@ def _forward(
     if not small:
         b_hat.bound = a_hat.bound
         return [of_a, of_b]
-    b = common.polynomial("b", LENGTH // 2, n, 1)
+    b = polynomial("b", LENGTH // 2, n, 1)
     of_b = [
         use(kernel.small_layers(table, b), "table b", partial(common.there, steps[:-3])),
         use(

@@ -12,6 +12,7 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints, centre, inverses
 from ringlab.kernels.source import Source
 from ringlab.kernels.vector.aarch64 import SHIFT
+from ringlab.kernels.vector.ends import fold, polynomial
 from ringlab.kernels.vector.glue import accumulation, assemble
 from ringlab.kernels.vector.good import common
 from ringlab.kernels.vector.good.common import LENGTH, radix_3, use
@@ -209,15 +210,15 @@ class _Kernel:
             x, f.q = f.freeze(x) if q % 2 else f.mask(x, q - 1), self.prime
             return x
 
-        common.fold(f, self.ring, lambda sums: f.pack(*map(modulo_q, sums)))
+        fold(f, self.ring, lambda sums: f.pack(*map(modulo_q, sums)))
         return f
 
 
 def source(strategy: Strategy) -> Source:
     kernel, ring = _Kernel(strategy), strategy.ring
     prime, steps, (embed, *permuted) = kernel.prime, kernel.steps, kernel.steps
-    a = common.polynomial("a", kernel.length, ring.n, ring.q // 2 if ring.q % 2 else ring.q - 1)
-    b = common.polynomial("b", kernel.length, ring.n, 1)
+    a = polynomial("a", kernel.length, ring.n, ring.q // 2 if ring.q % 2 else ring.q - 1)
+    b = polynomial("b", kernel.length, ring.n, 1)
     a_hat, b_hat, c_hat, whole = (
         Buffer(x, LENGTH, 32) for x in ("a_hat", "b_hat", "c_hat", "whole")
     )

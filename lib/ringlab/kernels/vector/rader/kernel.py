@@ -10,8 +10,8 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints
 from ringlab.errors import NotApplicable
 from ringlab.kernels.source import Source
+from ringlab.kernels.vector.ends import fold, polynomial
 from ringlab.kernels.vector.glue import Use, accumulation, assemble
-from ringlab.kernels.vector.good.common import fold, polynomial
 from ringlab.kernels.vector.neon import Neon
 from ringlab.kernels.vector.rader import graph, leaves
 from ringlab.kernels.vector.rader.butterflies import butterflies
