@@ -6,8 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from ringlab.kem import hashes, parts
+from ringlab.kem import parts
+from ringlab.kem.aes import aes
 from ringlab.kem.drbg import aes256_ctr
+from ringlab.kem.sha512 import sha512
 from ringlab.kernels.catalogue import TARGETS
 from ringlab.targets.library import Call
 
@@ -31,7 +33,7 @@ void open_key(uint8_t *out, const uint8_t *key, const uint16_t *n) {
 
 @cache
 def library(target):
-    files = hashes.sha512(target) | hashes.aes(target) | parts.common(target)
+    files = sha512(target) | aes(target) | parts.common(target)
     return TARGETS[target](files | {"callers.c": CALLERS})
 
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from ringlab.kem import hashes, parts
+from ringlab.kem import parts
+from ringlab.kem.aes import aes
 from ringlab.kem.inversion import inversion_mod3
 from ringlab.kem.ntru_prime.common import NtruPrime
 from ringlab.kem.ntru_prime.encoding import MixedRadix
 from ringlab.kem.scheme import Choice
+from ringlab.kem.sha512 import sha512
 from ringlab.kem.sorting import sorting
 from ringlab.kernels import Kernel
 from ringlab.kernels.product_form import ProductFormKernel
@@ -36,13 +38,11 @@ def _common(
 ) -> dict[str, str]:
     """What both schemes have. `others` are the files of any further kernels."""
     p, q, target = scheme.p, scheme.q, choice.target
-    kernels = (
-        parts.multiplier(parts.named(scheme.ring, choice.kernel, target, small=True)) | others
-    )
+    kernels = parts.multiplier(parts.named(scheme.ring, choice.kernel, target, small=True)) | others
     length = max(map(int, re.findall(r"#define \w+MUL_LEN (\d+)", "".join(kernels.values()))))
     return (
         kernels
-        | hashes.sha512(target)
+        | sha512(target)
         | sorting(target, p)
         | _native("arithmetic.h", "ring.h", "avr/ring.c" if target == "avr" else "portable/ring.c")
         | _native("hash.h", "hash.c", "encode.h", "encode.c", "sample.h", "sample.c")
@@ -91,4 +91,4 @@ def streamlined(
 def lprime(scheme: NtruPrime, choice: Choice, tau: Sequence[int]) -> dict[str, str]:
     constants = {f"TAU{i}": value for i, value in enumerate(tau)}
     files = _common(scheme, choice, {}, STREAMLINED=0, **constants)
-    return files | _native("ntrulpr.c") | hashes.aes(choice.target)
+    return files | _native("ntrulpr.c") | aes(choice.target)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ringlab.kem.aes_circuits import Circuit, Wire, mix, sbox, wires
+from ringlab.kem.aes.circuits import Circuit, Wire, mix, sbox, wires
 from ringlab.kernels.cortex_m4.packed.block import Block, Word
 
 
