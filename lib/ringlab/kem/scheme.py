@@ -1,7 +1,7 @@
 """What every KEM offers: a short version in Sage, and the sources of one in C."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -9,7 +9,7 @@ from ringlab.errors import InputError
 from ringlab.kem.drbg import Drbg
 from ringlab.kernels import catalogue
 from ringlab.rings.ring import Ring
-from ringlab.targets.library import Call
+from ringlab.targets.library import PUBLIC, Call
 
 type Random = Callable[[int], bytes]
 """NIST's randombytes: `os.urandom`, or a `Drbg`."""
@@ -50,6 +50,8 @@ class Scheme(ABC):
 
     name: str
     variants: ClassVar[tuple[str, ...]] = ("speed",)
+    prefixes: ClassVar[Mapping[str, tuple[str, ...]]]
+    """For each share of the cost, how the names of its C functions begin."""
 
     @property
     @abstractmethod
@@ -95,11 +97,10 @@ class Scheme(ABC):
         return [named.name for named in catalogue.serving(self.ring)]
 
     def part(self, function: str) -> str:
-        """The share of the cost that this C function's own cycles belong to."""
-        name = function.removeprefix("public_")
-        if name.partition("_")[0].endswith("mul"):
-            return "multiplication"
-        return "hashing" if name.startswith(("sha", "keccak", "aes")) else "other"
+        """The share that a C function's own cycles belong to. A kernel's may have any name."""
+        name = function.removeprefix(PUBLIC)
+        own = (part for part, starts in self.prefixes.items() if name.startswith(starts))
+        return next(own, "multiplication")
 
     def extras(self) -> dict[str, Call]:
         """Further calls to measure after an exchange, on its buffers pk, sk, ct and ss."""

@@ -20,14 +20,13 @@ if TYPE_CHECKING:
 _FILES = "ntru.h bits.h ring.c invert.c sample.c encode.c pke.c kem.c"
 _PAIRS = "ntt+toom", "good-thomas+toeplitz-tc", "good-thomas+toom-cook"
 """As KPC22 and CCHLY23 pair a ternary-only kernel with one for the full-size products."""
-_PARTS = {
-    "invert": "inversion",
-    "sort": "sorting",
-    "sample": "sampling",
-    "encode": "encoding",
-    "decode": "encoding",
-    **dict.fromkeys(["sha3", "keccak"], "hashing"),
-    **dict.fromkeys(["crypto", "pke", "ring", "check", "randombytes", "memcpy", "memset"], "other"),
+_PREFIXES = {
+    "inversion": ("invert",),
+    "sorting": ("sort",),
+    "sampling": ("sample",),
+    "encoding": ("encode", "decode"),
+    "hashing": ("sha3", "keccak"),
+    "other": ("crypto", "pke", "ring", "check", "randombytes", "memcpy", "memset"),
 }
 
 
@@ -36,6 +35,7 @@ class Ntru(Scheme):
     name: str
     variants: ClassVar[tuple[str, ...]] = "speed", "unsliced"
     """"unsliced" inverts one coefficient at a time, to show what bitslicing buys."""
+    prefixes = _PREFIXES
 
     @property
     def ring(self) -> Ring:
@@ -109,10 +109,6 @@ class Ntru(Scheme):
             NTRU_WEIGHT=self.weight,
             NTRU_TWO_KERNELS=len(kernels) == 2,
         )
-
-    def part(self, function: str) -> str:
-        """A kernel's inner functions may have any name, so all that is not ours is the kernel's."""
-        return _PARTS.get(function.partition("_")[0], "multiplication")
 
     def extras(self) -> dict[str, Call]:
         """The encryption under the KEM, which KPC22 measures too."""

@@ -17,15 +17,14 @@ type Element = Any
 
 HASH_BYTES = 32
 
-_PARTS = {
+_PREFIXES = {
     "inversion": ("invert",),
     "sorting": ("sort",),
     "sampling": ("sample", "randombytes"),
     "encoding": ("encode", "decode"),
-    "hashing": ("hash", "sha512", "aes", "public_aes"),
+    "hashing": ("hash", "sha512", "aes"),
     "other": ("crypto_kem", "encrypt", "decrypt", "confirm", "mem", "__"),
 }
-"""How the names of the C functions begin. Those of a kernel may be anything else."""
 
 
 def hashed(domain: int, *parts: bytes) -> bytes:
@@ -65,6 +64,7 @@ class NtruPrime(Scheme):
 
     name: str
     w: int
+    prefixes = _PREFIXES
 
     @cached_property
     def ring(self) -> Ring:
@@ -121,7 +121,3 @@ class NtruPrime(Scheme):
 
     def decode_rounded(self, data: bytes) -> Element:
         return self.Rq([3 * digit - self.q // 2 for digit in self.rounded.decode(data)])
-
-    def part(self, function: str) -> str:
-        own = (part for part, starts in _PARTS.items() if function.startswith(starts))
-        return next(own, "multiplication")

@@ -11,19 +11,19 @@ from ringlab.kem.scheme import Choice, Scheme
 from ringlab.rings.ring import Ring
 from ringlab.targets.cache import native
 
-_PARTS = {
+_PREFIXES = {
     "hashing": ("keccak", "sha"),
     "sampling": ("sample",),
     "encoding": ("encode", "decode"),
     "other": ("crypto", "kem", "cpa", "select", "mem", "random", "tape", "__"),
 }
-"""By how a function's name begins. The rest are the kernels', whose passes have any names."""
 
 
 class RingLwe(Scheme):
     """ABCG20's variants: for speed, for a small stack, and with a seed for the secret vector."""
 
     variants: ClassVar[tuple[str, ...]] = "speed", "stack", "seed"
+    prefixes = _PREFIXES
     folder: ClassVar[str]
 
     @property
@@ -58,12 +58,6 @@ class RingLwe(Scheme):
         own = (f"kem/{self.folder}/{name}" for name in ("cpa.h", "cpa.c", "kem.c"))
         kernels = multiplier.files(self.transform, choice.target, choice.kernel)
         return header | native(*shared, *own) | keccak(choice.target) | kernels
-
-    def part(self, function: str) -> str:
-        name = function.removeprefix("public_")
-        return next(
-            (p for p, starts in _PARTS.items() if name.startswith(starts)), "multiplication"
-        )
 
     def measured(self, in_paper: bool = True) -> list[tuple[str, Choice]]:
         """ABCG20's three variants with its multiplier, and the same with our default."""
