@@ -1,4 +1,4 @@
-"""Our own strategies, which no paper has."""
+"""Our own strategies for cores without vectors, above all the Cortex-M4."""
 
 from ringlab.strategies.named.entry import Chain, Named, toeplitz
 from ringlab.strategies.strategy import Strategy
