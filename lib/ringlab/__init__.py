@@ -7,6 +7,7 @@ chain as compiled code.
 from ringlab import wiring
 from ringlab.arithmetic import Barrett, Montgomery
 from ringlab.errors import Fault, InputError, MissingTool, NotApplicable, RinglabError
+from ringlab.judge import check
 from ringlab.kernels import Kernel, Transform
 from ringlab.planner import plan
 from ringlab.rings import Ring, Workload
@@ -26,6 +27,7 @@ __all__ = [
     "Strategy",
     "Transform",
     "Workload",
+    "check",
     "plan",
 ]
 
