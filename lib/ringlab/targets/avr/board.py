@@ -12,7 +12,8 @@ from ringlab.targets import cache, metering
 from ringlab.targets.avr import costs, simulator
 from ringlab.targets.avr.simulator import RAM, Argument, Direct, Job
 from ringlab.targets.elf import Elf
-from ringlab.targets.library import ALIGNMENT, Buffers, Call, Observed
+from ringlab.targets.emulated import Emulated
+from ringlab.targets.library import ALIGNMENT, Buffers, Call
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.tools import AVR_CC, CC, Tool
 
@@ -26,7 +27,7 @@ _TOO_LARGE = {
 _RETURN_ADDRESS = 2
 
 
-class Avr:
+class Avr(Emulated):
     """A kernel linked with avr-libc's start-up code. Each run starts the simulator afresh."""
 
     compiler: ClassVar[Tool] = AVR_CC
@@ -83,23 +84,6 @@ class Avr:
     def _cost(self, report: metering.Report) -> Measurement:
         return costs.measurement(self.elf, report, AVR_CC.version(), " ".join(self.flags))
 
-    def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
-        return self.metered(calls, buffers)[0]
-
-    def observe(self, calls: Sequence[Call], buffers: Buffers) -> Observed:
-        after, report = self.metered(calls, buffers, apart=True)
-        return Observed(after, list(map(self._cost, report.apart)), [c.trace for c in report.calls])
-
-    def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
-        c = np.full(a.shape, -12345, a.dtype)
+    def _rows_at_once(self, row_bytes: int) -> int:
         # The time limit is for a run, so a long batch takes several.
-        for start in range(0, len(a), 16):
-            rows = range(start, min(start + 16, len(a)))
-            buffers = {f"{n}{i}": x[i] for i in rows for n, x in zip("cab", (c, a, b), strict=True)}
-            after = self.run([Call("polymul", [f"{n}{i}" for n in "cab"]) for i in rows], buffers)
-            c[start : rows.stop] = [after[f"c{i}"] for i in rows]
-        return c
-
-    def measure(self, buffers: Buffers) -> Measurement:
-        _, report = self.metered([Call("polymul", "cab")], {name: buffers[name] for name in "cab"})
-        return metering.of_polymul(self._cost(report))
+        return 16

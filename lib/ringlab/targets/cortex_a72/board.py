@@ -12,7 +12,8 @@ from ringlab.report import Table
 from ringlab.targets import cache, metering
 from ringlab.targets.cortex_a72 import costs, meter
 from ringlab.targets.elf import Elf
-from ringlab.targets.library import Buffers, Call, Observed
+from ringlab.targets.emulated import Emulated, check_registers
+from ringlab.targets.library import Buffers, Call
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 from ringlab.targets.tools import AARCH64_CC, CC, QEMU_AARCH64, Tool
@@ -25,10 +26,9 @@ _HEADER, _CALL = struct.Struct("<3Q"), struct.Struct(f"<{1 + _ARGUMENTS + len(_S
 _OUTPUTS = struct.Struct(f"={2 * _ARGUMENTS}Q")
 _GAP = b"\x5b"
 """Between buffers. It is not zero, so that reading past a buffer changes the result."""
-_ROWS_AT_ONCE = 1024
 
 
-class CortexA72:
+class CortexA72(Emulated):
     """A kernel linked with the harness. Each run starts the emulator afresh."""
 
     compiler: ClassVar[Tool] = AARCH64_CC
@@ -85,7 +85,8 @@ class CortexA72:
         if len(report.calls) != len(calls):
             raise Fault("the kernel ended the program, or did not return to its caller")
         for at, call in zip(records, calls, strict=True):
-            _check_registers(call.symbol, _CALL.unpack_from(report.job, at)[1 + _ARGUMENTS :])
+            registers = _CALL.unpack_from(report.job, at)[1 + _ARGUMENTS :]
+            check_registers(call.symbol, _SAVED, _MARKERS, registers)
         after = {
             name: np.frombuffer(report.job, x.dtype, x.size, spans[name].start - base)
             .reshape(x.shape)
@@ -100,22 +101,8 @@ class CortexA72:
     def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
         return self.metered(calls, buffers, timed=False)[0]
 
-    def observe(self, calls: Sequence[Call], buffers: Buffers) -> Observed:
-        after, report = self.metered(calls, buffers, apart=True)
-        return Observed(after, list(map(self._cost, report.apart)), [c.trace for c in report.calls])
-
-    def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
-        c = np.full(a.shape, -12345, a.dtype)
-        for start in range(0, len(a), _ROWS_AT_ONCE):
-            rows = range(start, min(start + _ROWS_AT_ONCE, len(a)))
-            buffers = {f"{n}{i}": x[i] for i in rows for n, x in zip("cab", (c, a, b), strict=True)}
-            after = self.run([Call("polymul", [f"{n}{i}" for n in "cab"]) for i in rows], buffers)
-            c[start : rows.stop] = [after[f"c{i}"] for i in rows]
-        return c
-
-    def measure(self, buffers: Buffers) -> Measurement:
-        _, report = self.metered([Call("polymul", "cab")], {name: buffers[name] for name in "cab"})
-        return metering.of_polymul(self._cost(report))
+    def _rows_at_once(self, row_bytes: int) -> int:
+        return 1024
 
     def profile(self, call: Call, buffers: Buffers) -> Table:
         """Where one call's cycles go: by function, and by pipe."""
@@ -130,12 +117,6 @@ def assembled(timeout: float = 60, **bodies: str) -> CortexA72:
         for name, body in bodies.items()
     )
     return CortexA72({"lines.S": text}, timeout)
-
-
-def _check_registers(symbol: str, after: Sequence[int]) -> None:
-    pairs = zip([*_SAVED, "sp"], [*_MARKERS, 0], after, strict=True)
-    if changed := [name for name, before, now in pairs if before != now]:
-        raise Fault(f"{symbol} must restore {', '.join(changed)}, and did not")
 
 
 def _place(address: int, call: Call, spans: Mapping[str, range]) -> str:

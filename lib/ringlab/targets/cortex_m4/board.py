@@ -11,7 +11,8 @@ from ringlab.errors import Fault
 from ringlab.targets import cache, metering
 from ringlab.targets.cortex_m4 import costs, meter
 from ringlab.targets.elf import Elf
-from ringlab.targets.library import ALIGNMENT, Buffers, Call, Observed
+from ringlab.targets.emulated import Emulated, check_registers
+from ringlab.targets.library import ALIGNMENT, Buffers, Call
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 from ringlab.targets.tools import ARM_CC, CC, QEMU_ARM, Tool
@@ -25,7 +26,7 @@ _GAP = b"\x5b"
 _JOB_BYTES, _CALL_BYTES = 8 * 2**20, _CALL.size + 6 * ALIGNMENT
 
 
-class CortexM4:
+class CortexM4(Emulated):
     """A kernel linked with the harness. Each run starts the emulator afresh."""
 
     compiler: ClassVar[Tool] = ARM_CC
@@ -68,7 +69,7 @@ class CortexM4:
         if len(report.job) != len(job) or len(report.calls) != len(calls):
             raise Fault("the kernel ended the program, or did not return to its caller")
         for at, call, seen in zip(records, calls, report.calls, strict=True):
-            _check_registers(call.symbol, _CALL.unpack_from(report.job, at)[5:])
+            check_registers(call.symbol, _SAVED, _MARKERS, _CALL.unpack_from(report.job, at)[5:])
             _check_stores(call, seen, spans)
         after = {
             name: np.frombuffer(report.job, x.dtype, x.size, spans[name].start - base).copy()
@@ -76,31 +77,11 @@ class CortexM4:
         }
         return after, report
 
-    def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
-        return self.metered(calls, buffers)[0]
-
-    def observe(self, calls: Sequence[Call], buffers: Buffers) -> Observed:
-        after, report = self.metered(calls, buffers, apart=True)
-        return Observed(
-            after, [self._cost(one) for one in report.apart], [c.trace for c in report.calls]
-        )
-
     def _cost(self, report: Report) -> Measurement:
         return costs.measurement(self.elf, report, ARM_CC.version(), " ".join(self.flags))
 
-    def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
-        c = np.full(a.shape, -12345, a.dtype)
-        at_once = _JOB_BYTES // (3 * a.shape[1] * a.itemsize + _CALL_BYTES)
-        for start in range(0, len(a), at_once):
-            rows = range(start, min(start + at_once, len(a)))
-            buffers = {f"{n}{i}": x[i] for i in rows for n, x in zip("cab", (c, a, b), strict=True)}
-            after = self.run([Call("polymul", [f"{n}{i}" for n in "cab"]) for i in rows], buffers)
-            c[start : rows.stop] = [after[f"c{i}"] for i in rows]
-        return c
-
-    def measure(self, buffers: Buffers) -> Measurement:
-        _, report = self.metered([Call("polymul", "cab")], {name: buffers[name] for name in "cab"})
-        return metering.of_polymul(self._cost(report))
+    def _rows_at_once(self, row_bytes: int) -> int:
+        return _JOB_BYTES // (3 * row_bytes + _CALL_BYTES)
 
 
 def assembled(timeout: float = 60, **bodies: str) -> CortexM4:
@@ -111,12 +92,6 @@ def assembled(timeout: float = 60, **bodies: str) -> CortexM4:
         for name, body in bodies.items()
     )
     return CortexM4({"lines.S": text}, timeout)
-
-
-def _check_registers(symbol: str, after: Sequence[int]) -> None:
-    pairs = zip([*_SAVED, "sp"], [*_MARKERS, 0], after, strict=True)
-    if changed := [name for name, before, now in pairs if before != now]:
-        raise Fault(f"{symbol} must restore {', '.join(changed)}, and did not")
 
 
 def _check_stores(call: Call, seen: metering.Call, spans: Mapping[str, range]) -> None:
