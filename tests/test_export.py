@@ -78,11 +78,12 @@ def test_bare_make_builds_a_library_that_stands_alone(built):
 def test_make_check_passes_and_fails_on_a_broken_kernel(built, tmp_path):
     folder = shutil.copytree(built[0], tmp_path / "a copy")
     assert "The test vectors pass." in made(folder, "check", **HOSTILE).stdout
-    source = folder / "polymul.c"
-    body = source.read_text().rstrip().removesuffix("}")
+    [source] = [path for path in folder.glob("*.c") if "void polymul(" in path.read_text()]
+    sound = source.read_text().replace("void polymul(", "void sound(")
+    head = "void polymul(polymul_t *c, const polymul_t *a, const polymul_b_t *b)"
     for damage in "c[POLYMUL_N - 1] ^= 1;", "__builtin_trap();":
-        source.write_text(f"{body}{damage}}}\n")
-        (folder / "polymul.o").unlink()
+        source.write_text(f"{sound}{head} {{ sound(c, a, b); {damage} }}\n")
+        source.with_suffix(".o").unlink()
         made(folder)
         done = make(folder, "check")
         assert done.returncode != 0

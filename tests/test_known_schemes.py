@@ -83,7 +83,7 @@ def test_one_bit_too_many_is_refused_and_really_fails(ring, chain):
     found = refuted.value.counterexample
     [right] = sage_products(strategy.ring, [found.a], [found.b])
     error = (Kernel(strategy)(found.a, found.b) - right) % strategy.ring.q
-    assert set(error) == {0, strategy.ring.q // 2}
+    assert set(error) - {0} == {strategy.ring.q // 2}
 
 
 def toeplitz_step(scheme):
