@@ -77,6 +77,12 @@ def test_every_part_has_a_floor():
     assert set(map(part_of, library())) == set(FLOOR)
 
 
+def test_the_manual_shows_these_floors():
+    page = (ROOT / "docs" / "internals.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (`.*?) \|", page.partition("## Products")[0], re.M)
+    assert [" ".join(re.findall(r"\w+", row)) for row in reversed(rows)] == FLOORS
+
+
 def test_no_floor_imports_a_higher_one():
     assert [fault for file, names in library().items() for fault in upwards(file, names)] == []
 
