@@ -19,7 +19,7 @@ _LOOKS: dict[str, dict[str, Any]] = {
 
 def against_table_8(marks: Sequence[cchly23.Mark], own: Sequence[Measurement] = ()) -> Picture:
     """Three bars for each published multiplier, and one for each of our `own` designs."""
-    rows: list[tuple[Measurement, list[float | None]]] = [
+    rows: list[tuple[Measurement, Sequence[float | None]]] = [
         *((mark.ours, [mark.published, mark.modelled, mark.ours.cycles]) for mark in marks),
         *((one, [None, None, one.cycles]) for one in own),
     ]

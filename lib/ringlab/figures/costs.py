@@ -230,7 +230,8 @@ def _cloud(axes: Axes, designs: Sequence[Design], which: int, box: Point) -> Non
         if (far := math.dist((x, y), (u, v))) > 0.15:
             u, v = u + (x - u) * 0.07 / far, v + (y - v) * 0.07 / far
             ends = [x / box[0], u / box[0]], [y / box[1], v / box[1]]
-            axes.add_line(Line2D(*ends, **at | {"color": GREY}, linewidth=0.4, zorder=1))
+            at["color"] = GREY
+            axes.add_line(Line2D(*ends, **at, linewidth=0.4, zorder=1))
 
 
 def scatter(

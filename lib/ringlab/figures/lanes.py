@@ -65,6 +65,6 @@ def stacked(name: str, alt: str, *columns: Registers, marked: Sequence[object] =
                 for i in (i for i, one in enumerate(chosen) if one):
                     corner, width = (pitch * k + 8 * i / len(lanes), 1.2 * y), 8 / len(lanes)
                     axes.add_patch(Rectangle(corner, width, 1, fill=False, ec=RED, lw=1.6))
-                text = {"family": "monospace", "size": 8.5, "ha": "right", "va": "center"}
-                axes.text(pitch * k - 0.2, 1.2 * y + 0.52, label, **text)
+                text: dict[str, Any] = {"family": "monospace", "ha": "right", "va": "center"}
+                axes.text(pitch * k - 0.2, 1.2 * y + 0.52, label, size=8.5, **text)
     return picture

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from matplotlib import get_data_path
 from matplotlib.axes import Axes
@@ -12,7 +12,7 @@ from matplotlib.font_manager import FontProperties, findfont, fontManager, get_f
 from matplotlib.ft2font import LoadFlags
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from matplotlib.transforms import ScaledTranslation
+from matplotlib.transforms import Affine2DBase, ScaledTranslation
 
 from ringlab.figures.style import INK, WIDTH, Picture
 
@@ -96,7 +96,7 @@ class Page(Picture):
         self._spelt: dict[Text, tuple[str, str]] = {}
         self.width, self.y = inches, MARGIN
         self._boxes: dict[Axes, tuple[float, float, float, float]] = {}
-        top = ScaledTranslation(0, 1, self.figure.transFigure)
+        top = ScaledTranslation(0, 1, cast(Affine2DBase, self.figure.transFigure))
         self._from_top = self.figure.dpi_scale_trans + top
 
     def __exit__(self, *problem: Any) -> None:

@@ -1,5 +1,7 @@
 """A plan's kernels: what each one's speed costs in memory."""
 
+from typing import Any
+
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from ringlab.figures.style import SERIES, THOUSANDS, Picture
@@ -21,7 +23,7 @@ def cycles_against_memory(plan: Plan) -> Picture:
             )
             for row, trial in enumerate(plan.trials):
                 found, look = trial.measurement, SERIES[row % len(SERIES)]
-                style = look.points | {"markersize": 8 if row < len(SERIES) else 5}
+                style: dict[str, Any] = look.points | {"markersize": 8 if row < len(SERIES) else 5}
                 style |= {"markerfacecolor": "white"} if row >= len(SERIES) else {}
                 name = trial.sketch.name if place == 1 else None
                 axes.plot(getattr(found, size), found.cycles, label=name, **style)

@@ -46,7 +46,7 @@ class Exhibit:
 
     def csv(self) -> str:
         text = io.StringIO()
-        lines = [self.rows[0].keys(), *(row.values() for row in self.rows)]
+        lines: list[Iterable[Any]] = [self.rows[0].keys(), *(row.values() for row in self.rows)]
         # With every text quoted, no guess at the separator can make a formula of its tail.
         writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_STRINGS)
         writer.writerows(map(_csv_cell, line) for line in lines)

@@ -45,7 +45,7 @@ def _matrix_products(strategy: Strategy) -> tuple[Ints, Ints, Ints]:
 def vectors(head: str, tables: Mapping[str, Ints], target: str, kind: str = "polymul_t") -> str:
     """test/vectors.h. Each table has one row for each test."""
     qualifier = "static const" + " __flash" * (target == "avr")
-    texts = [table(kind, f"vectors_{n}", x.flat, qualifier) for n, x in tables.items()]
+    texts = [table(kind, f"vectors_{n}", x.ravel().tolist(), qualifier) for n, x in tables.items()]
     return "\n".join([f"/* {head} */", f"#define VECTORS {len(tables['a'])}", *texts, ""])
 
 

@@ -32,7 +32,7 @@ def _literal(value: Any) -> str:
     if isinstance(value, Scheme):
         parts = value.name, value.evaluation, value.interpolation
         return f"Scheme.of({', '.join(map(_literal, parts))})"
-    if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0):
+    if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0:
         return f"[{', '.join(map(_literal, value))}]"
     try:
         return str(operator.index(value))

@@ -46,7 +46,7 @@ def _stages(strategy: Strategy, padded: int) -> list[Stage]:
         [q],
         [255 if q == 3 else q - 1],
         lambda held: [
-            common.resized(tree.multiply(levels, *held["a_hat"], *held["b_hat"]), 2 * padded)
+            common.resized(tree.multiply(levels, held["a_hat"][0], held["b_hat"][0]), 2 * padded)
         ],
     )
     return [forward("a"), forward("b"), product, common.fold_stage(strategy)]

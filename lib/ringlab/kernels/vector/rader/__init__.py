@@ -8,6 +8,8 @@ from ringlab.kernels.vector.rader.kernel import source
 from ringlab.kernels.vector.rader.plan import Level, Plan
 from ringlab.rings.ring import Ring
 
+__all__ = ["NEON", "PLANS", "source"]
+
 _CT, _GOOD = "Cooley–Tukey", "Good–Thomas"
 _RADER = "cut", "twist", _GOOD, "Rader"
 
