@@ -39,8 +39,8 @@ def _rows(ring: Ring, target: str) -> Iterator[dict[str, Any]]:
         for named in catalogue.serving(ring)
     ]
     if ring in PRODUCT_FORM.weights:
-        tuned = Kernel.named(ring, PRODUCT_FORM.name, target).tuned
-        kernels.append((PRODUCT_FORM.name, False, tuned, PRODUCT_FORM.source))
+        sparse = Kernel.named(ring, PRODUCT_FORM.name, target)
+        kernels.append((PRODUCT_FORM.name, False, sparse.tuned, PRODUCT_FORM.source))
     if catalogue.PLANNED in (default, default_small):
         kernels.append((catalogue.PLANNED, False, None, "the winner of `ringlab plan`"))
     for name, small, tuned, source in kernels:

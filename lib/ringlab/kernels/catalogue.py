@@ -65,7 +65,7 @@ def is_tuned(name: str, ring: Ring, target: str, small: bool = True) -> bool:
 def source(strategy: Strategy, target: str, name: str | None = None) -> Source:
     """Tuned stages where the target has them for this chain, and portable C otherwise."""
     wide = workloads.widened(strategy)
-    known = wide and (name or identify(wide))
+    known = (name or identify(wide)) if wide else None
     if wide and (tuning := tuning_of(known, strategy.ring, target, strategy.small)):
         found = tuning.source(wide)
     else:

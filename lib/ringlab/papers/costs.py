@@ -123,6 +123,7 @@ def _label(value: Published, rivals: Sequence[Published]) -> str:
 def _published_cost(value: Published, group: Sequence[Published]) -> Cost:
     same = [one for one in group if (one.kernel, one.work) == (value.kernel, value.work)]
     sizes = {one.metric: one for one in same if one.metric in ("stack", "code")}
+    stack, code = (sizes[size].number if size in sizes else None for size in ("stack", "code"))
     return Cost(
         Ring(value.scheme).name if value.operation in OF_A_RING else value.scheme,
         target_of(value.conditions.processor),
@@ -130,7 +131,8 @@ def _published_cost(value: Published, group: Sequence[Published]) -> Cost:
         _label(value, [one for one in group if one.metric == "cycles"]),
         PUBLISHED,
         value.amount,
-        *(sizes[size].number if size in sizes else None for size in ("stack", "code")),
+        stack,
+        code,
         source=f"{value.paper} Table {value.table}",
         conditions=str(value.conditions),
         warning=" ".join(dict.fromkeys(v.warning for v in (value, *sizes.values()) if v.warning)),
