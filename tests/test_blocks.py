@@ -179,7 +179,9 @@ def test_the_sanitizers_see_into_the_stages():
 @pytest.mark.skipif(not (IS_X86 and shutil.which("qemu-x86_64")), reason="needs qemu-x86_64")
 def test_the_library_asks_the_processor():
     def squaring(path):
-        return lambda files: files | {path: re.sub(r"(forward_b\(&?b_hat), b", r"\1, a", files[path])}
+        return lambda files: (
+            files | {path: re.sub(r"(forward_b\(&?b_hat), b", r"\1, a", files[path])}
+        )
 
     kernel, qemu = Kernel.named("kyber768", "blocks"), shutil.which("qemu-x86_64")
     # With one path broken, the vectors pass on just those processors that take the other.

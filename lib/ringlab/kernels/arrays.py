@@ -79,9 +79,7 @@ class ArrayPath:
         words = [self._library.function("polymul"), has_avx2(), q, _KINDS.index(word), n]
         words += [n + self._tail, self._small, max(counts, default=1)]
         words += [x for one in rows for x in one or ()]
-        packed = all(
-            steps[0] == one.itemsize * prod(sizes[1:]) for one, sizes, steps in (a, b, c)
-        )
+        packed = all(steps[0] == one.itemsize * prod(sizes[1:]) for one, sizes, steps in (a, b, c))
         pointer = _FROM_BUFFER if packed else self._at
         return _Job(shape, kind, self._ffi.new("int64_t[]", words), pointer)
 
