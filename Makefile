@@ -38,7 +38,6 @@ bench:
 	@$(SETUP) --strict
 	$(IN_ENV) python scripts/bench.py
 	$(IN_ENV) python scripts/bench_host.py
-	$(IN_ENV) python scripts/bench_plan.py
 	$(IN_ENV) python scripts/readme_figure.py
 	$(IN_ENV) python scripts/notebooks.py refresh
 

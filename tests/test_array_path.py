@@ -42,7 +42,8 @@ def test_every_value_of_every_type_is_reduced(q):
         a[-1, -1] = high
         b = rows(random.integers(low, high, a.shape, endpoint=True), kind)
         products = k._arrays(a, b, None)
-        assert products.dtype == np.int64
+        narrow = a.itemsize <= 2 and q <= (2**16 if q % 2 else 2**15)
+        assert products.dtype == (np.int16 if narrow else np.int64)
         np.testing.assert_array_equal(products, expected(k, a, b))
 
 

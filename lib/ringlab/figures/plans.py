@@ -4,6 +4,8 @@ from typing import Any
 
 from matplotlib.ticker import LogLocator, NullFormatter
 
+import re
+
 from ringlab.figures.style import SERIES, THOUSANDS, Picture
 from ringlab.planner import Plan
 
@@ -16,7 +18,8 @@ def cycles_against_memory(plan: Plan) -> Picture:
         f"{best.target}. The fastest, {plan.trials[0].sketch.name}, takes {best.cycles:,} cycles "
         f"({best.basis}) and {best.ram:,} bytes of RAM."
     )
-    with Picture("plan", alt, 3.4) as picture:
+    name = "-".join(re.findall("[a-z0-9]+", f"plan {best.target} {plan.trials[0].sketch.name}"))
+    with Picture(name, alt, 3.4) as picture:
         for place, (size, label) in enumerate([("ram", "RAM"), ("flash", "code and tables")], 1):
             axes = picture.axes(
                 f"{label}, bytes", f"cycles ({best.basis})" * (place == 1), (1, 2, place)
