@@ -43,7 +43,7 @@ def run(job: Job) -> dict[Row, Costs]:
     for copy in rivals.values():
         copy.check()
     kernels = {row: copy.built for row, copy in rivals.items()}
-    return {row: measured.signed(rows[row], {"polymul": m}) for row, m in race(kernels, 15).items()}
+    return {row: measured.signed(rows[row], {"polymul": m}) for row, m in race(kernels).items()}
 
 
 def _store(fresh: dict[Row, Costs], whole: bool) -> None:

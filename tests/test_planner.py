@@ -241,3 +241,9 @@ def test_the_command_saves_a_winner_that_other_commands_take(tmp_path, capsys):
     ]:
         assert main(arguments) == 2
         assert cause in capsys.readouterr().err
+
+
+def test_a_transform_longer_than_a_loads_reach_is_tuned_on_the_cortex_m4():
+    kernel = Kernel(Strategy("12289, x^3072+1").cooley_tukey(2, layers=9), "cortex-m4")
+    assert kernel.tuned
+    assert_multiplies(kernel, kernel.ring, *operands(kernel.ring, False, 1))

@@ -1,10 +1,9 @@
 """A plan's kernels: what each one's speed costs in memory."""
 
+import re
 from typing import Any
 
 from matplotlib.ticker import LogLocator, NullFormatter
-
-import re
 
 from ringlab.figures.style import SERIES, THOUSANDS, Picture
 from ringlab.planner import Plan

@@ -21,6 +21,7 @@ from ringlab.targets.measurement import Measurement
 
 NAMED = "named"
 """The kind of a sketch that stands for a named kernel."""
+_CLOSE = 4
 _TURNS, _MOST_COMPILERS = 61, 4
 
 
@@ -84,11 +85,15 @@ class Bench:
 def ranked(trials: Sequence[Trial]) -> list[Trial]:
     """The fastest first. Host kernels are timed again in turns, so that a busy moment hits all."""
     if trials[0].kernel.target == "host" and not trials[0].kernel.workload.is_matrix:
-        clocks = {i: baseline.in_c(trial.kernel) for i, trial in enumerate(trials)}
-        times = baseline.in_turns(clocks, _TURNS).values()
+        # A far slower kernel needs no second look, and its long turns slow down the next one's.
+        limit = _CLOSE * min(trial.measurement.minimum for trial in trials)
+        close = {i: t.kernel for i, t in enumerate(trials) if t.measurement.minimum <= limit}
+        times = baseline.in_turns({i: baseline.in_c(k) for i, k in close.items()}, _TURNS)
         trials = [
-            replace(trial, measurement=_retimed(trial.measurement, float(np.median(x))))
-            for trial, x in zip(trials, times, strict=True)
+            replace(t, measurement=_retimed(t.measurement, float(np.median(times[i]))))
+            if i in times
+            else t
+            for i, t in enumerate(trials)
         ]
     return sorted(trials, key=lambda trial: (trial.measurement.cycles, trial.sketch.kind == NAMED))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ringlab.errors import InputError
 from ringlab.kernels.cortex_m4.rlwe.design import UNROLLED, Design
 from ringlab.kernels.cortex_m4.rlwe.plan import Plan
 from ringlab.kernels.tuning import Tuning
@@ -11,13 +12,20 @@ from ringlab.strategies.strategy import Strategy
 
 __all__ = ["DESIGNS", "TUNINGS", "UNROLLED", "Design", "Plan"]
 
+_REACH = 4095
+"""The largest offset of a load. Three merged layers span seven eighths of the polynomial."""
+
 
 def _threes(layers: int) -> tuple[int, ...]:
     return (3,) * (layers // 3) + (layers % 3,) * (layers % 3 > 0)
 
 
 def _merges(strategy: Strategy) -> tuple[int, ...]:
-    layers = len(strategy.steps)
+    layers, n = len(strategy.steps), strategy.ring.n
+    if 2 * n - n // 4 > _REACH:
+        if n > _REACH:
+            raise InputError(f"a load reaches {_REACH:,} bytes, and the first layer spans {n:,}")
+        return 1, *_threes(layers - 1)
     # The last layer of a complete transform lies within a word, so it needs no more registers.
     complete = strategy.ring.n == 1 << layers
     return (*_threes(layers - 4), 4) if complete else _threes(layers)
