@@ -17,8 +17,8 @@ def cycles_against_memory(plan: Plan) -> Picture:
         f"{best.target}. The fastest, {plan.trials[0].sketch.name}, takes {best.cycles:,} cycles "
         f"({best.basis}) and {best.ram:,} bytes of RAM."
     )
-    name = "-".join(re.findall("[a-z0-9]+", f"plan {best.target} {plan.trials[0].sketch.name}"))
-    with Picture(name, alt, 3.4) as picture:
+    slug = "-".join(re.findall("[a-z0-9]+", f"plan {best.target} {plan.trials[0].sketch.name}"))
+    with Picture(slug, alt, 3.4) as picture:
         for place, (size, label) in enumerate([("ram", "RAM"), ("flash", "code and tables")], 1):
             axes = picture.axes(
                 f"{label}, bytes", f"cycles ({best.basis})" * (place == 1), (1, 2, place)
