@@ -17,10 +17,7 @@ from ringlab.rings.samples import extreme_operands, matrix_operands, random_oper
 from ringlab.strategies.product_form import ProductForm
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native, units
-from ringlab.targets.tools import QEMU_AARCH64, QEMU_ARM, SIMAVR
-
-_EMULATORS = {"cortex-m4": QEMU_ARM, "cortex-a72": QEMU_AARCH64, "avr": SIMAVR}
-_STARTS = {"cortex-m4": "cortex-m4/export/start.S", "avr": "avr/export/start.c"}
+from ringlab.targets.library import Standalone
 
 
 def _products(strategy: Strategy | ProductForm) -> tuple[Ints, Ints, Ints]:
@@ -44,7 +41,7 @@ def _matrix_products(strategy: Strategy) -> tuple[Ints, Ints, Ints]:
 
 def vectors(head: str, tables: Mapping[str, Ints], target: str, kind: str = "polymul_t") -> str:
     """test/vectors.h. Each table has one row for each test."""
-    qualifier = "static const" + " __flash" * (target == "avr")
+    qualifier = TARGETS[target].standalone.table
     texts = [table(kind, f"vectors_{n}", x.ravel().tolist(), qualifier) for n, x in tables.items()]
     return "\n".join([f"/* {head} */", f"#define VECTORS {len(tables['a'])}", *texts, ""])
 
@@ -58,23 +55,16 @@ def _object(unit: str) -> str:
     return f"{Path(unit).stem}.o"
 
 
-def _check(target: str) -> str:
-    """The rest of the rule for `make check`: more prerequisites, and the recipe."""
-    link = "$(POLYMUL_CC) $(POLYMUL_FLAGS) -I. test/check.c"
-    link += " libpolymul.a -o test/check"
-    if target == "host":
-        return f"\n\t{link}\n\ttest/check"
-    emulator = _command(_EMULATORS[target].command, _EMULATORS[target].find())
-    return {
-        "cortex-m4": f""" test/start.S
-\t{link.replace("check.c", "check.c test/start.S")} \\
-\t  -nostdlib -lgcc -Wl,--entry=start,--section-start=.vectors=0
-\t{emulator} -M mps2-an386 -nodefaults -display none -semihosting -kernel test/check""",
-        "cortex-a72": f"\n\t{link} -static\n\t{emulator} -cpu cortex-a72 test/check",
-        "avr": f""" test/start.c
-\t{link} test/start.c -Wl,--wrap=main
-\t{emulator} -m atmega1284 -f 8000000 test/check 2>&1 | grep -q passed""",
-    }[target]
+def _check(how: Standalone) -> str:
+    """The rule for `make check`."""
+    sources = "test/check.c" + (f" test/{Path(how.start).name}" if how.start else "")
+    emulator = f"{_command(how.emulator.command, how.emulator.find())} " if how.emulator else ""
+    return f"""\
+check: libpolymul.a {sources} test/vectors.h
+\t$(POLYMUL_CC) $(POLYMUL_FLAGS) -I. {sources} libpolymul.a {how.link} -o test/check
+\t{emulator}{how.run.format(program="test/check")}
+\t@echo "The test vectors pass."
+"""
 
 
 def _makefile(target: str, files: Mapping[str, str]) -> str:
@@ -104,9 +94,7 @@ libpolymul.a: {objects}
 {objects}: {included} Makefile
 \t$(POLYMUL_CC) $(POLYMUL_FLAGS) $(POLYMUL_ALONE) -c $(filter %.c %.S,$^) -o $@
 
-check: libpolymul.a test/check.c test/vectors.h{_check(target)}
-\t@echo "The test vectors pass."
-
+{_check(library.standalone)}
 clean:
 \trm -f libpolymul.a {objects} test/check
 
@@ -119,8 +107,8 @@ def scaffold(target: str, files: Mapping[str, str], check: str, vectors: str) ->
     """A Makefile for these sources, and this program of native/ to run on the test vectors."""
     [program] = native(check).values()
     test = {"check.c": program, "vectors.h": vectors}
-    if target in _STARTS:
-        test |= native(_STARTS[target])
+    if start := TARGETS[target].standalone.start:
+        test |= native(start)
     return {"Makefile": _makefile(target, files)} | {f"test/{n}": text for n, text in test.items()}
 
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from ringlab.errors import InputError
 from ringlab.targets import cache as kernel_cache
-from ringlab.targets.library import ALIGNMENT, Buffers, Call, Observed, aligned
+from ringlab.targets.library import ALIGNMENT, Buffers, Call, Observed, Standalone, aligned
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.tools import CC, Tool
 
@@ -115,6 +115,7 @@ class Host:
     tools: ClassVar[tuple[Tool, ...]] = (CC,)
     stack_limit: ClassVar[int] = 4 * 2**20
     """Half of the usual stack: an overflow would take the whole Python process down."""
+    standalone: ClassVar[Standalone] = Standalone()
 
     def __init__(self, files: Mapping[str, str]) -> None:
         flags = [*self.flags, *kernel_cache.WARNINGS, "-shared", "-pthread"]

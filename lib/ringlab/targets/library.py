@@ -36,6 +36,19 @@ class Observed(NamedTuple):
     """
 
 
+class Standalone(NamedTuple):
+    """How a C program is linked and run for a target without ringlab, as `make check` does."""
+
+    emulator: Tool | None = None
+    run: str = "{program}"
+    """The rest of a shell command, which fails if `main` returns anything but 0."""
+    link: str = ""
+    start: str | None = None
+    """Start-up code, as a path under native/."""
+    table: str = "static const"
+    """What keeps a constant table out of RAM."""
+
+
 def aligned(size: int, alignment: int = ALIGNMENT) -> NDArray[np.uint8]:
     """So many zero bytes, at an aligned address."""
     spare = np.zeros(size + alignment, np.uint8)
@@ -50,6 +63,7 @@ class Library(Protocol):
     flags: ClassVar[tuple[str, ...]]
     tools: ClassVar[tuple[Tool, ...]]
     stack_limit: ClassVar[int]
+    standalone: ClassVar[Standalone]
 
     def __init__(self, files: Mapping[str, str]) -> None: ...
 

@@ -13,9 +13,9 @@ from ringlab.targets.avr import costs, simulator
 from ringlab.targets.avr.simulator import RAM, Argument, Direct, Job
 from ringlab.targets.elf import Elf
 from ringlab.targets.emulated import Emulated
-from ringlab.targets.library import ALIGNMENT, Buffers, Call
+from ringlab.targets.library import ALIGNMENT, Buffers, Call, Standalone
 from ringlab.targets.measurement import Measurement
-from ringlab.targets.tools import AVR_CC, CC, Tool
+from ringlab.targets.tools import AVR_CC, CC, SIMAVR, Tool
 
 TAPE = "tape"
 """A buffer of this name takes no RAM. Each read of the register GPIOR2 gives its next byte."""
@@ -35,6 +35,13 @@ class Avr(Emulated):
     """GNU C has `__flash`, which keeps a table out of RAM."""
     tools: ClassVar[tuple[Tool, ...]] = AVR_CC, CC
     stack_limit: ClassVar[int] = len(RAM)
+    standalone: ClassVar[Standalone] = Standalone(
+        SIMAVR,
+        f"-m {simulator.DEVICE} -f 8000000 {{program}} 2>&1 | grep -q passed",
+        "-Wl,--wrap=main",
+        "avr/export/start.c",
+        "static const __flash",
+    )
 
     def __init__(self, files: Mapping[str, str], timeout: float = 120) -> None:
         sources = dict(files) | {"runner_main.c": cache.native("avr/runner/main.c")["main.c"]}

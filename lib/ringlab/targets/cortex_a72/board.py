@@ -13,7 +13,7 @@ from ringlab.targets import cache, metering
 from ringlab.targets.cortex_a72 import costs, meter
 from ringlab.targets.elf import Elf
 from ringlab.targets.emulated import Emulated, check_registers
-from ringlab.targets.library import Buffers, Call
+from ringlab.targets.library import Buffers, Call, Standalone
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 from ringlab.targets.tools import AARCH64_CC, CC, QEMU_AARCH64, Tool
@@ -42,6 +42,9 @@ class CortexA72(Emulated):
     tools: ClassVar[tuple[Tool, ...]] = AARCH64_CC, QEMU_AARCH64, CC
     stack_limit: ClassVar[int] = 4 * 2**20
     """Half of a Linux program's usual stack."""
+    standalone: ClassVar[Standalone] = Standalone(
+        QEMU_AARCH64, "-cpu cortex-a72 {program}", "-static"
+    )
 
     def __init__(self, files: Mapping[str, str], timeout: float = 600) -> None:
         sources = dict(files) | cache.native("cortex-a72/harness.S")

@@ -12,7 +12,7 @@ from ringlab.targets import cache, metering
 from ringlab.targets.cortex_m4 import costs, meter
 from ringlab.targets.elf import Elf
 from ringlab.targets.emulated import Emulated, check_registers
-from ringlab.targets.library import ALIGNMENT, Buffers, Call
+from ringlab.targets.library import ALIGNMENT, Buffers, Call, Standalone
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 from ringlab.targets.tools import ARM_CC, CC, QEMU_ARM, Tool
@@ -37,6 +37,12 @@ class CortexM4(Emulated):
     tools: ClassVar[tuple[Tool, ...]] = ARM_CC, QEMU_ARM, CC
     stack_limit: ClassVar[int] = 3 * 2**20
     """The emulated board has 4 MB of RAM, far more than a real one."""
+    standalone: ClassVar[Standalone] = Standalone(
+        QEMU_ARM,
+        "-M mps2-an386 -nodefaults -display none -semihosting -kernel {program}",
+        "-nostdlib -lgcc -Wl,--entry=start,--section-start=.vectors=0",
+        "cortex-m4/export/start.S",
+    )
 
     def __init__(self, files: Mapping[str, str], timeout: float = 600) -> None:
         sources = dict(files) | cache.native(
