@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
 from typing import Any, ClassVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.errors import InputError, MissingTool, TooLarge
-from ringlab.kernels import catalogue, export, readback, stored, workloads
+from ringlab.errors import InputError
+from ringlab.kernels import catalogue, readback, stored, workloads
 from ringlab.kernels.arrays import ArrayPath
+from ringlab.kernels.compiled import Compiled
 from ringlab.kernels.portable import portable
 from ringlab.kernels.product_form import ProductFormKernel
 from ringlab.kernels.source import Source, coefficient_type
@@ -27,11 +26,10 @@ from ringlab.strategies.overflow import Overflow
 from ringlab.strategies.product_form import ProductForm
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.host import Host
-from ringlab.targets.library import Library
 from ringlab.targets.measurement import Measurement
 
 
-class Kernel:
+class Kernel(Compiled[Strategy]):
     """Compiled code for a strategy, on one of the four targets. It is built at its first use.
 
     `kernel(a, b)` takes Sage elements, lists or NumPy arrays, or batches of them as rows, and
@@ -48,9 +46,8 @@ class Kernel:
     def __init__(self, strategy: Strategy, target: str = "host") -> None:
         if not isinstance(strategy, Strategy):
             raise InputError("a kernel is made from a Strategy; for a ring, use Kernel.named(ring)")
-        self.strategy, self.target = strategy, catalogue.checked_target(target)
-        self.ring, self.small = strategy.ring, strategy.small
-        self.workload, self.name = strategy.workload, "custom"
+        super().__init__(strategy, target)
+        self.workload, self.small, self.name = strategy.workload, strategy.small, "custom"
 
     @classmethod
     def named(
@@ -99,26 +96,6 @@ class Kernel:
     def _source(self) -> Source:
         name = None if self.name in ("custom", catalogue.PLANNED) else self.name
         return catalogue.source(self.strategy, self.target, name)
-
-    @cached_property
-    def _library(self) -> Library:
-        target = catalogue.TARGETS[self.target]
-        if self._source.stack > target.stack_limit:
-            raise TooLarge(
-                f"this strategy keeps {self._source.stack:,} bytes on the stack, and the limit "
-                f"on {self.target} is {target.stack_limit:,}"
-            )
-        return target(self._source.files)
-
-    @property
-    def files(self) -> dict[str, str]:
-        """The source code, by file name."""
-        return dict(self._source.files)
-
-    @property
-    def tuned(self) -> bool:
-        """Whether it runs the target's own tuned stages, and not portable C."""
-        return self._source.tuned
 
     @cached_property
     def _arrays(self) -> ArrayPath | None:
@@ -181,38 +158,26 @@ class Kernel:
             )
         return Table(rows, f"Portable C on {self.target}, for {overflow.description}")
 
-    def measure(self, *, or_stored: bool = False) -> Measurement:
-        """Cycles by stage, instructions and memory of one whole call, matrix and all.
-
-        With `or_stored=True`, a missing tool gives the stored figures of the same kernel in
-        place of an error. They say that they are stored, and how to install the tool.
-        """
+    def _measured(self) -> Measurement:
         workload = self.workload
         a, b = random_operands(self.ring, workload, workload.rows * workload.columns)
         given = self._buffers(a[0], b[0])
-        try:
-            if workload.is_matrix:
-                given |= workloads.buffers(self._source, self.strategy, a, b[: workload.columns])
-                found = workloads.measure(self._library, workload, given)
-            else:
-                found = self._library.measure(given)
-        except MissingTool as missing:
-            wanted = or_stored and workload.is_plain
-            earlier = wanted and stored.find(self._name(), self.ring, self.target, self.small)
-            if not earlier:
-                raise
-            return replace(earlier, stored=f"Stored figures, not measured now: {missing}")
+        if workload.is_matrix:
+            given |= workloads.buffers(self._source, self.strategy, a, b[: workload.columns])
+            found = workloads.measure(self._library, workload, given)
+        else:
+            found = self._library.measure(given)
         found = replace(found, workload="" if workload.is_plain else workload.text)
         return replace(found, kernel=self._name(), ring=self.ring.name, small=self.small)
+
+    def _stored(self) -> Measurement | None:
+        if not self.workload.is_plain:
+            return None
+        return stored.find(self._name(), self.ring, self.target, self.small)
 
     def _name(self) -> str:
         """Its name, also where the reader has rebuilt a named chain step by step."""
         return (self.name == "custom" and catalogue.identify(self.strategy)) or self.name
-
-    def export(self, folder: str | PathLike[str], force: bool = False) -> list[Path]:
-        """Write sources, test vectors and a Makefile that builds libpolymul.a without ringlab."""
-        files = self.files | export.extras(self.strategy, self.target, self.files)
-        return export.write(Path(folder), files, force)
 
     def __repr__(self) -> str:
         kind = "tuned" if self.tuned else "portable C"

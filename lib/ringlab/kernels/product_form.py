@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,15 +9,16 @@ from numpy.typing import NDArray
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.arithmetic.reductions import nearest
-from ringlab.errors import InputError, MissingTool
-from ringlab.kernels import catalogue, export, stored
+from ringlab.errors import InputError
+from ringlab.kernels import catalogue, stored
 from ringlab.kernels.avr.product_form import Plan
+from ringlab.kernels.compiled import Compiled
 from ringlab.kernels.source import Layout, Source, coefficient_type, comment
 from ringlab.rings.samples import random_operands
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 from ringlab.strategies.product_form import ProductForm, Terms
 from ringlab.targets import cache
-from ringlab.targets.library import Call, Library
+from ringlab.targets.library import Call
 from ringlab.targets.measurement import Measurement
 
 _SOURCES = "portable/product_form.c", "portable/polymul.c", "portable/reductions.h"
@@ -119,7 +118,7 @@ void polymul_inverse(polymul_t *c, polymul_c_hat *c_hat);
 """
 
 
-class ProductFormKernel:
+class ProductFormKernel(Compiled[ProductForm]):
     """Compiled code for a `ProductForm`. It is built at its first use.
 
     `kernel(a, b)` takes a as a `Kernel` does, and b as three lists of pairs (position, sign).
@@ -132,31 +131,14 @@ class ProductFormKernel:
     def __init__(self, form: ProductForm, target: str = "host") -> None:
         if not isinstance(form, ProductForm):
             raise InputError("this kernel is made from a ProductForm(ring, weights)")
-        self.form, self.ring, self.target = form, form.ring, catalogue.checked_target(target)
-
-    @property
-    def strategy(self) -> ProductForm:
-        """What stands behind the code, with `verify()`, `bounds()` and `cost()`."""
-        return self.form
-
-    @property
-    def tuned(self) -> bool:
-        """Whether it runs the target's own code, and not portable C."""
-        return self.target == "avr" and Plan(self.form).suits
+        super().__init__(form, target)
+        self.form = form
 
     @cached_property
     def _source(self) -> Source:
-        source = _for_avr(Plan(self.form)) if self.tuned else _portable(self.form)
+        plan = Plan(self.form)
+        source = _for_avr(plan) if self.target == "avr" and plan.suits else _portable(self.form)
         return catalogue.fitted(source, self.ring, self.target)
-
-    @property
-    def files(self) -> dict[str, str]:
-        """The source code, by file name."""
-        return dict(self._source.files)
-
-    @cached_property
-    def _library(self) -> Library:
-        return catalogue.TARGETS[self.target](self.files)
 
     def _buffers(self, a: Ints, b: list[Terms]) -> dict[str, NDArray[Any]]:
         padded = np.pad(a.astype(coefficient_type(self.ring)), (0, self._source.tail))
@@ -172,23 +154,15 @@ class ProductFormKernel:
             lambda row: self._library.run(calls, self._buffers(row, parts))["c"][: self.ring.n], a
         )
 
-    def measure(self, *, or_stored: bool = False) -> Measurement:
-        """The cycles and memory of one whole call. `or_stored` is as for a `Kernel`."""
+    def _measured(self) -> Measurement:
         a, _ = random_operands(self.ring, False, 1)
-        try:
-            found = self._library.measure(self._buffers(a[0], self.form.sample()))
-        except MissingTool as missing:
-            named = PRODUCT_FORM.weights.get(self.ring) == self.form.weights
-            earlier = or_stored and named and stored.find(self.name, self.ring, self.target, False)
-            if not earlier:
-                raise
-            return replace(earlier, stored=f"Stored figures, not measured now: {missing}")
+        found = self._library.measure(self._buffers(a[0], self.form.sample()))
         return replace(found, kernel=self.name, ring=self.ring.name)
 
-    def export(self, folder: str | PathLike[str], force: bool = False) -> list[Path]:
-        """Write sources, test vectors and a Makefile that builds libpolymul.a without ringlab."""
-        files = self.files | export.extras(self.form, self.target, self.files)
-        return export.write(Path(folder), files, force)
+    def _stored(self) -> Measurement | None:
+        if PRODUCT_FORM.weights.get(self.ring) != self.form.weights:
+            return None
+        return stored.find(self.name, self.ring, self.target, False)
 
     def __repr__(self) -> str:
         return f"{self.form!r}, on {self.target} ({'tuned' if self.tuned else 'portable C'})"

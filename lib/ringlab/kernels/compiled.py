@@ -1,0 +1,74 @@
+"""What every multiplier does with its source: build it, measure it and export it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+from ringlab.errors import MissingTool, TooLarge
+from ringlab.kernels import catalogue, export
+from ringlab.kernels.source import Source
+from ringlab.rings.ring import Ring
+from ringlab.strategies.product_form import ProductForm
+from ringlab.strategies.strategy import Strategy
+from ringlab.targets.library import Library
+from ringlab.targets.measurement import Measurement
+
+
+class Compiled[S: (Strategy, ProductForm)](ABC):
+    """Code for a strategy on a target. It is built at its first use."""
+
+    def __init__(self, strategy: S, target: str) -> None:
+        self.strategy: S = strategy
+        self.ring: Ring = strategy.ring
+        self.target = catalogue.checked_target(target)
+
+    @cached_property
+    @abstractmethod
+    def _source(self) -> Source: ...
+
+    @abstractmethod
+    def _measured(self) -> Measurement: ...
+
+    @abstractmethod
+    def _stored(self) -> Measurement | None:
+        """The stored figures of this very code, if there are any."""
+
+    @cached_property
+    def _library(self) -> Library:
+        target = catalogue.TARGETS[self.target]
+        if self._source.stack > target.stack_limit:
+            raise TooLarge(
+                f"this strategy keeps {self._source.stack:,} bytes on the stack, and the limit "
+                f"on {self.target} is {target.stack_limit:,}"
+            )
+        return target(self._source.files)
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The source code, by file name."""
+        return dict(self._source.files)
+
+    @property
+    def tuned(self) -> bool:
+        """Whether it runs the target's own tuned stages, and not portable C."""
+        return self._source.tuned
+
+    def measure(self, *, or_stored: bool = False) -> Measurement:
+        """Cycles by stage, instructions and memory of one whole call, matrix and all.
+
+        With `or_stored=True`, a missing tool gives the stored figures of the same kernel in
+        place of an error. They say that they are stored, and how to install the tool.
+        """
+        try:
+            return self._measured()
+        except MissingTool as missing:
+            if not (earlier := or_stored and self._stored()):
+                raise
+            return replace(earlier, stored=f"Stored figures, not measured now: {missing}")
+
+    def export(self, folder: str | PathLike[str], force: bool = False) -> list[Path]:
+        """Write sources, test vectors and a Makefile that builds libpolymul.a without ringlab."""
+        files = self.files | export.extras(self.strategy, self.target, self.files)
+        return export.write(Path(folder), files, force)
