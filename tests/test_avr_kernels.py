@@ -333,7 +333,12 @@ def test_a_kernel_that_is_too_large_says_so(tmp_path):
 def test_a_default_fits_if_anything_could():
     rings = dict.fromkeys(map(Ring, Ring.names()))
     defaults = {ring: catalogue.fastest(ring, "avr", False) for ring in rings}
-    none = [ring.n for ring, one in defaults.items() if not catalogue.fits(one, ring, "avr", False)]
+    none = []
+    for ring, one in defaults.items():
+        try:
+            assert Kernel.named(ring, one.name, "avr").files
+        except TooLarge:
+            none.append(ring.n)
     assert none == [1229, 1373]
     for ring in "ntruhps4096821", "newhope1024":
         assert Kernel.named(ring, defaults[Ring(ring)].name, "avr").measure().static == 0

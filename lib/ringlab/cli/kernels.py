@@ -24,16 +24,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--target", metavar="T", help=" or ".join(catalogue.TARGETS))
 
 
-def _default(ring: Ring, target: str, small: bool) -> str | None:
-    """None where no kernel fits."""
-    if ring.n > catalogue.SEARCHED_DEGREE and catalogue.is_planned(ring, target, small):
-        return catalogue.PLANNED
-    named = catalogue.fastest(ring, target, small)
-    return named.name if catalogue.fits(named, ring, target, small) else None
-
-
 def _rows(ring: Ring, target: str) -> Iterator[dict[str, Any]]:
-    default, default_small = (_default(ring, target, small) for small in (False, True))
+    default, default_small = (catalogue.default_name(ring, target, s) for s in (False, True))
     kernels: list[tuple[str, bool, bool | None, str]] = [
         (named.name, named.small, catalogue.is_tuned(named.name, ring, target), named.source)
         for named in catalogue.serving(ring)

@@ -2,12 +2,15 @@
 
 import difflib
 import platform
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from math import inf
+from typing import NamedTuple
 
 from ringlab.errors import InputError, NotApplicable
 from ringlab.kernels import avr, cortex_m4, families, stored, vector, workloads
+from ringlab.kernels.families import Family
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source
 from ringlab.kernels.tuning import Tuning
@@ -23,19 +26,31 @@ from ringlab.targets.cortex_m4 import CortexM4
 from ringlab.targets.host import Host
 from ringlab.targets.library import Library
 
-_HOST_IS_ARM = platform.machine().lower() in ("aarch64", "arm64")
-
 TARGETS: dict[str, type[Library]] = {
     "host": Host,
     "cortex-m4": CortexM4,
     "cortex-a72": CortexA72,
     "avr": Avr,
 }
-_TUNINGS = {"cortex-m4": cortex_m4.TUNINGS, "avr": avr.TUNINGS}
-_TUNINGS |= {"cortex-a72": vector.NEON, "host": vector.NEON if _HOST_IS_ARM else vector.AVX2}
-FAMILIES = {"cortex-m4": families.CORTEX_M4, "avr": families.AVR, "cortex-a72": families.NEON}
-FAMILIES["host"] = families.NEON if _HOST_IS_ARM else families.AVX2
-"""Tuned code that also serves chains with no name: other rings, sizes, roots and points."""
+
+
+class Own(NamedTuple):
+    """A target's own code. A target that has none runs portable C."""
+
+    tunings: Sequence[Tuning] = ()
+    families: Mapping[str, Family] = {}
+    """Tuned code that also serves chains with no name: other rings, sizes, roots and points."""
+    fitted: Callable[[Source, Ring, int], Source] | None = None
+    """What any source needs there, given how many polynomials a call has."""
+
+
+_NEON, _AVX2 = Own(vector.NEON, families.NEON), Own(vector.AVX2, families.AVX2)
+_OWN = {
+    "host": _NEON if platform.machine().lower() in ("aarch64", "arm64") else _AVX2,
+    "cortex-m4": Own(cortex_m4.TUNINGS, families.CORTEX_M4),
+    "cortex-a72": _NEON,
+    "avr": Own(avr.TUNINGS, families.AVR, avr.fitted),
+}
 _FOR_NAMED = "good", "wrapping"
 """The families that also take a named chain. The other named chains are kept as portable C."""
 
@@ -51,9 +66,13 @@ def checked_target(target: str) -> str:
     return target
 
 
+def own(target: str) -> Own:
+    return _OWN.get(target, Own())
+
+
 def tuning_of(name: str | None, ring: Ring, target: str, small: bool) -> Tuning | None:
     """The first that serves; so one for a ternary operand is listed before one for any."""
-    offered = (one for one in _TUNINGS.get(target, ()) if one.name == name and small >= one.small)
+    offered = (one for one in own(target).tunings if one.name == name and small >= one.small)
     return next((one for one in offered if one.suits(ring)), None)
 
 
@@ -76,7 +95,7 @@ def source(strategy: Strategy, target: str, name: str | None = None) -> Source:
 def unnamed_source(strategy: Strategy, target: str, family: str | None) -> Source:
     """As if no chain had a name. A family that is asked for says why it refuses the chain."""
     wide = workloads.widened(strategy) or strategy
-    found = FAMILIES[target][family](wide) if family else _by_family(wide, target, True)
+    found = own(target).families[family](wide) if family else _by_family(wide, target, True)
     return _finished(found, strategy, target)
 
 
@@ -87,7 +106,7 @@ def _finished(found: Source | None, strategy: Strategy, target: str) -> Source:
 
 
 def _by_family(strategy: Strategy, target: str, everyone: bool) -> Source | None:
-    for name, family in FAMILIES[target].items():
+    for name, family in own(target).families.items():
         if everyone or name in _FOR_NAMED:
             with suppress(NotApplicable):
                 return family(strategy)
@@ -96,7 +115,8 @@ def _by_family(strategy: Strategy, target: str, everyone: bool) -> Source | None
 
 def fitted(found: Source, ring: Ring, target: str, polynomials: int = 3) -> Source:
     """The source as its target needs it. On the AVR, that is within its RAM."""
-    return avr.fitted(found, ring, polynomials) if target == "avr" else found
+    fit = own(target).fitted
+    return fit(found, ring, polynomials) if fit else found
 
 
 def identify(strategy: Strategy) -> str | None:
@@ -136,16 +156,13 @@ def fastest(ring: Ring, target: str, workload: Workload | bool) -> Named:
     workload = Workload.of(workload)
     small = workload.small
 
-    def cycles(named: Named) -> float:
-        found = stored.find(named.name, ring, target, small)
-        return found.cycles if found else inf
+    def rank(named: Named) -> tuple[float, bool]:
+        """Without a figure, tuned code is the likeliest to be fast, and to fit."""
+        if found := stored.find(named.name, ring, target, small):
+            return found.cycles, False
+        return inf, not is_tuned(named.name, ring, target, small)
 
-    ranked = sorted(valid(ring, small), key=cycles)
-    if target == "avr":
-        # Only what fits is stored. Without a figure, tuned code is the likeliest to.
-        ranked.sort(
-            key=lambda one: cycles(one) == inf and not is_tuned(one.name, ring, target, small)
-        )
+    ranked = sorted(valid(ring, small), key=rank)
     return next(one for one in ranked if _sums(one, ring, workload))
 
 
@@ -158,15 +175,11 @@ def is_planned(ring: Ring, target: str, workload: Workload | bool) -> bool:
     )
 
 
-def fits(named: Named, ring: Ring, target: str, small: bool) -> bool:
-    """Whether this kernel has room on the target, told without generating its source.
-
-    Only the AVR is tight. There, a kernel that is measured elsewhere has a figure if it fits.
-    """
-    here, elsewhere = (stored.find(named.name, ring, one, small) for one in (target, "host"))
-    return (
-        target != "avr" or bool(here) or not elsewhere or is_tuned(named.name, ring, target, small)
-    )
+def default_name(ring: Ring, target: str, small: bool) -> str:
+    """What `Kernel.named` would take, told without a plan or a source."""
+    if ring.n > SEARCHED_DEGREE and is_planned(ring, target, small):
+        return PLANNED
+    return fastest(ring, target, small).name
 
 
 def choose(ring: Ring, name: str | None, target: str, workload: Workload | bool) -> Named:

@@ -67,33 +67,6 @@ WIDE_EDGE = 3.5
 
 
 @dataclass(frozen=True)
-class Portable:
-    """Cycles of the portable C, in words of 16 bits."""
-
-    layer: float
-    """As in `Engine`."""
-    product: float
-    """One term of a long schoolbook product."""
-    wide: float
-    """The factor for words of 32 bits."""
-
-    def engines(self) -> list[Engine]:
-        leaves = {d: self.layer * (1 + 0.35 * d) for d in range(1, 17)}
-        narrow = Engine(None, None, NARROW, _RADICES, leaves, self.layer, 3 * self.layer)
-        dearer = {d: self.wide * cycles for d, cycles in leaves.items()}
-        wide = replace(narrow, limit=WIDE, leaves=dearer, layer=self.wide * self.layer)
-        return [narrow, replace(wide, edge=self.wide * narrow.edge)]
-
-
-PORTABLE = {
-    "host": Portable(3.5, 0.3, 1.8),
-    "cortex-m4": Portable(40, 7, 1.1),
-    "cortex-a72": Portable(4.5, 0.6, 1.8),
-    "avr": Portable(360, 28, 2.8),
-}
-
-
-@dataclass(frozen=True)
 class Splitter:
     """Code for Toom's and Karatsuba's schemes."""
 
@@ -113,7 +86,32 @@ SPLITTERS = {
 }
 
 
-def portable_splitter(target: str) -> Splitter:
-    rates = PORTABLE[target]
-    schemes = {"T4": 2.2 * rates.layer, "T3": 1.6 * rates.layer, "K2": 0.6 * rates.layer}
-    return Splitter(None, range(8, 65), 1.3 * rates.product, schemes)
+@dataclass(frozen=True)
+class Portable:
+    """Cycles of the portable C, in words of 16 bits."""
+
+    layer: float
+    """As in `Engine`."""
+    product: float
+    """One term of a long schoolbook product."""
+    wide: float
+    """The factor for words of 32 bits."""
+
+    def engines(self) -> list[Engine]:
+        leaves = {d: self.layer * (1 + 0.35 * d) for d in range(1, 17)}
+        narrow = Engine(None, None, NARROW, _RADICES, leaves, self.layer, 3 * self.layer)
+        dearer = {d: self.wide * cycles for d, cycles in leaves.items()}
+        wide = replace(narrow, limit=WIDE, leaves=dearer, layer=self.wide * self.layer)
+        return [narrow, replace(wide, edge=self.wide * narrow.edge)]
+
+    def splitter(self) -> Splitter:
+        schemes = {"T4": 2.2 * self.layer, "T3": 1.6 * self.layer, "K2": 0.6 * self.layer}
+        return Splitter(None, range(8, 65), 1.3 * self.product, schemes)
+
+
+PORTABLE = {
+    "host": Portable(3.5, 0.3, 1.8),
+    "cortex-m4": Portable(40, 7, 1.1),
+    "cortex-a72": Portable(4.5, 0.6, 1.8),
+    "avr": Portable(360, 28, 2.8),
+}

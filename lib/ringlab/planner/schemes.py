@@ -87,7 +87,7 @@ def _split(problem: Problem, splitter: Splitter) -> Iterator[Sketch]:
         if count * leaf > SIZE_LIMIT // 8:
             continue
         cycles = problem.transforms * cycles + problem.products * splitter.product * count * leaf**2
-        cycles *= model.PORTABLE[problem.target].wide if wide else 1
+        cycles *= problem.rates.wide if wide else 1
         form = "toeplitz" if toeplitz else "embed"
         name = f"{'toeplitz' if toeplitz else 'plain'}-{leaf * parts}-{''.join(words).lower()}"
         chain = ".".join([f"{form}({leaf * parts})", *_calls(words, q)])
@@ -98,7 +98,7 @@ def _split(problem: Problem, splitter: Splitter) -> Iterator[Sketch]:
 
 
 def sketches(problem: Problem) -> Iterator[Sketch]:
-    yield from _split(problem, model.portable_splitter(problem.target))
+    yield from _split(problem, problem.rates.splitter())
     for code, marker in ("avx2", "blocks"), ("neon", "radix-2"), ("packed", "packed"):
         if marker in problem.families and suits(problem.ring):
             yield from _split(problem, model.SPLITTERS[code])

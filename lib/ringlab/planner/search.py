@@ -16,7 +16,7 @@ from ringlab.targets.measurement import Measurement
 
 _MARGIN = 1.2
 """A sketch is tried if the model puts it within this factor of the best."""
-_CONTENDERS = {"host": 3, "cortex-m4": 5, "cortex-a72": 4, "avr": 4}
+_CONTENDERS, _USUAL_CONTENDERS = {"host": 3, "cortex-m4": 5}, 4
 _PATIENCE = 4
 """After so many chains of a kind that no code would take, the rest are given up."""
 _SLOWEST = 10**7
@@ -55,6 +55,7 @@ class Search:
     def __init__(self, problem: Problem, budget: Budget, named: bool, say: Say) -> None:
         self._problem, self._budget, self._say = problem, budget, say
         self._bench = Bench(problem, say)
+        self._most = _CONTENDERS.get(problem.target, _USUAL_CONTENDERS)
         say("sketching chains")
         self._pending = sketches(problem, named)
         self.considered = len(self._pending)
@@ -62,6 +63,7 @@ class Search:
         self._fitting: list[Trial] = []
         self._failures = Counter[str]()
         self._over: list[Trial] = []
+        self._lacked_room = False
         self._ram = inf if budget.ram is None else budget.ram
         hopeless = [sketch for sketch in self._pending if sketch.ram > self._ram]
         if hopeless and hopeless[0] is self._pending[0]:
@@ -80,6 +82,7 @@ class Search:
             kernel = lowered(self._problem, sketch)
         except InputError as cause:
             if isinstance(cause, TooLarge):
+                self._lacked_room = True
                 self._drop(sketch, 0.9 * sketch.ram)
             else:
                 self._failures[sketch.kind] += 1
@@ -104,7 +107,7 @@ class Search:
         """To show what speed costs: no trick at all, and another approach if there is time."""
         kinds = {sketch.kind for sketch in chosen} | {special.SCHOOLBOOK, NAMED}
         quick = [sketch for sketch in self._pending if sketch.cycles <= _SLOWEST]
-        spare = len(chosen) < _CONTENDERS[self._problem.target]
+        spare = len(chosen) < self._most
         wanted = [sketch for sketch in quick if sketch.kind not in kinds][:spare]
         wanted += (sketch for sketch in quick if sketch.kind == special.SCHOOLBOOK)
         return {sketch: kernel for sketch in wanted if (kernel := self._take(sketch))}
@@ -113,6 +116,7 @@ class Search:
         for sketch, outcome in self._bench.run(kernels):
             if isinstance(outcome, Exception):
                 self.refused.append(Refusal(sketch.name, str(outcome)))
+                self._lacked_room |= isinstance(outcome, TooLarge)
                 self._drop(sketch, 0.9 * sketch.ram if isinstance(outcome, TooLarge) else 0)
             elif why := self._budget.exceeded(found := outcome.measurement):
                 self.refused.append(Refusal(sketch.name, why))
@@ -134,7 +138,7 @@ class Search:
                 f"and {code:,} bytes of code and tables"
             )
         last = self.refused[-1]
-        kind = TooLarge if self._problem.target == "avr" else Fault
+        kind = TooLarge if self._lacked_room else Fault
         return kind(
             f"no kernel for this ring runs on {self._problem.target}; {last.trick}: {last.why}"
         )
@@ -142,7 +146,7 @@ class Search:
     def run(self, others: bool) -> list[Trial]:
         """Go down the ranking until something fits."""
         while not self._fitting:
-            if not (chosen := self.contenders(_CONTENDERS[self._problem.target])):
+            if not (chosen := self.contenders(self._most)):
                 raise self._failure()
             self._try(chosen | (self._others(chosen) if others else {}))
             others = False

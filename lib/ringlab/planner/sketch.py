@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ringlab.arithmetic.modular import centre
 from ringlab.kernels import catalogue
+from ringlab.planner import model
 from ringlab.rings.ring import Ring
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.host import has_avx2
@@ -35,10 +36,15 @@ class Problem:
     def ring(self) -> Ring:
         return self.start.ring
 
+    @property
+    def rates(self) -> model.Portable:
+        """A target with none of its own is ranked as a Cortex-M4, and then measured as itself."""
+        return model.PORTABLE.get(self.target, model.PORTABLE["cortex-m4"])
+
     @cached_property
     def families(self) -> set[str]:
         """The tuned code that would run. A processor without AVX2 has none."""
-        offered = set(catalogue.FAMILIES[self.target])
+        offered = set(catalogue.own(self.target).families)
         return set() if "blocks" in offered and not has_avx2() else offered
 
     @cached_property

@@ -53,7 +53,7 @@ def _avr(problem: Problem) -> Iterator[Sketch]:
 
 
 def _without_roots(problem: Problem) -> Iterator[Sketch]:
-    n, q, rates = problem.ring.n, problem.ring.q, model.PORTABLE[problem.target]
+    n, q, rates = problem.ring.n, problem.ring.q, problem.rates
     wide = rates.wide if q >= model.NARROW else 1
     cycles = wide * n * (n * rates.product + rates.layer)
     yield Sketch(SCHOOLBOOK, "", None, SCHOOLBOOK, cycles, 0)

@@ -193,7 +193,7 @@ class _Search:
 def sketches(problem: Problem) -> Iterator[Sketch]:
     q = problem.ring.q
     tuned = [engine for engine in model.TUNED if engine.family in problem.families]
-    for engine in tuned + model.PORTABLE[problem.target].engines():
+    for engine in tuned + problem.rates.engines():
         search = _Search(problem, engine)
         if engine.family != "sweeps":
             yield from search.lifted()
