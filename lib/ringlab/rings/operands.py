@@ -41,7 +41,14 @@ def _check_length(ring: Ring, length: int, what: str) -> None:
 
 
 @lru_cache(maxsize=16)
+def _modulus_in(polynomials: Any, ring: Ring) -> Any:
+    """The key is no quotient ring, since Sage hashes one by printing it."""
+    return polynomials(list(ring.modulus))
+
+
 def _check_quotient(ring: Ring, parent: Any, what: str) -> None:
+    if parent.modulus() == _modulus_in(parent.modulus().parent(), ring):
+        return
     modulus = [int(c) for c in parent.modulus().list()]
     if [c % ring.q for c in modulus] != [modulus[-1] * c % ring.q for c in ring.modulus]:
         other = excerpt(as_text([centre(c, ring.q) for c in modulus]))
