@@ -247,3 +247,8 @@ def test_a_transform_longer_than_a_loads_reach_is_tuned_on_the_cortex_m4():
     kernel = Kernel(Strategy("12289, x^3072+1").cooley_tukey(2, layers=9), "cortex-m4")
     assert kernel.tuned
     assert_multiplies(kernel, kernel.ring, *operands(kernel.ring, False, 1))
+
+
+def test_a_default_that_cannot_fit_says_what_the_simplest_kernel_needs():
+    with pytest.raises(TooLarge, match=r"runs on avr; schoolbook: .* too large for 16 kB"):
+        Kernel.named("ntruhps40961229", target="avr")

@@ -1,7 +1,7 @@
 """`plan`, and the choice that `Kernel.named` makes with it."""
 
 from ringlab.arithmetic.modular import integer
-from ringlab.errors import MissingTool, TooLarge
+from ringlab.errors import MissingTool
 from ringlab.kernels import catalogue
 from ringlab.planner import remembered
 from ringlab.planner.progress import Say
@@ -63,8 +63,6 @@ def winner(start: Strategy, target: str, search: bool) -> Strategy | None:
     with reporting(None) as say:
         try:
             return _planned(problem, Budget(), True, False, say).strategy
-        except TooLarge:
-            return None
         except MissingTool:
             # Sources can be exported without a compiler, so the model's first choice stands in.
             first = Search(problem, Budget(), True, say).contenders(1)

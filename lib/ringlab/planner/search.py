@@ -137,11 +137,10 @@ class Search:
                 f"no kernel fits the budget; the least that any needed was {ram:,} bytes of RAM, "
                 f"and {code:,} bytes of code and tables"
             )
-        last = self.refused[-1]
+        simplest = (one for one in self.refused if one.trick == special.SCHOOLBOOK)
+        trick, why = next(simplest, self.refused[-1])
         kind = TooLarge if self._lacked_room else Fault
-        return kind(
-            f"no kernel for this ring runs on {self._problem.target}; {last.trick}: {last.why}"
-        )
+        return kind(f"no kernel for this ring runs on {self._problem.target}; {trick}: {why}")
 
     def run(self, others: bool) -> list[Trial]:
         """Go down the ranking until something fits."""
