@@ -5,19 +5,16 @@ it can name tricks, integers, texts, lists, schemes and further chains, and noth
 """
 
 import ast
-import copy
-import inspect
 import json
 import operator
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ringlab.errors import InputError
 from ringlab.report import excerpt
-from ringlab.rings.ring import Ring
-from ringlab.strategies.moves import TRICKS, Move
+from ringlab.strategies.moves import TRICKS, Asked, Move
 from ringlab.transforms.schemes import Scheme
 
 if TYPE_CHECKING:
@@ -32,7 +29,7 @@ def _literal(value: Any) -> str:
     if isinstance(value, Scheme):
         parts = value.name, value.evaluation, value.interpolation
         return f"Scheme.of({', '.join(map(_literal, parts))})"
-    if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0:
+    if isinstance(value, list | tuple):
         return f"[{', '.join(map(_literal, value))}]"
     try:
         return str(operator.index(value))
@@ -40,36 +37,25 @@ def _literal(value: Any) -> str:
         return json.dumps(str(value), ensure_ascii=False)
 
 
-def _continuation(chain: Callable[["Strategy"], "Strategy"], start: "Strategy") -> str:
-    start = copy.copy(start)
-    start.moves = ()
-    return ".".join(["lambda s: s", *calls(chain(start))])
-
-
 def _call(move: Move) -> str:
-    before, places = move.before, move.before._open()
     if move.trick == _OWN:
         raise InputError("a trick of your own, given to then(), is code and cannot be written down")
-    given = inspect.signature(getattr(before, move.trick)).bind(*move.arguments, **move.options)
 
-    def text(place: int, value: Any) -> str:
-        if not callable(value) or hasattr(value, "parent"):  # Sage's polynomials can be called.
+    def text(value: Any) -> str:
+        if not isinstance(value, Asked):
             return _literal(value)
         if move.trick == "separate":
-            return _literal([value(k) for k in range(max(x.product.count for _, x in places))])
-        if move.trick == "branch":
-            return _continuation(value, before._with(before.tree, places[place][0]))
-        cyclic = Ring(places[0][1].product.modulus, f"x^{given.arguments['p'] - 1}-1")
-        return _continuation(value, type(before)(cyclic))
+            return _literal(list(dict(value.answers).values()))
+        return ".".join(["lambda s: s", *calls(value.answers[0][1])])
 
-    texts = [text(i, value) for i, value in enumerate(move.arguments)]
-    texts += (f"{name}={text(0, value)}" for name, value in move.options.items())
+    texts = list(map(text, move.arguments))
+    texts += (f"{name}={text(value)}" for name, value in move.options.items())
     return f"{move.trick}({', '.join(texts)})"
 
 
 def calls(strategy: "Strategy") -> list[str]:
     """One text for each trick."""
-    return list(map(_call, strategy.moves))
+    return list(map(_call, strategy._moves))
 
 
 def _refused(node: ast.AST, wanted: str) -> InputError:
@@ -101,11 +87,13 @@ def _tricks(node: ast.expr) -> list[Move]:
                     f"no trick is named {excerpt(name)}; there are {', '.join(sorted(known))}"
                 )
             named = {str(one.arg): _value(one.value) for one in options}
-            return [*_tricks(earlier), Move(name, None, tuple(map(_value, arguments)), named)]
+            return [*_tricks(earlier), Move(name, tuple(map(_value, arguments)), named)]
     raise _refused(node, "a trick such as cooley_tukey(2)")
 
 
 def _follow(moves: Iterable[Move], strategy: "Strategy") -> "Strategy":
+    if isinstance(strategy, int):
+        raise InputError("separate takes a list of groups, and no chain")
     for move in moves:
         strategy = getattr(strategy, move.trick)(*move.arguments, **move.options)
     return strategy

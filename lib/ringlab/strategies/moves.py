@@ -1,21 +1,43 @@
 """The calls that built a strategy, which it keeps so that it can be written down."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple
 
+from ringlab.rings.polynomials import is_sage
+
 
 class Move(NamedTuple):
-    """A trick, the strategy that it was applied to, and its arguments."""
+    """A trick and its arguments."""
 
     trick: str
-    before: Any
     arguments: tuple[Any, ...]
     options: Mapping[str, Any]
 
 
+class Asked:
+    """A function with the answers that it gave. Asked again later, it could give others."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self._function, self.answers = function, list[tuple[Any, Any]]()
+
+    def __call__(self, argument: Any) -> Any:
+        answer = self._function(argument)
+        self.answers.append((argument, answer))
+        return answer
+
+
 TRICKS: set[str] = set()
 """The names of the methods that are recorded."""
+
+
+def _kept(value: Any) -> Any:
+    """The argument as it is now, whatever its owner does with it later."""
+    listed = isinstance(value, list | tuple | range | Iterator) or getattr(value, "ndim", 0) > 0
+    if listed or is_sage(value, "FreeModuleElement"):
+        return list(value)
+    # Sage's polynomials can be called too.
+    return Asked(value) if callable(value) and not is_sage(value, "Element") else value
 
 
 def recorded[S, **P](trick: Callable[Concatenate[S, P], S]) -> Callable[Concatenate[S, P], S]:
@@ -24,8 +46,10 @@ def recorded[S, **P](trick: Callable[Concatenate[S, P], S]) -> Callable[Concaten
 
     @wraps(trick)
     def method(self: Any, /, *arguments: P.args, **options: P.kwargs) -> S:
-        after: Any = trick(self, *arguments, **options)
-        after.moves = (*self.moves, Move(trick.__name__, self, arguments, options))
+        named = {name: _kept(value) for name, value in options.items()}
+        move = Move(trick.__name__, tuple(map(_kept, arguments)), named)
+        after: Any = trick(self, *move.arguments, **move.options)
+        after._moves = (*self._moves, move)
         result: S = after
         return result
 

@@ -1,8 +1,13 @@
-"""Strategy files: a version, a ring, its operands, and one trick to a line."""
+"""Strategy files: a version, a ring, its operands, and one trick to a line.
+
+The tricks' names, arguments and defaults are part of the format. tests/data/format-1/ holds them.
+"""
 
 import os
 import re
 import secrets
+import shutil
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,11 +34,17 @@ def head(strategy: "Strategy") -> list[str]:
     return [*lines, f"small: {'yes' if strategy.small else 'no'}"]
 
 
+def _check_size(data: bytes) -> None:
+    if len(data) > _MOST_BYTES:
+        raise InputError(f"a strategy file has at most {_MOST_BYTES:,} bytes")
+
+
 def text(strategy: "Strategy") -> str:
     """The file's contents. A strategy that they would not give back is refused."""
     if not strategy.strict:
         raise InputError("a strategy made with strict=False may be wrong, and is not saved")
     written = "\n".join([*head(strategy), *chains.calls(strategy), _END, ""])
+    _check_size(written.encode())
     if repr(parse(type(strategy), written)) != repr(strategy):
         raise InputError("this strategy's tricks do not give it back, so it is not saved")
     return written
@@ -54,15 +65,29 @@ def _workload(line: str) -> Workload:
     return Workload.of(small == "yes")
 
 
+def _lines(contents: str) -> list[tuple[int, str]]:
+    """With their numbers. Blank lines, and those that start with #, are skipped."""
+    numbered = ((i, line.strip()) for i, line in enumerate(contents.split("\n"), 1))
+    return [(i, line) for i, line in numbered if line and not line.startswith("#")]
+
+
+def _version(lines: list[tuple[int, str]]) -> int | None:
+    found = re.fullmatch(r"ringlab strategy ([0-9]{1,9})", lines[0][1] if lines else "")
+    return int(found[1]) if found else None
+
+
 def parse(kind: type["Strategy"], contents: str) -> "Strategy":
-    """Blank lines, and those that start with #, are skipped."""
-    numbered = ((i, line.strip()) for i, line in enumerate(contents.splitlines(), 1))
-    lines = [(i, line) for i, line in numbered if line and not line.startswith("#")]
-    version = re.fullmatch(r"ringlab strategy ([0-9]{1,9})", lines[0][1] if lines else "")
-    if not version:
+    lines = _lines(contents)
+    if (version := _version(lines)) is None:
         raise InputError(f"it is no strategy file, which starts “ringlab strategy {VERSION}”")
-    if int(version[1]) != VERSION:
-        raise InputError(f"it has format {version[1]}, and this ringlab reads format {VERSION}")
+    if version != VERSION:
+        advice = "; a newer ringlab wrote it" * (version > VERSION)
+        raise InputError(
+            f"it has format {version}, and this ringlab reads format {VERSION}{advice}"
+        )
+    for (_, line), (number, _) in pairwise(lines):
+        if line == _END:
+            raise InputError(f"line {number}: only comments may follow “{_END}”")
     if len(lines) < 4 or lines[-1][1] != _END:
         raise InputError(f"it is cut short: a ring, its operands, the tricks and “{_END}” follow")
     number, line = lines[1]
@@ -74,31 +99,53 @@ def parse(kind: type["Strategy"], contents: str) -> "Strategy":
             strategy = chains.follow(strategy, line)
     except InputError as error:
         raise InputError(f"line {number}: {error}") from None
+    # Every other trick checks its own arguments, but a scheme's matrices may hold anything.
+    if "Scheme.of" in strategy.chain:
+        strategy.verify()
     return strategy
+
+
+def _read(file: File) -> str:
+    with open(os.fspath(file), "rb") as stream:
+        data = stream.read(_MOST_BYTES + 1)
+    _check_size(data)
+    return "\n".join(line.decode("utf-8-sig", "replace") for line in data.splitlines())
 
 
 def load(kind: type["Strategy"], file: File) -> "Strategy":
     try:
-        with open(os.fspath(file), "rb") as stream:
-            data = stream.read(_MOST_BYTES + 1)
-        if len(data) > _MOST_BYTES:
-            raise InputError(f"a strategy file has at most {_MOST_BYTES:,} bytes")
-        return parse(kind, data.decode("utf-8-sig", "replace"))
+        return parse(kind, _read(file))
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
 
 
-def check_writable(file: File) -> Path:
-    """Where the file would go, if it can."""
-    path = Path(os.path.realpath(file))
-    if path.exists() and not path.is_file():
-        raise InputError(f"cannot write {file}: it is no ordinary file")
+def _obstacle(path: Path) -> str | None:
+    exists = path.exists()
+    if exists and not path.is_file():
+        return "it is no ordinary file"
     if not path.parent.is_dir():
-        raise InputError(f"cannot write {file}: its folder does not exist")
-    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-        raise InputError(f"cannot write {file}: permission denied")
+        return "its folder does not exist"
+    if not os.access(path.parent, os.W_OK) or (exists and not os.access(path, os.W_OK)):
+        return "permission denied"
+    size = path.stat().st_size if exists else 0
+    if size > _MOST_BYTES or (size and _version(_lines(_read(path))) is None):
+        return "it exists and is no strategy file; choose another name, or remove it first"
+    return None
+
+
+def check_writable(file: File) -> Path:
+    """Where the file would go, if it can, and if it would replace nothing but another strategy."""
+    if not os.fspath(file):
+        raise InputError("the strategy file's name is empty")
+    path = Path(os.path.realpath(file))
+    try:
+        obstacle = _obstacle(path)
+    except OSError as error:
+        obstacle = error.strerror
+    if obstacle:
+        raise InputError(f"cannot write {file}: {obstacle}")
     return path
 
 
@@ -108,6 +155,8 @@ def save(strategy: "Strategy", file: File) -> None:
     partial = path.with_name(f".ringlab-{secrets.token_hex(8)}")
     try:
         partial.write_text(contents, encoding="utf-8")
+        if path.exists():
+            shutil.copymode(path, partial)
         partial.replace(path)
     except OSError as error:
         raise InputError(f"cannot write {file}: {error.strerror}") from None

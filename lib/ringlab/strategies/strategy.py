@@ -11,14 +11,14 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints, checked_modulus, integer
 from ringlab.errors import InputError, NotApplicable
 from ringlab.operators.products import Product
-from ringlab.report import Table
+from ringlab.report import Table, excerpt
 from ringlab.rings.operands import multiply_with
 from ringlab.rings.polynomials import monic
 from ringlab.rings.ring import Ring
 from ringlab.rings.workload import Workload
 from ringlab.strategies import chains, cost, display, fixed, proof, saved, tree
 from ringlab.strategies.bounds import Bounds
-from ringlab.strategies.moves import Move, recorded
+from ringlab.strategies.moves import Asked, Move, recorded
 from ringlab.strategies.program import Program
 from ringlab.strategies.tree import Node, Path
 from ringlab.transforms import (
@@ -64,6 +64,18 @@ def _width(width: Any) -> int:
     return integer(width, "the width", least=1)
 
 
+def _continued(chain: _Chain, start: "Strategy") -> Node:
+    """The tree after a chain, which must go on from `start`: another tree multiplies wrongly."""
+    start._moves, start._origin = (), object()
+    after = chain(start) if callable(chain) else None
+    if not isinstance(after, Strategy) or after._origin is not start._origin:
+        raise InputError(
+            "a chain is a function that continues the strategy that it is given, "
+            "such as lambda s: s.cooley_tukey(2)"
+        )
+    return after.tree
+
+
 def _halved(cyclic: "Strategy") -> "Strategy":
     """Split off x^(n/2) + 1 for as long as that leaves degree 4 or more."""
     [(_, leaf)] = cyclic._open()
@@ -74,8 +86,8 @@ def _halved(cyclic: "Strategy") -> "Strategy":
 
 def _convolution(product: Product, p: int, chain: _Chain | None) -> rader.Convolution:
     rader.check_prime(p, product.modulus)
-    inner = (chain or _halved)(Strategy(Ring(product.modulus, f"x^{p - 1}-1")))
-    return partial(fixed.times_constants, inner.tree)
+    cyclic = Strategy(Ring(product.modulus, f"x^{p - 1}-1"))
+    return partial(fixed.times_constants, _continued(_halved if chain is None else chain, cyclic))
 
 
 class Strategy:
@@ -100,8 +112,9 @@ class Strategy:
         self.ring, self.workload = Ring(ring), Workload.of(workload, bool(small))
         self.strict = bool(strict)
         self.tree = Node(self.ring.product)
-        self.moves: tuple[Move, ...] = ()
+        self._moves: tuple[Move, ...] = ()
         self._focus: Path = ()
+        self._origin: object = None
 
     @property
     def small(self) -> bool:
@@ -123,8 +136,11 @@ class Strategy:
     def _grow(self, trick: Callable[[Product, Path], _Steps]) -> "Strategy":
         root = self.tree
         for path, leaf in self._open():
-            steps = trick(leaf.product, path)
-            root = root.grafted(path, Node.chain(steps if isinstance(steps, Sequence) else [steps]))
+            made = trick(leaf.product, path)
+            steps = made if isinstance(made, Sequence) else [made]
+            if not steps or not all(isinstance(step, Step | Lift) for step in steps):
+                raise InputError(f"a trick gives a step or a list of steps, not {excerpt(made)}")
+            root = root.grafted(path, Node.chain(steps))
         return self._with(root, self._focus)
 
     @recorded
@@ -138,8 +154,8 @@ class Strategy:
         places, root = self._open(), self.tree
         if len(continuations) != len(places):
             raise InputError(f"{len(places)} products are open, not {len(continuations)}")
-        for (path, _), continuation in zip(places, continuations, strict=True):
-            root = continuation(self._with(root, path)).tree if continuation else root
+        for (path, _), chain in zip(places, continuations, strict=True):
+            root = root if chain is None else _continued(chain, self._with(root, path))
         return self._with(root, self._focus)
 
     @recorded
@@ -277,16 +293,18 @@ class Strategy:
 
     @recorded
     def toom(
-        self, ways: int, points: Sequence[Any] | None = None, layers: int = 1, bits: int = 16
+        self, ways: int, points: Sequence[Any] | None = None, *, layers: int = 1, bits: int = 16
     ) -> "Strategy":
         """Cut into `ways` parts and evaluate at 2·ways − 1 points. On a Toeplitz form, a TMVP.
 
         Modulo a power of two, the bits that are lost must fit a word of `bits` bits.
         """
-        return self.scheme(schemes.toom(ways, points), layers, bits)
+        if not isinstance(points, list | None):
+            raise InputError(f"the points are a list such as [0, 1, inf], not {excerpt(points)}")
+        return self.scheme(schemes.toom(ways, points), layers, bits=bits)
 
     @recorded
-    def scheme(self, scheme: schemes.Scheme, layers: int = 1, bits: int = 16) -> "Strategy":
+    def scheme(self, scheme: schemes.Scheme, layers: int = 1, *, bits: int = 16) -> "Strategy":
         """Apply any evaluation scheme to a plain product, or its transpose to a Toeplitz one."""
         if not isinstance(scheme, schemes.Scheme):
             raise InputError("a scheme is made by Scheme.of(name, evaluation, interpolation)")
@@ -297,7 +315,13 @@ class Strategy:
     @recorded
     def separate(self, group: Callable[[int], int] | Sequence[int]) -> "Strategy":
         """Sort the siblings 0, 1, 2, … by the number that `group` gives each, for `branch`."""
-        label = group if callable(group) else dict(enumerate(group)).get
+        count = max(leaf.product.count for _, leaf in self._open())
+        if not (isinstance(group, Asked) or (isinstance(group, list) and len(group) == count)):
+            raise InputError(
+                f"the groups are a function, or a list with a number for each of the {count} "
+                f"siblings, not {excerpt(group)}"
+            )
+        label = group.__getitem__ if isinstance(group, list) else group
 
         def trick(product: Product) -> Step:
             labels = [integer(label(k), "a group") for k in range(product.count)]
@@ -383,7 +407,10 @@ class Strategy:
         return ".".join(chains.calls(self))
 
     def save(self, file: saved.File) -> None:
-        """Write a small text file, which `Strategy.load` and the option --kernel read."""
+        """Write a small text file, which `Strategy.load` and the option --kernel read.
+
+        It replaces an earlier strategy file, and refuses to replace anything else.
+        """
         saved.save(self, file)
 
     @classmethod
