@@ -54,6 +54,12 @@ def test_a_workload_that_makes_no_sense_is_refused(arguments, message):
         Workload(**arguments)
 
 
+@pytest.mark.parametrize("given", [2, Integer(1), Workload, "b=1", (2, 1)])
+def test_nothing_else_passes_for_the_promise_of_a_ternary_b(given):
+    with pytest.raises(InputError, match="a workload is made by Workload"):
+        Strategy(DILITHIUM, given)
+
+
 @pytest.mark.parametrize("modulus", ["x^3+1", "x^3-x-1", "x^3-5", "x^4+x^3+2"])
 @pytest.mark.parametrize("weights", [(None, 1), (2, None), (2, 2)])
 def test_the_largest_coefficient_holds_for_every_pair_of_operands(modulus, weights):

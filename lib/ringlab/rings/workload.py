@@ -30,9 +30,10 @@ class Promise:
         return self.span is not None and max(map(abs, self.span)) <= 1
 
     def ends(self, q: int) -> tuple[int, int]:
-        """The least and the greatest value. A span that holds every residue is the centred one."""
-        whole = self.span is None or self.span[1] - self.span[0] >= q
-        return (-(q // 2), q // 2) if whole or self.span is None else self.span
+        """The least and the greatest value. A span wider than q is the centred one."""
+        if self.span is None or self.span[1] - self.span[0] >= q:
+            return -(q // 2), q // 2
+        return self.span
 
     def magnitude(self, q: int) -> int:
         """A bound on a centred coefficient."""
@@ -106,6 +107,9 @@ class Workload:
     `a` and `b` are ranges modulo q: 2, (-2, 2) and "-2..2" are the same. A weight is the most
     coefficients that are not zero. With `shape=(rows, columns)`, a is a matrix of polynomials and
     b a vector, and the products of a row are summed before they are transformed back.
+
+    It is a value, with `rows`, `columns`, `small` and `text`, which `Workload.parse` reads. Its
+    other members are ringlab's own, and may change.
     """
 
     a: Promise
@@ -137,7 +141,7 @@ class Workload:
     @classmethod
     def of(cls, given: "Workload | bool | None", small: bool = False) -> "Workload":
         """True stands for a ternary b and False for any operands. `small` adds the former."""
-        if isinstance(given, str | tuple | list | dict):
+        if not isinstance(given, Workload | bool | np.bool_ | None):
             raise InputError(f"a workload is made by Workload(…), and {excerpt(given)} is none")
         if not isinstance(given, Workload):
             return _TERNARY if given or small else _ANY
