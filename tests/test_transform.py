@@ -1,5 +1,6 @@
 """Transforms with fixed roots, order and scale, against the schemes' definitions in Sage."""
 
+import json
 import re
 import subprocess
 
@@ -29,7 +30,7 @@ ML_KEM = [17 ** (2 * reverse(i, 7) + 1) for i in range(128)]
 NEWHOPE = [10968 * 3**i for i in range(512)]
 ML_DSA = [1753 ** (2 * reverse(i, 8) + 1) for i in range(256)]
 CASES = {
-    "ML-KEM": ("kyber768", "cortex-m4", {"root": 17, "centred": False}, ML_KEM, 1),
+    "ML-KEM": ("kyber768", "cortex-m4", {"root": 17, "positive": True}, ML_KEM, 1),
     "NewHope": (
         "newhope512",
         "host",
@@ -57,7 +58,7 @@ def test_the_five_operations_give_the_schemes_own_values(name):
 
     def values(a):
         found = remainders(q, a, ring.n // len(roots), roots, scale)
-        return [v - q * (v > q // 2 and options.get("centred", True)) for v in found]
+        return [v - q * (v > q // 2 and not options.get("positive")) for v in found]
 
     a, b = (x[:2] for x in operands(ring, False, 1))
     for u, v, product in zip(a, b, sage_products(ring, a, b), strict=True):
@@ -69,19 +70,19 @@ def test_the_five_operations_give_the_schemes_own_values(name):
     unit = next(x for x in map(ring.sage(), operands(ring, False)[0].tolist()) if x.is_unit())
     assert transform.invert(values(unit.list())) == values((1 / unit).list())
     with pytest.raises(InputError, match="no inverse"):
-        transform.invert(values([1])[: -ring.n // len(roots)])
+        transform.invert(values([-roots[-1], *[0] * (transform.degree - 1), 1]))
 
 
 def test_they_are_the_transforms_of_the_kems_that_give_the_known_answers():
     for name, case in ("ml-kem-768", "ML-KEM"), ("newhope512cca", "NewHope"):
         ring, _, options, _, scale = CASES[case]
-        ours, own = Transform(ring, **options).definition, scheme(name).transform
+        ours, own = Transform(ring, **options)._definition, scheme(name).transform
         [a, *_], _ = operands(ours.ring, False)
         assert not ((ours.values(a) - scale * own.values(a)) % ours.ring.q).any()
 
 
 def test_the_path_does_not_depend_on_the_values_even_where_there_is_no_inverse():
-    transform = Transform("kyber768", "cortex-m4", root=17, centred=False)
+    transform = Transform("kyber768", "cortex-m4", root=17, positive=True)
     rows = operands(transform.ring, False)[0].astype("int16")
     calls = [Call(f"polymul_ntt_{name}", "ca") for name in ("forward", "invert", "inverse")]
     calls.append(Call("polymul_ntt_accumulate", "caa"))
@@ -92,6 +93,20 @@ def test_the_path_does_not_depend_on_the_values_even_where_there_is_no_inverse()
     assert len(set(traces[0])) == len(calls)
 
 
+def test_it_tells_the_conventions_that_it_chose():
+    t = Transform("97, x^8+1", layers=2, order="natural", scale="-2^2")
+    assert (t.layers, t.degree, t.exponents, t.positive) == (2, 2, (1, 3, 5, 7), False)
+    assert (pow(t.root, 4, 97), t.scale) == (96, 97 - 4)
+
+
+def test_a_polynomial_or_a_short_message_does_not_pass_for_values():
+    transform = Transform("97, x^8+1")
+    x = transform.ring.sage().gen()
+    for given in [1] * 7, x**7, (x**7).lift():
+        with pytest.raises(InputError, match="a_hat must be a list or an array of 8 values"):
+            transform.inverse(given)
+
+
 def table(text, name):
     return [int(x) for x in re.search(rf"{name}\[\d+\] = {{(.*?)}}", text, re.S)[1].split(",")]
 
@@ -99,8 +114,8 @@ def table(text, name):
 @pytest.mark.parametrize(
     ("options", "start", "rule"),
     [
-        ({"order": "natural", "centred": False}, [1, 17, 289, 1584], "t(k) = k."),
-        ({"centred": False}, [1, 1729, 2580, 3289], "t(k) = br(k), with br reversing 7 bits"),
+        ({"order": "natural", "positive": True}, [1, 17, 289, 1584], "t(k) = k."),
+        ({"positive": True}, [1, 1729, 2580, 3289], "t(k) = br(k), with br reversing 7 bits"),
         ({"scale": 2**16}, [-1044, -758, -359, -1517], "SCALE = 2285"),
     ],
 )
@@ -153,6 +168,11 @@ def test_an_exported_transform_checks_itself(tmp_path, capsys):
     assert main([*line, "--twiddles"]) == 0
     assert [path.name for path in tmp_path.iterdir()] == ["twiddles.h"]
     assert (main([*line, "--transform", "--force"]), check()) == (0, 0)
+    capsys.readouterr()
+    assert main([*line, "--twiddles", "--force", "--positive", "--json"]) == 0
+    data = json.loads(capsys.readouterr().out)
+    assert (data["exponents"], data["positive"]) == ([1, 3, 5, 7], True)
+    assert (tmp_path / "libpolymul.a").exists()
     constants = tmp_path / "ntt_constants.h"
     constants.write_text(constants.read_text().replace("RECIPROCAL (", "RECIPROCAL (1 + "))
     (tmp_path / "ntt.o").unlink()

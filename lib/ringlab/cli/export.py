@@ -5,17 +5,16 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from ringlab import folders
 from ringlab.cli.options import add_kernel, kernel, workload
 from ringlab.cli.terminal import Result
 from ringlab.errors import InputError
 from ringlab.kernels import Transform
-from ringlab.kernels.export import write
 from ringlab.rings import Workload
 
 SUMMARY = "write a kernel's sources, test vectors and a Makefile that builds libpolymul.a"
 EXAMPLE = """ringlab export polymul --ring sntrup761 --target cortex-m4 --small
   ringlab export ntt --ring kyber768 --transform --root 17 --positive"""
-
 
 _CONVENTIONS = "root", "layers", "order", "scale", "positive"
 
@@ -47,9 +46,14 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
+def _conventions(options: Namespace) -> dict[str, Any]:
+    """Those that were given."""
+    return {name: value for name in _CONVENTIONS if (value := getattr(options, name)) is not None}
+
+
 def _kernel(options: Namespace, folder: Path) -> tuple[str, dict[str, Any], list[Path]]:
-    for name in (name for name in _CONVENTIONS if getattr(options, name) is not None):
-        raise InputError(f"--{name} goes with --transform or --twiddles")
+    if given := _conventions(options):
+        raise InputError(f"--{next(iter(given))} goes with --transform or --twiddles")
     chosen = kernel(options)
     data = {
         "kernel": chosen.name,
@@ -58,32 +62,36 @@ def _kernel(options: Namespace, folder: Path) -> tuple[str, dict[str, Any], list
         "small": chosen.small,
         "workload": workload(options).text,
     }
-    return repr(chosen), data, chosen.export(folder, options.force)
+    return repr(chosen), data, chosen.export(folder, force=options.force)
 
 
 def _transform(options: Namespace, folder: Path) -> tuple[str, dict[str, Any], list[Path]]:
     if options.kernel is not None or workload(options) != Workload():
         raise InputError("a transform takes any operands: leave out --kernel and the workload")
-    given = {name: getattr(options, name) for name in _CONVENTIONS}
-    centred = not given.pop("positive")
-    given = {name: value for name, value in given.items() if value is not None}
-    chosen = Transform(options.ring, options.target, centred=centred, **given)
-    d = chosen.definition
-    data = {"ring": chosen.ring.name, "target": chosen.target, "root": d.root, "layers": d.layers}
-    data |= {"exponents": d.exponents.tolist(), "scale": d.scale, "centred": d.centred}
+    chosen = Transform(options.ring, options.target, **_conventions(options))
+    data = {
+        "ring": chosen.ring.name,
+        "target": chosen.target,
+        "root": chosen.root,
+        "layers": chosen.layers,
+        "degree": chosen.degree,
+        "exponents": chosen.exponents,
+        "scale": chosen.scale,
+        "positive": chosen.positive,
+    }
     if options.twiddles:
-        return repr(chosen), data, write(folder, {"twiddles.h": chosen.twiddles}, options.force)
-    return repr(chosen), data, chosen.export(folder, options.force)
+        paths = folders.write(folder, {"twiddles.h": chosen.twiddles}, options.force)
+    else:
+        paths = chosen.export(folder, force=options.force)
+    return repr(chosen), data, paths
 
 
 def run(options: Namespace) -> Result:
     # An unset shell variable must not come to mean the current folder.
     if not options.folder:
         raise InputError("the folder's name is empty; write . for the current one")
-    folder, export = (
-        Path(options.folder),
-        _transform if options.transform or options.twiddles else _kernel,
-    )
+    folder = Path(options.folder)
+    export = _transform if options.transform or options.twiddles else _kernel
     title, data, paths = export(options, folder)
     files = [path.relative_to(folder).as_posix() for path in paths]
     lines = [title, *(f"  {folder / name}" for name in files)]

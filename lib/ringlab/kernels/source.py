@@ -1,5 +1,6 @@
 """A kernel's source files, and what they promise about each stage."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -67,6 +68,11 @@ def comment(text: str) -> str:
     return (
         "/* " + "\n * ".join(line.rstrip("\\ ") for line in lines).replace(" * \n", " *\n") + " */"
     )
+
+
+def paragraphs(*texts: str) -> str:
+    """One C comment, wrapped."""
+    return comment("\n\n".join(textwrap.fill(text, 94, break_on_hyphens=False) for text in texts))
 
 
 def header(strategy: Strategy, layouts: Mapping[str, Layout], tail: int = 0) -> str:

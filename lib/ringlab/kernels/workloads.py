@@ -2,7 +2,6 @@
 
 import copy
 import re
-import textwrap
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.source import Source, coefficient_type, comment, most_terms
+from ringlab.kernels.source import Source, coefficient_type, most_terms, paragraphs
 from ringlab.rings.ring import Ring
 from ringlab.rings.workload import Workload
 from ringlab.strategies import tree
@@ -59,10 +58,6 @@ def stride(ring: Ring, tail: int) -> int:
     return length + -length % (ALIGNMENT // coefficient_type(ring).itemsize)
 
 
-def _note(text: str) -> str:
-    return comment(textwrap.fill(text, 94))
-
-
 def _promises(strategy: Strategy, tail: int) -> str:
     ring, workload, lines = strategy.ring, strategy.workload, list[str]()
     for side, promise in workload.promises.items():
@@ -77,7 +72,7 @@ def _promises(strategy: Strategy, tail: int) -> str:
             "MAX, and at most WEIGHT of a polynomial's are not zero. Nothing checks it, and other "
             "operands may give a wrong product."
         )
-        lines = [_note(note), *lines, ""]
+        lines = [paragraphs(note), *lines, ""]
     if workload.is_matrix:
         note = (
             "c = a * b for a matrix a, row after row, and vectors b and c. A polynomial starts "
@@ -88,7 +83,7 @@ def _promises(strategy: Strategy, tail: int) -> str:
             f"#define POLYMUL_COLUMNS {workload.columns}",
             f"#define POLYMUL_STRIDE {stride(ring, tail)}",
             "",
-            _note(note),
+            paragraphs(note),
             "void polymul_matrix(polymul_t *c, const polymul_t *a, const polymul_b_t *b);",
             "",
         ]

@@ -56,10 +56,11 @@ def _root_order(strategy: Strategy) -> int:
 
 def _scale(value: Any, q: int) -> int:
     if isinstance(value, str):
-        found = re.fullmatch(r"\s*([-+]?[0-9]{1,40})\s*(?:\^\s*(-?[0-9]{1,9})\s*)?", value)
+        found = re.fullmatch(r"\s*([-+]?)([0-9]{1,40})\s*(?:\^\s*(-?[0-9]{1,9})\s*)?", value)
         if not found:
-            raise InputError(f"a scale is written as 2285 or 2^16, not {excerpt(value)}")
-        value = int(found[1]) % q and pow(int(found[1]), int(found[2] or 1), q)
+            raise InputError(f"a scale is written as 2285, 2^16 or 2^-16, not {excerpt(value)}")
+        sign, base, exponent = -1 if found[1] == "-" else 1, int(found[2]), int(found[3] or 1)
+        value = sign * pow(base, exponent, q) if base % q else 0
     if (scale := integer(value, "the scale") % q) == 0:
         raise InputError(f"the scale must not be 0 modulo {q}, which nothing could undo")
     return scale
@@ -100,11 +101,11 @@ class Definition:
     order: str | None
     """Its name, if it has one."""
     scale: int
-    centred: bool
+    positive: bool
 
     @classmethod
     def of(
-        cls, ring: Ring, root: Any, layers: Any, order: Any, scale: Any, centred: bool
+        cls, ring: Ring, root: Any, layers: Any, order: Any, scale: Any, positive: bool
     ) -> "Definition":
         q = ring.q
         if q == 2 or not modular.is_prime(q):
@@ -119,7 +120,7 @@ class Definition:
         split = modular.logarithms(_roots(strategy), root, period, q) % period
         name = order if isinstance(order, str) and order in ORDERS else None
         exponents = _arranged(order, split, period)
-        return cls(strategy, root, period, split, exponents, name, _scale(scale, q), bool(centred))
+        return cls(strategy, root, period, split, exponents, name, _scale(scale, q), bool(positive))
 
     @property
     def ring(self) -> Ring:
@@ -140,7 +141,7 @@ class Definition:
     def written(self, residues: Ints) -> Ints:
         """Centred, or in 0..q−1."""
         q = self.ring.q
-        return np.asarray(centre(residues, q) if self.centred else residues % q)
+        return np.asarray(residues % q if self.positive else centre(residues, q))
 
     def values(self, a: Ints) -> Ints:
         """By Horner's rule, with no butterfly."""
@@ -153,7 +154,7 @@ class Definition:
     @property
     def span(self) -> str:
         q = self.ring.q
-        return f"{-(q // 2)}..{q // 2}" if self.centred else f"0..{q - 1}"
+        return f"0..{q - 1}" if self.positive else f"{-(q // 2)}..{q // 2}"
 
     @property
     def exponent_rule(self) -> str:

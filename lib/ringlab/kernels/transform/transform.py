@@ -1,5 +1,6 @@
 """The five operations on transmitted values, compiled for a target."""
 
+from collections.abc import Sized
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -14,7 +15,7 @@ from ringlab.kernels.source import coefficient_type
 from ringlab.kernels.transform import sources, twiddles
 from ringlab.kernels.transform.carrier import Carrier, carrier
 from ringlab.kernels.transform.definition import BIT_REVERSED, Definition
-from ringlab.report import Table
+from ringlab.report import Table, excerpt
 from ringlab.rings.operands import one_row
 from ringlab.rings.ring import Ring
 from ringlab.rings.samples import extreme_operands, random_operands
@@ -38,7 +39,10 @@ class Transform:
 
     `layers` halvings lead to the factors: by default as many as `root` allows, or else as q does.
     `order` is "bit-reversed", "natural" or the list of the exponents e. Every value is multiplied
-    by `scale`, and is centred or in 0..q−1. The methods take what a kernel does, and give lists.
+    by `scale`, and is centred, or with `positive` in 0..q−1.
+
+    A polynomial is given as to a kernel, and values as a list or an array of all n. The methods
+    take no batches, and give lists.
     """
 
     def __init__(
@@ -50,20 +54,23 @@ class Transform:
         layers: int | None = None,
         order: Any = BIT_REVERSED,
         scale: int | str = 1,
-        centred: bool = True,
+        positive: bool = False,
     ) -> None:
         self.ring, self.target = Ring(ring), catalogue.checked_target(target)
-        self.definition = Definition.of(self.ring, root, layers, order, scale, centred)
+        self._definition = d = Definition.of(self.ring, root, layers, order, scale, positive)
+        self.root, self.layers, self.degree = d.root, d.layers, d.degree
+        self.exponents: tuple[int, ...] = tuple(d.exponents.tolist())
+        self.scale, self.positive = d.scale, d.positive
 
     @cached_property
     def _carrier(self) -> Carrier:
-        sources.check(self.definition)
-        return carrier(self.definition, self.target)
+        sources.check(self._definition)
+        return carrier(self._definition, self.target)
 
     @property
     def files(self) -> dict[str, str]:
         """The source code, by file name."""
-        return sources.files(self.definition, self._carrier)
+        return sources.files(self._definition, self._carrier)
 
     @property
     def tuned(self) -> bool:
@@ -73,21 +80,27 @@ class Transform:
     @property
     def twiddles(self) -> str:
         """A C header with its tables, and their derivation."""
-        return twiddles.header(self.definition)
+        return twiddles.header(self._definition)
 
     @cached_property
     def _library(self) -> Library:
         return catalogue.TARGETS[self.target](self.files)
 
     def _buffer(self, name: str, given: Any) -> NDArray[Any]:
-        row = one_row(self.ring, given, name)
-        if name.endswith("_hat"):
-            return self.definition.written(row).astype(twiddles.value_type(self.definition))
-        return np.pad(row, (0, self._carrier.source.tail)).astype(coefficient_type(self.ring))
+        row, d = one_row(self.ring, given, name), self._definition
+        if not name.endswith("_hat"):
+            return np.pad(row, (0, self._carrier.source.tail)).astype(coefficient_type(self.ring))
+        # A polynomial, or a message cut short, would pass for values that end in zeros.
+        if not isinstance(given, Sized) or len(given) != self.ring.n:
+            found = len(given) if isinstance(given, Sized) else excerpt(given)
+            raise InputError(
+                f"{name} must be a list or an array of {self.ring.n} values, not {found}"
+            )
+        return d.written(row).astype(twiddles.value_type(d))
 
     def _run(self, operation: str, **given: Any) -> list[int]:
-        call = _call(operation)
-        buffers = {name: self._buffer(name, given.get(name, [])) for name in call.buffers}
+        call, zeros = _call(operation), np.zeros(self.ring.n, np.int64)
+        buffers = {name: self._buffer(name, given.get(name, zeros)) for name in call.buffers}
         result = self._library.run([call], buffers)[call.buffers[0]]
         return list(map(int, result[: self.ring.n]))
 
@@ -133,7 +146,7 @@ class Transform:
         samples = random_operands(self.ring, False, 1), extreme_operands(self.ring, False)
         a, b = (np.vstack([x[:1], y[:1]]) for x, y in zip(*samples, strict=True))
         c = np.array(list(map(self.ring.multiply, a, b)))
-        values = self.definition.values
+        values = self._definition.values
         hats = {
             f"{n}_hat": np.array(list(map(values, x)))
             for n, x in zip("abc", (a, b, c), strict=True)
@@ -143,14 +156,14 @@ class Transform:
         )
         return export.vectors(head, {"a": a} | hats, self.target, "polymul_value_t")
 
-    def export(self, folder: str | PathLike[str], force: bool = False) -> list[Path]:
+    def export(self, folder: str | PathLike[str], *, force: bool = False) -> list[Path]:
         """Write sources, twiddles.h, test vectors and a Makefile that builds libpolymul.a."""
         files = self.files
         files |= export.scaffold(self.target, files, "portable/check_ntt.c", self._vectors())
         return export.write(Path(folder), files, force)
 
     def __repr__(self) -> str:
-        d = self.definition
+        d = self._definition
         return (
             f"Transform of {self.ring!r} on {self.target}: {d.layers} layer{'s' * (d.layers > 1)} "
             f"with the root {d.root}, in {d.order or 'the given'} order, "

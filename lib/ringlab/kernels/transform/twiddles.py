@@ -1,19 +1,12 @@
 """Twiddle tables as a C header that says how they were derived."""
 
-import textwrap
-
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.kernels.portable.unit import table
-from ringlab.kernels.source import comment
+from ringlab.kernels.source import paragraphs
 from ringlab.kernels.transform.definition import NATURAL, Definition, bit_reversed
 from ringlab.rings.polynomials import as_text
-
-
-def paragraphs(*texts: str) -> str:
-    """One C comment."""
-    return comment("\n\n".join(textwrap.fill(text, 94, break_on_hyphens=False) for text in texts))
 
 
 def value_type(definition: Definition) -> np.dtype[np.int16 | np.int32]:
