@@ -7,6 +7,7 @@ from cortex_m4 import called, traces
 from ringlab import Fault, InputError
 from ringlab.targets.cortex_m4 import CortexM4, costs
 from ringlab.targets.cortex_m4.board import assembled
+from ringlab.targets.library import Call
 
 BROKEN = {
     "movs r4,#0": "must restore r4,",
@@ -46,6 +47,14 @@ def test_scratch_registers_the_output_and_its_own_stack_are_free():
 def test_a_hang_says_where():
     with pytest.raises(Fault, match=r"did not end within 2 seconds, at `b .*\(f\+0x2\)"):
         called(assembled(2, f="nop; 1: b 1b"))
+
+
+def test_a_call_may_have_no_output_and_at_most_four_buffers():
+    board, buffers = assembled(f="str r1,[r0]"), {"a": np.zeros(4, np.int32)}
+    with pytest.raises(Fault, match="outside its output, in argument 1"):
+        board.run([Call("f", "a", outputs=0)], buffers)
+    with pytest.raises(InputError, match="5 buffers; the most is 4"):
+        board.run([Call("f", "aaaaa")], buffers)
 
 
 def test_a_missing_function():

@@ -1,4 +1,4 @@
-/* The few functions of QEMU's plugin interface that the meter calls. Debian ships no header for
+/* The few functions of QEMU's plugin interface that our plugins call. Debian ships no header for
  * them. They are the same in versions 1 to 5 of the interface. */
 #ifndef RINGLAB_QEMU_PLUGIN_H
 #define RINGLAB_QEMU_PLUGIN_H

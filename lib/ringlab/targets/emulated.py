@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ringlab.errors import Fault
 from ringlab.targets import metering
 from ringlab.targets.library import Buffers, Call, Observed
 from ringlab.targets.measurement import Measurement
@@ -50,12 +49,3 @@ class Emulated(ABC):
     def measure(self, buffers: Buffers) -> Measurement:
         _, report = self.metered([Call("polymul", "cab")], {name: buffers[name] for name in "cab"})
         return metering.of_polymul(self._cost(report))
-
-
-def check_registers(
-    symbol: str, saved: Sequence[str], markers: Sequence[int], after: Sequence[int]
-) -> None:
-    """`after` is what a harness found in the saved registers, and then the change of SP."""
-    pairs = zip([*saved, "sp"], [*markers, 0], after, strict=True)
-    if changed := [name for name, before, now in pairs if before != now]:
-        raise Fault(f"{symbol} must restore {', '.join(changed)}, and did not")

@@ -2,8 +2,9 @@
 
 import os
 import re
+import struct
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,12 @@ from ringlab.targets.elf import Elf
 from ringlab.targets.library import PUBLIC
 from ringlab.targets.tools import CC, Tool
 
-_FUNCTION, _MEASURED, _APART, _PUBLIC = 1, 4, 8, 16
+# `enum mark` of native/qemu/program.h.
+_FUNCTION, _HANDLER, _MEASURED, _APART, _PUBLIC = 1, 2, 4, 8, 16
 
 
-def plugin(qemu: Tool, folder: str) -> Path:
-    """The meter whose sources are in this folder of native/."""
+def plugin(qemu: Tool, folder: str, *shared: str) -> Path:
+    """Built from this folder of native/, and from the headers and these files of native/qemu/."""
     major = re.search(r"version (\d+)", qemu.version())
     # QEMU 9 dropped version 1 of the interface, and earlier ones know no other.
     version = 1 if major and int(major[1]) < 9 else 2
@@ -26,16 +28,27 @@ def plugin(qemu: Tool, folder: str) -> Path:
     flags += [f"-DPLUGIN_VERSION={version}"]
     flags += ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
     sources = [f"{folder}/{path.name}" for path in (NATIVE / folder).glob("*.[ch]")]
-    return cache.build(CC, flags, cache.native("qemu/qemu_plugin.h", *sources), ".so")
+    headers = [path.name for path in (NATIVE / "qemu").glob("*.h")]
+    sources += [f"qemu/{name}" for name in (*headers, *shared)]
+    return cache.build(CC, flags, cache.native(*sources), ".so")
 
 
-def marks(elf: Elf, measured: Collection[int], apart: bool) -> Iterator[tuple[int, int]]:
-    """The addresses that a meter must know, each with an `enum mark`."""
-    for symbol in elf.symbols:
-        if symbol.kind == "FUNC":
-            yield symbol.start, _FUNCTION | _PUBLIC * symbol.name.startswith(PUBLIC)
-    for address in measured:
-        yield address, _MEASURED | _APART * apart
+def meter(qemu: Tool, target: str) -> Path:
+    return plugin(qemu, f"{target}/meter", "program.c")
+
+
+def description(
+    elf: Elf, start: int, measured: Collection[int], apart: bool, handlers: Collection[int] = ()
+) -> bytes:
+    """program.bin: a word for the meter's own use, the sections, and the marked addresses."""
+    parts = [struct.pack("=2Q", start, len(elf.sections))]
+    for s in elf.sections:
+        parts += [struct.pack("=4Q", s.start, s.size, s.writable, len(s.data)), s.data]
+    functions = (symbol for symbol in elf.symbols if symbol.kind == "FUNC")
+    marks = [(f.start, _FUNCTION | _PUBLIC * f.name.startswith(PUBLIC)) for f in functions]
+    marks += [(address, _MEASURED | _APART * apart) for address in measured]
+    marks += [(address, _HANDLER) for address in handlers]
+    return b"".join(parts + [struct.pack("=2Q", *mark) for mark in marks])
 
 
 @lru_cache
@@ -73,3 +86,8 @@ def decode(elf: Elf, address: int) -> tuple[str, int]:
 def disassemble(elf: Elf, address: int) -> str:
     """The instruction at this address, as text."""
     return decode(elf, address)[0]
+
+
+def where(elf: Elf, address: int) -> str:
+    """`ldr r0, [r1]`, 0x1234 (function+0x10)."""
+    return f"`{disassemble(elf, address)}`, {elf.place(address)}"

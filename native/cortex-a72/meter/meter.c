@@ -17,17 +17,17 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "calls.h"
 #include "memory.h"
-#include "program.h"
 #include "qemu_plugin.h"
 #include "stack.h"
 
 EXPORTED int qemu_plugin_version = PLUGIN_VERSION;
 
-enum { DEEPEST = 1 << 20, OUTPUTS = 4 };
+enum { OUTPUTS = 4 };
 
 static enum { CHECK, WARM, TIME } pass;
-static FILE *report, *warmth, *outputs;
+static FILE *warmth, *outputs;
 static volatile uint64_t *last;
 static bool forked;
 
@@ -35,25 +35,16 @@ static bool forked;
 static uint64_t entry, bias;
 static bool started;
 
-static struct site *current, *first_stage, **last_stage = &first_stage;
+static struct site *current;
 /* The lowest address that the current instruction has accessed. */
 static uint64_t accessed = UINT64_MAX;
 static struct stack stack;
 
-/* The return addresses of the calls that are open. */
-static uint64_t returns[DEEPEST];
-static unsigned depth;
-
-static struct call {
-  /* `outermost` is the function itself, until it jumps on to another. */
-  struct site *function, *outermost, *stage;
-  /* `public_depth` is that of the outermost open function marked PUBLIC, or 0. */
-  unsigned depth, public_depth;
-  uint64_t cycles, instructions, divisions, trace, stack;
-  struct {
-    uint64_t start, end;
-  } outputs[OUTPUTS];
-} call;
+/* The most stack that the call has taken, and what else it may write. */
+static uint64_t deepest;
+static struct {
+  uint64_t start, end;
+} allowed[OUTPUTS];
 
 static void give_up(const char *reason, uint64_t address) {
   fprintf(report, "%s %" PRIu64 " %" PRIu64 "\n", reason, current->address, address);
@@ -61,37 +52,10 @@ static void give_up(const char *reason, uint64_t address) {
   _exit(0);
 }
 
-static void trace(uint64_t address) {
-  if (call.public_depth)
-    return;
-  call.trace = (call.trace ^ address) * UINT64_C(0x9E3779B97F4A7C15);
-  call.trace ^= call.trace >> 32;
-}
-
-static void enter_stage(struct site *stage) {
-  call.stage = stage;
-  if (!stage->is_stage) {
-    stage->is_stage = true;
-    *last_stage = stage;
-    last_stage = &stage->next_stage;
-  }
-}
-
-static void report_totals(void) {
-  for (struct site *s = first_stage, *next; s; s = next) {
-    fprintf(report, "stage %" PRIu64 " %" PRIu64 "\n", s->address, s->stage_cycles);
-    next = s->next_stage;
-    s->stage_cycles = 0, s->is_stage = false, s->next_stage = NULL;
-  }
-  first_stage = NULL, last_stage = &first_stage;
-  if (pass == TIME)
-    program_report(report);
-}
-
 static void begin_call(struct site *function) {
-  call = (struct call){.function = function, .outermost = function, .depth = depth};
-  if (outputs && !fread(call.outputs, sizeof call.outputs, 1, outputs))
-    memset(call.outputs, 0, sizeof call.outputs);
+  deepest = 0;
+  if (outputs && !fread(allowed, sizeof allowed, 1, outputs))
+    memset(allowed, 0, sizeof allowed);
   if (pass == WARM)
     cache_empty();
   if (pass == TIME) {
@@ -99,27 +63,21 @@ static void begin_call(struct site *function) {
     pipeline_begin();
   }
   stack_enter(&stack);
-  enter_stage(function);
+  call_begin(function);
 }
 
 static void end_call(void) {
-  fprintf(report, "call %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", call.cycles,
-          call.instructions, call.stack, call.divisions, call.trace);
+  call_end(deepest, 0, 0);
   if (pass == WARM)
     cache_save(warmth);
-  if (call.function->marks & APART) {
-    report_totals();
-    fputs("apart\n", report);
-  }
-  call.function = NULL;
 }
 
 static void check_output(uint64_t address, unsigned bytes) {
   for (int i = 0; i < OUTPUTS; i++)
-    if (call.outputs[i].start <= address && address < call.outputs[i].end) {
-      if (address + bytes <= call.outputs[i].end)
+    if (allowed[i].start <= address && address < allowed[i].end) {
+      if (address + bytes <= allowed[i].end)
         return;
-      give_up("stray", call.outputs[i].end);
+      give_up("stray", allowed[i].end);
     }
   give_up("stray", address);
 }
@@ -129,70 +87,41 @@ static void watch_access(const struct a64 *a, uint64_t address, bool on_stack) {
   if (pass == WARM)
     cache_touch(address, a->bytes);
   struct section *section = on_stack ? NULL : program_section(address - bias);
-  uint64_t at = section ? address - bias - section->start : 0;
-  if (on_stack && stack.entry - address > call.stack)
-    call.stack = stack.entry - address;
+  if (on_stack && stack.entry - address > deepest)
+    deepest = stack.entry - address;
   if (section)
-    memset(section->touched + at, 1, a->bytes < section->size - at ? a->bytes : section->size - at);
+    section_touch(section, address - bias, a->bytes);
   if (outputs && a->access == WRITES && !on_stack && !(section && section->writable))
     check_output(address, a->bytes);
 }
 
-static void follow_calls(const struct a64 *a, uint64_t next) {
-  if (a->calls && depth < DEEPEST) {
-    returns[depth++] = current->address + 4;
-  } else if (a->indirect) {
-    /* Assembly may return by `br x30`. A `ret` may skip frames; a computed jump matches none. */
-    unsigned match = depth, floor = a->returns || !depth ? 0 : depth - 1;
-    while (match > floor && returns[match - 1] != next)
-      match--;
-    depth = match > floor ? match - 1 : depth;
-  }
-}
-
-static void charge(const struct a64 *a, uint64_t address) {
-  uint64_t cycles = pass == TIME ? pipeline_take(a, address, &current->load) : 0;
-  call.cycles += cycles;
-  call.instructions++;
-  call.divisions += a->divides;
-  call.stage->stage_cycles += cycles;
-  current->cycles += cycles;
-  current->count++;
-  trace(current->address);
-}
-
 static void after_branch(const struct a64 *a, struct site *next) {
-  if (depth < call.public_depth)
-    call.public_depth = 0;
-  if ((next->marks & PUBLIC) && !call.public_depth)
-    call.public_depth = depth;
   /* The C library picks its memcpy at start-up, and calls reach it through a nameless stub. */
   bool leaves_stub = a->indirect && !(call.stage->marks & FUNCTION) && (next->marks & FUNCTION);
-  if (depth < call.depth) {
+  if (call_returned())
     end_call();
-  } else if (depth == call.depth + 1 && (a->calls || leaves_stub)) {
-    enter_stage(next);
-  } else if (depth == call.depth) {
-    call.outermost = next->marks & FUNCTION ? next : call.outermost;
-    enter_stage(call.outermost);
-  }
+  else
+    call_branch(next, a->calls || leaves_stub);
 }
 
 static void retire(struct site *next) {
-  const struct a64 *a = &current->a64;
+  const struct a64 *a = &current->instruction.a64;
   uint64_t address = accessed == UINT64_MAX ? 0 : accessed;
   accessed = UINT64_MAX;
   bool on_stack = address && stack_holds(&stack, a, address);
   stack_follow(&stack, a);
-  if (a->branches)
-    follow_calls(a, next->address);
+  if (a->calls)
+    follow_call(current->address + 4);
+  else if (a->indirect)
+    follow_indirect(next->address, a->returns);
   if (!call.function)
     return;
   if (!a->count && pass != CHECK)
     give_up("unknown", current->in_file);
   if (address)
     watch_access(a, address, on_stack);
-  charge(a, address);
+  uint64_t cycles = pass == TIME ? pipeline_take(a, address, &current->instruction.load) : 0;
+  call_charge(current, cycles, a->divides);
   if (a->branches)
     after_branch(a, next);
 }
@@ -212,7 +141,7 @@ static void on_instruction(unsigned cpu, void *data) {
 
 static void on_access(unsigned cpu, uint32_t info, uint64_t address, void *data) {
   (void)info, (void)data;
-  if (!cpu && address < accessed && current->a64.access)
+  if (!cpu && address < accessed && current->instruction.a64.access)
     accessed = address;
 }
 
@@ -225,7 +154,7 @@ static void on_translation(uint64_t id, struct qemu_block *block) {
     started = true;
     struct site *site = program_site(address - bias);
     qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_instruction, NO_REGISTERS, site);
-    if (site->a64.access)
+    if (site->instruction.a64.access)
       qemu_plugin_register_vcpu_mem_cb(instruction, on_access, NO_REGISTERS, READS_AND_WRITES,
                                        NULL);
   }
@@ -235,8 +164,7 @@ static void on_exit_of_qemu(uint64_t id, void *data) {
   (void)id, (void)data;
   if (forked)
     return;
-  report_totals();
-  fprintf(report, "end %" PRIu64 " %d\n", *last, call.function != NULL);
+  report_end(*last);
   fflush(NULL);
 }
 
@@ -253,14 +181,13 @@ EXPORTED int qemu_plugin_install(uint64_t id, const void *info, int argc, char *
   if (argc != 1)
     return 1;
   pass = !strcmp(argv[0], "pass=time") ? TIME : !strcmp(argv[0], "pass=warm") ? WARM : CHECK;
-  FILE *program = fopen("program.bin", "rb");
+  detailed = pass == TIME;
   warmth = fopen("cache.bin", pass == TIME ? "rb" : "wb");
   outputs = fopen("outputs.bin", "rb");
   last = mmap(NULL, sizeof *last, PROT_READ | PROT_WRITE, MAP_SHARED, open("last.bin", O_RDWR), 0);
-  if (!program || !warmth || last == MAP_FAILED || !program_read(program, &entry) ||
+  if (!warmth || last == MAP_FAILED || !program_read(&entry) ||
       !(report = fopen("report.txt", "w")))
     return 1;
-  fclose(program);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   pthread_atfork(before_fork, NULL, in_child);
   qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);

@@ -22,6 +22,7 @@
 #include <sys/prctl.h>
 #endif
 
+#include "hash.h"
 #include "qemu_plugin.h"
 
 EXPORTED int qemu_plugin_version = PLUGIN_VERSION;
@@ -58,11 +59,6 @@ static struct call {
 } call, reference;
 /* The blocks that the reference entered. A longer path is compared by its hash alone. */
 static uint32_t *path;
-
-static uint64_t mixed(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
-  return hash ^ hash >> 32;
-}
 
 static void diverge(uint64_t address) {
   if (!call.diverged)

@@ -16,17 +16,6 @@ LOAD = "slots", "B", "I0", "I1", "M", "F0", "F1", "L", "S"
 """The entries of a site's `load`."""
 
 
-def _description(elf: Elf, measured: Collection[int], apart: bool) -> bytes:
-    parts = [struct.pack("=2Q", elf.entry, len(elf.sections))]
-    for s in elf.sections:
-        parts += [struct.pack("=4Q", s.start, s.size, s.writable, len(s.data)), s.data]
-    return b"".join(parts + [struct.pack("=2Q", *m) for m in qemu.marks(elf, measured, apart)])
-
-
-def where(elf: Elf, address: int) -> str:
-    return f"`{qemu.disassemble(elf, address)}`, {elf.place(address)}"
-
-
 def _run_once(elf: Elf, folder: Path, purpose: str, timeout: float) -> Report:
     (folder / "last.bin").write_bytes(bytes(8))
     ending = emulator.run(folder, ["-plugin", f"./meter.so,pass={purpose}", "program"], timeout)
@@ -36,14 +25,14 @@ def _run_once(elf: Elf, folder: Path, purpose: str, timeout: float) -> Report:
             raise InputError(f"QEMU cannot run {elf.path.name}: {ending.output}")
         raise MissingTool(f"{QEMU_AARCH64.version()} cannot load the meter: {ending.output}")
     if ending.problem:
-        at = f", at {where(elf, last)}" if last and "status" not in ending.problem else ""
+        at = f", at {qemu.where(elf, last)}" if last and "status" not in ending.problem else ""
         raise Fault(f"the program {ending.problem}{at}")
     report = Report.read(folder / "report.txt")
     if unknown := report.notes.get("unknown"):
         address, in_file = unknown
         if not in_file:
             raise InputError(f"the program runs code at {address:#x} that is not in its file")
-        raise InputError(f"the Cortex-A72 model has no timing for {where(elf, address)}")
+        raise InputError(f"the Cortex-A72 model has no timing for {qemu.where(elf, address)}")
     return report
 
 
@@ -59,14 +48,14 @@ def run(
 
     It finds `files` in its folder. Timing takes two runs, of which the first warms the cache.
     """
-    plugin = qemu.plugin(QEMU_AARCH64, "cortex-a72/meter")
+    plugin = qemu.meter(QEMU_AARCH64, "cortex-a72")
     with tempfile.TemporaryDirectory(prefix="ringlab-") as name:
         # Names of our own: a comma would split QEMU's option, and a name's length moves the stack.
         folder = Path(name)
         (folder / "meter.so").symlink_to(plugin)
         (folder / "program").write_bytes(elf.path.read_bytes())
         (folder / "program").chmod(0o700)
-        (folder / "program.bin").write_bytes(_description(elf, measured, apart))
+        (folder / "program.bin").write_bytes(qemu.description(elf, elf.entry, measured, apart))
         for purpose in ("warm", "time") if timed else ("check",):
             for file, data in files.items():
                 (folder / file).write_bytes(data)

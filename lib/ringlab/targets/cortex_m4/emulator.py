@@ -11,6 +11,12 @@ from pathlib import Path
 
 from ringlab.targets.tools import QEMU_ARM
 
+BOARD = (
+    *("-M", "mps2-an386", "-display", "none", "-nic", "none", "-monitor", "none"),
+    *("-serial", "none", "-no-reboot", "-semihosting-config", "enable=on,target=native"),
+)
+"""QEMU's options for a board whose only way out is semihosting."""
+
 # Fault handlers may loop or exit with success, so faults are read from QEMU's log of exceptions.
 # The first pattern that matches names the fault.
 _FAULTS = {
@@ -89,12 +95,7 @@ def run(
         open(writing, "wb") as theirs,
         (folder / "output.txt").open("wb") as output,
         subprocess.Popen(
-            [
-                *(QEMU_ARM.path(), "-M", "mps2-an386", "-display", "none", "-nic", "none"),
-                *("-monitor", "none", "-serial", "none", "-no-reboot"),
-                *("-d", "int", "-D", f"/dev/fd/{writing}"),
-                *("-semihosting-config", "enable=on,target=native", *arguments),
-            ],
+            [QEMU_ARM.path(), *BOARD, "-d", "int", "-D", f"/dev/fd/{writing}", *arguments],
             cwd=folder,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

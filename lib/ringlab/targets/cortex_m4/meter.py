@@ -15,7 +15,6 @@ from ringlab.targets.tools import QEMU_ARM
 JOB_ADDRESS = 0x21000000
 """Where the board's harness finds its calls and their buffers."""
 
-_HANDLER = 2
 _SYSTEM_HANDLERS = 14
 
 
@@ -29,21 +28,12 @@ def _handlers(elf: Elf) -> Iterator[int]:
             return
 
 
-def _description(
-    elf: Elf, measured: Collection[int], handlers: Collection[int], apart: bool
-) -> bytes:
-    parts = [elf.bytes_at(0, 4).ljust(4, b"\0"), struct.pack("=I", len(elf.sections))]
-    for s in elf.sections:
-        parts += [struct.pack("=4I", s.start, s.size, s.writable, len(s.data)), s.data]
-    marks = [*qemu.marks(elf, measured, apart), *((address, _HANDLER) for address in handlers)]
-    return b"".join(parts + [struct.pack("=2I", *mark) for mark in marks])
-
-
 def run(
     elf: Elf, measured: Collection[int], timeout: float, job: bytes = b"", apart: bool = False
 ) -> Report:
     """Run a program to its end, metering every call of the functions at these addresses."""
-    plugin = qemu.plugin(QEMU_ARM, "cortex-m4/meter")
+    plugin = qemu.meter(QEMU_ARM, "cortex-m4")
+    initial_sp = int.from_bytes(elf.bytes_at(0, 4), "little")
     with tempfile.TemporaryDirectory(prefix="ringlab-") as name:
         # Short names of our own, because QEMU's options give a meaning to commas in a path.
         folder = Path(name)
@@ -56,7 +46,8 @@ def run(
         # After an indirect jump, the meter can tell an interrupt only by knowing its handler.
         handlers = set(_handlers(elf))
         while True:
-            (folder / "program.bin").write_bytes(_description(elf, measured, handlers, apart))
+            description = qemu.description(elf, initial_sp, measured, apart, handlers)
+            (folder / "program.bin").write_bytes(description)
             ending = emulator.run(folder, arguments, timeout, handlers)
             if ending.handler is None:
                 break
@@ -69,10 +60,8 @@ def run(
         if ending.problem and report.last is None and "status" in ending.problem:
             raise InputError(f"QEMU cannot run {elf.path.name}: {ending.output.strip()}")
         if ending.problem:
-            where = ""
-            if report.last:
-                where = f", at `{qemu.disassemble(elf, report.last)}`, {elf.place(report.last)}"
-            raise Fault(f"the program {ending.problem}{where}")
+            at = f", at {qemu.where(elf, report.last)}" if report.last else ""
+            raise Fault(f"the program {ending.problem}{at}")
         if (folder / "job.out").exists():
             report.job = (folder / "job.out").read_bytes()
     return report

@@ -2,13 +2,11 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { BUCKETS = 1 << 15 };
+enum { BUCKETS = 1 << 16 };
 
 static struct site *sites[BUCKETS];
-static struct section *sections;
-static uint64_t section_count;
+struct section *sections, *sections_end;
 
 static void *allocate(size_t size) {
   void *memory = calloc(size + 1, 1);
@@ -21,11 +19,13 @@ static bool read_word(FILE *file, uint64_t *word) {
   return fread(word, sizeof *word, 1, file) == 1;
 }
 
-bool program_read(FILE *file, uint64_t *entry) {
-  if (!read_word(file, entry) || !read_word(file, &section_count))
+static bool read_program(FILE *file, uint64_t *start) {
+  uint64_t section_count;
+  if (!read_word(file, start) || !read_word(file, &section_count))
     return false;
   sections = allocate(section_count * sizeof *sections);
-  for (struct section *s = sections; s < sections + section_count; s++) {
+  sections_end = sections + section_count;
+  for (struct section *s = sections; s < sections_end; s++) {
     if (!read_word(file, &s->start) || !read_word(file, &s->size) ||
         !read_word(file, &s->writable) || !read_word(file, &s->stored))
       return false;
@@ -39,40 +39,40 @@ bool program_read(FILE *file, uint64_t *entry) {
   return true;
 }
 
-struct section *program_section(uint64_t address) {
-  for (struct section *s = sections; s < sections + section_count; s++)
-    if (address - s->start < s->size)
-      return s;
-  return NULL;
+bool program_read(uint64_t *start) {
+  FILE *file = fopen("program.bin", "rb");
+  return file && read_program(file, start) && !fclose(file);
+}
+
+static bool halfword(uint64_t address, uint32_t *value) {
+  const struct section *s = program_section(address);
+  if (!s || address - s->start + 2 > s->stored)
+    return false;
+  *value = s->data[address - s->start] | (uint32_t)s->data[address - s->start + 1] << 8;
+  return true;
 }
 
 struct site *program_site(uint64_t address) {
-  struct site **bucket = &sites[address / 4 % BUCKETS], *site = *bucket;
+  struct site **bucket = &sites[address / 2 % BUCKETS], *site = *bucket;
   while (site && site->address != address)
     site = site->next;
   if (site)
     return site;
-  const struct section *s = program_section(address);
+  uint32_t first = 0, second = 0;
   site = allocate(sizeof *site);
   site->address = address;
-  site->in_file = s && address - s->start + 4 <= s->stored;
-  if (site->in_file) {
-    uint32_t word;
-    memcpy(&word, s->data + (address - s->start), sizeof word);
-    site->a64 = a64_decode(word);
-  }
+  site->in_file = halfword(address, &first);
+  halfword(address + 2, &second);
+  site->instruction = instruction_decode(address, first, second);
   site->next = *bucket;
   return *bucket = site;
 }
 
 static void report_site(FILE *file, struct site *s) {
-  fprintf(file, "site %" PRIu64 " 4 %" PRIu64 " %" PRIu64 " %d %" PRIu64, s->address, s->count,
-          s->cycles, s->in_file, s->load.slots);
-  for (int p = 0; p < PIPES; p++)
-    fprintf(file, " %" PRIu64, s->load.busy[p]);
-  fputs(s->a64.guessed ? "\nguessed\n" : "\n", file);
+  fprintf(file, "site %" PRIu64 " %u %" PRIu64 " %" PRIu64 " %d", s->address,
+          instruction_size(&s->instruction), s->count, s->cycles, s->in_file);
+  instruction_report(file, &s->instruction);
   s->count = s->cycles = 0;
-  s->load = (struct load){0};
 }
 
 void program_report(FILE *file) {
@@ -80,7 +80,7 @@ void program_report(FILE *file) {
     for (struct site *s = sites[i]; s; s = s->next)
       if (s->count)
         report_site(file, s);
-  for (const struct section *s = sections; s < sections + section_count; s++)
+  for (const struct section *s = sections; s < sections_end; s++)
     for (uint64_t end = 0; end < s->size; end++) {
       uint64_t start = end;
       while (s->touched[end])
