@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.vector.rader.graph import LANES, Node, ancestry
+from ringlab.kernels.vector.nodes import Node
+from ringlab.kernels.vector.rader.graph import LANES, ancestry
 from ringlab.kernels.vector.routine import Routine
 from ringlab.kernels.vector.values import Lanes, Vector
 

@@ -13,9 +13,10 @@ from ringlab.kernels.source import Source
 from ringlab.kernels.vector.ends import fold, polynomial
 from ringlab.kernels.vector.glue import Use, accumulation, assemble
 from ringlab.kernels.vector.neon import Neon
+from ringlab.kernels.vector.nodes import Node, Vectors
 from ringlab.kernels.vector.rader import graph, leaves
 from ringlab.kernels.vector.rader.butterflies import butterflies
-from ringlab.kernels.vector.rader.graph import LANES, Vectors
+from ringlab.kernels.vector.rader.graph import LANES
 from ringlab.kernels.vector.rader.plan import Plan, Run, any_plan, cut, portions
 from ringlab.kernels.vector.values import Buffer, Vector
 from ringlab.operators import maps
@@ -27,7 +28,7 @@ type _Held = Mapping[str, list[Ints]]
 
 
 def _loads(places: Iterable[int]) -> Vectors:
-    return [graph.Node("load", at=i) for i in places]
+    return [Node("load", at=i) for i in places]
 
 
 class _Kernel:
@@ -79,7 +80,7 @@ class _Kernel:
         level, q, uses, y = self.plan.levels[number], self.q, [], list(x)
         scale = self.scale if back and number == 0 else 1
         for name, runs in self.sweeps[number].items():
-            outputs: dict[int, graph.Node] = {}
+            outputs: dict[int, Node] = {}
             for run, at in runs:
                 y[at] = graph.scaled(run.apply(x[at], partial(graph.follow, q=q), back), scale, q)
                 outputs |= {i: node for i, node in enumerate(y[at], at.start) if node}
@@ -90,7 +91,7 @@ class _Kernel:
         # The second operand meets what the first one left in the other routines' vectors.
         for use in uses:
             use.routine.bound = target.bound
-        return uses, [node and graph.Node("load", at=i) for i, node in enumerate(y)]
+        return uses, [node and Node("load", at=i) for i, node in enumerate(y)]
 
     def forward(self) -> tuple[list[Use], Buffer]:
         source, uses = polynomial("a", self.length, self.ring.n, self.q // 2), list[Use]()
