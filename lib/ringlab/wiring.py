@@ -14,4 +14,4 @@ def _draw(plan: planner.Plan) -> Any:
 
 def connect() -> None:
     Kernel._planner = staticmethod(planner.winner)
-    planner.Plan.draw = _draw
+    planner.Plan._draw = _draw

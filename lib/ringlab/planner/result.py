@@ -23,7 +23,7 @@ class Plan:
     proof: Table
     """What `verify()` made of the winner."""
 
-    draw: ClassVar[Callable[["Plan"], Any]]
+    _draw: ClassVar[Callable[["Plan"], Any]]
     """Figures live on a higher floor, and `ringlab.wiring` hands this down."""
 
     @property
@@ -89,7 +89,7 @@ class Plan:
 
     def plot(self) -> Any:
         """Cycles against memory."""
-        return Plan.draw(self)
+        return Plan._draw(self)
 
     def __repr__(self) -> str:
         chain = self.strategy.chain or "the schoolbook method"
