@@ -150,3 +150,11 @@ def test_the_command_needs_no_tools(capsys, monkeypatch, rows):
 def test_an_unknown_paper_is_refused(capsys, key):
     assert main(["compare", "--paper", key]) == 2
     assert "ABCG20, ACC21" in capsys.readouterr().err
+
+
+def test_a_share_keeps_the_digits_of_print(find):
+    rows = [find("CDG19", 1, cycles, "%") for cycles in ("193", "198")]
+    assert [line[3:5] for line in table(rows).grid()[0][1:]] == [["0.005"] * 2, ["12.140"] * 2]
+    assert (
+        replace(find("ABCG20", 5, "Kyber G", "Dimension 512"), ours=79).verdict == "3 points more"
+    )

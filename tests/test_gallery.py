@@ -17,6 +17,7 @@ from ringlab.gallery import all_costs, exhibits, latex, overview, write_figures
 from ringlab.gallery.exhibit import FORMATS, Exhibit
 from ringlab.kernels import stored
 from ringlab.papers import compare, published
+from ringlab.papers.yours import Overlooked
 
 LABEL = r"=1+$\no{x}$ <b>&amp; 5%_ö ζ⁷⁶¹ 中"
 
@@ -40,7 +41,7 @@ def lines(text):
 def test_every_published_cell_is_in_its_table_with_its_digits_and_its_warning(everything):
     for value in published():
         one = everything[f"{value.paper.lower()}-table-{value.table}"]
-        [row] = [row for row in one.rows if row[""] == value.row]
+        [row] = [row for row in one.rows if row["row"] == value.row]
         assert str(row[value.column]) == value.value
         assert value.warning in row["warning"]
         assert value.warning in " ".join(one.notes)
@@ -48,7 +49,7 @@ def test_every_published_cell_is_in_its_table_with_its_digits_and_its_warning(ev
 
 def test_every_figure_of_ours_stands_once_beside_its_published_one(everything):
     shown = [
-        ((one.section, one.name.split("-")[2], row["row"], row["column"].split(" [")[0]), row, one)
+        ((one.section, one.name.split("-")[2], row["row"], row["column"]), row, one)
         for one in everything.values()
         for row in one.rows
         if "beside-ours" in one.name
@@ -132,7 +133,9 @@ def test_pdflatex_sets_every_table_where_it_is_installed(everything, tmp_path):
     if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is not installed")
     signs = "".join(map(chr, [*range(32, 127), *range(161, 0x180), *range(0x391, 0x3CA)]))
-    odd = Exhibit("odd", "", LABEL, [{"a": signs}], ["".join(latex._SIGNS)])
+    odd = Exhibit(
+        "odd", "", LABEL, [{"a": signs}, {"a": "Ж" * 20}, {"a": "W" * 90}], ["".join(latex._SIGNS)]
+    )
     for one in odd, *everything.values():
         (tmp_path / f"{one.name}.tex").write_text(latex.latex(one.table, one.name))
     (tmp_path / "all.tex").write_text(latex.document(["odd", *everything]))
@@ -140,6 +143,7 @@ def test_pdflatex_sets_every_table_where_it_is_installed(everything, tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert not done.returncode, done.stdout[-1000:]
     assert "Float too large" not in done.stdout
+    assert "Overfull" not in done.stdout
 
 
 def test_files_are_replaced_only_when_asked_and_never_in_part(everything, tmp_path, monkeypatch):
@@ -171,3 +175,36 @@ def test_bad_input_writes_nothing(tmp_path, capsys):
     assert main(["figures", str(tmp_path / "out"), "--csv", str(tmp_path / "bad.csv")]) == 2
     assert "bad.csv, line 2: 'many' is not a number" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_warning_marks_its_rows_for_readers_and_no_key_in_csv(everything):
+    for name, column in ("kpc22-table-3", ""), ("products-sntrup761-cortex-m4", "label"):
+        one = everything[name]
+        marked = [text.endswith(" [a]") for text in one.table[column]]
+        assert marked == [bool(row["warning"]) for row in one.rows]
+        assert 0 < sum(marked) < len(marked)
+        assert one.notes[0].startswith("[a] Warning")
+    for one in everything.values():
+        assert "" not in lines(one.csv())[0]
+        assert not re.search(r" \[[a-z](,[a-z])*\]", one.csv()), one.name
+
+
+def test_a_sum_of_published_stages_says_that_it_is_one(everything):
+    rows = everything["products-kyber768-cortex-m4"].rows
+    [row] = [row for row in rows if row["label"] == "Kyber 256"]
+    assert row["cycles"] == 2 * 6847 + 6975 + 2317
+    assert "our sum" in row["warning"]
+    assert "kyber768 [a]" in everything["overview"].table["ring"]
+
+
+def test_a_users_rows_keep_their_own_clocks_and_one_processor_has_one_figure(tmp_path):
+    path = tmp_path / "two.csv"
+    path.write_text(
+        "label,ring,target,cycles,clock\n"
+        "slow,kyber768,RISC-V,15000,24 MHz\nfast,kyber768,risc v,17000,168 MHz\n"
+    )
+    with pytest.warns(Overlooked):
+        [one] = exhibits(path, only="yours").values()
+    assert one.name == "yours-kyber768-risc-v"
+    for label, clock in ("slow", 24), ("fast", 168):
+        assert f"Yours, from two.csv (“{label}”): clock {clock} MHz." in one.notes

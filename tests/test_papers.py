@@ -12,10 +12,10 @@ from ringlab.course.emulator import LEFT_OUT, if_installed, macro, untuned
 from ringlab.figures.good import diagonal_walk, lift_window
 from ringlab.figures.papers import against_acc21
 from ringlab.kernels import stored
-from ringlab.papers import acc21, as_printed, published, references, side_by_side
+from ringlab.papers import acc21, as_printed, pairs, published, references, side_by_side
+from ringlab.papers.caveats import UNLIKE
 from ringlab.papers.claims.acc21 import rounding_errors
 from ringlab.papers.records import FOLDER
-from ringlab.papers.tables import UNLIKE
 from ringlab.strategies.named import NAMED
 from ringlab.targets import tools
 from ringlab.targets.cortex_m4 import costs
@@ -57,7 +57,7 @@ def test_every_value_says_where_it_comes_from():
 
 def test_each_file_belongs_to_one_of_the_five_papers():
     assert list(references()) == ["ABCG20", "ACC21", "CCHLY23", "CDG19", "KPC22"]
-    assert {path.stem for path in FOLDER.iterdir()} == {"references"} | {
+    assert {path.stem for path in FOLDER.iterdir()} == {"references", "tables"} | {
         value.paper for value in published()
     }
     assert "2021(1), pages 217–238" in str(references()["ACC21"])
@@ -89,8 +89,8 @@ def test_table_2_rounds_within_delta_except_where_its_note_says():
 
 def test_tables_3_and_4_are_the_permutations_of_rader_and_good():
     assert numbers(3) == [pow(3, -i, 17) for i in range(1, 17)]
-    pairs = zip(numbers(4, row="i0"), numbers(4, row="i1"), strict=True)
-    assert [(9 * i0 + 4 * i1) % 12 for i0, i1 in pairs] == list(range(12))
+    places = zip(numbers(4, row="i0"), numbers(4, row="i1"), strict=True)
+    assert [(9 * i0 + 4 * i1) % 12 for i0, i1 in places] == list(range(12))
 
 
 def test_the_parts_of_table_5_add_up_to_just_over_its_totals():
@@ -127,6 +127,31 @@ def test_a_table_keeps_its_shape_its_credit_and_its_warning():
     assert "whole KEM operation" in repr(as_printed("ACC21", 6, metric="stack"))
 
 
+def test_a_table_shows_each_value_as_it_is_printed():
+    def texts(paper, table):
+        return {text for line in as_printed(paper, table).grid()[0] for text in line}
+
+    assert {"0.005", "12.140", "14,121"} <= texts("CDG19", 1)
+    assert {"+101.9", "−13.0"} <= texts("KPC22", 4)
+    assert {"12289", "2⁻²¹³"} <= texts("ABCG20", 1)
+    callers = [row.partition(":")[0] for row in as_printed("CCHLY23", 18)[""]]
+    assert callers == sorted(callers, key=callers.index)
+
+
+@pytest.mark.parametrize(
+    ("paper", "table", "words"),
+    [
+        ("CCHLY23", 5, "(columns “CDH+20”, “CHK+21”): processor Skylake"),
+        ("CCHLY23", 5, "(column “NG21”): processor Cortex-A72"),
+        ("CDG19", 3, "(row “Düll et al [8], ECC-255”): processor ATmega2560"),
+        ("ABCG20", 3, "BKS19 (column “Previous work” in rows “Kyber 512 G” to “Kyber 1024 D”)"),
+        ("KPC22", 3, "Warning (column “Stack, NTT” in rows “ntruhps2048677”, “ntruhrss701”, "),
+    ],
+)
+def test_a_remark_on_a_part_of_a_table_names_its_cells(paper, table, words):
+    assert words in as_printed(paper, table).note
+
+
 def test_figures_from_two_clocks_show_both_with_a_warning():
     [value] = published("ACC21", 5, row="Polymul", kernel="good-1536")
     slow, fast = (
@@ -157,8 +182,8 @@ def test_asking_for_what_is_not_there_says_what_is(wanted, hint):
 )
 def test_a_gap_inside_the_error_is_a_tie_once_the_timer_is_allowed_for(cycles, verdict):
     [base] = published("ACC21", 5, row="Basemul", kernel="good-1536")
-    assert acc21.Pair(base, cycles).verdict == verdict
-    assert f"{acc21.MODEL_ERROR:.1%} (assembly)" in costs.MODEL_ERROR
+    assert pairs.Pair(base, cycles).verdict == verdict
+    assert f"{pairs.MODEL_ERROR:.1%} (assembly)" in costs.MODEL_ERROR
 
 
 def test_our_stages_meet_the_rows_that_mean_the_same(ours):

@@ -35,7 +35,7 @@ def _cell(value: Any) -> str:
         return "–"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, Decimal):
+    if isinstance(value, Decimal | int):
         return f"{value:,}"
     if isinstance(value, Integral):
         return f"{int(value):,}"

@@ -7,8 +7,8 @@ from matplotlib.patches import Patch
 
 from ringlab.figures.style import BASES, INK, PALE_BLUE, SERIES, THOUSANDS, Picture
 from ringlab.papers import abcg20
+from ringlab.papers.caveats import caveats
 from ringlab.papers.records import Published
-from ringlab.papers.tables import caveats
 from ringlab.report import Table
 from ringlab.targets.measurement import Measurement
 

@@ -8,8 +8,9 @@ from ringlab.figures.style import BASES, GREY, INK, SERIES, THOUSANDS, Picture
 from ringlab.kernels.cortex_m4.halfwords.body import HALF
 from ringlab.kernels.cortex_m4.halfwords.routines import Multiplier
 from ringlab.papers import acc21
+from ringlab.papers.caveats import caveats
+from ringlab.papers.pairs import RULE
 from ringlab.papers.records import Published
-from ringlab.papers.tables import caveats
 from ringlab.targets.measurement import Measurement
 
 _ROWS = {
@@ -72,7 +73,7 @@ def against_table_5(ours: Sequence[Measurement]) -> Picture:
             Patch(**BASES["modelled"].bar, label=f"{ours[0].label}: our kernel"),
         ]
         picture.figure.legend(handles=keys, loc="outside upper center", ncols=2)
-        _conditions(picture, (pair.theirs for pair in pairs), ours, acc21.RULE)
+        _conditions(picture, (pair.theirs for pair in pairs), ours, RULE)
     return picture
 
 

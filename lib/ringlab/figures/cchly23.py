@@ -7,7 +7,7 @@ from matplotlib.patches import Patch
 
 from ringlab.figures.style import BASES, BLUE, PALE_BLUE, THOUSANDS, Picture
 from ringlab.papers import cchly23, published
-from ringlab.papers.tables import caveats
+from ringlab.papers.caveats import caveats
 from ringlab.targets.measurement import Measurement
 
 _LOOKS: dict[str, dict[str, Any]] = {

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ringlab.figures.style import BASES, INK, SERIES, THOUSANDS, Picture
 from ringlab.papers import cdg19, published
-from ringlab.papers.tables import caveats
+from ringlab.papers.caveats import caveats
 from ringlab.targets.measurement import Measurement
 
 type _Keys = Sequence[Sequence[SupportsIndex]]

@@ -78,13 +78,8 @@ def _key(basis: str, bar: bool, point: bool) -> tuple[Any, ...]:
 def _legend(page: Page, bases: Sequence[str], bars: bool, points: bool) -> None:
     used = [basis for basis in _LOOKS if basis in bases]
     keys = [_key(basis, bars, points) for basis in used]
-    axes = page.box(MARGIN, page.width - MARGIN, page.y, page.y + 0.2)
-    axes.set_axis_off()
     labels = [b if b in ("published", "yours") else f"ours, {b}" for b in used]
-    options: dict[str, Any] = {"borderpad": 0, "borderaxespad": 0, "fontsize": 8.5}
-    apart = {tuple: HandlerTuple(ndivide=None)}
-    axes.legend(keys, labels, loc="upper left", ncols=5, handler_map=apart, **options)
-    page.y += 0.24
+    page.legend(keys, labels, handler_map={tuple: HandlerTuple(ndivide=None)})
 
 
 def _values(panel: Panel) -> list[float]:

@@ -5,15 +5,20 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any, SupportsFloat, SupportsIndex
 
+from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from ringlab.figures import style
+from ringlab.figures.page import MARGIN, Page, width
 from ringlab.figures.style import GREY, INK, Picture
+from ringlab.papers.caveats import grouped
+from ringlab.papers.costs import conditions_of
 from ringlab.papers.kems import COUNTED
-from ringlab.papers.tables import caveats
 from ringlab.targets.measurement import Measurement
 
+_ROW = 0.28
+"""Inches."""
 _PARTS = {
     "multiplication": (style.BLUE, ""),
     "inversion": (style.PALE_ORANGE, "\\\\\\"),
@@ -37,6 +42,22 @@ def _look(part: str) -> dict[str, Any]:
     return {"facecolor": colour, "hatch": hatch, "edgecolor": GREY, "linewidth": 0.5}
 
 
+def share_notes(costs: Mapping[str, Measurement]) -> list[str]:
+    stated = ((f"Ours, {cost.label}", conditions_of(cost)) for cost in costs.values())
+    return [COUNTED, *grouped(stated)]
+
+
+def _stacked(axes: Axes, y: int, shares: Mapping[str, float]) -> None:
+    left = 0.0
+    for part, share in shares.items():
+        axes.barh(y, share, 0.76, left=left, **_look(part))
+        if share > 0.06:
+            box = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
+            at = left + share / 2, y
+            axes.text(*at, f"{share:.0%}", ha="center", va="center", size=7.5, bbox=box)
+        left += share
+
+
 def where_cycles_go(name: str, title: str, costs: Mapping[str, Measurement]) -> Picture:
     """A bar of shares for each labelled cost, such as those of `Exchange` or `kem.stored.find`."""
     shares = {label: shares_of(cost) for label, cost in costs.items()}
@@ -44,33 +65,28 @@ def where_cycles_go(name: str, title: str, costs: Mapping[str, Measurement]) -> 
         f"{label}, {shares[label].get('multiplication', 0):.0%} of {cost.cycles:,} cycles"
         for label, cost in costs.items()
     )
-    with Picture(name, f"{alt}.", height=1.95 + 0.33 * len(costs)) as picture:
+    used = [part for part in _PARTS if any(part in parts for parts in shares.values())]
+    totals = [f"{cost.cycles:,}" for cost in costs.values()]
+    with Page(name, f"{alt}.") as page:
+        page.title(title)
+        page.legend([Patch(**_look(part)) for part in used], used, columnspacing=1.1, fontsize=8)
+        left = MARGIN + max(map(width, costs)) + 0.12
+        right = page.width - MARGIN - max(map(width, [*totals, "cycles"])) - 0.2
+        page.text(page.width - MARGIN, page.y + 0.08, "cycles", ha="right", weight="bold")
+        top = page.y = page.y + 0.18
+        axes = page.box(left, right, top, top + _ROW * len(costs), xlim=(0, 1), yticks=[])
+        for y, ((label, parts), total) in enumerate(zip(shares.items(), totals, strict=True)):
+            page.text(MARGIN, page.y + _ROW / 2, label)
+            page.text(page.width - MARGIN, page.y + _ROW / 2, total, ha="right")
+            _stacked(axes, y, parts)
+            page.y += _ROW
         basis = ", ".join(dict.fromkeys(cost.basis for cost in costs.values()))
-        axes = picture.axes(f"share of the cycles ({basis})", "")
-        for y, parts in enumerate(shares.values()):
-            left = 0.0
-            for part, share in parts.items():
-                axes.barh(y, share, 0.72, left=left, **_look(part))
-                if share > 0.055:
-                    box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-                    middle = left + share / 2
-                    axes.text(middle, y, f"{share:.0%}", ha="center", va="center", size=8, bbox=box)
-                left += share
-        axes.set(xlim=(0, 1), ylim=(len(costs) - 0.5, -0.5))
-        axes.set_yticks(range(len(costs)), list(costs))
+        axes.set_ylim(len(costs) - 0.5, -0.5)
+        axes.set_xlabel(f"share of the cycles ({basis})", size=8.5, labelpad=2)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-        totals = axes.secondary_yaxis("right")
-        totals.set_yticks(range(len(costs)), [f"{cost.cycles:,}" for cost in costs.values()])
-        totals.set_ylabel("cycles in all", color=INK)
-        for one in axes, totals:
-            one.tick_params(axis="y", length=0)
-        used = [part for part in _PARTS if any(part in parts for parts in shares.values())]
-        keys = [Patch(**_look(part), label=part) for part in used]
-        options = {"columnspacing": 0.9, "handletextpad": 0.4, "fontsize": 8.5}
-        axes.legend(handles=keys, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, **options)
-        picture.figure.suptitle(title, size=10.5, weight="bold")
-        picture.small_print([COUNTED, *caveats([], list(costs.values()))])
-    return picture
+        page.y += 0.37
+        page.notes(share_notes(costs))
+    return page
 
 
 def amdahl(costs: Mapping[str, Measurement], saved: SupportsFloat) -> Picture:

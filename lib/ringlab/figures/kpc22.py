@@ -9,8 +9,8 @@ from matplotlib.patches import Patch, Rectangle
 
 from ringlab.figures.style import BASES, GREY, INK, SERIES, THOUSANDS, Picture
 from ringlab.papers import kpc22
+from ringlab.papers.caveats import caveats
 from ringlab.papers.records import Published
-from ringlab.papers.tables import caveats
 from ringlab.targets.measurement import Measurement
 
 _KINDS = "smladx, with b as it lies", "smlad, with b paired anew", "smlabb and its kin: one product"

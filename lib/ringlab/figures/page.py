@@ -150,6 +150,14 @@ class Page(Picture):
         for note in notes:
             self.paragraph(note, SMALL)
 
+    def legend(self, keys: Sequence[Any], labels: Sequence[str], **options: Any) -> None:
+        """In one line."""
+        axes = self.box(MARGIN, self.width - MARGIN, self.y, self.y + 0.2)
+        axes.set_axis_off()
+        options = {"borderpad": 0, "borderaxespad": 0, "fontsize": TEXT} | options
+        axes.legend(keys, labels, loc="upper left", ncols=len(keys), **options)
+        self.y += 0.24
+
     def box(self, left: float, right: float, top: float, bottom: float, **options: Any) -> Axes:
         """Axes between these edges."""
         axes = self.figure.add_axes((0, 0, 1, 1), **options)

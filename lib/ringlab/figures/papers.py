@@ -9,7 +9,8 @@ from matplotlib.patches import Patch
 
 from ringlab.figures.style import BASES, GREY, INK, ORANGE, THOUSANDS, Picture
 from ringlab.papers import acc21
-from ringlab.papers.tables import caveats
+from ringlab.papers.caveats import caveats
+from ringlab.papers.pairs import MODEL_ERROR, RULE
 from ringlab.targets.measurement import Measurement
 
 _MULTIPLIERS = {
@@ -31,7 +32,7 @@ def _bar(axes: Axes, y: float, size: float, basis: str, height: float, remark: s
 
 def _error(axes: Axes, cycles: float, top: float, bottom: float) -> None:
     """The counts that would tie with this one."""
-    ends = [cycles * (1 + sign * acc21.MODEL_ERROR) for sign in (-1, 1)]
+    ends = [cycles * (1 + sign * MODEL_ERROR) for sign in (-1, 1)]
     axes.fill_betweenx([top, bottom], ends[0], ends[1], **_ERROR, zorder=2)
 
 
@@ -94,7 +95,7 @@ def against_acc21(ours: Measurement) -> Picture:
         + "; ".join(f"{name} {size:,}" for name, size in _memory(ours).items())
         + "."
     )
-    notes = [acc21.RULE, *caveats(theirs, [ours])]
+    notes = [RULE, *caveats(theirs, [ours])]
     lines = [line for note in notes for line in textwrap.wrap(note, _LETTERS_IN_A_LINE)]
     heights = [2.45, 2.4, 0.125 * len(lines) + 0.1]
     with Picture("good-1536", alt, height=sum(heights) + 0.35) as picture:
@@ -108,7 +109,7 @@ def against_acc21(ours: Measurement) -> Picture:
         keys = [
             Patch(**BASES["published"].bar, label="published: ACC21 Table 5"),
             Patch(**BASES[ours.basis].bar, label=f"{ours.label}: our kernel"),
-            Patch(**_ERROR, label=f"the model's error, ±{acc21.MODEL_ERROR:.1%}"),
+            Patch(**_ERROR, label=f"the model's error, ±{MODEL_ERROR:.1%}"),
         ]
         top.legend(handles=keys, loc="outside upper center", ncols=3)
         left, right = middle.add_gridspec(1, 2, width_ratios=[3, 2])

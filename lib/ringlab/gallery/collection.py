@@ -6,12 +6,14 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
 from ringlab import folders
 from ringlab.errors import InputError
 from ringlab.figures import typeface
+from ringlab.files.sheet import plain
 from ringlab.files.text import File
 from ringlab.gallery import latex, overview, papers, rings, shares
 from ringlab.gallery.exhibit import FORMATS, Exhibit
@@ -30,6 +32,9 @@ def all_costs(csv: Files = ()) -> list[Cost]:
     """The costs in the user's files, the papers' and our stored ones."""
     paths = [csv] if isinstance(csv, str | os.PathLike) else dict.fromkeys(csv)
     yours = [cost for path in paths for cost in read_measurements(path)]
+    # RISC-V and risc v are one processor, under its first spelling.
+    spelt: dict[str, str] = {}
+    yours = [replace(c, target=spelt.setdefault(plain(c.target), c.target)) for c in yours]
     return [*yours, *published_costs(), *our_costs()]
 
 

@@ -19,6 +19,8 @@ PAGE = 48
 _DETAILS = "conditions", "warning", "why", "note"
 """Columns of the CSV file alone. The other formats say these things in their notes."""
 
+TRANSCRIBED = "The published figures are model-transcribed."
+
 
 def _csv_cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
@@ -34,11 +36,13 @@ class Exhibit:
     notes: Sequence[str] = field(repr=False)
     draw: Callable[[], Picture] | None = field(default=None, repr=False)
     """Without it, the picture is that of the table."""
+    cells: Sequence[Mapping[str, Any]] = field(default=(), repr=False)
+    """The rows as people read them, if those of the CSV file will not do."""
 
     @property
     def table(self) -> Table:
-        keys = [key for key in self.rows[0] if key not in _DETAILS]
-        rows = ({key: row[key] for key in keys} for row in self.rows)
+        shown = self.cells or self.rows
+        rows = ({key: row[key] for key in row if key not in _DETAILS} for row in shown)
         return Table(rows, self.title, "\n".join(self.notes))
 
     def picture(self) -> Picture:

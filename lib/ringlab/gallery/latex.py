@@ -7,6 +7,8 @@ from itertools import groupby
 
 from ringlab.report import Table
 
+_WIDE = "p{22em}"
+
 
 def _named(signs: str, commands: str, form: str) -> dict[str, str]:
     return {sign: form % name for sign, name in zip(signs, commands.split(), strict=True)}
@@ -81,6 +83,23 @@ def _line(cells: Iterable[str]) -> str:
     return f"    {' & '.join(cells)} \\\\"
 
 
+def _breakable(text: str) -> str:
+    """For a paragraph, in which a long word may break anywhere."""
+    return " ".join(
+        "\\allowbreak{}".join(map(escaped, word)) if _room(word) > 24 else escaped(word)
+        for word in text.split(" ")
+    )
+
+
+def _room(text: str) -> int:
+    """A letter that is spelt out takes the room of eight."""
+    return len(text) + 7 * escaped(text).count("U+")
+
+
+def _cell(text: str, kind: str) -> str:
+    return f"\\rightskip0pt plus1fil\\relax {_breakable(text)}" if kind == _WIDE else escaped(text)
+
+
 def _heading(text: str, room: int, kind: str) -> str:
     """In two lines, if it is much longer than the cells below it."""
     spaces = [i for i, letter in enumerate(text) if letter == " "]
@@ -94,9 +113,9 @@ def _heading(text: str, room: int, kind: str) -> str:
 def latex(table: Table, name: str) -> str:
     """A float with the label tab:NAME, which shrinks if it is wider than the text."""
     (headings, *rows), numeric = table.grid()
-    longest = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    longest = [max(map(_room, column)) for column in zip(*rows, strict=True)]
     kinds = [
-        "r" if right else "l" if length < 56 else "p{22em}"
+        "r" if right else "l" if length < 56 else _WIDE
         for right, length in zip(numeric, longest, strict=True)
     ]
     return "\n".join(
@@ -110,11 +129,11 @@ def latex(table: Table, name: str) -> str:
             "    \\toprule",
             _line(map(_heading, headings, longest, kinds)),
             "    \\midrule",
-            *(_line(map(escaped, row)) for row in rows),
+            *(_line(map(_cell, row, kinds)) for row in rows),
             "    \\bottomrule",
             "  \\end{tabular}}",
             "  \\par\\smallskip\\raggedright\\scriptsize",
-            *(f"  {escaped(note)}\\par" for note in table.note.splitlines()),
+            *(f"  {_breakable(note)}\\par" for note in table.note.splitlines()),
             "\\end{table}\n",
         ]
     )

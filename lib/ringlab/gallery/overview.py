@@ -8,7 +8,7 @@ from typing import Any
 
 from ringlab.errors import InputError
 from ringlab.figures.costs import Panel, Row, bars, grid
-from ringlab.gallery.exhibit import PAGE, Exhibit, fixed, pages
+from ringlab.gallery.exhibit import PAGE, TRANSCRIBED, Exhibit, Footnotes, fixed, pages
 from ringlab.papers.costs import OF_A_KEM, PUBLISHED, TARGET_NAMES, YOURS, Cost, conditions
 from ringlab.papers.kems import COUNTED
 from ringlab.report import Table, excerpt
@@ -21,7 +21,10 @@ _ORDER = f"{PUBLISHED} {YOURS}"
 _PORTABLE = "Some rings have only portable C on a target; the command ringlab kernels says which."
 _FASTEST = "Each is the fastest of its source. A dash means that there is none."
 _SCALES = "The numbers are ours. Each target has its own logarithmic scale."
-_RATIO = "Both operands are full size. A ratio is the median over turns that time both in a row."
+_RATIO = (
+    "Both operands are full size. A ratio is the median over turns that time both in a row. "
+    "The ticks come from a run of their own, and vary with the machine's load."
+)
 
 
 @cache
@@ -83,28 +86,33 @@ def everything(costs: Sequence[Cost], small: bool = True) -> Exhibit:
         for target in TARGET_NAMES
         for basis in sorted({c.basis for c in shown if c.target == target}, key=_ORDER.find)
     ]
-    rows = []
+    rows: list[dict[str, Any]] = []
+    footnotes, labels = Footnotes(), {}
     for ring in _rings(costs):
         its = [cost for cost in shown if cost.subject == ring]
         cycles = {(cost.target, cost.basis): round(cost.cycles) for cost in its}
         row = {f"{TARGET_NAMES[t]}, {basis}": cycles.get((t, basis)) for t, basis in columns}
         rows.append({"ring": ring, **row, **_details(its)})
+        labels[ring] = ring + footnotes.mark(*_warnings(its))
     panels = [
-        Panel(label, _unit(target), [], [_row(ring, found[ring, target]) for ring in _rings(costs)])
-        for target, label in TARGET_NAMES.items()
+        Panel(heading, _unit(target), [], [_row(labels[r], found[r, target]) for r in labels])
+        for target, heading in TARGET_NAMES.items()
     ]
-    notes = [_FASTEST, *_warnings(shown), *conditions(shown)]
+    notes = [*footnotes.notes(), _FASTEST + f" {TRANSCRIBED}" * small, *conditions(shown)]
     draw = partial(grid, name, title, panels, [_SCALES, *notes])
-    return Exhibit(name, SECTION, title, rows, notes, draw)
+    cells = [row | {"ring": labels[row["ring"]]} for row in rows]
+    return Exhibit(name, SECTION, title, rows, notes, draw, cells)
 
 
-def _row(ring: str, costs: Sequence[Cost]) -> Row:
+def _row(label: str, costs: Sequence[Cost]) -> Row:
     number = next((f"{cost.cycles:,.0f}" for cost in costs if cost.ours), "–")
-    return Row(ring, [(cost.basis, cost.cycles) for cost in costs], [number])
+    return Row(label, [(cost.basis, cost.cycles) for cost in costs], [number])
 
 
 def _warnings(costs: Sequence[Cost]) -> list[str]:
-    return list(dict.fromkeys(f"Warning, {c.source}: {c.warning}" for c in costs if c.warning))
+    return [
+        f"Warning ({TARGET_NAMES[c.target]}, {c.basis}): {c.warning}" for c in costs if c.warning
+    ]
 
 
 def _details(costs: Sequence[Cost]) -> dict[str, str]:

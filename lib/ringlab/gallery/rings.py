@@ -3,12 +3,13 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from ringlab.figures.costs import Design, Panel, Row, bars, scatter
-from ringlab.gallery.exhibit import Exhibit, Footnotes, fixed, pages
+from ringlab.figures.style import Picture
+from ringlab.gallery.exhibit import TRANSCRIBED, Exhibit, Footnotes, fixed, pages
 from ringlab.papers.costs import (
     OF_A_KEM,
     OPERATIONS,
@@ -19,20 +20,23 @@ from ringlab.papers.costs import (
     conditions,
 )
 
+type _Draw = Callable[[str, str, Sequence[Cost], list[str], list[str]], Picture]
+
 _NEAR = 2
 _CHOSEN = (
-    f"Of our kernels, this shows those within {_NEAR} times the cycles of the fastest, the "
+    f"Of our kernels, this shows those within a factor of {_NEAR} of the fastest, the "
     "fastest for any operands, and those that follow a published method."
 )
-_FASTEST = "On the other targets, this shows the fastest of each source, on a scale of its own."
+_FASTEST = "On the other targets, this shows our fastest and the fastest published."
 _MEMORY = "RAM is stack and static data. Published RAM is stack alone. Code includes tables."
 
 
 def slug(text: str) -> str:
     """A part of a file's name. Where that drops anything, a digest keeps two texts apart."""
-    if re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", text) and len(text) < 40:
-        return text
-    words = re.findall("[a-z0-9]+", text.lower()[:30])
+    name = text.lower().replace(" ", "-")
+    if re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) and len(name) < 40:
+        return name
+    words = re.findall("[a-z0-9]+", name[:30])
     return "-".join([*words, hashlib.sha256(text.encode()).hexdigest()[:6]])
 
 
@@ -61,58 +65,66 @@ def _cycles(cost: Cost) -> Any:
     return fixed(cost.cycles, 1) if cost.cycles % 1 else int(cost.cycles)
 
 
-def _data(costs: Sequence[Cost]) -> tuple[list[dict[str, Any]], list[str], list[str]]:
-    """The rows, their labels in a picture, and the notes."""
+def _row(cost: Cost) -> dict[str, Any]:
+    return (
+        {"ring": cost.subject, "target": _target(cost.target), "operation": cost.operation}
+        | {"label": cost.label, "source": cost.source, "basis": cost.basis}
+        | {"cycles": _cycles(cost), "RAM, B": cost.ram, "code, B": cost.flash}
+        | {"conditions": cost.conditions, "warning": cost.warning}
+    )
+
+
+def _exhibit(name: str, section: str, title: str, costs: Sequence[Cost], draw: _Draw) -> Exhibit:
     footnotes = Footnotes()
     marks = [footnotes.mark(cost.warning and f"Warning: {cost.warning}") for cost in costs]
-    rows = [
-        {
-            "target": _target(cost.target),
-            "operation": cost.operation,
-            "label": cost.label,
-            "source": cost.source + mark,
-            "basis": cost.basis,
-            "cycles": _cycles(cost),
-            "RAM": cost.ram,
-            "code": cost.flash,
-            "conditions": cost.conditions,
-            "warning": cost.warning,
-        }
+    rows = list(map(_row, costs))
+    # The title says what all rows share.
+    same = [k for k in ("ring", "target", "operation") if len({row[k] for row in rows}) == 1]
+    same = [key for key in same if key != "operation" or costs[0].operation == "polymul"]
+    cells = [
+        {key: row[key] for key in row if key not in same} | {"label": row["label"] + mark}
+        for row, mark in zip(rows, marks, strict=True)
+    ]
+    elsewhere = "target" not in same
+    chosen = any(cost.ours and cost.operation not in OF_A_KEM for cost in costs)
+    notes = [*footnotes.notes(), *conditions(costs), _MEMORY]
+    notes += [_FASTEST] if elsewhere else [_CHOSEN] * chosen
+    notes += [TRANSCRIBED] * any(cost.basis == PUBLISHED for cost in costs)
+    labels = [
+        f"{_target(cost.target)}, " * elsewhere + _label(cost) + mark
         for cost, mark in zip(costs, marks, strict=True)
     ]
-    labels = [_label(cost) + mark for cost, mark in zip(costs, marks, strict=True)]
-    chosen = any(cost.ours and cost.operation not in OF_A_KEM for cost in costs)
-    which = [_FASTEST] if len({cost.target for cost in costs}) > 1 else [_CHOSEN] * chosen
-    notes = [*footnotes.notes(), *conditions(costs), _MEMORY, *which]
-    return rows, labels, notes
+    drawn = partial(draw, name, title, costs, labels, notes)
+    return Exhibit(name, section, title, rows, notes, drawn, cells)
 
 
 def _size(size: float | None) -> str:
     return "–" if size is None else f"{size:,}"
 
 
-def _beside(name: str, section: str, title: str, costs: Sequence[Cost]) -> Exhibit:
-    rows, labels, notes = _data(costs)
+def _bars(
+    name: str, title: str, costs: Sequence[Cost], labels: list[str], notes: list[str]
+) -> Picture:
     groups = defaultdict(list)
     for cost, label in zip(costs, labels, strict=True):
         cells = f"{_cycles(cost):,}", _size(cost.ram), _size(cost.flash)
-        groups[cost.target, cost.operation].append(Row(label, [(cost.basis, cost.cycles)], cells))
-    headings = "cycles", "RAM, B", "code, B"
+        groups[cost.operation].append(Row(label, [(cost.basis, cost.cycles)], cells))
+    unit = "ticks or cycles" if any(cost.basis == "timed" for cost in costs) else "cycles"
     panels = [
-        Panel(f"{_target(target)}: {OPERATIONS[operation]}", "cycles", headings, members)
-        for (target, operation), members in groups.items()
+        Panel(OPERATIONS[operation].capitalize(), unit, ("cycles", "RAM, B", "code, B"), members)
+        for operation, members in groups.items()
     ]
-    return Exhibit(name, section, title, rows, notes, partial(bars, name, title, panels, notes))
+    return bars(name, title, panels, notes)
 
 
-def _memory(name: str, section: str, title: str, costs: Sequence[Cost]) -> Exhibit:
-    rows, labels, notes = _data(costs)
+def _points(
+    name: str, title: str, costs: Sequence[Cost], labels: list[str], notes: list[str]
+) -> Picture:
     designs = [
         Design(label, cost.basis, cost.cycles, [cost.ram, cost.flash])
         for cost, label in zip(costs, labels, strict=True)
     ]
-    draw = partial(scatter, name, title, designs, ["RAM", "code"], notes)
-    return Exhibit(name, section, title, rows, notes, draw)
+    return scatter(name, title, designs, ["RAM", "code"], notes)
 
 
 def _groups(costs: Sequence[Cost]) -> dict[tuple[str, str, str], list[Cost]]:
@@ -135,7 +147,7 @@ def _side_by_side(start: str, section: str, what: str, costs: Sequence[Cost]) ->
     subject, target = costs[0].subject, costs[0].target
     for end, count, part in pages(costs):
         title = f"{subject} on {_target(target)}: {what}{count}"
-        yield _beside(f"{start}-{slug(subject)}-{slug(target)}{end}", section, title, part)
+        yield _exhibit(f"{start}-{slug(subject)}-{slug(target)}{end}", section, title, part, _bars)
 
 
 def yours(costs: Sequence[Cost]) -> Iterator[Exhibit]:
@@ -156,7 +168,9 @@ def yours(costs: Sequence[Cost]) -> Iterator[Exhibit]:
                 if c.basis != YOURS
             }
             found += [best[key] for key in sorted(best)]
-        yield from _side_by_side("yours", "Yours", "yours beside the papers' and ours", found)
+        who = {"the papers'" if c.basis == PUBLISHED else "ours" for c in found if c.basis != YOURS}
+        what = "yours" + f" beside {' and '.join(sorted(who, reverse=True))}" * bool(who)
+        yield from _side_by_side("yours", "Yours", what, found)
 
 
 def products(costs: Sequence[Cost]) -> Iterator[Exhibit]:
@@ -178,4 +192,4 @@ def memory(costs: Sequence[Cost]) -> Iterator[Exhibit]:
             title = (
                 f"{subject} on {_target(target)}, {OPERATIONS[operation]}: cycles against memory"
             )
-            yield _memory(name + end, "Cycles against memory", title + count, part)
+            yield _exhibit(name + end, "Cycles against memory", title + count, part, _points)

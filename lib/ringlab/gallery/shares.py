@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from ringlab.figures.kems import shares_of, where_cycles_go
+from ringlab.figures.kems import share_notes, shares_of, where_cycles_go
 from ringlab.gallery.exhibit import Exhibit, fixed, pages
 from ringlab.kem import stored
 from ringlab.kem.scheme import Choice
 from ringlab.papers.costs import OF_A_KEM, TARGET_NAMES, conditions_of, subject_of, target_of
-from ringlab.papers.kems import COUNTED
 from ringlab.papers.records import published
-from ringlab.papers.tables import caveats
 from ringlab.targets.measurement import Measurement
 
 _SCHEMES_ON_A_PAGE = 5
@@ -25,7 +23,7 @@ def _exhibit(name: str, section: str, title: str, costs: Mapping[str, Measuremen
         | {"conditions": conditions_of(cost)}
         for label, cost in costs.items()
     ]
-    notes = [COUNTED, *caveats([], list(costs.values()))]
+    notes = share_notes(costs)
     return Exhibit(name, section, title, rows, notes, partial(where_cycles_go, name, title, costs))
 
 

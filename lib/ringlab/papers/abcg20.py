@@ -1,15 +1,15 @@
 """Our Cortex-M4 kernels and KEMs for Kyber, NewHope and NewHope-Compact, beside ABCG20's tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ringlab.errors import InputError
 from ringlab.kem.scheme import Choice
 from ringlab.kernels import stored
 from ringlab.papers import kems
-from ringlab.papers.acc21 import RULE, Pair
+from ringlab.papers.caveats import caveats
 from ringlab.papers.comparison import Comparison
+from ringlab.papers.pairs import RULE, Pair
 from ringlab.papers.records import Published, published
-from ringlab.papers.tables import caveats
 from ringlab.report import Table, excerpt
 from ringlab.targets.measurement import Measurement
 
@@ -35,9 +35,14 @@ def stages(ours: Measurement) -> list[Pair]:
     return [Pair(value, cycles[value.operation]) for value in values]
 
 
+def product(row: Iterable[Published]) -> int | float:
+    """From a row of Table 6, the cycles of two transforms, the base products and an inverse."""
+    return sum(value.number * (1 + (value.operation == "forward")) for value in row)
+
+
 def whole_call(ours: Measurement) -> int | float:
-    """The paper's cycles for a product in that ring: two transforms, base products, an inverse."""
-    return sum(p.theirs.number * (1 + (p.theirs.operation == "forward")) for p in stages(ours))
+    """The paper's cycles for a product in that ring."""
+    return product(pair.theirs for pair in stages(ours))
 
 
 def comparison(ours: Sequence[Measurement]) -> Table:

@@ -1,48 +1,17 @@
 """Our Cortex-M4 kernels and KEMs beside Tables 5 and 6 of ACC21."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from ringlab.errors import InputError
 from ringlab.kem.scheme import Choice
 from ringlab.kernels import stored
-from ringlab.papers.comparison import Comparison, verdict
+from ringlab.papers.caveats import caveats
+from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import Match
-from ringlab.papers.records import Published, published
-from ringlab.papers.tables import caveats
+from ringlab.papers.pairs import RULE, Pair
+from ringlab.papers.records import published
 from ringlab.report import Table
 from ringlab.targets.measurement import Measurement
-
-MODEL_ERROR = 0.015
-"""Of the Cortex-M4 model, on assembly."""
-
-TIMER_CYCLES = 46
-"""About what reading the timer adds to a published count. A modelled count has none of it."""
-
-RULE = (
-    f"A published count includes about {TIMER_CYCLES} cycles of timer overhead, which each gap "
-    f"allows for. A gap within {MODEL_ERROR:.1%} is a tie."
-)
-
-
-@dataclass(frozen=True)
-class Pair:
-    """A published count, and our modelled count of the same operation."""
-
-    theirs: Published
-    ours: float
-
-    @property
-    def gap(self) -> float:
-        """By what share ours is larger, had it been timed the same way."""
-        return (self.ours + TIMER_CYCLES) / self.theirs.amount - 1
-
-    @property
-    def verdict(self) -> str:
-        return verdict(self.gap, MODEL_ERROR)
-
-    def compared(self, cost: Measurement, *differences: str) -> Comparison:
-        return Comparison(self.theirs, self.ours, cost, "", differences, MODEL_ERROR, TIMER_CYCLES)
 
 
 def _pairs(ours: Measurement, **wanted: str) -> list[Pair]:

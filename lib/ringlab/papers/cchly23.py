@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from ringlab.errors import InputError
 from ringlab.kem.scheme import Choice
 from ringlab.kernels import stored
-from ringlab.papers.acc21 import Pair
+from ringlab.papers.caveats import caveats
 from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import MODEL_ERRORS, Match
+from ringlab.papers.pairs import Pair
 from ringlab.papers.records import Published, published
-from ringlab.papers.tables import caveats
 from ringlab.report import Table
 from ringlab.resources import DATA
 from ringlab.targets.measurement import Measurement

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from ringlab.kem import stored
 from ringlab.kem.scheme import Choice
+from ringlab.papers.caveats import caveats
 from ringlab.papers.cchly23 import DIVIDED, STAGE_TIE, TARGET, TIE, ours
 from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import COUNTED
 from ringlab.papers.records import Published, published
-from ringlab.papers.tables import caveats
 from ringlab.report import Table
 from ringlab.targets.measurement import Measurement
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from ringlab.kem.scheme import Choice
 from ringlab.kernels import stored
+from ringlab.papers.caveats import caveats
 from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import Match
 from ringlab.papers.records import Published, published
-from ringlab.papers.tables import caveats
 from ringlab.report import Table
 from ringlab.resources import DATA
 from ringlab.targets.measurement import Measurement

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from decimal import Decimal
 from typing import Any
 
+from ringlab.papers.caveats import settings
 from ringlab.papers.records import NOT_STATED, Published
-from ringlab.papers.tables import settings
 from ringlab.report import Table
 from ringlab.targets.measurement import Measurement
 
@@ -20,12 +21,16 @@ _RIVAL = "The published figure is for other people's code. Ours is our own, by t
 _STATIC = "Ours is stack plus static RAM."
 
 
-def verdict(gap: float, tie: float) -> str:
+def _direction(gap: float) -> str:
+    return "more" if gap > 0 else "fewer"
+
+
+def _verdict(gap: float, tie: float) -> str:
     """In words, for ours larger by the share `gap`."""
     if abs(gap) <= tie:
         return "a tie" if tie else "equal"
     size = f"{abs(gap):.0%}" if abs(gap) >= 0.005 else "under 1%"
-    return f"{size} {'more' if gap > 0 else 'fewer'}"
+    return f"{size} {_direction(gap)}"
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,14 @@ class Comparison:
         return self.theirs.amount
 
     @property
+    def shown(self) -> tuple[int | Decimal, int | Decimal | None]:
+        """The published figure with the digits of print, and ours with as many."""
+        if isinstance(self.published, int):
+            return self.published, None if self.ours is None else round(self.ours)
+        theirs = Decimal(self.theirs.value)
+        return theirs, None if self.ours is None else Decimal(self.ours).quantize(theirs)
+
+    @property
     def unit(self) -> str:
         return self.theirs.unit.removeprefix("thousand ")
 
@@ -67,8 +80,8 @@ class Comparison:
         if self.ours is None or not self.comparable:
             return "" if self.ours is None else "not comparable"
         if self.theirs.metric == "share" and (points := self.ours - self.published):
-            return f"{points:+g} in per cent".replace("-", "−")
-        return verdict((self.ours + self.timer) / self.published - 1, self.tie)
+            return f"{abs(points):g} point{'s' * (abs(points) != 1)} {_direction(points)}"
+        return _verdict((self.ours + self.timer) / self.published - 1, self.tie)
 
     @property
     def warnings(self) -> list[str]:
@@ -114,8 +127,8 @@ def table(rows: Iterable[Comparison], title: str = "") -> Table:
 
     lines = [
         {"row": row.theirs.row, "column": row.theirs.column, "unit": row.unit}
-        | {"published": row.published, "ours": row.ours, "basis": row.basis}
-        | {"ours is": row.verdict or None, "see": marks(row)}
+        | {"published": row.shown[0], "ours": row.shown[1], "basis": row.basis}
+        | {"ours takes": row.verdict or None, "see": marks(row)}
         for row in rows
     ]
     notes = [f"[{number}] {text}" for text, number in numbers.items()]

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from ringlab.kem import stored as stored_kems
 from ringlab.kernels import stored
+from ringlab.papers import abcg20
+from ringlab.papers.caveats import distinct, grouped
 from ringlab.papers.records import Published, published
-from ringlab.papers.tables import UNLIKE
 from ringlab.rings.ring import Ring
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 from ringlab.targets.measurement import Measurement
@@ -29,6 +30,11 @@ _PROCESSORS = {
     "avr": r"(8bit)?avr8?|atmega\w*",
     "host": r"host|x8664|x64|amd64|avx2|haswell|skylake",
 }
+_SUMMED = (
+    "ABCG20 prints no whole product. This is our sum of two transforms, the base products and an "
+    "inverse, which for NewHope leaves out the bit reversal."
+)
+_SPARSE = "Its second operand must be a sparse key in product form."
 
 
 @dataclass(frozen=True)
@@ -83,13 +89,15 @@ def conditions_of(one: Measurement) -> str:
     return f"{tools}; {one.flags}{error}{ticks}"
 
 
+def _flagged(cost: Cost) -> Cost:
+    return cost if cost.general or cost.operation in OF_A_KEM else replace(cost, warning=_SPARSE)
+
+
 def _our_cost(one: Measurement, subject: str, operation: str, label: str) -> Cost:
     ram, flash = None if one.stack is None else one.ram, None if one.code is None else one.flash
     found = Cost(subject, one.target, operation, label, one.basis, one.cycles, ram, flash)
-    conditions = conditions_of(one)
-    return replace(
-        found, source="ringlab", conditions=conditions, kernel=one.kernel, small=one.small
-    )
+    found = replace(found, source="ringlab", conditions=conditions_of(one))
+    return _flagged(replace(found, kernel=one.kernel, small=one.small))
 
 
 def our_costs() -> Iterator[Cost]:
@@ -117,7 +125,8 @@ def _label(value: Published, rivals: Sequence[Published]) -> str:
     else:
         name = value.kernel if value.own else value.work
     processor = value.conditions.processor
-    return name + f" on {processor}" * (not processor.startswith("Cortex"))
+    rounded = ", rounded" * value.unit.startswith("thousand")
+    return name + f" on {processor}" * (target_of(processor) == "host") + rounded
 
 
 def _published_cost(value: Published, group: Sequence[Published]) -> Cost:
@@ -133,11 +142,19 @@ def _published_cost(value: Published, group: Sequence[Published]) -> Cost:
         value.amount,
         stack,
         code,
-        source=f"{value.paper} Table {value.table}",
+        source=value.source,
         conditions=str(value.conditions),
-        warning=" ".join(dict.fromkeys(v.warning for v in (value, *sizes.values()) if v.warning)),
+        warning=" ".join(distinct(v.warning for v in (value, *sizes.values()))),
         kernel=value.kernel,
     )
+
+
+def _summed() -> Iterator[Cost]:
+    """A product for each row of ABCG20's Table 6."""
+    for name in distinct(value.row for value in published("ABCG20", 6)):
+        row = published("ABCG20", 6, row=name)
+        found = replace(_published_cost(row[0], row), operation="polymul", label=name)
+        yield replace(found, cycles=abcg20.product(row), warning=_SUMMED)
 
 
 def published_costs() -> list[Cost]:
@@ -152,19 +169,29 @@ def published_costs() -> list[Cost]:
     pairs = [(v, group) for group in groups.values() for v in group if v.metric == "cycles"]
     found: dict[tuple[object, ...], Cost] = {}
     for value, group in sorted(pairs, key=lambda pair: (not pair[0].own, not pair[0].kernel)):
-        cost = _published_cost(value, group)
+        cost = _flagged(_published_cost(value, group))
         found.setdefault((cost.subject, cost.target, cost.operation, cost.cycles), cost)
-    return list(found.values())
+    return [*found.values(), *_summed()]
+
+
+def _whose(cost: Cost, costs: Sequence[Cost]) -> str:
+    if cost.ours:
+        return f"Ours, {cost.basis}, stored"
+    whose = f"{'Published in' if cost.basis == PUBLISHED else 'Yours, from'} {cost.source}"
+    kin = [other for other in costs if (other.basis, other.source) == (cost.basis, cost.source)]
+    alike = [other for other in kin if other.conditions == cost.conditions]
+    if len(alike) == len(kin):
+        return whose
+    # One source has several sets of conditions, so each names its rows, as fully as it must.
+    for fields in ["label"], ["label", "subject", "target", "operation"]:
+        names = {other: " ".join(getattr(other, field) for field in fields) for other in kin}
+        its = distinct(names[other] for other in alike)
+        if not any(names[other] in its for other in kin if other not in alike):
+            return f"{whose} ({', '.join(f'“{name}”' for name in its)})"
+    return f"{whose} ({'; '.join(f'{other.cycles:,} cycles' for other in alike)})"
 
 
 def conditions(costs: Iterable[Cost]) -> list[str]:
     """Each set of conditions, with whose figures it holds for."""
-    settings: dict[str, dict[str, None]] = defaultdict(dict)
-    for cost in costs:
-        who = {PUBLISHED: f"Published in {cost.source}", YOURS: f"Yours, from {cost.source}"}
-        settings[cost.conditions][who.get(cost.basis, f"Ours, {cost.basis}, stored")] = None
-    lines = (
-        f"{'; '.join(who).replace('; Published in', ',')}: {text}."
-        for text, who in settings.items()
-    )
-    return [*[UNLIKE] * (len(settings) > 1), *lines]
+    costs = list(costs)
+    return grouped((_whose(cost, costs), cost.conditions) for cost in costs)

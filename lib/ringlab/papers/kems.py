@@ -6,9 +6,9 @@ from typing import Any
 
 from ringlab.kem import stored
 from ringlab.kem.scheme import Choice
+from ringlab.papers.caveats import caveats
 from ringlab.papers.comparison import Comparison
 from ringlab.papers.records import Published
-from ringlab.papers.tables import caveats
 from ringlab.report import Table
 from ringlab.targets.measurement import Measurement
 

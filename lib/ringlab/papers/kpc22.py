@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from ringlab.kem.scheme import Choice
 from ringlab.kernels import catalogue, stored
-from ringlab.papers.acc21 import RULE, Pair
+from ringlab.papers.caveats import caveats
 from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import Match
+from ringlab.papers.pairs import RULE, Pair
 from ringlab.papers.records import Published, published
-from ringlab.papers.tables import caveats
 from ringlab.report import Table
 from ringlab.rings.ring import Ring
 from ringlab.targets.measurement import Measurement

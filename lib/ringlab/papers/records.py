@@ -56,6 +56,10 @@ class Published:
     """Why the value may mislead. It goes wherever the value goes."""
 
     @property
+    def source(self) -> str:
+        return f"{self.paper} Table {self.table}"
+
+    @property
     def number(self) -> int | float:
         """The value as a number. A cell of text raises `ValueError`."""
         return float(self.value) if "." in self.value else int(self.value)
@@ -103,6 +107,12 @@ def _value(line: dict[str, str]) -> Published:
 def references() -> dict[str, Reference]:
     """The five papers, by key."""
     return {line["key"]: Reference(**line) for line in _lines(FOLDER / "references.csv")}
+
+
+def heading(value: Published) -> str:
+    """The value's table, and in our words what that is about."""
+    subjects = {(s["paper"], s["table"]): s["subject"] for s in _lines(FOLDER / "tables.csv")}
+    return f"{value.source}: {subjects[value.paper, value.table]}"
 
 
 def paper_key(name: str) -> str:

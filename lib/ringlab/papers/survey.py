@@ -5,7 +5,7 @@ from itertools import groupby
 from ringlab.errors import InputError
 from ringlab.papers import abcg20, acc21, cchly23, cchly23_routines, cdg19, kpc22
 from ringlab.papers.comparison import METRICS, Comparison, table
-from ringlab.papers.records import Published, paper_key, published
+from ringlab.papers.records import Published, heading, paper_key, published
 from ringlab.report import Table
 
 _PAIRINGS = {
@@ -19,7 +19,7 @@ _PAIRINGS = {
 
 def _unpaired(value: Published) -> Comparison:
     if value.own:
-        place = f"{value.paper} Table {value.table}, {value.row}, {value.column}"
+        place = f"{value.source}, {value.row}, {value.column}"
         raise InputError(f"no figure of ours is paired with {place}")
     why = f"Other people's implementation, quoted by the paper: {value.work}."
     return Comparison(value, why=why)
@@ -35,5 +35,5 @@ def compare(paper: str | None = None) -> list[Comparison]:
 
 def by_table(rows: list[Comparison]) -> list[Table]:
     """One table of ours for each of the papers'."""
-    groups = groupby(rows, lambda row: f"{row.theirs.paper} Table {row.theirs.table}")
+    groups = groupby(rows, lambda row: heading(row.theirs))
     return [table(group, title) for title, group in groups]

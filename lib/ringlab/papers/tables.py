@@ -1,82 +1,69 @@
 """Published values as tables. None is shown without its conditions and its warning."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
-from ringlab.papers.records import Published, published
-from ringlab.report import Table
-from ringlab.targets.measurement import Measurement
+from ringlab.papers.caveats import caveats, distinct, where
+from ringlab.papers.records import Published, heading, published
+from ringlab.report import Table, power
 
-UNLIKE = "Warning: these figures were not obtained under the same conditions."
-
-
-def _distinct(texts: Iterable[str]) -> list[str]:
-    return [text for text in dict.fromkeys(texts) if text]
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def _source(value: Published) -> str:
-    return f"{value.paper} Table {value.table}"
+class _Parameter(int):
+    """A modulus or a size, which is written without thousands marks."""
+
+    def __format__(self, form: str) -> str:
+        return super().__format__(form.replace(",", ""))
 
 
-def _shown(value: Published) -> Any:
-    try:
-        return value.number
-    except ValueError:
-        return value.value
+class _Change(Decimal):
+    """A number that is printed with its sign."""
+
+    def __format__(self, form: str, context: Any = None) -> str:
+        return format(Decimal(self), f"+{form}").replace("-", "−")
+
+    def __str__(self) -> str:
+        return format(Decimal(self), "+")
 
 
-def settings(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> list[str]:
-    """Each set of conditions, under a warning if there are several."""
-    found: dict[str, list[str]] = {}
-    for value in values:
-        if conditions := str(value.conditions):
-            found.setdefault(conditions, []).append(f"Published in {_source(value)}")
-    for one in ours:
-        conditions = f"{one.machine}; {one.compiler}; {one.flags}"
-        found.setdefault(conditions, []).append(f"Ours, {one.label}")
-    return [
-        *[UNLIKE] * (len(found) > 1),
-        *(f"{'; '.join(_distinct(who))}: {conditions}." for conditions, who in found.items()),
-    ]
+def _typeset(text: str) -> str:
+    text = re.sub(r"\^(-?[0-9]+)", lambda found: power("", int(found[1])), text)
+    return re.sub(r"_([0-9]+)", lambda found: found[1].translate(_SUBSCRIPTS), text)
 
 
-def caveats(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> list[str]:
-    """What must stand beside these figures: each set of conditions, and every warning."""
-    return [
-        *settings(values, ours),
-        *(f"Warning: {warning}" for warning in _distinct(value.warning for value in values)),
-        *_distinct(one.stored for one in ours),
-    ]
+def shown(value: Published) -> int | Decimal | str:
+    """For a cell of a table, with every digit as the paper has it."""
+    if value.value.isdigit():
+        return (_Parameter if value.metric == "parameter" else int)(value.value)
+    if re.fullmatch(r"[+-]?[0-9.]+", value.value):
+        return (_Change if value.metric == "change" else Decimal)(value.value)
+    return _typeset(value.value).replace(" - ", " − ")
 
 
-def _where(some: Sequence[Published], values: Sequence[Published]) -> str:
-    """The columns that these values fill, or else their rows if that says it better."""
-    columns, rows = _distinct(v.column for v in some), _distinct(v.row for v in some)
-    by_rows = sum(v.row in rows for v in values) < sum(v.column in columns for v in values)
-    return "; ".join(rows if by_rows and len(rows) <= len(some) / 2 else columns).rstrip(".")
+def _credit(work: str, values: Sequence[Published]) -> str:
+    place = where([value for value in values if value.work == work], values)
+    several = len(distinct(value.source for value in values)) > 1
+    # A heading that names the work says it already.
+    return work + place * (not several and work not in place)
 
 
 def _remarks(values: Sequence[Published]) -> str:
-    credits = [
-        f"Quoted from {work}: {_where([v for v in values if v.work == work], values)}."
-        for work in _distinct(value.work for value in values if not value.own)
-    ]
-    if len(processors := _distinct(value.conditions.processor for value in values)) > 1:
-        credits += [
-            f"On {name}: {_where([v for v in values if v.conditions.processor == name], values)}."
-            for name in processors
-        ]
-    notes = _distinct(note for value in values for note in value.notes)
+    works = distinct(value.work for value in values if not value.own)
+    credits = [f"Quoted from {'; '.join(_credit(work, values) for work in works)}."] * bool(works)
+    notes = distinct(note for value in values for note in value.notes)
     return "\n".join([*caveats(values), *credits, *notes])
 
 
 def side_by_side(values: Sequence[Published]) -> Table:
     """A row for each value. Where their conditions differ, each row shows its own."""
-    unlike = len(_distinct(str(value.conditions) for value in values)) > 1
+    unlike = len(distinct(str(value.conditions) for value in values)) > 1
     rows = (
-        {"source": _source(value), "row": value.row, "column": value.column}
-        | {"published": _shown(value), "unit": value.unit}
+        {"source": value.source, "row": value.row, "column": value.column}
+        | {"published": shown(value), "unit": value.unit}
         | ({"conditions": str(value.conditions)} if unlike else {})
         for value in values
     )
@@ -86,10 +73,16 @@ def side_by_side(values: Sequence[Published]) -> Table:
 def as_printed(paper: str, table: object, **wanted: object) -> Table:
     """One table in the paper's own rows and columns, or the part with the `wanted` fields."""
     values = published(paper, table, **wanted)
-    cells = {(value.row, value.column): _shown(value) for value in values}
+    cells = {(value.row, value.column): shown(value) for value in values}
     lengths = Counter(value.row for value in values)
     # Only a full row has the columns in the order of print.
-    columns = _distinct(v.column for v in sorted(values, key=lambda v: -lengths[v.row]))
-    rows = ({"": row} | {column: cells.get((row, column)) for column in columns} for row in lengths)
-    about = [*_distinct(v.unit for v in values), *_distinct(v.transcription for v in values)]
-    return Table(rows, f"{_source(values[0])} (published; {'; '.join(about)})", _remarks(values))
+    columns = distinct(v.column for v in sorted(values, key=lambda v: -lengths[v.row]))
+    # A routine stays under its caller, even if only a later column has it.
+    callers = distinct(row.partition(": ")[0] for row in lengths)
+    order = sorted(lengths, key=lambda row: callers.index(row.partition(": ")[0]))
+    rows = ({"": row} | {column: cells.get((row, column)) for column in columns} for row in order)
+    units = ", ".join(distinct(value.unit for value in values))
+    title = heading(values[0]) + " (cycles in thousands)" * ("thousand" in units)
+    basis = f"Published, and {', '.join(distinct(value.transcription for value in values))}."
+    about = basis + f" Units: {units}." * bool(units)
+    return Table(rows, title, f"{about}\n{_remarks(values)}".strip())

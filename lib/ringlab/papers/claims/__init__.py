@@ -8,10 +8,10 @@ from itertools import groupby
 from statistics import median
 
 from ringlab.errors import InputError
+from ringlab.papers.caveats import UNLIKE
 from ringlab.papers.claims.finding import DIFFERS, HARDWARE, VERDICTS, Finding
 from ringlab.papers.records import paper_key, references
 from ringlab.papers.survey import compare
-from ringlab.papers.tables import UNLIKE
 from ringlab.report import Table, excerpt
 
 __all__ = ["VERDICTS", "Finding", "findings", "summary", "table"]

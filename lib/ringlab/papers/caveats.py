@@ -1,0 +1,87 @@
+"""What must stand beside a figure: its conditions and its warning, and which cells they are for."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from ringlab.papers.records import Published
+from ringlab.targets.measurement import Measurement
+
+UNLIKE = "Warning: these figures were not obtained under the same conditions."
+
+
+def distinct(texts: Iterable[str]) -> list[str]:
+    return [text for text in dict.fromkeys(texts) if text]
+
+
+def _listed(kind: str, names: Sequence[str], among: Sequence[str]) -> str:
+    """Such as: rows “a”, “c” to “f”."""
+    parts = []
+    for wanted, group in groupby(among, names.__contains__):
+        run = [f"“{name}”" for name in group if wanted]
+        parts += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
+    return f"{kind}{'s' * (len(names) > 1)} {', '.join(parts)}"
+
+
+def where(some: Sequence[Published], table: Sequence[Published]) -> str:
+    """Exactly the cells of `some`, in brackets after a space. Empty if they are all of `table`."""
+    cells = {(value.row, value.column) for value in some}
+    others = [value for value in table if (value.row, value.column) not in cells]
+    if not others:
+        return ""
+    rows, columns = distinct(v.row for v in table), distinct(v.column for v in table)
+    its_rows, its_columns = distinct(v.row for v in some), distinct(v.column for v in some)
+    by_rows, by_columns = _listed("row", its_rows, rows), _listed("column", its_columns, columns)
+    whole = [by_columns] * all(v.column not in its_columns for v in others)
+    whole += [by_rows] * all(v.row not in its_rows for v in others)
+    if whole:
+        return f" ({min(whole, key=len)})"
+    if not any(v.row in its_rows and v.column in its_columns for v in others):
+        return f" ({by_columns} in {by_rows})"
+    parts = (
+        f"column “{column}” in {_listed('row', [v.row for v in some if v.column == column], rows)}"
+        for column in its_columns
+    )
+    return f" ({'; '.join(parts)})"
+
+
+def grouped(stated: Iterable[tuple[str, str]]) -> list[str]:
+    """From pairs of whose and which conditions: a line for each set, under a warning if several."""
+    found: dict[str, list[str]] = {}
+    for whose, conditions in stated:
+        found.setdefault(conditions, []).append(whose)
+    lines = (
+        f"{'; '.join(distinct(whose)).replace('; Published in', ',')}: {conditions}."
+        for conditions, whose in found.items()
+    )
+    return [*[UNLIKE] * (len(found) > 1), *lines]
+
+
+def settings(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> list[str]:
+    """Each set of conditions. Where one table has several, each says which cells it is for."""
+    measured = [value for value in values if str(value.conditions)]
+    stated = []
+    for source, conditions in dict.fromkeys((v.source, v.conditions) for v in measured):
+        table = [value for value in measured if value.source == source]
+        place = where([value for value in table if value.conditions == conditions], table)
+        stated.append((f"Published in {source}{place}", str(conditions)))
+    stated += [(f"Ours, {m.label}", f"{m.machine}; {m.compiler}; {m.flags}") for m in ours]
+    return grouped(stated)
+
+
+def warnings(values: Sequence[Published]) -> dict[str, str]:
+    """For each warning, a line that says which of the values it is for."""
+    lines = {}
+    for text in distinct(value.warning for value in values):
+        some = [value for value in values if value.warning == text]
+        sources = distinct(value.source for value in some)
+        if len(distinct(value.source for value in values)) == 1:
+            lines[text] = f"Warning{where(some, values)}: {text}"
+        else:
+            lines[text] = f"Warning ({', '.join(sources)}): {text}"
+    return lines
+
+
+def caveats(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> list[str]:
+    """Each set of conditions, and every warning."""
+    stored = distinct(one.stored for one in ours)
+    return [*settings(values, ours), *warnings(values).values(), *stored]
