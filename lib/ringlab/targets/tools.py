@@ -1,6 +1,7 @@
 """The programs that ringlab calls: where they are, and how to get those that are missing."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -75,7 +76,7 @@ ARM_CC = Tool(
     "arm-none-eabi-gcc",
     "compiles for the Cortex-M4",
     "RINGLAB_ARM_CC",
-    "gcc-arm-none-eabi",
+    "gcc-arm-none-eabi libnewlib-arm-none-eabi",
     "brew install --cask gcc-arm-embedded",
 )
 QEMU_ARM = Tool(
@@ -116,4 +117,7 @@ SIMAVR = Tool(
     "simavr libsimavr-dev",
     "brew install osx-cross/avr/simavr",
 )
-TOOLS = CC, ARM_CC, QEMU_ARM, AARCH64_CC, QEMU_AARCH64, AVR_CC
+# `check` traces a host kernel on Linux only, and on AArch64 with the Cortex-A72's emulator.
+_TRACER = [QEMU_X86_64] if sys.platform == "linux" and platform.machine() == "x86_64" else []
+TOOLS = CC, *_TRACER, ARM_CC, QEMU_ARM, AARCH64_CC, QEMU_AARCH64, AVR_CC
+"""Those that `ringlab doctor` looks for."""
