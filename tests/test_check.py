@@ -8,12 +8,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ringlab import InputError, Kernel, Ring
+from ringlab import InputError, Kernel, MissingTool, Ring, Workload
 from ringlab.cli import main
 from ringlab.course.profile import profile
 from ringlab.errors import BuildError
 from ringlab.judge import check
 from ringlab.judge.cases import product_cases
+from ringlab.kernels import catalogue
+from ringlab.targets import tools
 from ringlab.targets.host import IS_X86, _about_processor, has_avx2
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -160,6 +162,15 @@ PAIRS = [
         "C ((volatile polymul_t *)a)[N]",
     ),
     ([M4], "crash", "an undefined instruction, at `udf", "udf #1", None),
+    ([M4], "crash", "locked the processor up, at `udf", "cpsid f; udf #1", None),
+    (
+        [M4],
+        "crash",
+        "no code, at `pop {pc}`.*stack pointer",
+        "ldr r0, =0x3001; push {r0}; pop {pc}",
+        None,
+    ),
+    ([M4, AVR], "crash", "it ended the program", "C __builtin_exit(0)", None),
     ([HOST], "crash", r"not there.*address 0x7f000000", "mov eax, [0x7f000000]", None),
     ([HOST], "crash", "stack pointer", "push rbx", None),
     ([AVR], "crash", "memory that is not there", "lds r0, 0x4100", "lds r0, 0x40ff"),
@@ -272,7 +283,7 @@ def kinds(verdict):
 
 
 def test_an_overflow_that_random_operands_miss_is_found_with_its_input(monkeypatch):
-    monkeypatch.setattr("ringlab.judge.emulated.BUDGET", 1)
+    monkeypatch.setattr("ringlab.judge.watch.BUDGET", 1)
     # 256 products of 1664 by 1664 need 31 bits and a sign, and random ones need 27.
     lazy = in_c(RESULT="c[k] = centred(r) + (((sum + (1u << 29)) >> 30) != 0)")
     [fault] = check(lazy, "kyber768", flags="-O3").faults
@@ -309,7 +320,7 @@ def test_small_promises_a_ternary_operand():
 
 
 def test_a_slow_kernel_gets_fewer_inputs_and_the_verdict_says_so(monkeypatch):
-    monkeypatch.setattr("ringlab.judge.emulated.BUDGET", 1)
+    monkeypatch.setattr("ringlab.judge.watch.BUDGET", 1)
     verdict = check(SCHOOLBOOK, RING, M4)
     assert verdict.inputs == 14
     shown = str(replace(verdict, measurement=None))
@@ -423,11 +434,15 @@ def test_the_command_reports_a_fault_with_status_1(run):
         ("a.c", "void f(void); void polymul(void) { f(); }", [], "undefined reference to `f'"),
         ("a.s", "polymul: bx lr", [], "`.global polymul`"),
         ("a.c", "void poly_mul(void) {}", [], "They have poly_mul"),
+        ("a.c", "int polymul = 1;", [], "polymul is data"),
         ("a.py", "pass", [], "neither C"),
         ("a.h", "", [], "nothing to check"),
         ("a.c", "", ["b.c"], "cannot read b.c"),
         ("a.c", "", ["--flags", "-fno-such"], "-fno-such"),
         ("a.c", "", ["--flags", "'"], "cannot read the flags"),
+        ("a.c", "", ["--flags", "-O2 -c"], "leave -c out"),
+        ("a.c", "", ["--flags", "-o a.o"], "leave -o out"),
+        ("a.c", "", ["--flags", "-mcpu=cortex-m3"], "add -mfloat-abi=soft"),
         ("a.c", "", ["--timeout", "nan"], "time limit"),
         ("a.c", "", ["--transform", "a b"], "name the transform's function"),
     ],
@@ -435,6 +450,117 @@ def test_the_command_reports_a_fault_with_status_1(run):
 def test_unusable_input_has_status_2(run, name, text, words, says):
     Path(name).write_text(text)
     assert says in run(name, *words, status=2)
+
+
+@pytest.mark.parametrize(
+    ("given", "options", "says"),
+    [
+        ({"": "int x;"}, {}, "plain file name"),
+        ({"a\0.c": "int x;"}, {}, "plain file name"),
+        ("a\0.c", {}, "a file or source text"),
+        (SCHOOLBOOK, {"flags": b"-O2"}, "each must be text"),
+        (SCHOOLBOOK, {"small": Workload(None, 2)}, "True or False"),
+        (".data\n.global polymul\npolymul: ret", {}, "put `.text` before it"),
+        (
+            SCHOOLBOOK + "__attribute__((constructor)) void f() { __builtin_trap(); }",
+            {},
+            "not reach",
+        ),
+    ],
+    ids=["no name", "bad name", "bad path", "bytes", "workload", "in data", "constructor"],
+)
+def test_unusable_arguments_are_refused(given, options, says):
+    with pytest.raises(InputError, match=says):
+        check(given, RING, **options)
+
+
+def test_a_target_with_no_judge_is_refused(monkeypatch):
+    monkeypatch.setitem(catalogue.TARGETS, "risc-v", catalogue.TARGETS[M4])
+    with pytest.raises(InputError, match="for risc-v cannot be judged; those for host, "):
+        check(SCHOOLBOOK, RING, "risc-v")
+
+
+@pytest.mark.parametrize(("other", "says"), [("absent", "not found"), ("true", "cannot load")])
+def test_an_unusable_emulator_is_a_missing_tool(monkeypatch, other, says):
+    monkeypatch.setenv(tools.QEMU_ARM.variable, other)
+    with pytest.raises(MissingTool, match=says):
+        check(SCHOOLBOOK, RING, M4)
+
+
+@pytest.mark.skipif(not IS_X86, reason="other hosts are traced by qemu-aarch64")
+def test_the_doctor_knows_the_hosts_emulator(capsys, monkeypatch):
+    monkeypatch.setenv(tools.QEMU_X86_64.variable, "absent")
+    assert main(["doctor", "--json"]) == 2
+    rows = json.loads(capsys.readouterr().out)
+    assert [row["name"] for row in rows if row["status"] == "missing"] == ["qemu-x86_64"]
+
+
+def test_odd_names_are_files_and_a_glob_is_a_list(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("-a {1}.c").write_text(SCHOOLBOOK)
+    assert check("-a {1}.c", RING, AVR).sound
+    assert check(tmp_path.glob("*.c"), RING, AVR).sound
+
+
+def beside(lines, source=SCHOOLBOOK):
+    """A verdict with the user's own polymul.h."""
+    usual = "#include <stdint.h>\n#define POLYMUL_Q 3329\n#define POLYMUL_N 16\n"
+    usual += "typedef int16_t polymul_t;\n"
+    return check({"a.c": source, "polymul.h": usual + lines}, RING, AVR)
+
+
+def test_a_header_of_ones_own_may_ask_for_a_tail():
+    lines = "typedef polymul_t polymul_b_t;\n# define POLYMUL_LEN (20u) /* padded */"
+    assert beside(lines, after("c[19] = 0")).sound
+    assert kinds(beside(lines, after("c[20] = 0"))) == ["write"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "says"),
+    [
+        ("typedef int8_t polymul_b_t;", "polymul_b_t is 8 bits wide"),
+        ("typedef struct { int f[3]; } polymul_b_t;", "polymul_b_t is a structure"),
+        ("#define POLYMUL_LEN (POLYMUL_N + 4)", "as a decimal number"),
+    ],
+)
+def test_a_header_with_another_interface_gets_no_verdict(lines, says):
+    with pytest.raises(InputError, match=says):
+        beside(lines)
+
+
+@pytest.mark.parametrize("flags", ["-mfloat-abi=softfp", "-mfloat-abi=soft --specs=nosys.specs"])
+def test_machine_flags_replace_ours_and_find_their_library(flags):
+    source = after("static volatile long long x = 1LL << 40, three = 3, y; y = x / three")
+    measurement = check(source, RING, M4, flags=f"-O2 {flags}").measurement
+    assert "hard" not in measurement.flags
+    assert "__udivmoddi4" in measurement.functions
+
+
+@pytest.mark.parametrize("target", [M4, A72])
+def test_a_constructor_may_fill_a_table_with_the_maths_library(target):
+    fill = "static volatile double one; __attribute__((constructor)) void fill(void)"
+    fill += "{ one = __builtin_cos(one); }\n"
+    assert check(fill + in_c(RESULT="c[k] = centred(r) * (int)one"), RING, target).sound
+
+
+def test_a_failed_assertion_is_quoted():
+    [fault] = check("#include <assert.h>\n" + after("assert(N == 5)"), RING).faults
+    assert re.search(r"abort; program: kernel\.c:\d+: polymul: Assertion `N == 5'", fault.message)
+
+
+def test_the_manual_lists_the_whole_verdict():
+    page = (Path(__file__).parents[1] / "docs" / "checking.md").read_text()
+    rows = re.findall(r"^\| (`.*?) \|", page.split("## The verdict")[1].split("\n#")[0], re.M)
+    listed = set(re.findall(r"\w+", " ".join(rows)))
+    verdict = check(in_c(RESULT="c[k] = 1"), RING, AVR)
+    assert listed == {name for name in dir(verdict) if name[0] != "_"}
+    headline = {"cycles", "basis", "stack", "static", "code", "tables"}
+    assert set(verdict.as_dict()) == listed - {"table", "as_dict"} | headline
+    assert [name for name in dir(verdict.faults[0]) if name[0] != "_"] == [
+        "details",
+        "kind",
+        "message",
+    ]
 
 
 def test_text_that_does_not_compile_names_no_folder():
@@ -462,7 +588,7 @@ def test_a_division_that_one_value_changes_is_found():
 
 
 def test_canaries_guard_the_inputs_that_are_not_traced(monkeypatch):
-    monkeypatch.setattr("ringlab.judge.emulated.BUDGET", 1)
+    monkeypatch.setattr("ringlab.judge.watch.BUDGET", 1)
     verdict = check(after("if (a[0] == -1 && !a[1]) c[N + 1] ^= 1"), RING)
     assert verdict.traced < verdict.inputs
     assert verdict.faults[-1].message == "a write outside the output, to c[17]"
@@ -490,4 +616,4 @@ def test_only_a_sound_kernel_has_a_profile():
     verdict = check(SCHOOLBOOK, RING, M4)
     assert profile(verdict).cycles == verdict.measurement.cycles
     with pytest.raises(InputError, match="mend its faults"):
-        profile(replace(verdict, metered=None))
+        profile(replace(verdict, _metered=None))

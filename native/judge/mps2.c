@@ -44,10 +44,18 @@ void ringlab_map(uintptr_t start, size_t size) {
   (void)start, (void)size;
 }
 
+/* From board.ld. A kernel may fill its tables in a constructor, as it may on the other targets. */
+extern void (*const ringlab_constructors[])(void), (*const ringlab_constructors_end[])(void);
+
 void ringlab_main(void) {
+  for (void (*const *each)(void) = ringlab_constructors; each < ringlab_constructors_end; each++)
+    (*each)();
   ringlab_drive();
   ask_host(SYS_EXIT, APPLICATION_EXIT);
 }
+
+/* The C library's exit wants this of the start-up code. */
+__attribute__((weak)) void _fini(void) {}
 
 /* Where the C library's abort and exit end. */
 __attribute__((weak)) void _exit(int status) {

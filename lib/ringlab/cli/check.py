@@ -26,7 +26,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--small", action="store_true", help="try only a second operand of -1, 0, 1"
     )
-    parser.add_argument("--flags", action="append", help=f"for the compiler (default: {FLAGS})")
+    parser.add_argument(
+        "--flags", action="append", help=f"for the compiler, in place of {FLAGS}; may be repeated"
+    )
     parser.add_argument(
         "--timeout",
         metavar="SECONDS",
@@ -46,7 +48,7 @@ def run(options: Namespace) -> Result:
         options.files,
         options.ring,
         options.target,
-        options.small,
+        small=options.small,
         flags=" ".join(options.flags or [FLAGS]),
         timeout=options.timeout,
         transform=options.transform,

@@ -149,9 +149,9 @@ def profile(kernel: Kernel | Verdict) -> Profile:
     if kernel.target != "cortex-m4":
         raise InputError(f"only cortex-m4 kernels have a profile, and this is for {kernel.target}")
     if isinstance(kernel, Verdict):
-        if not kernel.metered:
+        if not kernel._metered:
             raise InputError("only a sound kernel has a profile; mend its faults first")
-        return Profile.of(*kernel.metered)
+        return Profile.of(*kernel._metered)
     board = kernel._library
     assert isinstance(board, CortexM4)
     a, b = random_operands(kernel.ring, kernel.small, 1)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ringlab.judge.finding import Finding
 from ringlab.judge.trial import Trial
-from ringlab.judge.verdict import Finding
+from ringlab.targets.cortex_m4.board import SAVED
 
 _FRAME_WORDS, _FIRST_KEPT = 32, 6
 _MARGIN, _GUARD, _STACK = 1024, 2**20, 8 * 2**20
@@ -36,7 +37,7 @@ def _named(letter: str, numbers: range) -> list[str]:
 THUMB = Convention(
     np.uint32,
     0x21000000,
-    _named("r", range(4, 12)) + _named("s", range(16, 32)),
+    SAVED,
     [("fpscr (its mode bits)", 0, 0x07C00000)],
 )
 AARCH64 = Convention(

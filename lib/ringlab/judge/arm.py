@@ -1,32 +1,64 @@
 """The two Arm targets. Their meters measure the very program that was judged."""
 
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from ringlab.errors import InputError
 from ringlab.judge import arena
 from ringlab.judge.emulated import SLOWER, Emulated
-from ringlab.judge.trial import REFERENCE, Evidence
+from ringlab.judge.flags import merged
+from ringlab.judge.sources import Sources
+from ringlab.judge.trial import REFERENCE, Evidence, Trial
 from ringlab.resources import NATIVE
 from ringlab.targets import tools
 from ringlab.targets.cortex_a72 import costs as a72_costs
 from ringlab.targets.cortex_a72 import meter as a72_meter
+from ringlab.targets.cortex_a72.emulator import PROCESSOR
 from ringlab.targets.cortex_m4 import costs as m4_costs
 from ringlab.targets.cortex_m4 import meter as m4_meter
+from ringlab.targets.cortex_m4.board import MACHINE
+from ringlab.targets.cortex_m4.emulator import BOARD
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 
 
 class CortexM4(Emulated):
     compiler, emulator, convention = tools.ARM_CC, tools.QEMU_ARM, arena.THUMB
-    flags = "-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"
+    flags = MACHINE
     driver = "mps2.c", "call_thumb.S"
     _HEAP = range(0x20200000, 0x20300000)
     link = (
         *("-nostartfiles", "--specs=nosys.specs", f"-Wl,--defsym=end={_HEAP.start:#x}"),
         *("-Wl,--no-warn-mismatch", "-T", str(NATIVE / "cortex-m4/board/board.ld")),
     )
-    options = (
-        *("-M", "mps2-an386", "-display", "none", "-nic", "none", "-monitor", "none"),
-        *("-serial", "none", "-no-reboot", "-semihosting-config", "enable=on,target=native"),
-        "-kernel",
-    )
+    options = *BOARD, "-kernel"
+
+    def __init__(self, sources: Sources, flags: Sequence[str], trial: Trial, work: Path) -> None:
+        # GCC would silently link its default library, which is not Thumb code.
+        own = [flag for flag in flags if flag.startswith("-m")]
+        if own and self._library(merged(MACHINE, own)) == "." != self._library(MACHINE):
+            raise InputError(
+                f"{self.compiler.command} has no library for {' '.join(merged(MACHINE, own))}; "
+                "for a processor with no FPU, add -mfloat-abi=soft"
+            )
+        super().__init__(sources, flags, trial, work)
+
+    def _library(self, flags: Sequence[str]) -> str:
+        """The folder of the C library that these flags choose, or "" if one of them is wrong."""
+        command = [self.compiler.path(), *flags, "-print-multi-directory"]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        return "" if "error" in done.stderr else done.stdout.strip()
+
+    def _code(self) -> tuple[range, range]:
+        """The board would run on through empty flash, and start again."""
+
+        def span(writable: bool) -> range:
+            own = [s for s in self.program.elf.sections if s.writable == writable]
+            end = max((s.start + s.size for s in own), default=0)
+            return range(min((s.start for s in own), default=0), end)
+
+        return span(False), span(True)
 
     def _elsewhere(self) -> list[range]:
         own = [s for s in self.program.elf.sections if s.writable]
@@ -43,7 +75,7 @@ class CortexA72(Emulated):
     compiler, emulator, convention = tools.AARCH64_CC, tools.QEMU_AARCH64, arena.AARCH64
     flags = ("-mtune=cortex-a72",)
     driver = "linux.c", "call_aarch64.S"
-    options = "-cpu", "cortex-a72", "-seed", "1"
+    options = PROCESSOR
 
     def measure(self, evidence: Evidence) -> tuple[Measurement, Report]:
         elf, timeout = self.program.elf, SLOWER * self.trial.timeout

@@ -8,10 +8,12 @@ import numpy as np
 
 from ringlab.errors import TooLarge
 from ringlab.judge import stops
+from ringlab.judge.build import Build
+from ringlab.judge.finding import Finding
+from ringlab.judge.flags import merged
 from ringlab.judge.program import Program
 from ringlab.judge.sources import Sources
 from ringlab.judge.trial import REFERENCE, REPEAT, Evidence, Trial
-from ringlab.judge.verdict import Finding
 from ringlab.targets import cache
 from ringlab.targets.avr import costs, simulator
 from ringlab.targets.avr.simulator import RAM, Argument, Direct, Job, Stopped
@@ -23,6 +25,7 @@ from ringlab.targets.tools import AVR_CC
 BUDGET = 250_000_000
 """The cycles after which a slow kernel is given no more inputs."""
 _DEVICE, _RET = f"-mmcu={simulator.DEVICE}", b"\x08\x95"
+_EXITS = "exit", "_exit", "__stop_program"
 _MAIN = "__attribute__((weak)) int main(void) { return 0; }\n"
 
 
@@ -30,7 +33,8 @@ class Avr:
     def __init__(self, sources: Sources, flags: Sequence[str], trial: Trial, work: Path) -> None:
         main = cache.build(AVR_CC, [_DEVICE, "-c"], {"main.c": _MAIN}, ".o")
         self.trial = trial
-        self.program = Program(AVR_CC, [_DEVICE, *flags], [str(main)], sources, trial.symbol, work)
+        build = Build(AVR_CC, merged([_DEVICE], flags), [str(main)], sources, trial.symbol, work)
+        self.program = Program(build, trial.symbol)
         self.size, self.starts = trial.length * trial.dtype.itemsize, {}
         end = max(simulator.static_end(self.program.elf), RAM.start)
         for name in "cab":
@@ -60,6 +64,8 @@ class Avr:
             return trial.registers(["sp"], call)
         if "did not end" in stop.cause:
             return stops.hang(trial, where, call)
+        if "halted" in stop.cause and self.program.function(stop.address) in _EXITS:
+            return trial.finding("crash", "a crash: it ended the program, and did not return", call)
         if "halted" in stop.cause:
             return trial.finding("hang", f"a hang: it halts or loops for ever, at {where}", call)
         message = re.sub(
@@ -120,5 +126,5 @@ class Avr:
     def measure(self, evidence: Evidence) -> tuple[Measurement, Report]:
         """The cost of the reference call."""
         report = self._run(range(REFERENCE + 1), apart=True).apart[-1]
-        flags = " ".join(self.program.flags)
+        flags = " ".join(self.program.build.flags)
         return costs.measurement(self.program.elf, report, AVR_CC.version(), flags), report

@@ -62,11 +62,10 @@ class _Maker:
         yield self.extreme("a positive and b negative", ones, -ones)
         # Row j is a·xʲ, so its signs are those of b that add up in a coefficient of the product.
         degrees, row, rows = sorted({0, min(1, n - 1), n // 2, n - 1}), ones, []
+        tail = np.array(self.ring.modulus[:-1])
         for _ in range(n):
             rows.append(self.ring.representatives(row[degrees]))
-            row = (
-                np.append(0, row[:-1]) - row[-1] * np.array(self.ring.modulus[:-1])
-            ) % self.ring.q
+            row = (np.append(0, row[:-1]) - row[-1] * tail) % self.ring.q
         for degree, column in zip(degrees, np.transpose(rows), strict=True):
             signs = np.where((column >= 0) & (column <= self.ring.q // 2), 1, -1)
             for a in ones, -ones:

@@ -1,36 +1,29 @@
-"""What QEMU's targets share: a driver, a watch on each call, and its reading."""
+"""What QEMU's targets share: a driver, a watched run of it, and a look at its divisions."""
 
-import re
-import struct
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from ringlab.errors import MissingTool
-from ringlab.judge import arena, process, stops
+from ringlab.errors import InputError, MissingTool
+from ringlab.judge import arena, runs, stops, watch
 from ringlab.judge.arena import Arena, Convention
+from ringlab.judge.build import Build
 from ringlab.judge.divisions import Divisions
+from ringlab.judge.flags import merged
 from ringlab.judge.program import Program
 from ringlab.judge.sources import Sources
 from ringlab.judge.trial import Evidence, Trial
-from ringlab.judge.verdict import Finding
-from ringlab.targets import cache, metering, qemu
+from ringlab.targets import cache, metering, process
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 from ringlab.targets.tools import Tool
 
-BUDGET = 400_000_000
-"""The instructions after which a slow kernel is given no more inputs."""
 _STEPPED = 20_000_000
-"""Likewise, where QEMU must step to show the operands of divisions."""
+"""The instructions after which QEMU steps through no more calls to show their divisions."""
 SLOWER = 10
 """How much longer than the time limit a traced or metered run may take, once a plain one ended."""
-
-
-_ARM_STACK = re.compile(r"\[sp(?:, #(-?\w+))?\](!?)")
-_X86_STACK = re.compile(r"\[rsp - (\w+)\]")
 
 
 class Emulated(ABC):
@@ -47,9 +40,10 @@ class Emulated(ABC):
     def __init__(self, sources: Sources, flags: Sequence[str], trial: Trial, work: Path) -> None:
         self.trial, self.arena = trial, Arena(trial, self.convention)
         link = [str(self._driver()), *self.link]
-        self.program = Program(
-            self.compiler, [*self.flags, *flags], link, sources, trial.symbol, work
+        self.build = Build(
+            self.compiler, merged(self.flags, flags), link, sources, trial.symbol, work
         )
+        self.program = Program(self.build, trial.symbol)
         self.entry = self.program.entry | (self.convention is arena.THUMB)
         self.returned = metering.address_of(self.program.elf, "ringlab_returned")
 
@@ -61,13 +55,17 @@ class Emulated(ABC):
         return cache.build(self.compiler, flags, files, ".o")
 
     def _folder(self, calls: Sequence[int], timed: bool = False) -> Path:
-        folder = Path(tempfile.mkdtemp(dir=self.program.work))
+        folder = Path(tempfile.mkdtemp(dir=self.build.work))
         (folder / "job.in").write_bytes(self.arena.job(self.entry, calls, timed))
         (folder / "program").symlink_to(self.program.elf.path)
         return folder
 
     def _command(self, *options: str) -> list[str]:
         return [self.emulator.path(), *options, *self.options, "program"]
+
+    def _code(self) -> tuple[range, range]:
+        """Where a call may run. Linux stops a stray jump by itself."""
+        return range(2**64 - 1), range(0)
 
     def _elsewhere(self) -> list[range]:
         """What a call may write to, apart from c and its stack. Under Linux it may have a heap."""
@@ -84,67 +82,31 @@ class Emulated(ABC):
         if changed:
             evidence.findings.append(self.trial.registers(list(changed), min(changed.values())))
 
-    def _stack_faults(self, pc: int, residue: int, stores: int, call: int) -> Iterator[Finding]:
-        """QEMU takes no interrupts, and does not check the alignment of SP. A processor does."""
-        text, offset = self.program.instruction(pc), 0
-        if below := _X86_STACK.search(text):
-            offset = -int(below[1], 0)
-        elif access := _ARM_STACK.search(text):
-            offset = int(access[1] or "0", 0)
-            if self.convention is arena.AARCH64 and (residue - offset) % 16:
-                message = "a misaligned access: the stack pointer lacks its alignment of 16 bytes"
-                yield self.trial.finding(
-                    "misaligned", f"{message}, at {self.program.where(pc)}", call
-                )
-            offset *= not access[2]
-        if stores and offset < -self.convention.red_zone:
-            message = f"a write outside the output, {-offset} bytes below the stack pointer, "
-            message += f"which an interrupt may overwrite, at {self.program.where(pc)}"
-            yield self.trial.finding("write", message, call)
-
     def _watched(self, timeout: float) -> tuple[Evidence, list[int]]:
         """One run of all the calls that the budget allows, and the instructions that ran."""
-        trial, program, elf = self.trial, self.program, self.program.elf
-        folder = self._folder(range(len(trial.calls)))
-        stopped = metering.address_of(elf, "ringlab_stopped")
-        spans = [self.arena.stack, self.arena.stack, self.arena.buffers["c"], *self._elsewhere()]
-        rules = [program.entry, self.returned, stopped, trial.fewest, BUDGET]
-        rules += [end for span in spans for end in (span.start, span.stop)]
-        (folder / "rules.bin").write_bytes(struct.pack(f"={len(rules)}Q", *rules))
-        (folder / "last.bin").write_bytes(bytes(8))
-        (folder / "watch.so").symlink_to(qemu.plugin(self.emulator, "judge/watch"))
-        status = process.run(self._command("-plugin", "./watch.so"), folder, timeout)
-        (last,) = struct.unpack("=Q", (folder / "last.bin").read_bytes())
-        if not last:
-            raise MissingTool(
-                f"{self.emulator.version()} did not reach the kernel: {process.errors(folder)}"
+        folder = self._folder(range(len(self.trial.calls)))
+        watcher = watch.Watch(self.program, self.arena, folder)
+        watcher.prepare(self.emulator, self._code(), self._elsewhere())
+        status = runs.run(self._command(*watch.OPTIONS), folder, timeout)
+        if not watcher.loaded:
+            said = process.errors(folder)
+            raise MissingTool(f"{self.emulator.version()} cannot load ringlab's plugin: {said}")
+        if not (last := watcher.last):
+            cause = (
+                "raise the time limit" if status is None else "does a constructor crash or exit?"
             )
-        evidence, ran, call = Evidence(), [], 0
-        for line in (folder / "watch.txt").read_text().split("\n")[:-1]:
-            kind, *words = line.split()
-            pc, *numbers = map(int, words)
-            if kind == "call":
-                call, evidence.stack = call + 1, max(evidence.stack, numbers[0])
-                evidence.instructions = max(evidence.instructions, pc)
-            elif kind == "ran":
-                ran.append(pc)
-            elif kind == "stack":
-                evidence.findings += self._stack_faults(pc, numbers[0], numbers[1], call)
-            elif kind == "stray":
-                evidence.findings.append(self.arena.stray(numbers[0], program.where(pc), call))
-            else:
-                kind = "division" if program.divides(pc) else kind
-                what = "an address" if kind == "address" else f"a {kind}"
-                evidence.findings.append(trial.dependence(kind, what, program.where(pc), call))
+            raise InputError(f"no verdict: the program did not reach {self.trial.symbol}; {cause}")
+        evidence, ran = watcher.read()
         self._read(folder, evidence, canaries=False)
-        evidence.traced = len(evidence.outputs)
-        if status != 0 or last != self.returned:
-            evidence.findings.append(stops.finding(program, self.arena, folder, status, last, call))
+        evidence.traced = call = len(evidence.outputs)
+        if not evidence.stop and (status != 0 or last != self.returned):
+            evidence.stop = stops.finding(self.program, self.arena, folder, status, last, call)
+        evidence.findings += [evidence.stop] if evidence.stop else []
         return evidence, ran
 
     def _look_at_divisions(self, ran: list[int], evidence: Evidence) -> None:
         divisions = Divisions(self.program.elf, ran, self.returned)
-        if not divisions.before or stops.stopped(evidence.findings):
+        if not divisions.before or evidence.stop:
             return
         # One run is a call ahead of the other, so each input is compared with the next.
         calls = self.trial.contrasts()[: max(4, _STEPPED // evidence.instructions)]
@@ -173,4 +135,4 @@ class Emulated(ABC):
         """The cost of the reference call."""
 
     def _conditions(self) -> tuple[str, str]:
-        return self.compiler.version(), " ".join(self.program.flags)
+        return self.compiler.version(), " ".join(self.build.flags)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ringlab.errors import BuildError, InputError, MissingTool
-from ringlab.judge import arena, process, stops
+from ringlab.judge import arena, runs, stops
 from ringlab.judge.emulated import SLOWER, Emulated
 from ringlab.judge.sources import Sources
 from ringlab.judge.trial import REFERENCE, Evidence, Trial
@@ -40,13 +40,13 @@ class Host(Emulated):
 
     def _traced(self) -> Evidence:
         evidence, ran = self._watched(SLOWER * self.trial.timeout)
-        flags, program = self.program.flags, self.program
-        lacking = any(f.details.get("cause") == stops.UNDEFINED for f in evidence.findings)
+        flags = self.build.flags
+        lacking = evidence.stop and stops.UNDEFINED in evidence.stop.message
         if lacking and host.IS_X86 and _NATIVE in flags:
-            work = Path(tempfile.mkdtemp(dir=program.work))
+            work = Path(tempfile.mkdtemp(dir=self.build.work))
             flags = [_EMULATED if flag == _NATIVE else flag for flag in flags]
             with suppress(BuildError):
-                evidence = Host(program.sources, flags, self.trial, work)._traced()
+                evidence = Host(self.build.sources, flags, self.trial, work)._traced()
                 evidence.notes.append(
                     f"QEMU lacks some of its instructions, so its branches, addresses and "
                     f"divisions were judged on another binary, built with {_EMULATED}."
@@ -57,7 +57,7 @@ class Host(Emulated):
 
     def hear(self) -> Evidence:
         evidence, folder = Evidence(), self._folder(range(len(self.trial.calls)))
-        status = process.run([str(self.program.elf.path)], folder, self.trial.timeout)
+        status = runs.run([str(self.program.elf.path)], folder, self.trial.timeout)
         self._read(folder, evidence, canaries=True)
         if crashed := (call := len(evidence.outputs)) < len(self.trial.calls):
             stop = stops.finding(self.program, self.arena, folder, status, 0, call)
@@ -68,23 +68,22 @@ class Host(Emulated):
         traced = self._watched(self.trial.timeout)[0] if crashed else self._traced()
         evidence.traced, evidence.stack = traced.traced, traced.stack
         evidence.undecided, evidence.notes = traced.undecided, traced.notes
-        ended = stops.stopped(traced.findings)
         # What stops it there and not here is a limit of the emulator.
-        if ended and not crashed:
+        if traced.stop and not crashed:
             advice = f"QEMU has AVX2 and no AVX-512, so build with {_EMULATED} or the like"
-            advice = "raise the time limit" if ended[0].kind == "hang" else advice
-            evidence.undecided = f"it cannot be traced ({ended[0].message}); {advice}"
+            advice = "raise the time limit" if traced.stop.kind == "hang" else advice
+            evidence.undecided = f"it cannot be traced ({traced.stop.message}); {advice}"
         # A traced store names its instruction, and a dead canary does not.
-        evidence.findings[:0] = [one for one in traced.findings if one not in ended]
+        evidence.findings[:0] = [one for one in traced.findings if one is not traced.stop]
         return evidence
 
     def measure(self, evidence: Evidence) -> tuple[Measurement, None]:
         folder = self._folder(range(REFERENCE + 1), timed=True)
-        if process.run([str(self.program.elf.path)], folder, SLOWER * self.trial.timeout) != 0:
+        if runs.run([str(self.program.elf.path)], folder, SLOWER * self.trial.timeout) != 0:
             raise InputError("it did not last through the repeated calls that time it")
         times = np.fromfile(folder / "ticks.bin")
         low, median, high = np.percentile(times, [25, 50, 75]).round().astype(int).tolist()
-        sections = [s for path in self.program.objects for s in Elf(path).sections]
+        sections = [s for path in self.build.objects for s in Elf(path).sections]
         compiler, flags = self._conditions()
         return Measurement(
             target="host",

@@ -15,10 +15,12 @@ from ringlab.judge import cases, products, transforms
 from ringlab.judge.arm import CortexA72, CortexM4
 from ringlab.judge.avr import Avr
 from ringlab.judge.emulated import Emulated
+from ringlab.judge.finding import Finding
+from ringlab.judge.flags import words
 from ringlab.judge.host import Host
 from ringlab.judge.sources import Given, gather
 from ringlab.judge.trial import REPEAT, Trial
-from ringlab.judge.verdict import Finding, Verdict
+from ringlab.judge.verdict import Verdict
 from ringlab.kernels import catalogue
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
@@ -33,11 +35,12 @@ _MACHINES: dict[str, type[Emulated | Avr]] = {
 }
 
 
-def _words(flags: str | Sequence[str]) -> list[str]:
-    try:
-        return shlex.split(flags) if isinstance(flags, str) else list(map(str, flags))
-    except (ValueError, TypeError) as error:
-        raise InputError(f"cannot read the flags {excerpt(flags)}: {error}") from None
+def _machine(target: str) -> type[Emulated | Avr]:
+    if catalogue.checked_target(target) not in _MACHINES:
+        raise InputError(
+            f"kernels for {target} cannot be judged; those for {', '.join(_MACHINES)} can"
+        )
+    return _MACHINES[target]
 
 
 def _seconds(timeout: Any) -> float:
@@ -75,37 +78,43 @@ def check(
     sources: Given,
     ring: Ring | str,
     target: str = "host",
-    small: bool = False,
     *,
+    small: bool = False,
     flags: str | Sequence[str] = FLAGS,
     timeout: float = TIMEOUT,
     transform: str | None = None,
 ) -> Verdict:
     """Judge your own `polymul`, in C or assembly. It runs in a process of its own.
 
-    `sources` is a file, source text, a list of those, or a dictionary from file names to text.
-    They may include "polymul.h". `timeout` is in seconds, for each call. With `transform="ntt"`,
-    the function `ntt(out, in)`, or `ntt(x)` in place, is judged up to order and scale.
+    `sources` is a file, source text, several of those, or a dictionary from file names to text.
+    They may include "polymul.h". `small` promises a ternary second operand. `timeout` is in
+    seconds, for each call. With `transform="ntt"`, the function `ntt(out, in)`, or `ntt(x)` in
+    place, is judged up to order and scale.
 
     A fault is part of the verdict. Code that does not compile raises an error, with the
     compiler's message.
     """
-    ring, target, small = Ring(ring), catalogue.checked_target(target), bool(small)
-    words, timeout = _words(flags), _seconds(timeout)
+    # Any workload would count as true, and the kernel would pass on ternary operands alone.
+    if small not in (False, True):
+        raise InputError(f"small must be True or False, not {excerpt(small)}")
+    ring, judge, small = Ring(ring), _machine(target), bool(small)
+    given, timeout = words(flags), _seconds(timeout)
     with tempfile.TemporaryDirectory(prefix="ringlab-") as work:
         gathered = gather(sources, ring, Path(work))
         trial = _trial(ring, small, gathered.length, timeout, transform)
-        machine = _MACHINES[target](gathered, words, trial, Path(work))
+        machine = judge(gathered, given, trial, Path(work))
         evidence = machine.hear()
         got, notes = np.array(evidence.outputs, np.int64), evidence.notes
         faults: list[Finding] = []
-        layout: dict[str, Any] | None = None if transform is None else {}
+        layout = None
         if transform is None and len(got):
             faults += products.findings(trial, got)
         elif len(got) >= trial.fewest:
-            fault, layout, words_on_it = transforms.judged(trial, got)
-            faults += [fault] if fault else []
-            notes += [] if fault else [words_on_it]
+            if isinstance(reading := transforms.judged(trial, got), Finding):
+                faults.append(reading)
+            else:
+                layout, description = reading
+                notes.append(description)
         faults = _first_of_each(faults + evidence.findings)
         if evidence.undecided and not faults:
             raise InputError(f"no verdict: its results are right, but {evidence.undecided}")
@@ -124,13 +133,13 @@ def check(
         ring=ring,
         target=target,
         small=small,
-        flags=shlex.join(words),
+        flags=shlex.join(given),
         faults=faults,
         inputs=max(len(got) - REPEAT, min(len(got), 1)),
         traced=max(evidence.traced - REPEAT, 0),
         notes=notes,
-        warnings=machine.program.warnings,
+        warnings=machine.program.build.warnings,
         transform=layout,
         measurement=measurement,
-        metered=metered,
+        _metered=metered,
     )

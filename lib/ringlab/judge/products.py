@@ -8,8 +8,8 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.judge.cases import RANDOM
+from ringlab.judge.finding import Finding
 from ringlab.judge.trial import REPEAT, Trial
-from ringlab.judge.verdict import Finding
 from ringlab.report import power
 from ringlab.rings.ring import Ring
 

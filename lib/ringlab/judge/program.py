@@ -1,9 +1,6 @@
-"""The user's code, compiled and linked with a driver, and the places in it."""
+"""The program that is judged, and the places in it."""
 
-import difflib
 import re
-import subprocess
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
@@ -11,75 +8,30 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-from ringlab.errors import BuildError, InputError
-from ringlab.judge.sources import Sources
+from ringlab.errors import InputError
+from ringlab.judge.build import Build
 from ringlab.targets import metering, qemu
-from ringlab.targets.elf import Elf
-from ringlab.targets.tools import Tool
 
-_LONGEST_MESSAGE = 6000
 _DIVIDING = re.compile(r"__(aeabi_u?[ilfd]div|u?(div|mod)\w*[qhsdt][if]\d)")
 
 
 class Program:
-    """It lives in the folder `work`. The compiler runs in the user's, where their -I points."""
-
-    def __init__(
-        self,
-        compiler: Tool,
-        flags: Sequence[str],
-        link: Sequence[str],
-        sources: Sources,
-        symbol: str,
-        work: Path,
-    ) -> None:
-        self.compiler, self.flags, self.work, self.sources = compiler, list(flags), work, sources
-        options = [f"-I{sources.header.parent}"]
-        for folder in map(str, sources.folders):
-            options += ["-iquote", folder, "-Xassembler", f"-I{folder}"]
-        # Line numbers change no instruction, and fat objects keep their sizes readable.
-        options += ["-gdwarf-2", *["-ffat-lto-objects"] * any("-flto" in flag for flag in flags)]
-        self.objects = [work / f"{i}-{unit.stem}.o" for i, unit in enumerate(sources.units)]
-        self.warnings = "\n".join(
-            self._compile("-c", _operand(unit), *options, "-o", str(built))
-            for unit, built in zip(sources.units, self.objects, strict=True)
-        ).strip()
-        # The driver comes first, so that the kernel's static data has nothing of ours behind it.
-        link = [*link, *map(str, self.objects), f"-Wl,--require-defined={symbol}"]
-        try:
-            self._compile(*link, "-o", str(work / "program"))
-        except BuildError as error:
-            if "required symbol" not in str(error):
-                raise
-            raise InputError(self._missing(symbol)) from None
-        self.elf = Elf(work / "program")
+    def __init__(self, build: Build, symbol: str) -> None:
+        self.build, self.elf = build, build.elf
+        own = [one for one in self.elf.symbols if one.name == symbol]
+        if own and all(one.kind == "OBJECT" for one in own):
+            raise InputError(f"{symbol} is data, and must be a function")
+        # A Cortex-M4 runs code from any of its memory.
+        if own and self.elf.machine != "ARM" and not self.holds_code(own[0].start):
+            raise InputError(f"{symbol} lies among data, where no code runs; put `.text` before it")
         self.entry = metering.address_of(self.elf, symbol)
 
-    def _compile(self, *arguments: str) -> str:
-        done = subprocess.run(
-            [self.compiler.path(), *arguments, *self.flags],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
-        said = re.sub(rf"{re.escape(str(self.work))}/(\d+[/-]|include/)?", "", done.stderr).strip()
-        said = re.sub(r"^/\S*/(ld): ", r"\1: ", said, flags=re.M)
-        said = said[:_LONGEST_MESSAGE] + " …" * (len(said) > _LONGEST_MESSAGE)
-        if done.returncode:
-            raise BuildError(f"{self.compiler.command} failed:\n{said}")
-        return said
-
-    def _missing(self, symbol: str) -> str:
-        names = {one.name for path in self.objects for one in Elf(path).symbols}
-        hint = f"It must not be `static`, and assembly needs `.global {symbol}`."
-        if symbol not in names and (close := difflib.get_close_matches(symbol, names, n=1)):
-            hint = f"They have {close[0]}."
-        return f"the sources define no global function named {symbol}. {hint}"
+    def holds_code(self, address: int) -> bool:
+        return any(s.executable and address in s for s in self.elf.sections)
 
     @cached_property
     def _lines(self) -> list[tuple[range, str]]:
-        names, spans = {unit.name for unit in self.sources.units}, []
+        names, spans = {unit.name for unit in self.build.sources.units}, []
         # Without line numbers a place still has its function, and the flags may ask for any format.
         with self.elf.path.open("rb") as stream, suppress(Exception):
             dwarf = ELFFile(stream).get_dwarf_info()
@@ -115,8 +67,3 @@ class Program:
         line = next((f"{line}, " for span, line in self._lines if address in span), "")
         place, text = f"{line}{symbol.name}+{address - symbol.start:#x}", self.instruction(address)
         return f"`{text}` ({place})" if text else place
-
-
-def _operand(path: Path) -> str:
-    """So that no file's name reads as an option."""
-    return f"./{path}" if str(path)[0] in "-@" else str(path)

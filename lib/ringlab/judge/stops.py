@@ -5,29 +5,19 @@ import signal
 import struct
 from pathlib import Path
 
-from ringlab.judge import process
 from ringlab.judge.arena import Arena
+from ringlab.judge.finding import Finding
 from ringlab.judge.program import Program
 from ringlab.judge.trial import Trial
-from ringlab.judge.verdict import Finding
+from ringlab.targets import process
 
-UNDEFINED, _MISALIGNED = "an undefined instruction", "a misaligned access"
-_NO_MEMORY, _NO_CODE = (
-    "an access to memory that is not there",
-    "a jump to memory that holds no code",
-)
+UNDEFINED, _MISALIGNED = process.SIGNALS[signal.SIGILL], process.SIGNALS[signal.SIGBUS]
+_NO_MEMORY = "an access to memory that is not there"
+_NO_CODE = "a jump to memory that holds no code"
 UNBALANCED = (
     "; most often the stack pointer sp is not restored, or the return address is overwritten"
 )
 
-_SIGNALS: dict[int, str] = {
-    signal.SIGSEGV: f"{_NO_MEMORY}, or is read-only",
-    signal.SIGBUS: _MISALIGNED,
-    signal.SIGILL: UNDEFINED,
-    signal.SIGFPE: "a division by zero, or one that overflows",
-    signal.SIGTRAP: "a breakpoint",
-    signal.SIGABRT: "a call of abort",
-}
 # By their bits in the Cortex-M4's CFSR.
 _BITS = {24: _MISALIGNED, 17: _NO_CODE, 16: UNDEFINED, 19: UNDEFINED, 9: _NO_MEMORY, 1: _NO_MEMORY}
 _BITS |= {0: _NO_CODE, 8: _NO_CODE}
@@ -36,14 +26,23 @@ _RETURN = re.compile(r"ret|bx lr|(pop|ldm|ldr).*\bpc\b[^\]]*($|\[sp)")
 _WANTS_ALIGNMENT = re.compile(r"v?mov(a|dqa|nt)|(?!v|movu|movdqu|lddqu).*xmmword")
 
 
-def stopped(findings: list[Finding]) -> list[Finding]:
-    """Those that ended the run."""
-    return [one for one in findings if one.kind in ("crash", "hang") or "cause" in one.details]
-
-
 def hang(trial: Trial, where: str, call: int) -> Finding:
     message = f"a hang: it did not return within the time limit of {trial.timeout:g} s"
     return trial.finding("hang", f"{message}, and was stopped at {where}", call)
+
+
+def jump(program: Program, trial: Trial, pc: int, call: int) -> Finding:
+    """The instruction at `pc` has led out of the code, or is itself outside it."""
+    text = program.instruction(pc)
+    hint = UNBALANCED * (not text or bool(_RETURN.match(text)))
+    return trial.finding("crash", f"a crash on {_NO_CODE}, at {program.where(pc)}{hint}", call)
+
+
+def _last_words(program: Program, folder: Path) -> str:
+    """Such as a failed assertion's."""
+    lines = process.errors(folder).splitlines()
+    said = [line for line in lines if line and "warning" not in line]
+    return f"; {program.build.shortened(said[-1]).removesuffix('.')}" if said else ""
 
 
 def _cause(program: Program, stop: tuple[int, ...], pc: int) -> str:
@@ -51,15 +50,15 @@ def _cause(program: Program, stop: tuple[int, ...], pc: int) -> str:
     if program.elf.machine == "ARM":
         cause = next((cause for bit, cause in _BITS.items() if number >> bit & 1), "a fault")
         return cause + f" (address {address:#x})" * bool(number & _ADDRESS_VALID)
-    if not any(s.executable and pc in s for s in program.elf.sections) or address == stop[3] != pc:
+    if not program.holds_code(pc) or address == stop[3] != pc:
         return _NO_CODE
     if number != signal.SIGSEGV:
-        return _SIGNALS.get(number, f"signal {number}")
+        return process.SIGNALS.get(number, f"signal {number}")
     # x86 names no address for a misaligned one, nor for one that no memory can have.
     if code == _SI_KERNEL:
         wants = _WANTS_ALIGNMENT.match(program.instruction(pc))
         return _MISALIGNED if wants else _NO_MEMORY
-    return f"{_SIGNALS[number]} (address {address:#x})"
+    return f"{process.SIGNALS[number]} (address {address:#x})"
 
 
 def finding(
@@ -72,21 +71,22 @@ def finding(
     pc = last or (stop[3] if stop else 0)
     if status is None:
         return hang(trial, program.where(pc), call)
+    if not stop and program.elf.machine == "ARM" and status == -signal.SIGABRT:
+        message = f"a crash on a fault that locked the processor up, at {program.where(pc)}"
+        return trial.finding("crash", message, call)
     if not stop:
-        said = [line for line in process.errors(folder).splitlines() if "warning" not in line][-1:]
         how = f"signal {-status}" if status < 0 else f"status {status}"
         message = f"a crash: it ended the program with {how}, and did not return"
-        return trial.finding("crash", "; ".join([message, *said]), call)
+        return trial.finding("crash", message + _last_words(program, folder), call)
     if stop[2] in arena.overflow:
         return arena.stray(stop[2], program.where(pc), call)
     cause = _cause(program, stop, pc)
-    returns = bool(_RETURN.match(program.instruction(pc)))
-    if returns and cause != _MISALIGNED:
-        cause = _NO_CODE
     if cause == _MISALIGNED:
         message = f"{cause}, at {program.where(pc)}, which needs a stricter alignment"
-        return trial.finding("misaligned", message, call, cause=cause)
-    message = f"a crash on {cause}, at {program.where(pc)}" + UNBALANCED * (
-        cause == _NO_CODE and (returns or not program.instruction(pc))
-    )
-    return trial.finding("crash", message, call, cause=cause)
+        return trial.finding("misaligned", message, call)
+    if cause == _NO_CODE or _RETURN.match(program.instruction(pc)):
+        return jump(program, trial, pc, call)
+    # The place of an abort is in the C library, and tells the user nothing.
+    aborted = cause == process.SIGNALS[signal.SIGABRT]
+    more = _last_words(program, folder) if aborted else f", at {program.where(pc)}"
+    return trial.finding("crash", f"a crash on {cause}{more}", call)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.judge.cases import EXTREME, RANDOM, ZERO, Case
-from ringlab.judge.verdict import Finding
+from ringlab.judge.finding import Finding
 from ringlab.kernels.source import coefficient_type
 from ringlab.rings.ring import Ring
 
@@ -86,6 +86,8 @@ class Evidence:
     outputs: list[NDArray[Any]] = field(default_factory=list)
     """What each call that returned left in c."""
     findings: list[Finding] = field(default_factory=list)
+    stop: Finding | None = None
+    """The one among them that ended the run."""
     traced: int = 0
     """How many calls were watched instruction by instruction."""
     stack: int = 0

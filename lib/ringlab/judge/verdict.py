@@ -2,11 +2,12 @@
 
 import html
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from ringlab.errors import RinglabError
+from ringlab.judge.finding import Finding
 from ringlab.kernels import Kernel, catalogue, stored
 from ringlab.report import Table
 from ringlab.rings.ring import Ring
@@ -14,31 +15,26 @@ from ringlab.targets.elf import Elf
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 
-NO_PROOF = "A passed sample is not a proof."
 _SHOWN, _WIDTH = 8, 100
+_AS_THEY_ARE = (
+    *("symbol", "target", "small", "flags"),
+    *("inputs", "traced", "notes", "warnings", "transform"),
+)
+_HEADLINE = "cycles", "basis", "stack", "static", "code", "tables"
 
 
-@dataclass(frozen=True)
-class Finding:
-    """One fault. docs/checking.md lists the kinds."""
-
-    kind: str
-    message: str
-    details: dict[str, Any] = field(default_factory=dict, repr=False)
-    """"input" holds the operands that showed it; the rest depends on the kind."""
-
-    def lines(self) -> list[str]:
-        """The message, and the input where that helps."""
-        operands = dict(self.details.get("input", {}))
-        lines, name = [f"{self.message[0].upper()}{self.message[1:]}."], operands.pop("name", "")
-        if self.kind in ("branch", "address", "division", "cycles"):
-            lines.append(f"input: {name}, compared with other operands")
-        elif self.kind in ("wrong", "range", "crash", "hang") and operands:
-            lines.append(f"input: {name}")
-            for letter, values in operands.items():
-                shown = [*map(str, values[:_SHOWN]), *["…"] * (len(values) > _SHOWN)]
-                lines.append(f"{letter} = {', '.join(shown)}")
-        return lines
+def _lines(fault: Finding) -> list[str]:
+    """The message, and the input where that helps."""
+    operands = dict(fault.details.get("input", {}))
+    lines, name = [f"{fault.message[0].upper()}{fault.message[1:]}."], operands.pop("name", "")
+    if fault.kind in ("branch", "address", "division", "cycles"):
+        lines.append(f"input: {name}, compared with other operands")
+    elif fault.kind in ("wrong", "range", "crash", "hang") and operands:
+        lines.append(f"input: {name}")
+        for letter, values in operands.items():
+            shown = [*map(str, values[:_SHOWN]), *["…"] * (len(values) > _SHOWN)]
+            lines.append(f"{letter} = {', '.join(shown)}")
+    return lines
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,6 +42,7 @@ class Verdict:
     """`verdict.sound`, or else `verdict.faults`. A cell shows the whole report."""
 
     symbol: str
+    """The function that was judged."""
     ring: Ring
     target: str
     small: bool
@@ -62,8 +59,8 @@ class Verdict:
     """Of a lone transform: its direction, degree and scale, and each position's root and power."""
     measurement: Measurement | None = None
     """Of a sound kernel."""
-    metered: tuple[Elf, Report] | None = None
-    """What a profile is made of."""
+    _metered: tuple[Elf, Report] | None = None
+    """What `course.profile` reads."""
 
     @property
     def sound(self) -> bool:
@@ -91,10 +88,9 @@ class Verdict:
 
     def table(self) -> Table:
         """Its cycles and memory, beside our best."""
-        columns = {"yours": self.measurement}
-        columns |= {f"ours ({self.best.kernel})": self.best} if self.best else {}
         if not (own := self.measurement):
             return Table([])
+        columns = {"yours": own} | ({f"ours ({self.best.kernel})": self.best} if self.best else {})
         figures = {f"cycles ({own.basis})": "cycles", "instructions": "instructions"}
         figures |= {"stack, bytes": "stack", "static RAM, bytes": "static"}
         figures |= {"code, bytes": "code", "tables, bytes": "tables"}
@@ -109,15 +105,14 @@ class Verdict:
         return Table(rows, note=note)
 
     def as_dict(self) -> dict[str, Any]:
+        """What `ringlab check --json` prints."""
         costs = self.measurement.as_dict() if self.measurement else {}
         return {
             "sound": self.sound,
             "faults": [{"kind": f.kind, "message": f.message, **f.details} for f in self.faults],
             "ring": self.ring.name,
-            **{key: getattr(self, key) for key in ("symbol", "target", "small", "flags", "inputs")},
-            **{key: getattr(self, key) for key in ("traced", "notes", "warnings", "transform")},
-            **{key: costs.get(key) for key in ("cycles", "basis", "stack", "static", "code")},
-            "tables": costs.get("tables"),
+            **{key: getattr(self, key) for key in _AS_THEY_ARE},
+            **{key: costs.get(key) for key in _HEADLINE},
             "measurement": costs or None,
             "best": self.best and self.best.as_dict(),
         }
@@ -129,8 +124,8 @@ class Verdict:
         head = [f"{self.symbol} for {self.ring.name}{operands} on {self.target}: {ruling}"]
         tried = f"It passed on {self.inputs} random and worst-case inputs"
         tried += f", {self.traced} of them traced" * (self.traced < self.inputs)
-        notes = [*self.notes, *[f"{tried}. {NO_PROOF}"] * self.sound]
-        return [head, *(fault.lines() for fault in self.faults), *([note] for note in notes)]
+        notes = [*self.notes, *[f"{tried}. A passed sample is not a proof."] * self.sound]
+        return [head, *map(_lines, self.faults), *([note] for note in notes)]
 
     def __repr__(self) -> str:
         lines = [self.warnings]

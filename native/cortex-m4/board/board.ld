@@ -8,6 +8,12 @@ SECTIONS {
   .text : { KEEP(*(.vectors)) *(.text*) } > FLASH
   .rodata : { *(.rodata*) } > FLASH
   .ARM.exidx : { *(.ARM.exidx*) } > FLASH
+  .init_array : {
+    PROVIDE(ringlab_constructors = .);
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
+    KEEP(*(.init_array))
+    PROVIDE(ringlab_constructors_end = .);
+  } > FLASH
   /* QEMU loads .data in place and clears .bss, so the harness copies nothing. */
   .data : { *(.data*) } > RAM
   .bss : { *(.bss*) *(COMMON) } > RAM

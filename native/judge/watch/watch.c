@@ -5,6 +5,7 @@
  *   ran PC                    an instruction runs for the first time
  *   stack PC RESIDUE STORES   it starts an access to the stack at a new address modulo 16
  *   stray PC ADDRESS          it stores where it may not; once for each instruction
+ *   wild PC                   it jumps out of the program, and that ends the run
  *   branch PC                 from here on, the call takes another path than the reference did
  *   address PC                on the same path, this instruction accessed other addresses
  *
@@ -37,7 +38,7 @@ static struct {
   uint64_t entry, returned, stopped;
   /* The run ends when it has made `fewest` calls and has spent `budget` instructions. */
   uint64_t fewest, budget;
-  struct span stack, writable[MOST_SPANS];
+  struct span code[2], stack, writable[MOST_SPANS];
 } rules;
 
 struct site {
@@ -111,6 +112,10 @@ static void on_instruction(unsigned cpu, void *data) {
   }
 }
 
+static bool within(struct span span, uint64_t address) {
+  return span.start <= address && address < span.end;
+}
+
 /* Every branch ends a block, so the starts of the blocks are the path. */
 static void on_block(unsigned cpu, void *data) {
   uint64_t address = ((struct site *)data)->address;
@@ -122,6 +127,10 @@ static void on_block(unsigned cpu, void *data) {
     call = (struct call){.open = true, .lowest = rules.stack.end};
   }
   call.open &= address != rules.stopped;
+  if (call.open && !within(rules.code[0], address) && !within(rules.code[1], address)) {
+    fprintf(report, "wild %" PRIu64 "\n", *last);
+    _exit(0);
+  }
   if (call.open)
     follow_path(address);
   if (call.open && address == rules.returned)
@@ -132,7 +141,7 @@ static void on_block(unsigned cpu, void *data) {
 /* The first of these bytes that lies in no writable span, or their end. */
 static uint64_t first_stray(uint64_t address, uint64_t end) {
   for (const struct span *s = rules.writable; s < rules.writable + MOST_SPANS && s->end; s++)
-    if (s->start <= address && address < s->end)
+    if (within(*s, address))
       return end <= s->end ? end : first_stray(s->end, end);
   return address;
 }
@@ -144,7 +153,7 @@ static void on_access(unsigned cpu, uint32_t info, uint64_t address, void *data)
   bool stores = qemu_plugin_mem_is_store(info), first = !accessed;
   accessed = true;
   site->accesses = mixed(site->accesses + call.blocks, address);
-  if (rules.stack.start <= address && address < rules.stack.end) {
+  if (within(rules.stack, address)) {
     if (first && !(site->residues >> address % 16 & 1))
       fprintf(report, "stack %" PRIu64 " %d %d\n", site->address, (int)(address % 16), stores);
     site->residues |= (uint16_t)(first << address % 16);

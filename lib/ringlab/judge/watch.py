@@ -1,0 +1,92 @@
+"""The plugin of native/judge/watch: its rules, and the faults in what it reports."""
+
+import re
+import struct
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ringlab.judge import stops
+from ringlab.judge.arena import AARCH64, Arena
+from ringlab.judge.finding import Finding
+from ringlab.judge.program import Program
+from ringlab.judge.trial import Evidence
+from ringlab.targets import metering, qemu
+from ringlab.targets.tools import Tool
+
+BUDGET = 400_000_000
+"""The instructions after which a slow kernel is given no more inputs."""
+OPTIONS = "-plugin", "./watch.so"
+
+_ARM_STACK = re.compile(r"\[sp(?:, #(-?\w+))?\](!?)")
+_X86_STACK = re.compile(r"\[rsp - (\w+)\]")
+
+
+class Watch:
+    """One run in `folder`, with QEMU's `OPTIONS`."""
+
+    def __init__(self, program: Program, arena: Arena, folder: Path) -> None:
+        self.program, self.arena, self.trial, self.folder = program, arena, arena.trial, folder
+
+    def prepare(
+        self, emulator: Tool, code: tuple[range, range], elsewhere: Sequence[range]
+    ) -> None:
+        """A call may run `code`, and write to c, its stack and `elsewhere`."""
+        arena, elf = self.arena, self.program.elf
+        ends = (metering.address_of(elf, f"ringlab_{end}") for end in ("returned", "stopped"))
+        rules = [self.program.entry, *ends, self.trial.fewest, BUDGET]
+        spans = [*code, arena.stack, arena.stack, arena.buffers["c"], *elsewhere]
+        rules += [end for span in spans for end in (span.start, span.stop)]
+        (self.folder / "rules.bin").write_bytes(struct.pack(f"={len(rules)}Q", *rules))
+        (self.folder / "last.bin").write_bytes(bytes(8))
+        (self.folder / "watch.so").symlink_to(qemu.plugin(emulator, "judge/watch"))
+
+    @property
+    def loaded(self) -> bool:
+        return (self.folder / "watch.txt").exists()
+
+    @property
+    def last(self) -> int:
+        """The address of the kernel's latest instruction, or 0 if none has run."""
+        return int(struct.unpack("=Q", (self.folder / "last.bin").read_bytes())[0])
+
+    def _stack_faults(self, pc: int, residue: int, stores: int, call: int) -> Iterator[Finding]:
+        """QEMU takes no interrupts, and does not check the alignment of SP. A processor does."""
+        text, offset = self.program.instruction(pc), 0
+        if below := _X86_STACK.search(text):
+            offset = -int(below[1], 0)
+        elif access := _ARM_STACK.search(text):
+            offset = int(access[1] or "0", 0)
+            if self.arena.convention is AARCH64 and (residue - offset) % 16:
+                message = "a misaligned access: the stack pointer lacks its alignment of 16 bytes"
+                yield self.trial.finding(
+                    "misaligned", f"{message}, at {self.program.where(pc)}", call
+                )
+            offset *= not access[2]
+        if stores and offset < -self.arena.convention.red_zone:
+            message = f"a write outside the output, {-offset} bytes below the stack pointer, "
+            message += f"which an interrupt may overwrite, at {self.program.where(pc)}"
+            yield self.trial.finding("write", message, call)
+
+    def read(self) -> tuple[Evidence, list[int]]:
+        """What the calls did, and the instructions that ran."""
+        trial, program = self.trial, self.program
+        evidence, ran, call = Evidence(), [], 0
+        for line in (self.folder / "watch.txt").read_text().split("\n")[:-1]:
+            kind, *words = line.split()
+            pc, *numbers = map(int, words)
+            if kind == "call":
+                call, evidence.stack = call + 1, max(evidence.stack, numbers[0])
+                evidence.instructions = max(evidence.instructions, pc)
+            elif kind == "ran":
+                ran.append(pc)
+            elif kind == "stack":
+                evidence.findings += self._stack_faults(pc, numbers[0], numbers[1], call)
+            elif kind == "stray":
+                evidence.findings.append(self.arena.stray(numbers[0], program.where(pc), call))
+            elif kind == "wild":
+                evidence.stop = stops.jump(program, trial, pc, call)
+            else:
+                kind = "division" if program.divides(pc) else kind
+                what = "an address" if kind == "address" else f"a {kind}"
+                evidence.findings.append(trial.dependence(kind, what, program.where(pc), call))
+        return evidence, ran
