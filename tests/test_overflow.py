@@ -9,8 +9,8 @@ from oracle import operands, sage_products
 from ringlab import InputError, Kernel, Strategy, Workload
 from ringlab.rings.samples import random_operands
 from ringlab.strategies import omission
+from ringlab.strategies.audit import Audit
 from ringlab.strategies.execution import Execution
-from ringlab.strategies.omission import Audit
 from ringlab.strategies.program import Program
 
 CHAINS = {

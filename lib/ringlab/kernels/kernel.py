@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.errors import InputError
-from ringlab.kernels import catalogue, readback, stored, workloads
+from ringlab.kernels import catalogue, matrix, readback, stored
 from ringlab.kernels.arrays import ArrayPath
 from ringlab.kernels.compiled import Compiled
 from ringlab.kernels.portable import portable
@@ -120,8 +120,8 @@ class Kernel(Compiled[Strategy]):
 
     def _multiply(self, a: Ints, b: Ints) -> Ints:
         if self.workload.is_matrix:
-            given = workloads.buffers(self._source, self.strategy, a, b)
-            c = self._library.run([workloads.MATRIX], given)["c"].reshape(self.workload.rows, -1)
+            given = matrix.buffers(self._source, self.strategy, a, b)
+            c = self._library.run([matrix.CALL], given)["c"].reshape(self.workload.rows, -1)
         else:
             c = self._library.multiply(self._padded(a), self._padded(b))
         return c[:, : self.ring.n].astype(np.int64)
@@ -163,8 +163,8 @@ class Kernel(Compiled[Strategy]):
         a, b = random_operands(self.ring, workload, workload.rows * workload.columns)
         given = self._buffers(a[0], b[0])
         if workload.is_matrix:
-            given |= workloads.buffers(self._source, self.strategy, a, b[: workload.columns])
-            found = workloads.measure(self._library, workload, given)
+            given |= matrix.buffers(self._source, self.strategy, a, b[: workload.columns])
+            found = matrix.measure(self._library, workload, given)
         else:
             found = self._library.measure(given)
         found = replace(found, workload="" if workload.is_plain else workload.text)

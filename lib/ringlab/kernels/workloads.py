@@ -1,35 +1,17 @@
-"""What a workload adds to any kernel: its promises in the header, and a matrix times a vector."""
+"""A workload's source: code for wider operands where that will do, with the promises stated."""
 
 import copy
 import re
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.source import Source, coefficient_type, most_terms, paragraphs
-from ringlab.rings.ring import Ring
+from ringlab.kernels.matrix import stride
+from ringlab.kernels.source import Source, most_terms, paragraphs
 from ringlab.rings.workload import Workload
 from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native
-from ringlab.targets.host import Host
-from ringlab.targets.library import ALIGNMENT, Buffers, Call, Library
-from ringlab.targets.measurement import Measurement
-
-MATRIX = Call("polymul_matrix", "cab")
 
 _BEFORE = "/* The same in parts"
-_PARTS = {
-    "forward_b": ("b_hat", "b"),
-    "forward_a": ("a_hat", "a"),
-    "multiply": ("c_hat", "a_hat", "b_hat"),
-    "accumulate": ("c_hat", "a_hat", "b_hat"),
-    "inverse": ("c", "c_hat"),
-}
 
 
 def widened(strategy: Strategy) -> Strategy | None:
@@ -50,12 +32,6 @@ def widened(strategy: Strategy) -> Strategy | None:
     other = copy.copy(strategy)
     other.workload = wide
     return other
-
-
-def stride(ring: Ring, tail: int) -> int:
-    """How many entries lie between the starts of two polynomials of a matrix."""
-    length = ring.n + tail
-    return length + -length % (ALIGNMENT // coefficient_type(ring).itemsize)
 
 
 def _promises(strategy: Strategy, tail: int) -> str:
@@ -109,31 +85,3 @@ def stated(source: Source, strategy: Strategy) -> Source:
         files=files | native("portable/matrix.c", "portable/aligned.h"),
         stack=source.stack + held,
     )
-
-
-def buffers(source: Source, strategy: Strategy, a: Ints, b: Ints) -> dict[str, NDArray[Any]]:
-    """c, a and b of `polymul_matrix`, from the matrix's entries and the vector's as rows."""
-    ring = strategy.ring
-    padding = [(0, 0), (0, stride(ring, source.tail) - ring.n)]
-    rows = {"c": np.zeros((strategy.workload.rows, ring.n)), "a": a, "b": b}
-    return {name: np.pad(x.astype(coefficient_type(ring)), padding) for name, x in rows.items()}
-
-
-def _counts(workload: Workload) -> Mapping[str, int]:
-    rows, columns = workload.rows, workload.columns
-    counts = columns, rows * columns, rows, rows * (columns - 1), rows
-    return {part: count for part, count in zip(_PARTS, counts, strict=True) if count}
-
-
-def measure(library: Library, workload: Workload, given: Buffers) -> Measurement:
-    """One whole call of `polymul_matrix`, given its buffers and room for transformed values."""
-    if isinstance(library, Host):
-        parts = {
-            part: (Call(f"polymul_{part}", _PARTS[part]), count)
-            for part, count in _counts(workload).items()
-        }
-        return library.measure_calls(MATRIX, parts, given)
-    [found] = library.observe([MATRIX], {name: given[name] for name in MATRIX.buffers}).costs
-    stages = {name.removeprefix("polymul_"): cycles for name, cycles in found.stages.items()}
-    stages["calls"] = stages.pop("matrix")
-    return replace(found, stages=stages)

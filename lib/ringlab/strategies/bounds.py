@@ -9,7 +9,7 @@ from ringlab.arithmetic.modular import integer
 from ringlab.errors import InputError
 from ringlab.report import Table
 from ringlab.strategies import omission, overflow
-from ringlab.strategies.omission import Audit
+from ringlab.strategies.audit import Audit
 from ringlab.strategies.program import Action, Copy, Program
 
 _NOTE = (

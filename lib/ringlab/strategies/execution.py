@@ -32,7 +32,7 @@ def _signed(x: Any, bits: int) -> Any:
     return ((x + (1 << bits - 1)) & ((1 << bits) - 1)) - (1 << bits - 1)
 
 
-def in_words(one: Pass, arithmetic: Arithmetic) -> set[Value]:
+def _in_words(one: Pass, arithmetic: Arithmetic) -> set[Value]:
     """The values that C keeps in a word. It holds other sums of 16-bit words in an int."""
     uses = Counter(operand for value in one.values for operand in value.operands())
     kept = {value for value in one.values if arithmetic.bits == 32 or uses[value] > 1}
@@ -120,7 +120,7 @@ class Execution:
 
     def _pass(self, action: Action, one: Pass, x: Any) -> Any:
         arithmetic, done = action.arithmetic, dict[Value, Any]()
-        kept, shape = in_words(one, arithmetic), (*one.shape, x.shape[1])
+        kept, shape = _in_words(one, arithmetic), (*one.shape, x.shape[1])
         for value in one.values:
             match value:
                 case Read():

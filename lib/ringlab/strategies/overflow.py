@@ -5,29 +5,23 @@ Random operands leave those at random sizes and signs, which is why they prove n
 term's residue is linear in an operand, so a linear system can put them all near ±m/2 at once.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import gcd, prod
-from typing import Any, NamedTuple
+from math import gcd
 
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
-from ringlab.operators.passes import Pass
-from ringlab.operators.values import Add, Dot, Negate, Read, Value, factor_on
 from ringlab.rings.samples import at_ends, extreme_operands, random_operands, thinned
+from ringlab.strategies.audit import Risk
 from ringlab.strategies.execution import Execution
-from ringlab.strategies.omission import Risk
-from ringlab.strategies.program import Action, Array, Copy, Program
+from ringlab.strategies.program import Program
+from ringlab.strategies.summands import Operands, Sum, sums_at_risk
 
 _RISKS, _MOST_TERMS = 3, 300
 _CANDIDATES, _ROUNDS = 24, 12
 _DRAWN = 2**17
 """How many coefficients are drawn where nothing can be solved."""
-
-type _Operands = dict[str, Ints]
-"""The candidates for "a" and "b", as columns."""
 
 
 @dataclass(frozen=True)
@@ -46,111 +40,13 @@ class Overflow:
     got: int
     expected: int
     programs: tuple[Program, Program] = field(compare=False)
-    """With the reduction and without it, for `Kernel.replay`."""
+    """With the reduction and without it, for `Kernel.replay`. Internal."""
 
     def __repr__(self) -> str:
         return (
             f"for {self.description}, {self.exact} wraps to {self.held} in {self.where}, and "
             f"coefficient {self.position} comes out as {self.got} and should be {self.expected}"
         )
-
-
-class _Terms(NamedTuple):
-    """Some results of one value or action, and how often each enters the sum."""
-
-    turns: Ints
-    weights: Ints
-
-
-@dataclass
-class _Sum:
-    """A word, or a column's words, traced back through additions and copies."""
-
-    reduced: dict[tuple[Action, Value | None], _Terms]
-    direct: dict[str, Ints]
-    """How often each coefficient of "a" and "b" enters."""
-
-    @classmethod
-    def behind(
-        cls, program: Program, last: Action, values: dict[Value, Ints], words: dict[Array, Ints]
-    ) -> "_Sum":
-        """The sum with these weights on values of the pass `last`, or on the words before it."""
-        found, actions = cls({}, {}), program.actions
-        for action in reversed(actions[: actions.index(last) + bool(values)]):
-            work, source = action.work, action.sources[0]
-            if action is last or action.target in words:
-                after = words.pop(action.target, np.zeros(action.target.size, np.int64))
-                before = np.zeros(source.size, np.int64)
-                if isinstance(work, Pass):
-                    found._through(action, work, values if action is last else {}, after, before)
-                elif isinstance(work, Copy) and not work.function:
-                    span = slice(work.target, work.target + work.size)
-                    before[work.source : work.source + work.size], after[span] = after[span], 0
-                    words[action.target] = after
-                else:
-                    found._note(action, None, after)
-                words[source] = words.get(source, 0) + before
-        size = program.ring.n
-        found.direct = {s: words.get(program.outside[s], np.zeros(size, np.int64)) for s in "ab"}
-        return found
-
-    def _note(self, action: Action, value: Value | None, weights: Ints) -> None:
-        if len(turns := np.flatnonzero(weights)):
-            self.reduced[action, value] = _Terms(turns, weights[turns])
-
-    def _through(
-        self, action: Action, one: Pass, start: dict[Value, Ints], after: Ints, before: Ints
-    ) -> None:
-        weights = defaultdict(lambda: np.zeros(prod(one.shape), np.int64), start)
-        for at, value in one.writes.items():
-            weights[value] = weights[value] + after[one.spread(at.on(one.grid))]
-        for value in reversed(one.values):
-            match value:
-                case Read():
-                    places, reads = one.locate(value)
-                    np.add.at(before, one.spread(places), weights[value] * one.spread(reads))
-                case Add(left, right, sign):
-                    weights[left] = weights[left] + weights[value]
-                    weights[right] = weights[right] + sign * weights[value]
-                case Negate(operand, when):
-                    signs = np.where(when.on(one.grid) if when else True, -1, 1)
-                    weights[operand] = weights[operand] + one.spread(signs) * weights[value]
-                case _:
-                    self._note(action, value, weights[value] * bool(value.operands()))
-
-    def weights(self, side: str) -> Ints:
-        """Of its terms: first the coefficients of this operand, and then the others."""
-        direct = self.direct[side]
-        return np.concatenate([direct[direct != 0], *(t.weights for t in self.reduced.values())])
-
-    def terms(self, program: Program, operands: _Operands, side: str) -> Ints:
-        """One row for each term, in that order."""
-        seen: dict[tuple[Action, Value | None], Ints] = {}
-
-        def watcher(action: Action, value: Value | None, results: Any) -> None:
-            if (action, value) in self.reduced:
-                seen[action, value] = results[self.reduced[action, value].turns]
-
-        steps = Execution(program, operands["a"], operands["b"], watcher).steps()
-        while len(seen) < len(self.reduced):
-            next(steps)
-        return np.vstack([operands[side][self.direct[side] != 0], *(seen[k] for k in self.reduced)])
-
-
-def _sums(program: Program, risk: Risk) -> list[_Sum]:
-    """What must be large for the risk to come true."""
-    action, value, work = risk.action, risk.value, risk.action.work
-    if isinstance(work, Pass) and value:
-        turn = (np.arange(prod(work.shape)) == risk.turn).astype(np.int64)
-        start = {value: turn}
-        if isinstance(value, Dot):
-            start = {
-                v: turn * work.spread(np.sign(factor_on(f, work.grid))) for f, v in value.terms
-            }
-        return [_Sum.behind(program, action, start, {})]
-    count = work.product.count  # type: ignore[union-attr]
-    rings = ({x: 1 * (np.arange(x.size) * count // x.size == risk.turn)} for x in action.sources)
-    return [_Sum.behind(program, action, {}, words) for words in rings]
 
 
 def _times(left: Ints, right: Ints, m: int) -> Ints:
@@ -195,11 +91,11 @@ class _Search:
             ends = np.where(signs > 0, -1, 0)
         return self.workload.representatives(self.ring, side, ends)
 
-    def _random(self, count: int) -> _Operands:
+    def _random(self, count: int) -> Operands:
         rows = random_operands(self.ring, self.workload, count, int(self.random.integers(2**31)))
         return {side: x.T.copy() for side, x in zip("ab", rows, strict=True)}
 
-    def _samples(self) -> Iterator[tuple[str, _Operands]]:
+    def _samples(self) -> Iterator[tuple[str, Operands]]:
         ranks, promises = np.arange(self.ring.n), self.workload.promises
         constant = {s: thinned(self._ends(s, 0 * ranks + 1), promises[s], ranks) for s in "ab"}
         text = "all of a equal to {} and all of b to {}".format(*(x[0] for x in constant.values()))
@@ -214,13 +110,13 @@ class _Search:
         yield "extreme operands", {"a": a.T, "b": b.T}
         yield "random operands", self._random(_CANDIDATES)
 
-    def _raised(self, total: _Sum, operands: _Operands, side: str, m: int) -> _Operands:
+    def _raised(self, total: Sum, operands: Operands, side: str, m: int) -> Operands:
         """Change this operand so that the sum grows."""
         promise, direct = self.workload.promises[side], total.direct[side]
         weights, fixed = total.weights(side)[:, None], np.flatnonzero(direct)
         ends = self._ends(side, np.sign(direct[fixed]))[:, None]
 
-        def tried(x: Ints) -> tuple[_Operands, Ints]:
+        def tried(x: Ints) -> tuple[Operands, Ints]:
             other = {s: np.repeat(y[:, :1], x.shape[1], axis=1) for s, y in operands.items()}
             return other | {side: x}, total.terms(self.program, other | {side: x}, side)
 
@@ -267,11 +163,11 @@ class _Search:
         fresh = np.maximum(sizes, 0.3) + 0.2 * self.random.random(terms.shape)
         return np.where(change, signs * (fresh * m).astype(np.int64), terms)
 
-    def candidates(self, risks: list[Risk]) -> Iterator[tuple[str, _Operands]]:
+    def candidates(self, risks: list[Risk]) -> Iterator[tuple[str, Operands]]:
         yield from self._samples()
         for risk in sorted(risks, key=lambda risk: -risk.excess)[:_RISKS]:
             operands, m = self._random(1), risk.action.arithmetic.modulus
-            for total in _sums(self.program, risk):
+            for total in sums_at_risk(self.program, risk):
                 parts = {self.program.part_of(action) for action, _ in total.reduced}
                 sides = [s for s in "ab" if total.direct[s].any() or f"forward_{s}" in parts]
                 widest = max("ab", key=lambda s: self.workload.promises[s].magnitude(self.ring.q))
