@@ -21,8 +21,11 @@ def _path(problem: Problem) -> Path:
 
 
 def remember(problem: Problem, winner: Strategy) -> None:
-    with suppress(InputError):
-        winner.save(_path(problem))
+    path = _path(problem)
+    with suppress(InputError, OSError):
+        # `save` would keep a file that is damaged past recognition.
+        path.unlink(missing_ok=True)
+        winner.save(path)
 
 
 def recall(problem: Problem) -> Strategy | None:
