@@ -107,6 +107,12 @@ def test_a_polynomial_or_a_short_message_does_not_pass_for_values():
             transform.inverse(given)
 
 
+def test_the_avr_measures_what_fits_and_refuses_the_rest_at_once():
+    assert min(Transform("40961, x^32+1", "avr").measure()["cycles"]) > 0
+    with pytest.raises(InputError, match="too large for 16 kB"):
+        Transform("40961, x^1024+1", "avr").forward([1])
+
+
 def table(text, name):
     return [int(x) for x in re.search(rf"{name}\[\d+\] = {{(.*?)}}", text, re.S)[1].split(",")]
 
@@ -146,6 +152,9 @@ def test_butterflies_with_the_twiddles_end_at_the_base_roots(ring):
     [
         ("newhope512", {"root": 7}, "7 has order 2048 mod 12289, not 1024; 49 would do"),
         ("kyber768", {"layers": 8}, "no 512th root of unity"),
+        ("97, x^16-x^8+1", {"layers": 5}, "allows at most 4 layers"),
+        ("97, x^8-x-1", {}, "a transform splits x.n − c or"),
+        ("kyber768", {"scale": "3329**-1"}, "must not be 0"),
         ("kyber768", {"scale": 3329}, "must not be 0"),
         ("kyber768", {"order": "reversed"}, "bit-reversed, natural or a list"),
         ("17, x^4+1", {"order": "1,3,5,5"}, "each of the 4 exponents 1, 3, 5, 7 once"),

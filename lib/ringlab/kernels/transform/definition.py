@@ -28,10 +28,14 @@ def _halved(ring: Ring, layers: int, root: int | None) -> Strategy:
 
 def _strategy(ring: Ring, layers: int | None, root: int | None) -> Strategy:
     """By default with as many layers as the root allows, or else as q does."""
+    most = (ring.n & -ring.n).bit_length() - 1
+    if (layers or 1) > most:
+        allowed = f"at most {most} layer{'s' * (most > 1)}" if most else "none"
+        raise NotApplicable(f"each layer halves the degree, and {ring!r} allows {allowed}")
     if layers is not None:
         return _halved(ring, layers, root)
     possible = []
-    for count in range((ring.n & -ring.n).bit_length() - 1, 0, -1):
+    for count in range(most, 0, -1):
         with suppress(NotApplicable):
             strategy = _halved(ring, count, None)
             possible.append(count)
@@ -56,7 +60,9 @@ def _root_order(strategy: Strategy) -> int:
 
 def _scale(value: Any, q: int) -> int:
     if isinstance(value, str):
-        found = re.fullmatch(r"\s*([-+]?)([0-9]{1,40})\s*(?:\^\s*(-?[0-9]{1,9})\s*)?", value)
+        found = re.fullmatch(
+            r"\s*([-+]?)([0-9]{1,40})\s*(?:(?:\^|\*\*)\s*(-?[0-9]{1,9})\s*)?", value
+        )
         if not found:
             raise InputError(f"a scale is written as 2285, 2^16 or 2^-16, not {excerpt(value)}")
         sign, base, exponent = -1 if found[1] == "-" else 1, int(found[2]), int(found[3] or 1)

@@ -1,12 +1,15 @@
 """The C of a transform: a kernel's layers, and native/portable/ntt.c around them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.arithmetic.reductions import Montgomery
 from ringlab.errors import NotApplicable
+from ringlab.kernels import catalogue
 from ringlab.kernels.portable.unit import table
-from ringlab.kernels.source import paragraphs
+from ringlab.kernels.source import coefficient_type, paragraphs
 from ringlab.kernels.transform import twiddles
 from ringlab.kernels.transform.carrier import Carrier
 from ringlab.kernels.transform.definition import Definition
@@ -22,6 +25,19 @@ def check(definition: Definition) -> None:
         )
     if d * q >= 2**31:
         raise NotApplicable(f"base products need q times their degree below 2³¹, not {q}·{d}")
+
+
+def _word_bits(d: Definition, carrier: Carrier) -> int:
+    narrow = all(carrier.source.layouts[hat][0].base.itemsize == 2 for hat in ("a_hat", "c_hat"))
+    return 16 if narrow and d.degree * d.ring.q < 2**15 else 32
+
+
+def check_room(d: Definition, carrier: Carrier, target: str) -> None:
+    """Values may be wider than coefficients, and inversion keeps two words for each factor."""
+    inversion = 2 * len(d.exponents) * _word_bits(d, carrier) // 8
+    source = replace(carrier.source, stack=max(carrier.source.stack, inversion))
+    wider = twiddles.value_type(d).itemsize // coefficient_type(d.ring).itemsize
+    catalogue.fitted(source, d.ring, target, 3 * wider)
 
 
 def _header(d: Definition) -> str:
@@ -70,8 +86,7 @@ void polymul_ntt_inverse(polymul_t *a, const polymul_value_t *values);
 
 
 def _constants(d: Definition, carrier: Carrier) -> str:
-    q, words = d.ring.q, (carrier.source.layouts[hat][0].base for hat in ("a_hat", "c_hat"))
-    bits = 16 if d.degree * q < 2**15 and all(word.itemsize == 2 for word in words) else 32
+    q, bits = d.ring.q, _word_bits(d, carrier)
     montgomery, in_order = Montgomery(q, bits), (carrier.order == np.arange(d.ring.n)).all()
     r = montgomery.R % q
     factors = {

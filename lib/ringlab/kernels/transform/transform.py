@@ -65,7 +65,9 @@ class Transform:
     @cached_property
     def _carrier(self) -> Carrier:
         sources.check(self._definition)
-        return carrier(self._definition, self.target)
+        found = carrier(self._definition, self.target)
+        sources.check_room(self._definition, found, self.target)
+        return found
 
     @property
     def files(self) -> dict[str, str]:
@@ -133,7 +135,11 @@ class Transform:
         [a], [b] = random_operands(self.ring, False, 1)
         given = {"a": a, "c": b, "a_hat": a, "b_hat": b, "c_hat": b}
         buffers = {name: self._buffer(name, x) for name, x in given.items()}
-        costs = self._library.observe(list(map(_call, _CALLS)), buffers).costs
+        # One at a time, since the AVR may have no room for all five buffers.
+        costs = [
+            self._library.observe([call], {name: buffers[name] for name in call.buffers}).costs[0]
+            for call in map(_call, _CALLS)
+        ]
         rows = (
             {"function": name, "cycles": cost.cycles, "basis": cost.basis, "stack": cost.stack}
             for name, cost in zip(_CALLS, costs, strict=True)
