@@ -9,7 +9,7 @@ from ringlab.report import excerpt
 
 SUMMARY = "generate keys, encapsulate and decapsulate, and measure all three"
 EXAMPLE = """ringlab kem sntrup761 --target cortex-m4 --seed $(printf '%096d' 0)
-  ringlab kem kyber768 --target cortex-m4 --variant stack --seed $(printf '%096d' 0) --json"""
+  ringlab kem ml-kem-768 --target cortex-m4 --variant stack --seed $(printf '%096d' 0) --json"""
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -61,7 +61,7 @@ SEARCHED_DEGREE = 64
 
 
 def checked_target(target: str) -> str:
-    if target not in TARGETS:
+    if not isinstance(target, str) or target not in TARGETS:
         raise InputError(f"no target is named {excerpt(target)}; there are {', '.join(TARGETS)}")
     return target
 
