@@ -231,9 +231,8 @@ def test_the_command_saves_a_winner_that_other_commands_take(tmp_path, capsys):
     printed = capsys.readouterr()
     best = json.loads(printed.out)["strategies"][0]
     assert (best["chain"], printed.err) == (Strategy.load(file).chain, "")
-    for option in "--kernel", "--strategy":
-        assert main(["measure", *where, option, file]) == 0
-        assert json.loads(capsys.readouterr().out)["cycles"] == best["cycles"]
+    assert main(["measure", *where, "--kernel", file]) == 0
+    assert json.loads(capsys.readouterr().out)["cycles"] == best["cycles"]
     for arguments, cause in [
         (["measure", "--ring", "kyber768", "--kernel", file], "is for '7681, x^128+1'"),
         (["measure", *where, "--kernel", f"{file}.txt"], "cannot read"),

@@ -12,6 +12,7 @@ from ringlab.kernels import Kernel, Transform
 from ringlab.planner import plan
 from ringlab.rings import Ring, Workload
 from ringlab.strategies import Refuted, Strategy
+from ringlab.transforms.schemes import Scheme
 
 __all__ = [
     "Barrett",
@@ -24,6 +25,7 @@ __all__ = [
     "Refuted",
     "Ring",
     "RinglabError",
+    "Scheme",
     "Strategy",
     "Transform",
     "Workload",

@@ -48,7 +48,6 @@ def add_kernel(parser: ArgumentParser, ring_required: bool = True, shape: bool =
     parser.add_argument("--ring", metavar="R", required=ring_required, help=RING_HELP)
     parser.add_argument(
         "--kernel",
-        "--strategy",
         metavar="K",
         help="one that `ringlab kernels` lists, or a strategy file (default: the fastest)",
     )

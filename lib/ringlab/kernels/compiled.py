@@ -68,7 +68,7 @@ class Compiled[S: (Strategy, ProductForm)](ABC):
                 raise
             return replace(earlier, stored=f"Stored figures, not measured now: {missing}")
 
-    def export(self, folder: str | PathLike[str], force: bool = False) -> list[Path]:
+    def export(self, folder: str | PathLike[str], *, force: bool = False) -> list[Path]:
         """Write sources, test vectors and a Makefile that builds libpolymul.a without ringlab."""
         files = self.files | export.extras(self.strategy, self.target, self.files)
         return export.write(Path(folder), files, force)
