@@ -1,4 +1,4 @@
-"""A job for the harness.S of an Arm target: a list of calls, and the buffers that they are given.
+"""A job for the harness.S of a target under QEMU: a list of calls, and the buffers for them.
 
 A job starts with three words. Each call is then a function, four arguments, the saved registers,
 and room for the change of SP. The harness stores the registers back, so that a changed one shows.

@@ -1,4 +1,4 @@
-"""What the two Arm targets share: a meter as a plugin of QEMU, and instructions as text."""
+"""What the targets under QEMU share: a meter as a plugin of QEMU, and instructions as text."""
 
 import os
 import re

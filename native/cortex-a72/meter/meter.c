@@ -2,33 +2,23 @@
  * starts, since only then are its access and its branch known.
  *
  * The model wants the cache warmed by a pass over the same trace, so the program runs twice: with
- * pass=warm, then with pass=time. With pass=check, it is only watched. In the current folder,
- *   program.bin  describes the program, and outputs.bin, if it is there, what each call may write;
- *   cache.bin    goes from one pass to the next;
- *   last.bin     holds the latest instruction's address, even after a crash;
- *   report.txt   gets the results. */
+ * pass=warm, then with pass=time. With pass=check, it is only watched. The file cache.bin
+ * goes from one pass to the next. */
 #define _POSIX_C_SOURCE 200809L
 
-#include <fcntl.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "calls.h"
 #include "memory.h"
 #include "qemu_plugin.h"
 #include "stack.h"
+#include "user.h"
 
 EXPORTED int qemu_plugin_version = PLUGIN_VERSION;
 
-enum { OUTPUTS = 4 };
-
 static enum { CHECK, WARM, TIME } pass;
-static FILE *warmth, *outputs;
-static volatile uint64_t *last;
+static FILE *warmth;
 static bool forked;
 
 /* A position-independent program runs `bias` bytes above its own addresses. */
@@ -40,22 +30,12 @@ static struct site *current;
 static uint64_t accessed = UINT64_MAX;
 static struct stack stack;
 
-/* The most stack that the call has taken, and what else it may write. */
+/* The most stack that the call has taken. */
 static uint64_t deepest;
-static struct {
-  uint64_t start, end;
-} allowed[OUTPUTS];
-
-static void give_up(const char *reason, uint64_t address) {
-  fprintf(report, "%s %" PRIu64 " %" PRIu64 "\n", reason, current->address, address);
-  fflush(report);
-  _exit(0);
-}
 
 static void begin_call(struct site *function) {
   deepest = 0;
-  if (outputs && !fread(allowed, sizeof allowed, 1, outputs))
-    memset(allowed, 0, sizeof allowed);
+  read_outputs();
   if (pass == WARM)
     cache_empty();
   if (pass == TIME) {
@@ -72,16 +52,6 @@ static void end_call(void) {
     cache_save(warmth);
 }
 
-static void check_output(uint64_t address, unsigned bytes) {
-  for (int i = 0; i < OUTPUTS; i++)
-    if (allowed[i].start <= address && address < allowed[i].end) {
-      if (address + bytes <= allowed[i].end)
-        return;
-      give_up("stray", allowed[i].end);
-    }
-  give_up("stray", address);
-}
-
 static void watch_access(const struct a64 *a, uint64_t address, bool on_stack) {
   trace(address);
   if (pass == WARM)
@@ -91,7 +61,7 @@ static void watch_access(const struct a64 *a, uint64_t address, bool on_stack) {
     deepest = stack.entry - address;
   if (section)
     section_touch(section, address - bias, a->bytes);
-  if (outputs && a->access == WRITES && !on_stack && !(section && section->writable))
+  if (a->access == WRITES && !on_stack && !(section && section->writable))
     check_output(address, a->bytes);
 }
 
@@ -183,12 +153,8 @@ EXPORTED int qemu_plugin_install(uint64_t id, const void *info, int argc, char *
   pass = !strcmp(argv[0], "pass=time") ? TIME : !strcmp(argv[0], "pass=warm") ? WARM : CHECK;
   detailed = pass == TIME;
   warmth = fopen("cache.bin", pass == TIME ? "rb" : "wb");
-  outputs = fopen("outputs.bin", "rb");
-  last = mmap(NULL, sizeof *last, PROT_READ | PROT_WRITE, MAP_SHARED, open("last.bin", O_RDWR), 0);
-  if (!warmth || last == MAP_FAILED || !program_read(&entry) ||
-      !(report = fopen("report.txt", "w")))
+  if (!warmth || !open_files(&entry))
     return 1;
-  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   pthread_atfork(before_fork, NULL, in_child);
   qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
   qemu_plugin_register_atexit_cb(id, on_exit_of_qemu, NULL);

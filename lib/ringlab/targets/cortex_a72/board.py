@@ -1,14 +1,12 @@
 """Our own kernels under the emulator. Every call is checked for what it must leave alone."""
 
-import struct
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
-from ringlab.errors import Fault
 from ringlab.report import Table
-from ringlab.targets import cache, harness, qemu
+from ringlab.targets import cache, harness
 from ringlab.targets.cortex_a72 import costs, meter
 from ringlab.targets.elf import Elf
 from ringlab.targets.emulated import Emulated
@@ -50,16 +48,8 @@ class CortexA72(Emulated):
         self, calls: Sequence[Call], buffers: Buffers, timed: bool = True, apart: bool = False
     ) -> tuple[dict[str, NDArray[Any]], Report]:
         """The buffers after the calls, and the meter's report on them."""
-        job = harness.Job(_HARNESS, self.elf, calls, buffers)
-        files = {
-            "job.bin": job.packed(job.records.start, job.records.stop, 0),
-            "outputs.bin": b"".join(_allowed(job.outputs(call)) for call in calls),
-        }
-        report = meter.run(self.elf, job.functions.values(), self.timeout, files, timed, apart)
-        if stray := report.notes.get("stray"):
-            call, (site, address) = calls[len(report.calls)], stray
-            raise Fault(f"{job.stray(call, address)}, at {qemu.where(self.elf, site)}")
-        return job.results(report), report
+        chosen = meter.TIMED if timed else meter.UNTIMED
+        return chosen.calls(_HARNESS, self.elf, calls, buffers, self.timeout, apart)
 
     def _cost(self, report: Report) -> Measurement:
         return costs.measurement(self.elf, report, AARCH64_CC.version(), " ".join(self.flags))
@@ -78,9 +68,3 @@ class CortexA72(Emulated):
 def assembled(timeout: float = 60, **bodies: str) -> CortexA72:
     """A function for each body of assembly. `ret` is appended."""
     return CortexA72({"lines.S": harness.functions(bodies, 4, "ret")}, timeout)
-
-
-def _allowed(outputs: Sequence[range]) -> bytes:
-    """What a call may write, as the meter reads it."""
-    spans = [*outputs, *[range(0)] * (harness.ARGUMENTS - len(outputs))]
-    return b"".join(struct.pack("=2Q", span.start, span.stop) for span in spans)
