@@ -8,6 +8,7 @@ import pytest
 
 from ringlab import Fault, InputError, Kernel
 from ringlab.targets import cache as kernel_cache
+from ringlab.targets import metering, qemu
 from ringlab.targets.cortex_a72 import CortexA72, measure_elf
 from ringlab.targets.cortex_a72.board import assembled
 from ringlab.targets.library import Call
@@ -262,3 +263,12 @@ def test_a_program_for_another_processor():
     library = kernel_cache.build(CC, ["-shared"], {"f.c": "void f(void) {}"}, ".so")
     with pytest.raises(InputError, match=r"not for the Cortex-A72|not a linked program"):
         measure_elf(library, "f")
+
+
+def test_another_machines_code_is_not_shown_as_aarch64():
+    elf = assembled(f="nop").elf
+    address = metering.address_of(elf, "f")
+    assert qemu.where(elf, address) == f"`nop`, {address:#x} (f+0x0)"
+    elf.machine = "another"
+    assert qemu.where(elf, address) == f"{address:#x} (f+0x0)"
+    assert qemu.disassemble(elf, address) == "an unknown instruction"

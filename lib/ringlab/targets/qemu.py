@@ -66,7 +66,9 @@ def _decoder(machine: str) -> Any:
         return capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS)
     if machine == "x64":
         return capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64)
-    return capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
+    if machine == "AArch64":
+        return capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
+    return None
 
 
 def numbered(text: str) -> str:
@@ -78,7 +80,8 @@ def numbered(text: str) -> str:
 def decode(elf: Elf, address: int) -> tuple[str, int]:
     """The instruction at this address as text, and its size."""
     code = elf.bytes_at(address, 15 if elf.machine == "x64" else 4)
-    for _, size, mnemonic, operands in _decoder(elf.machine).disasm_lite(code, address, 1):
+    decoder = _decoder(elf.machine)
+    for _, size, mnemonic, operands in decoder.disasm_lite(code, address, 1) if decoder else ():
         return f"{mnemonic} {operands}".strip(), size
     return "an unknown instruction", 0
 
@@ -89,5 +92,6 @@ def disassemble(elf: Elf, address: int) -> str:
 
 
 def where(elf: Elf, address: int) -> str:
-    """`ldr r0, [r1]`, 0x1234 (function+0x10)."""
-    return f"`{disassemble(elf, address)}`, {elf.place(address)}"
+    """`ldr r0, [r1]`, 0x1234 (function+0x10). For a machine with no decoder, only the place."""
+    place = elf.place(address)
+    return f"`{disassemble(elf, address)}`, {place}" if _decoder(elf.machine) else place
