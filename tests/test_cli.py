@@ -230,3 +230,8 @@ def test_a_broken_pipe_is_silent():
     done = subprocess.run([*RINGLAB, "kernels"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_a_target_that_takes_no_program_says_so(run, monkeypatch):
+    monkeypatch.setitem(catalogue.TARGETS, "new", catalogue.TARGETS["cortex-a72"])
+    assert "no program on new" in run("measure --elf a --symbol f --target new", status=2)

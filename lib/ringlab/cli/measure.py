@@ -46,7 +46,7 @@ def _program(options: Namespace) -> Measurement:
         raise InputError("--elf measures your own program: leave out ranges, weights and --shape")
     if catalogue.checked_target(options.target) not in _PROGRAMS:
         raise InputError(
-            f"--elf runs a program in an emulator: add --target {' or '.join(_PROGRAMS)}"
+            f"--elf measures no program on {options.target}: use --target {' or '.join(_PROGRAMS)}"
         )
     if not options.symbol:
         raise InputError("--elf needs --symbol, the name of the function to measure")
