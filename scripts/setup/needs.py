@@ -147,9 +147,6 @@ CROSS = (
     ),
 )
 
-# QEMU runs a Linux program, such as a kernel for the Cortex-A72, on Linux only.
-LINUX_ONLY = AARCH64_CC, QEMU_AARCH64
-
 CHROMIUM = Tool(
     "chromium",
     "runs the browser tests",

@@ -8,7 +8,7 @@ from pathlib import Path
 from ringlab.targets.tools import SIMAVR
 from setup import conda, debian, system
 from setup.common import PREFIX, SetupError, Stamp, run, say
-from setup.needs import BROWSER, CHROMIUM_ALIASES, CROSS, HOST, LINUX_ONLY, Need
+from setup.needs import BROWSER, CHROMIUM_ALIASES, CROSS, HOST, Need
 
 
 def _host_compiler() -> None:
@@ -76,13 +76,13 @@ def obtain(need: Need, retry: bool) -> None:
 
 def provide(needs: list[Need], retry: bool, strict: bool) -> bool:
     """Whether `make` can go on."""
-    if sys.platform == "darwin" and any(need.tool in LINUX_ONLY for need in needs):
+    if sys.platform == "darwin" and any(need.tool.linux_only for need in needs):
         say("no Cortex-A72 on macOS, which has no qemu-user. The dev container has it.")
         if strict:
             say("stopped: this target cannot do without.")
             return False
         say("going on without it: the notebooks show its stored measurements.")
-        needs = [need for need in needs if need.tool not in LINUX_ONLY]
+        needs = [need for need in needs if not need.tool.linux_only]
     missing = []
     for need in needs:
         try:

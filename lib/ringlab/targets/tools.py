@@ -28,6 +28,10 @@ class Tool:
         """The command that installs it on this system."""
         return self.macos if sys.platform == "darwin" else f"sudo apt-get install {self.debian}"
 
+    @property
+    def linux_only(self) -> bool:
+        return self.macos == _LINUX_ONLY
+
     def find(self) -> str | None:
         """Its path. The environment's own folder is searched too, so nothing needs activating."""
         own = (str(Path(prefix, "bin")) for prefix in (sys.prefix, sys.base_prefix))
