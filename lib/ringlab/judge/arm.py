@@ -14,7 +14,6 @@ from ringlab.resources import NATIVE
 from ringlab.targets import tools
 from ringlab.targets.cortex_a72 import costs as a72_costs
 from ringlab.targets.cortex_a72 import meter as a72_meter
-from ringlab.targets.cortex_a72.emulator import PROCESSOR
 from ringlab.targets.cortex_m4 import costs as m4_costs
 from ringlab.targets.cortex_m4 import meter as m4_meter
 from ringlab.targets.cortex_m4.board import MACHINE
@@ -75,7 +74,7 @@ class CortexA72(Emulated):
     compiler, emulator, convention = tools.AARCH64_CC, tools.QEMU_AARCH64, arena.AARCH64
     flags = ("-mtune=cortex-a72",)
     driver = "linux.c", "call_aarch64.S"
-    options = PROCESSOR
+    options = a72_meter.PROCESSOR
 
     def measure(self, evidence: Evidence) -> tuple[Measurement, Report]:
         elf, timeout = self.program.elf, SLOWER * self.trial.timeout

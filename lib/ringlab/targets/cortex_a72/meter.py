@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from ringlab.targets.cortex_a72.emulator import PROCESSOR
 from ringlab.targets.qemu_user import Meter
 from ringlab.targets.tools import QEMU_AARCH64
 
 LOAD = "slots", "B", "I0", "I1", "M", "F0", "F1", "L", "S"
 """The entries of a site's `load`."""
 
+PROCESSOR = "-cpu", "cortex-a72", "-seed", "1"
+"""With a fixed seed and an empty environment, addresses and the contents of the stack repeat."""
 TIMED = Meter("cortex-a72", "Cortex-A72", QEMU_AARCH64, PROCESSOR, ("warm", "time"))
 """Timing takes two runs, of which the first warms the cache."""
 UNTIMED = replace(TIMED, passes=("check",))
