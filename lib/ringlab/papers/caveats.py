@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from ringlab.papers.records import Published
+from ringlab.papers.records import Published, published
 from ringlab.targets.measurement import Measurement
 
 UNLIKE = "Warning: these figures were not obtained under the same conditions."
@@ -13,13 +13,19 @@ def distinct(texts: Iterable[str]) -> list[str]:
     return [text for text in dict.fromkeys(texts) if text]
 
 
-def _listed(kind: str, names: Sequence[str], among: Sequence[str]) -> str:
-    """Such as: rows “a”, “c” to “f”."""
-    parts = []
-    for wanted, group in groupby(among, names.__contains__):
+def _columns(some: Sequence[Published]) -> str:
+    names = [f"“{name}”" for name in distinct(value.column for value in some)]
+    return f"column{'s' * (len(names) > 1)} {', '.join(names)}"
+
+
+def _rows(some: Sequence[Published]) -> str:
+    """Such as: rows “a”, “c” to “f”. A run is one of the whole table, whatever part is shown."""
+    names, parts = {value.row for value in some}, []
+    printed = distinct(value.row for value in published(some[0].paper, some[0].table))
+    for wanted, group in groupby(printed, names.__contains__):
         run = [f"“{name}”" for name in group if wanted]
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
-    return f"{kind}{'s' * (len(names) > 1)} {', '.join(parts)}"
+    return f"row{'s' * (len(names) > 1)} {', '.join(parts)}"
 
 
 def where(some: Sequence[Published], table: Sequence[Published]) -> str:
@@ -28,20 +34,14 @@ def where(some: Sequence[Published], table: Sequence[Published]) -> str:
     others = [value for value in table if (value.row, value.column) not in cells]
     if not others:
         return ""
-    rows, columns = distinct(v.row for v in table), distinct(v.column for v in table)
-    its_rows, its_columns = distinct(v.row for v in some), distinct(v.column for v in some)
-    by_rows, by_columns = _listed("row", its_rows, rows), _listed("column", its_columns, columns)
-    whole = [by_columns] * all(v.column not in its_columns for v in others)
-    whole += [by_rows] * all(v.row not in its_rows for v in others)
+    rows, columns = distinct(v.row for v in some), distinct(v.column for v in some)
+    whole = [_columns(some)] * all(v.column not in columns for v in others)
+    whole += [_rows(some)] * all(v.row not in rows for v in others)
     if whole:
         return f" ({min(whole, key=len)})"
-    if not any(v.row in its_rows and v.column in its_columns for v in others):
-        return f" ({by_columns} in {by_rows})"
-    parts = (
-        f"column “{column}” in {_listed('row', [v.row for v in some if v.column == column], rows)}"
-        for column in its_columns
-    )
-    return f" ({'; '.join(parts)})"
+    ragged = any(v.row in rows and v.column in columns for v in others)
+    blocks = [[v for v in some if v.column == column] for column in columns] if ragged else [some]
+    return f" ({'; '.join(f'{_columns(block)} in {_rows(block)}' for block in blocks)})"
 
 
 def grouped(stated: Iterable[tuple[str, str]]) -> list[str]:

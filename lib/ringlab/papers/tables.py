@@ -45,10 +45,11 @@ def shown(value: Published) -> int | Decimal | str:
 
 
 def _credit(work: str, values: Sequence[Published]) -> str:
+    if len(distinct(value.source for value in values)) > 1:
+        return work
     place = where([value for value in values if value.work == work], values)
-    several = len(distinct(value.source for value in values)) > 1
     # A heading that names the work says it already.
-    return work + place * (not several and work not in place)
+    return work + place * (work not in place)
 
 
 def _remarks(values: Sequence[Published]) -> str:
@@ -73,7 +74,9 @@ def side_by_side(values: Sequence[Published]) -> Table:
 def as_printed(paper: str, table: object, **wanted: object) -> Table:
     """One table in the paper's own rows and columns, or the part with the `wanted` fields."""
     values = published(paper, table, **wanted)
-    cells = {(value.row, value.column): shown(value) for value in values}
+    cells: dict[tuple[str, str], object] = {
+        (value.row, value.column): shown(value) for value in values
+    }
     lengths = Counter(value.row for value in values)
     # Only a full row has the columns in the order of print.
     columns = distinct(v.column for v in sorted(values, key=lambda v: -lengths[v.row]))

@@ -162,7 +162,8 @@ def _reductions() -> Iterator[Finding]:
         return inside, ", ".join(f"{low}..{high}" for low, high in ranges.values())
 
     yield fact("Algs. 7, 9", "Montgomery's step stays strictly inside ±q", montgomery(False, 0))
-    claim, mend = "So does the two-instruction one", ("the one input −2¹⁵q left out", 1)
+    claim = "Montgomery's step in two instructions stays strictly inside ±q"
+    mend = "the one input −2¹⁵q left out", 1
     yield slip("Alg. 11", claim, partial(montgomery, True), 0, mend, Cause.PRINTED)
     words = np.arange(-(2**15), 2**15)
     tops = {}
@@ -181,7 +182,7 @@ def _reductions() -> Iterator[Finding]:
     butterflies, leaves = 7 * 128, 128
     claim = "Reductions in two transforms and in an inverse"
     yield figures("§3.1", claim, "1792 896", [2 * butterflies, butterflies])
-    claim = "Those in the base products, at five each, and in all"
+    claim = "Reductions in the base products, at five each, and in all"
     yield figures("§3.1", claim, "512 3200", [5 * leaves, 3 * butterflies + 5 * leaves])
     skipped = [(n // leaves - 1) * n for n in _SIZES["NewHope-Compact"]]
     yield figures("§3.1", "Reductions that NewHope-Compact skips", "1536 3840 7168", skipped)

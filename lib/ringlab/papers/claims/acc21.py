@@ -216,7 +216,7 @@ def _costs() -> Iterator[Finding]:
     claim = "Roughly, per cent saved by Good's trick and by mixed radix (1)"
     yield figures("§5", claim, "30 30", [good, fast], within=ROUGH)
     yield figures("Abstract", "Per cent of ntrulpr761's time saved", "9 16", ends("Speed"))
-    yield figures("Abstract", "Per cent of its memory saved", "15 39", ends("Memory"))
+    yield figures("Abstract", "Per cent of ntrulpr761's memory saved", "15 39", ends("Memory"))
     for scheme, operations, columns, printed in (
         ("sntrup", "ED", (GOOD, FAST), "10 22"),
         ("ntrulpr", "GED", (GOOD, FAST), "10 15 20"),

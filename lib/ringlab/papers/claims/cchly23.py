@@ -54,7 +54,7 @@ def _ratios() -> Iterator[Finding]:
         found = gain(_PRIME, "Haa21", row)
         return abs(found - 6.7) < 0.1, f"{found:.2f}"
 
-    claim, best = "Its Good-Thomas is 6.7 times faster than Haa21's", "Good-Rader-outer"
+    claim, best = "Good-Thomas is 6.7 times faster than Haa21's", "Good-Rader-outer"
     yield slip("§6.2", claim, outdoes, "Good-Thomas", (best, best))
     rivals = [f"BBCT22 ({name})" for name in ("Schönhage-Nussbaumer", "Good-Thomas")]
     theirs = cell(2, "Performance", rivals[0]) / cell(2, "Performance", rivals[1])
@@ -218,7 +218,7 @@ def _factors() -> Iterator[Finding]:
 
     claim, check = "x³² + 1 splits into x¹⁶ ± 1229x² + 1", partial(splits, 16)
     yield slip("§5.3.1", claim, check, [(1229, 2)], ("x⁸ for x²", [(1229, 8)]))
-    claim, check = "It splits on into x⁸ ± 58x⁴ + 1 and x⁸ ± 216x⁴ + 1", partial(splits, 8)
+    claim, check = "x³² + 1 splits into x⁸ ± 58x⁴ + 1 and x⁸ ± 216x⁴ + 1", partial(splits, 8)
     mend = "2116, which the text also has", [(58, 4), (2116, 4)]
     yield slip("§5.3.1", claim, check, [(58, 4), (216, 4)], mend, Cause.EXTRACTION)
 

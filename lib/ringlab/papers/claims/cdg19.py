@@ -73,7 +73,7 @@ def _reduction() -> Iterator[Finding]:
         column = -(-p // 32) * (q - 1) ** 2
         found = column < 2**29, f"{column:,} has {column.bit_length()}"
         claim = "A column's sum fits 29 bits"
-        yield fact("§3.1", claim if p == P else f"So does one for p = {p}, by implication", found)
+        yield fact("§3.1", claim + f" for p = {p} too, by implication" * (p != P), found)
     largest = []
     for _, q in _SETS:
         top = int(_tables(np.arange(2**13) << 16, q).max()) + 0xFFFF
@@ -109,7 +109,7 @@ def _product_form() -> Iterator[Finding]:
     slope, start = np.polyfit(np.arange(P - 1), density, 1)
     rest = np.std(density - start - slope * np.arange(P - 1))
     found = f"their density falls from {start:.2f} to {start + slope * P:.2f}, within {rest:.2f}"
-    yield fact("§3.2", "Its terms thin out linearly", (-slope * P > 5 * rest, found))
+    yield fact("§3.2", "The terms of f thin out linearly", (-slope * P > 5 * rest, found))
 
     def additions(weights: tuple[int, ...]) -> Outcome:
         return 15000 < 443 * sum(weights) < 16000, f"{443 * sum(weights):,}"
@@ -119,14 +119,15 @@ def _product_form() -> Iterator[Finding]:
     cyclic = ProductForm("2048, x^443-1", (18, 16, 10))
     mean = fmean([np.count_nonzero(cyclic.expand(cyclic.sample(seed))) for seed in range(100)])
     found = f"{18 * 16 + 10} terms, which fall on {mean:.0f} coefficients on average"
-    yield fact("§3.2", "Its key has a weight near 2N/3 = 295", (abs(mean / 295 - 1) < 0.1, found))
+    claim = "For N = 443, a key has a weight near 2N/3 = 295"
+    yield fact("§3.2", claim, (abs(mean / 295 - 1) < 0.1, found))
 
     def fits(fold_first: bool) -> Outcome:
         sums = sparse_product(np.full(P, Q - 1), [(P - 1 - j, 1) for j in range(_WEIGHTS[0])])
         top = int((folded(sums, form.relation) if fold_first else sums).max())
         return top < 2**17, f"{top:,} has {top.bit_length()}"
 
-    claim = "Its sums have 17 bits, if the fold comes before the reduction"
+    claim = "The sums of product form have 17 bits, if the fold comes before the reduction"
     yield slip("§3.2", claim, fits, True, ("the reduction first", False))
 
 

@@ -57,7 +57,7 @@ def _identity() -> Iterator[Finding]:
         return tally(odd, "of its factors exist mod 2¹⁶")
 
     claim, mend = (
-        "It applies as printed modulo a power of two",
+        "TMVP-4 applies as printed modulo a power of two",
         "a factor 8, shifted out at the end",
     )
     yield slip("Eq. (3)", claim, divides, 1, (mend, 8))
@@ -84,7 +84,8 @@ def _chains() -> Iterator[Finding]:
     yield fact("§3.2", "The failures at size 704 are not in the mathematics", proved(abandoned))
     leaves = strategy("tmvp", RINGS[0]).leaves[0].count
     yield figures("§3.2", "Schoolbook products for size 512", "189", [leaves])
-    yield figures("§3.2", "And for size 704", "189", [abandoned.leaves[0].count], Cause.PRINTED)
+    claim = "Schoolbook products for size 704"
+    yield figures("§3.2", claim, "189", [abandoned.leaves[0].count], Cause.PRINTED)
     n, q, primes = ([int(cell(2, ring, c)) for ring in RINGS] for c in ("n", "q", "NTT q"))
     large = (is_prime(m) and m > i * j for i, j, m in zip(n, q, primes, strict=True))
     yield fact("Table 2", "Each modulus of an NTT is a prime above nq", tally(large, "rings"))
