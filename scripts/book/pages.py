@@ -17,9 +17,18 @@ class BookError(Exception):
     """Sphinx warned or failed."""
 
 
+def _landing(manual: Path) -> str:
+    """The landing page, with the manual in the order of the README's table, and any others last."""
+    table = (ROOT / "README.md").read_text("utf-8").partition("## The manual")[2]
+    names = sorted(page.stem for page in manual.glob("*.md"))
+    names.sort(key=lambda name: len(table.partition(f"(docs/{name}.md)")[0]))
+    pages = "\n".join(f"docs/{name}" for name in names)
+    return (HERE / "index.md").read_text("utf-8").replace("docs/*", pages)
+
+
 def _stage(notebooks: Path, manual: Path, source: Path) -> None:
     """Lay the pages out as in the checkout, so that their relative links hold."""
-    shutil.copy(HERE / "index.md", source)
+    (source / "index.md").write_text(_landing(manual), "utf-8")
     (source / "references.md").write_text(references.page(), "utf-8")
     shutil.copytree(manual, source / "docs")
     chapters = shutil.ignore_patterns("*.ipynb")
