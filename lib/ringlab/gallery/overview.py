@@ -18,7 +18,10 @@ from ringlab.rings.ring import Ring
 SECTION = "Overview"
 _OPERANDS = {True: "a ternary second operand", False: "any operands"}
 _ORDER = f"{PUBLISHED} {YOURS}"
-_PORTABLE = "Some rings have only portable C on a target; the command ringlab kernels says which."
+_PORTABLE = (
+    "Ours are the named kernels. Where those are only portable C, as the command ringlab kernels "
+    "shows, ringlab plan may find a much faster one."
+)
 _FASTEST = "Each is the fastest of its source. A dash means that there is none."
 _SCALES = "The numbers are ours. Each target has its own logarithmic scale."
 _RATIO = (
@@ -98,7 +101,8 @@ def everything(costs: Sequence[Cost], small: bool = True) -> Exhibit:
         Panel(heading, _unit(target), [], [_row(labels[r], found[r, target]) for r in labels])
         for target, heading in TARGET_NAMES.items()
     ]
-    notes = [*footnotes.notes(), _FASTEST + f" {TRANSCRIBED}" * small, *conditions(shown)]
+    notes = [*footnotes.notes(), _FASTEST + f" {TRANSCRIBED}" * small, _PORTABLE]
+    notes += conditions(shown)
     draw = partial(grid, name, title, panels, [_SCALES, *notes])
     cells = [row | {"ring": labels[row["ring"]]} for row in rows]
     return Exhibit(name, SECTION, title, rows, notes, draw, cells)
