@@ -1,7 +1,6 @@
 """Calling `polymul_matrix`, which multiplies a matrix by a vector: its buffers and its cost."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from ringlab.strategies.strategy import Strategy
 from ringlab.targets.host import Host
 from ringlab.targets.library import ALIGNMENT, Buffers, Call, Library
 from ringlab.targets.measurement import Measurement
+from ringlab.targets.metering import of_polymul
 
 CALL = Call("polymul_matrix", "cab")
 
@@ -56,6 +56,4 @@ def measure(library: Library, workload: Workload, given: Buffers) -> Measurement
         }
         return library.measure_calls(CALL, parts, given)
     [found] = library.observe([CALL], {name: given[name] for name in CALL.buffers}).costs
-    stages = {name.removeprefix("polymul_"): cycles for name, cycles in found.stages.items()}
-    stages["calls"] = stages.pop("matrix")
-    return replace(found, stages=stages)
+    return of_polymul(found, "matrix")

@@ -193,8 +193,8 @@ def check_calls(report: Report, symbol: str) -> None:
         raise InputError(f"the program never called {symbol}; its callers may have inlined it")
 
 
-def of_polymul(found: Measurement) -> Measurement:
-    """A kernel's measurement, with its stages under their short names."""
+def of_polymul(found: Measurement, whole: str = "polymul") -> Measurement:
+    """With its stages under their short names. The share of `whole` itself is "calls"."""
     stages = {name.removeprefix("polymul_"): cycles for name, cycles in found.stages.items()}
-    stages["calls"] = stages.pop("polymul")
+    stages["calls"] = stages.pop(whole)
     return replace(found, stages=stages)
