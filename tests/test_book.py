@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -95,7 +96,9 @@ def flaws(page, url):
 
 def test_the_book_reads_offline(page, tmp_path):
     render(ROOT / "notebooks", tmp_path / "book")
-    manual = sorted((ROOT / "docs").glob("*.md"))
+    table = (ROOT / "README.md").read_text().partition("## The manual")[2]
+    manual = [ROOT / link for link in re.findall(r"\((docs/[\w-]+\.md)\)", table)]
+    assert sorted(manual) == sorted((ROOT / "docs").glob("*.md"))
     names = [f"{path.parent.name}/{path.stem}.html" for path in CHAPTERS + manual]
     names.append("references.html")
     with reading(page, tmp_path / "book") as (address, faults):
