@@ -82,25 +82,11 @@ class Host(Emulated):
         if runs.run([str(self.program.elf.path)], folder, SLOWER * self.trial.timeout) != 0:
             raise InputError("it did not last through the repeated calls that time it")
         times = np.fromfile(folder / "ticks.bin")
-        low, median, high = np.percentile(times, [25, 50, 75]).round().astype(int).tolist()
         sections = [s for path in self.build.objects for s in Elf(path).sections]
-        compiler, flags = self._conditions()
-        return Measurement(
-            target="host",
-            basis="timed",
-            cycles=median,
-            instructions=None,
-            stack=evidence.stack,
-            static=sum(s.size for s in sections if s.writable),
-            code=sum(s.size for s in sections if s.executable),
-            tables=sum(s.size for s in sections if s.name.startswith(".rodata")),
-            stages={self.trial.symbol: median},
-            compiler=compiler,
-            flags=flags,
-            machine=host.processor(),
-            error=f"A median, in {host.UNIT}. Half of the samples lie in {low:,} to {high:,}.",
-            calls=len(times),
-            minimum=round(times.min()),
-            median=median,
-            maximum=round(times.max()),
-        ), None
+        sizes = {
+            "static": sum(s.size for s in sections if s.writable),
+            "code": sum(s.size for s in sections if s.executable),
+            "tables": sum(s.size for s in sections if s.name.startswith(".rodata")),
+        }
+        parts = {self.trial.symbol: times}
+        return host.timed(times, parts, evidence.stack, sizes, *self._conditions()), None

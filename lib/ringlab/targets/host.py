@@ -107,6 +107,39 @@ class Timer:
         return float(ticks * passed / (self._harness.ringlab_ticks() - first) / 1000)
 
 
+def timed(
+    times: NDArray[Any],
+    parts: Buffers,
+    stack: int | None,
+    sizes: Mapping[str, Any],
+    compiler: str,
+    flags: str,
+    repeats: int = 1,
+) -> Measurement:
+    """From samples of a call and of its parts. `sizes` has static, code and tables."""
+    low, median, high = np.percentile(times, [25, 50, 75])
+    # The parts are timed apart from the whole call, and share its median out among them.
+    shares = np.cumsum([max(1, np.median(part)) for part in parts.values()])
+    ends = np.round(shares / shares[-1] * round(median)).astype(int)
+    return Measurement(
+        target="host",
+        basis="timed",
+        cycles=round(median),
+        instructions=None,
+        stack=stack,
+        **sizes,
+        stages=dict(zip(parts, np.diff(ends, prepend=0).tolist(), strict=True)),
+        compiler=compiler,
+        flags=flags,
+        machine=processor(),
+        error=f"A median, in {UNIT}. Half of the samples lie in {low:,.0f} to {high:,.0f}.",
+        calls=len(times) * repeats,
+        minimum=round(times.min()),
+        median=round(median),
+        maximum=round(times.max()),
+    )
+
+
 class Host:
     """A library that runs in this process."""
 
@@ -229,27 +262,8 @@ class Host:
     def _measurement(
         self, times: NDArray[Any], stack: int | None, parts: Buffers, repeats: int = 1
     ) -> Measurement:
-        low, median, high = np.percentile(times, [25, 50, 75])
-        # The parts are timed apart from the whole call, and share its median out among them.
-        shares = np.cumsum([max(1, np.median(part)) for part in parts.values()])
-        ends = np.round(shares / shares[-1] * round(median)).astype(int)
-        return Measurement(
-            target="host",
-            basis="timed",
-            cycles=round(median),
-            instructions=None,
-            stack=stack,
-            **self._sizes,
-            stages=dict(zip(parts, np.diff(ends, prepend=0).tolist(), strict=True)),
-            compiler=CC.version(),
-            flags=" ".join(self.flags),
-            machine=processor(),
-            error=f"A median, in {UNIT}. Half of the samples lie in {low:,.0f} to {high:,.0f}.",
-            calls=len(times) * repeats,
-            minimum=round(times.min()),
-            median=round(median),
-            maximum=round(times.max()),
-        )
+        conditions = CC.version(), " ".join(self.flags)
+        return timed(times, parts, stack, self._sizes, *conditions, repeats)
 
     @cached_property
     def _sizes(self) -> dict[str, Any]:
