@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ringlab.errors import RinglabError
 from ringlab.targets.avr import simulator
+from ringlab.targets.cortex_m4.board import MACHINE
 from ringlab.targets.tools import (
     AARCH64_CC,
     ARM_CC,
@@ -62,8 +63,7 @@ def _links(compiler: str, *flags: str) -> bool:
 
 
 def _links_for_cortex_m4(compiler: str) -> bool:
-    core = "-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"
-    return _links(compiler, *core, "-nostartfiles", "-Wl,--entry=main")
+    return _links(compiler, *MACHINE, "-nostartfiles", "-Wl,--entry=main")
 
 
 def _says(word: bytes, *command: str) -> bool:

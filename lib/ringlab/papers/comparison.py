@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from decimal import Decimal
 from typing import Any
 
-from ringlab.papers.caveats import settings
+from ringlab.papers.caveats import distinct, settings
 from ringlab.papers.records import NOT_STATED, Published
 from ringlab.report import Table
 from ringlab.targets.measurement import Measurement
@@ -96,7 +96,7 @@ class Comparison:
                 _STATIC * (theirs.metric == "stack" and bool(cost.static)),
                 _RIVAL * (not theirs.own),
             ]
-        return [text for text in dict.fromkeys(found) if text]
+        return distinct(found)
 
     def as_dict(self) -> dict[str, Any]:
         theirs, cost = self.theirs, self.cost
