@@ -54,6 +54,7 @@ Strategy.multiply(self, a, b)
 Strategy.save(self, file)
 Strategy.load(file)
 Workload(a=None, b=None, *, a_weight=None, b_weight=None, shape=None)
+Workload.parse(text)
 Transform(ring, target='host', *, root=None, layers=None, order='bit-reversed', scale=1, \
 positive=False)
 Transform.forward(self, a)
