@@ -1,0 +1,158 @@
+"""Every notebook runs and reads well; and the runner and the checks notice when one does not."""
+
+import json
+import re
+import time
+from collections import Counter
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+import notebooks
+from support import notebook_checks as checks
+
+ALL = notebooks.committed()
+CHAPTERS = [path for path in ALL if re.match(r"\d\d-", path.name)]
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def stored(path):
+    return nbformat.read(path, as_version=4)
+
+
+def made_of(*sources):
+    kinds = {True: new_markdown_cell, False: new_code_cell}
+    return new_notebook(cells=[kinds[source.startswith("<")](source) for source in sources])
+
+
+@each(ALL)
+def test_it_runs_with_its_widgets_and_solutions(path):
+    rehearsed = notebooks.execute(checks.rehearsal(stored(path)))
+    assert [*checks.failed_solutions(rehearsed), *checks.output_faults(rehearsed)] == []
+
+
+@each(ALL)
+def test_its_cells_pass_the_linter(path, tmp_path):
+    assert list(checks.lint(stored(path), tmp_path)) == []
+
+
+@each(ALL)
+def test_the_stored_copy_reads_well(path):
+    notebook = stored(path)
+    assert checks.outputs(notebook)
+    assert [*checks.output_faults(notebook), *checks.broken_links(notebook)] == []
+    assert [cell.id for cell in notebook.cells] == [
+        f"cell-{i + 1}" for i in range(len(notebook.cells))
+    ], "run scripts/notebooks.py refresh"
+    assert path.stat().st_size < checks.SIZE_LIMIT
+
+
+@each(CHAPTERS)
+def test_a_chapter_has_all_its_parts(path):
+    assert list(checks.missing_parts(stored(path))) == []
+
+
+def test_no_figure_would_overwrite_another():
+    shown = [output for path in ALL for output in checks.outputs(stored(path))]
+    named = {
+        (output.metadata.figure, output.data["text/plain"])
+        for output in shown
+        if "figure" in output.get("metadata", {})
+    }
+    assert named
+    assert [name for name, count in Counter(name for name, _ in named).items() if count > 1] == []
+
+
+WIDGET = "@interact\ndef show(n=slider(0, 4, 1, default={})):\n    print('quotient', 12 // n)"
+
+
+@pytest.mark.parametrize("source", ["1/0", WIDGET.format(0)], ids=["cell", "callback"])
+def test_the_runner_fails_and_writes_nothing(source, tmp_path, capsys):
+    nbformat.write(made_of("2^3", source), tmp_path / "broken.ipynb")
+    assert notebooks.main(["run", "--out", str(tmp_path / "out"), f"{tmp_path}/broken.ipynb"]) == 1
+    assert "cell 2 raised ZeroDivisionError" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_draft_is_frozen_at_its_default_and_refreshes_to_the_same_bytes(tmp_path, monkeypatch):
+    picture = "from ringlab.figures.trees import factor_tree\nfactor_tree('tree', [[('f', 1)]])"
+    cells = (f"```{{code-cell}}\n{code}\n```\n" for code in (WIDGET.format(3), picture))
+    (tmp_path / "draft.md").write_text("# Draft\n\n" + "\n".join(cells))
+    monkeypatch.setattr(notebooks, "NOTEBOOKS", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RINGLAB_FIGURES", "figures")
+    assert notebooks.main(["refresh", "draft.md"]) == 0
+    first = (tmp_path / "draft.ipynb").read_bytes()
+    assert json.loads(first)["cells"][1]["outputs"][0]["text"] == ["quotient 4\n"]
+    assert {path.name for path in (tmp_path / "figures").iterdir()} == {"tree.png", "tree.svg"}
+    assert notebooks.main(["refresh"]) == 0
+    assert (tmp_path / "draft.ipynb").read_bytes() == first
+
+
+def test_widgets_never_stall_the_runner(monkeypatch):
+    # Unless the runner guards against it, about one such cell in fifty waits out its time limit.
+    monkeypatch.setattr(notebooks, "_CELL_SECONDS", 180)
+    cells = ["with out:\n    out.clear_output()\n    print(1)"] * 300
+    start = time.monotonic()
+    notebooks.execute(made_of("import ipywidgets\nout = ipywidgets.Output()", *cells))
+    assert time.monotonic() - start < 180
+
+
+STAND_IN = """
+from unittest.mock import Mock, patch
+from ringlab import Kernel, MissingTool
+kernel = Kernel.named("kyber768")
+earlier = kernel.measure()
+kernel._library = Mock(**{"measure.side_effect": MissingTool("no compiler")})
+with patch("ringlab.kernels.stored.find", return_value=earlier):
+    kernel.measure(or_stored=True)
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [(WIDGET.format(3), "ZeroDivisionError"), (STAND_IN, "AssertionError: Stored figures")],
+    ids=["end of a slider", "stored figures"],
+)
+def test_a_rehearsal_fails_where_a_plain_run_would_not(source, complaint):
+    with pytest.raises(notebooks.NotebookFailed, match=complaint):
+        notebooks.execute(checks.rehearsal(made_of(source)))
+
+
+def test_a_solution_that_suits_one_seed_only_is_noticed():
+    from ringlab.course import exercise
+
+    answer = exercise("rings.friendly_prime", 1).solution
+    notebook = made_of(
+        "from ringlab.course import exercise\nSEED = 1",
+        "ex = exercise('rings.friendly_prime', SEED)",
+        f"<details><summary>Solution</summary>\n\n```python\nex.check({answer})\n```\n</details>",
+    )
+    assert len(list(checks.failed_solutions(notebooks.execute(checks.rehearsal(notebook))))) == 2
+
+
+@pytest.mark.parametrize(
+    ("output", "complaint"),
+    [
+        (new_output("stream", name="stderr", text="careful"), "a warning"),
+        (new_output("stream", text="wrote /home/reader/kernel.so"), "a path"),
+        (new_output("display_data", {"image/png": "AAAA"}), "no alt text"),
+        (new_output("display_data", {notebooks._VIEW: {"model_id": "1"}}), "not frozen"),
+    ],
+)
+def test_a_bad_output_is_noticed(output, complaint):
+    notebook = new_notebook(cells=[new_code_cell("1", execution_count=1, outputs=[output])])
+    (found,) = checks.output_faults(notebook)
+    assert complaint in found
+
+
+def test_an_unfinished_chapter_is_noticed(tmp_path):
+    notebook = made_of("<b>See</b> $Z[x](f)$ and [this](nowhere.ipynb#top).", "2^8 - undefined")
+    assert list(checks.broken_links(notebook)) == ["a broken link: nowhere.ipynb"]
+    assert "has not been run" in next(checks.output_faults(notebook))
+    assert len(list(checks.missing_parts(notebook))) == 4
+    assert "F821" in next(checks.lint(notebook, tmp_path))
