@@ -6,7 +6,7 @@
 #include <immintrin.h>
 #endif
 
-enum kind { INT8, INT16, UINT16, INT32, INT64 };
+enum kind { INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64, UINT64 };
 
 /* A stride of 0 uses one row for every product. */
 struct rows {
@@ -24,12 +24,16 @@ struct job {
 #define MAX(x, y) ((x) > (y) ? (x) : (y))
 #define MIN(x, y) ((x) < (y) ? (x) : (y))
 
+INLINE int64_t size_of(int64_t kind) {
+  return 1 << kind / 2;
+}
+
 /* Values within q of zero need one correction, which vectorises. Only others are divided. */
-#define REDUCE(word_t, from_t, WORD_MAX)                                                           \
+#define REDUCE(word_t, from_t, WORD_MAX, FROM_MAX)                                                 \
   do {                                                                                             \
     word_t *y = to, low = (word_t)rows->low, high = (word_t)(rows->low + q - 1);                   \
     const from_t *x = from;                                                                        \
-    from_t most = (from_t)MIN(MIN(q, WORD_MAX), INT64_MAX >> (64 - 8 * sizeof(from_t)));           \
+    from_t most = (from_t)MIN((uint64_t)MIN(q, WORD_MAX), (uint64_t)FROM_MAX);                     \
     from_t least = (from_t) - 1 < 1 ? -most : 0, far = 0;                                          \
     for (int64_t i = 0; i < length; i++) {                                                         \
       word_t v = (word_t)x[i], step = v < low ? (word_t)q : v > high ? (word_t) - q : 0;           \
@@ -45,19 +49,22 @@ struct job {
 #define REDUCE_FROM(kind, from_t)                                                                  \
   case kind:                                                                                       \
     if (job->word == INT16)                                                                        \
-      REDUCE(int16_t, from_t, INT16_MAX);                                                          \
+      REDUCE(int16_t, from_t, INT16_MAX, kind##_MAX);                                              \
     else                                                                                           \
-      REDUCE(int32_t, from_t, INT32_MAX);                                                          \
+      REDUCE(int32_t, from_t, INT32_MAX, kind##_MAX);                                              \
     break
 
 INLINE void reduce(const struct job *job, void *to, const void *from, const struct rows *rows) {
   const int64_t q = job->q, length = rows->length;
   switch (rows->kind) {
     REDUCE_FROM(INT8, int8_t);
+    REDUCE_FROM(UINT8, uint8_t);
     REDUCE_FROM(INT16, int16_t);
     REDUCE_FROM(UINT16, uint16_t);
     REDUCE_FROM(INT32, int32_t);
+    REDUCE_FROM(UINT32, uint32_t);
     REDUCE_FROM(INT64, int64_t);
+    REDUCE_FROM(UINT64, uint64_t);
   }
 }
 
@@ -130,7 +137,7 @@ INLINE int products(const struct job *job, char *c, const char *a, const char *b
     for (int side = 0; side < 2 && row + 1 < job->count; side++) {
       const struct rows *rows = &job->operands[side];
       if (rows->stride)
-        prefetch(given[side] + (row + 1) * rows->stride, rows->length * width);
+        prefetch(given[side] + (row + 1) * rows->stride, rows->length * size_of(rows->kind));
     }
     prefetch(z, MIN(n * width, 1024));
     if (fits(job, z, &job->c)) {
@@ -168,8 +175,7 @@ AVX2 static int products_avx2(const struct job *job, char *c, const char *a, con
 #endif
 
 static int misaligned(const char *start, const struct rows *rows) {
-  static const uintptr_t low_bits[] = {[INT16] = 1, [UINT16] = 1, [INT32] = 3, [INT64] = 7};
-  return (((uintptr_t)start | (uintptr_t)rows->stride) & low_bits[rows->kind]) != 0;
+  return ((uintptr_t)start | (uintptr_t)rows->stride) % size_of(rows->kind) != 0;
 }
 
 /* Returns 0 for entries that C may not read, and at the first b that fails to be ternary. */

@@ -9,7 +9,7 @@ from ringlab import InputError, Kernel, Strategy
 from ringlab.targets.library import aligned
 from support.oracle import sage_products
 
-KINDS = np.int8, np.int16, np.uint16, np.int32, np.int64
+KINDS = np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64
 # The edges of polymul_t: the widest odd and even q in 16 bits, and the first and last in 32.
 MODULI = 2, 3329, 32768, 65535, 65537, 2**31 - 2
 
@@ -38,9 +38,9 @@ def test_every_value_of_every_type_is_reduced(q):
         edges = [s * v + d for v in (0, q // 2, q) for s in (1, -1) for d in (-1, 0, 1)]
         # One odd value in a row of zeros decides that row's way alone.
         lone = [v for v in (*edges, low, high) if low <= v <= high]
-        a = rows(np.eye(len(lone), 48, 29, np.int64) * np.array(lone)[:, None], kind)
+        a = rows(np.eye(len(lone), 48, 29, kind) * np.array(lone, kind)[:, None], kind)
         a[-1, -1] = high
-        b = rows(random.integers(low, high, a.shape, endpoint=True), kind)
+        b = rows(random.integers(low, high, a.shape, kind, endpoint=True), kind)
         products = k._arrays(a, b, None)
         narrow = a.itemsize <= 2 and q <= (2**16 if q % 2 else 2**15)
         assert products.dtype == (np.int16 if narrow else np.int64)

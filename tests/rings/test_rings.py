@@ -178,3 +178,8 @@ def test_the_definition_of_the_product_is_that_of_sage(text):
     for u, v, c in zip(a, b, expected, strict=True):
         assert ring.multiply(u, v).tolist() == c.tolist()
         assert quotient(u.tolist()) * quotient(v.tolist()) == quotient(c.tolist())
+
+
+def test_q_and_the_coefficients_may_be_hexadecimal():
+    assert Ring("0x3001, x^512+1") == Ring("0X3001, x^0x200 + 0x1") == Ring("newhope512")
+    assert Ring("0x11, x^4 + 0x^2 + 0x + 0xA") == Ring("17, x^4+10")

@@ -17,7 +17,7 @@ from ringlab.targets import cache as kernel_cache
 from ringlab.targets.host import Host, address, has_avx2
 from ringlab.targets.tools import CC
 
-_KINDS = [np.dtype(kind) for kind in (np.int8, np.int16, np.uint16, np.int32, np.int64)]
+_KINDS = [np.dtype(f"{sign}{size}") for size in (1, 2, 4, 8) for sign in "iu"]
 """In the order of `enum kind`."""
 
 _FROM_BUFFER: Any = _cffi_backend.FFI().from_buffer

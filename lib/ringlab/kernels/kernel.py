@@ -17,7 +17,9 @@ from ringlab.kernels.portable import portable
 from ringlab.kernels.product_form import ProductFormKernel
 from ringlab.kernels.source import Source, coefficient_type
 from ringlab.report import Table
-from ringlab.rings.operands import check_room, multiply_with, operand_rows
+from ringlab.rings import nmod_poly
+from ringlab.rings.operands import check_room, multiply_with, operand_rows, sage_row
+from ringlab.rings.polynomials import is_sage_polynomial
 from ringlab.rings.ring import Ring
 from ringlab.rings.samples import random_operands
 from ringlab.rings.workload import Workload
@@ -111,6 +113,10 @@ class Kernel(Compiled[Strategy]):
             products = path(a, b, out)
             if products is not None:
                 return products
+        elif out is None and is_sage_polynomial(a) and is_sage_polynomial(b):
+            rows = sage_row(self.ring, a, "a"), sage_row(self.ring, b, "b")
+            if (path := self._arrays) and (product := path(*rows, None)) is not None:
+                return nmod_poly.element(a.parent(), product, self.ring.q)
         return multiply_with(self._multiply, self.ring, self.workload, a, b, out)
 
     def _padded(self, x: Ints) -> NDArray[Any]:

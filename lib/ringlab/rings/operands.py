@@ -1,7 +1,7 @@
 """Operands as users hold them (Sage elements, lists, arrays, batches), as kernels want them."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -11,6 +11,8 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints, centre, integer
 from ringlab.errors import InputError
 from ringlab.report import excerpt
+from ringlab.rings import nmod_poly
+from ringlab.rings.foreign import is_foreign, lowest_first
 from ringlab.rings.polynomials import as_text, check_characteristic, is_sage, is_sage_polynomial
 from ringlab.rings.ring import Ring
 from ringlab.rings.workload import Workload
@@ -29,10 +31,25 @@ class _Operand:
 
 
 def _is_collection(value: Any) -> bool:
-    if is_sage(value, "Element"):
-        # Series and polynomials in several variables iterate too, but not from degree 0 up.
-        return is_sage(value, "FreeModuleElement", "Matrix")
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set)
+    """Whether it has its entries by position. Sets, series and much else merely iterate."""
+    if isinstance(value, Sequence | Iterator | np.ndarray):
+        return not isinstance(value, str | bytes)
+    return is_sage(value, "FreeModuleElement", "Matrix")
+
+
+def _native(ring: Ring, value: Any, what: str) -> Any:
+    """Another library's polynomial or array, as a list or as a NumPy array."""
+    value = lowest_first(value, ring.q, what)
+    if hasattr(value, "__array__") and not hasattr(value, "parent"):
+        value = np.asarray(value)
+    if isinstance(value, np.ndarray) and value.ndim not in (1, 2):
+        raise InputError(f"{what} must have one axis, or two for a batch, not {value.ndim}")
+    return value
+
+
+def _is_row(entry: Any) -> bool:
+    """Whether an operand that starts with this entry is a batch."""
+    return _is_collection(entry) or is_sage_polynomial(entry) or is_foreign(entry)
 
 
 def _check_length(ring: Ring, length: int, what: str) -> None:
@@ -55,21 +72,31 @@ def _check_quotient(ring: Ring, parent: Any, what: str) -> None:
         raise InputError(f"{what} lives modulo {other}, not in {ring!r}")
 
 
-def _row(ring: Ring, value: Any, what: str) -> list[int]:
-    if is_sage_polynomial(value):
-        check_characteristic(value, ring.q, what)
-        if hasattr(value, "degree"):
-            _check_length(ring, int(value.degree()) + 1, what)
-        else:
-            _check_quotient(ring, value.parent(), what)
-        values = value.list()
-    elif _is_collection(value):
-        values = list(value)
+def sage_row(ring: Ring, value: Any, what: str) -> Ints:
+    """The residues of a Sage polynomial, or of an element of the ring, lowest degree first."""
+    check_characteristic(value, ring.q, what)
+    if is_sage(value, "Polynomial"):
+        _check_length(ring, int(value.degree()) + 1, what)
     else:
+        _check_quotient(ring, value.parent(), what)
+    lifted = value.lift() if is_sage(value, "PolynomialQuotientRingElement") else value
+    words = nmod_poly.words(lifted, ring.q)
+    return np.array(_residues(ring, value.list(), what), np.int64) if words is None else words
+
+
+def _row(ring: Ring, value: Any, what: str) -> Ints | list[int]:
+    if is_sage_polynomial(value):
+        return sage_row(ring, value, what)
+    value = _native(ring, value, what)
+    if not _is_collection(value):
         raise InputError(
-            f"{what} must be a Sage polynomial, or a list or array of integers, "
-            f"not {excerpt(value)}"
+            f"{what} must be a Sage polynomial, or a list or array of integers from degree 0 up, "
+            f"not the {type(value).__name__} {excerpt(value)}"
         )
+    return _residues(ring, list(value), what)
+
+
+def _residues(ring: Ring, values: list[Any], what: str) -> list[int]:
     _check_length(ring, len(values), what)
     for one in {type(v): v for v in values}.values():
         if is_sage(one, "RingElement"):
@@ -78,17 +105,13 @@ def _row(ring: Ring, value: Any, what: str) -> list[int]:
         return [operator.index(v) % ring.q for v in values]
     except TypeError:
         # Once more, slowly, to name the one that is no integer.
-        return [integer(v, f"coefficient {i} of {what}") for i, v in enumerate(values)]
+        return [integer(v, f"coefficient {i} of {what}") % ring.q for i, v in enumerate(values)]
 
 
 def _read(ring: Ring, value: Any, what: str) -> _Operand:
-    if isinstance(value, np.ma.MaskedArray) and value.mask.any():
-        raise InputError(f"{what} has masked coefficients; fill them in first")
-    if hasattr(value, "__array__") and not hasattr(value, "parent"):
-        value = np.asarray(value)
+    # The coefficients of a polynomial are never a batch, even if they are polynomials too.
+    foreign, value = is_foreign(value), _native(ring, value, what)
     array = isinstance(value, np.ndarray)
-    if array and value.ndim not in (1, 2):
-        raise InputError(f"{what} must have one axis, or two for a batch, not {value.ndim}")
     if array and value.dtype.kind in "iu":
         _check_length(ring, value.shape[-1], what)
         wide = value % np.uint64(ring.q) if value.dtype.kind == "u" else value
@@ -99,7 +122,7 @@ def _read(ring: Ring, value: Any, what: str) -> _Operand:
     batch = is_sage(value, "Matrix") or (array and value.ndim == 2)
     if _is_collection(value):
         value = list(value)
-        batch = batch or any(_is_collection(v) or is_sage_polynomial(v) for v in value[:1])
+        batch = batch or (not foreign and any(map(_is_row, value[:1])))
     items = value if batch else [value]
     rows = np.zeros((len(items), ring.n), np.int64)
     for i, item in enumerate(items):
@@ -237,7 +260,9 @@ def multiply_with(
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         rows = rows.astype(product_type(ring, a.dtype, b.dtype))
     parents = [operand.parent for operand in (left, right) if operand.parent is not None]
-    products: Any = rows if left.array or right.array else rows.tolist()
+    products: Any
     if parents:
-        products = [parents[0](row) for row in rows.tolist()]
+        products = [nmod_poly.element(parents[0], row, ring.q) for row in rows]
+    else:
+        products = rows if left.array or right.array else rows.tolist()
     return products if left.batch or right.batch else products[0]

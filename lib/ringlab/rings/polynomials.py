@@ -1,4 +1,4 @@
-"""Monic polynomials in one variable, from text (parsed, never evaluated) or from Sage."""
+"""Polynomials in one variable, from text (parsed, never evaluated) or from Sage."""
 
 import re
 from collections import defaultdict
@@ -11,10 +11,12 @@ from ringlab.arithmetic.convolution import convolve
 from ringlab.arithmetic.modular import centre, integer
 from ringlab.errors import InputError
 from ringlab.report import excerpt
+from ringlab.rings.foreign import belongs_to, check_modulus, lowest_first
 
 Sparse = dict[int, int]
 
-_TOKEN = re.compile(r"[0-9]+|[^\W\d]\w*|\*\*|\S")
+NUMBER = r"0[xX][0-9a-fA-F]+\b|[0-9]+"
+_TOKEN = re.compile(rf"{NUMBER}|[^\W\d]\w*|\*\*|\S")
 _SIGNS = str.maketrans("−–·⋅×{}", "--***()")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
@@ -22,6 +24,11 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 def plain_text(text: str) -> str:
     """Typeset signs and superscripts as a keyboard writes them."""
     return re.sub("[⁰¹²³⁴-⁹]+", lambda m: "^" + m[0].translate(_RAISED), text.translate(_SIGNS))
+
+
+def number(text: str) -> int:
+    """The value of text that matches NUMBER."""
+    return int(text, 16 if "x" in text.lower() else 10)
 
 
 class _Parser:
@@ -47,11 +54,11 @@ class _Parser:
         return self.fail(f"expected {wanted}, found {found}")
 
     def number(self, wanted: str) -> int:
-        if not re.fullmatch("[0-9]+", self.peek()):
+        if not re.fullmatch(NUMBER, self.peek()):
             raise self.unexpected(wanted)
         if len(self.peek()) > 100:
             raise self.fail("a number has more than 100 digits")
-        return int(self.tokens.pop())
+        return number(self.tokens.pop())
 
     def whole(self) -> Sparse:
         result = self.sum()
@@ -129,12 +136,14 @@ def _dense(polynomial: Sparse) -> list[int]:
     return [polynomial.get(e, 0) for e in range(max(polynomial, default=-1) + 1)]
 
 
+def parse(text: str, q: int, limit: int) -> list[int]:
+    """The coefficients modulo q, lowest degree first, of a formula of degree at most `limit`."""
+    return _dense(_Parser(text, q, limit).whole())
+
+
 def is_sage(value: Any, *classes: str) -> bool:
     """Whether it belongs to one of these classes of Sage, which takes seconds to import."""
-    return any(
-        kind.__name__ in classes and kind.__module__.startswith("sage.")
-        for kind in type(value).__mro__
-    )
+    return belongs_to(value, "sage", *classes)
 
 
 def is_sage_polynomial(value: Any) -> bool:
@@ -144,9 +153,7 @@ def is_sage_polynomial(value: Any) -> bool:
 
 def check_characteristic(element: Any, q: int, what: str) -> None:
     """Refuse a Sage object whose coefficients do not determine residues modulo q."""
-    characteristic = int(element.parent().characteristic())
-    if characteristic % q:
-        raise InputError(f"{what} has coefficients modulo {characteristic}, not modulo {q}")
+    check_modulus(int(element.parent().characteristic()), q, what)
 
 
 def monic(polynomial: Any, q: int, limit: int) -> tuple[int, ...]:
@@ -156,6 +163,7 @@ def monic(polynomial: Any, q: int, limit: int) -> tuple[int, ...]:
     """
     if isinstance(polynomial, float | bool | bytes):
         raise InputError(f"the polynomial must be text, Sage's or a list, not {polynomial!r:.60}")
+    polynomial = lowest_first(polynomial, q, "the polynomial")
     if is_sage_polynomial(polynomial):
         check_characteristic(polynomial, q, "the polynomial")
         if hasattr(polynomial, "degree") and polynomial.degree() > limit:
@@ -165,7 +173,7 @@ def monic(polynomial: Any, q: int, limit: int) -> tuple[int, ...]:
         values = [integer(value, "a coefficient of the polynomial") % q for value in polynomial]
         values = _dense({e: value for e, value in enumerate(values) if value})
     else:
-        values = _dense(_Parser(str(polynomial), q, limit).whole())
+        values = parse(str(polynomial), q, limit)
     if len(values) < 2:
         raise InputError(f"the polynomial must have degree 1 or more modulo {q}")
     if len(values) - 1 > limit:

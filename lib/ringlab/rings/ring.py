@@ -19,6 +19,8 @@ from ringlab.rings.names import RINGS
 
 DEGREE_LIMIT = 16384
 
+_Q = re.compile(rf"\+?({polynomials.NUMBER})(?:\s*(?:\^|\*\*)\s*([0-9]{{1,3}}))?")
+
 
 class Ring:
     """The ring Z_q[x]/(f), for 2 ≤ q < 2³¹ and a monic f of degree up to 16,384.
@@ -115,14 +117,13 @@ def _read(text: Any) -> tuple[int, str]:
     head, comma, polynomial = text.partition(",")
     if not comma:
         return _look_up(text)
-    match = re.fullmatch(
-        r"\s*\+?([0-9]{1,100})\s*(?:(?:\^|\*\*)\s*([0-9]{1,3})\s*)?", polynomials.plain_text(head)
-    )
-    if not match:
+    match = _Q.fullmatch(polynomials.plain_text(head).strip())
+    if not match or len(match[1]) > 100:
         raise InputError(
-            f"q must be an integer of at least 2, such as 4591 or 2^13, not {excerpt(head.strip())}"
+            "q must be an integer of at least 2, such as 4591, 0x3001 or 2^13, "
+            f"not {excerpt(head.strip())}"
         )
-    return int(match[1]) ** int(match[2] or 1), polynomial.strip()
+    return polynomials.number(match[1]) ** int(match[2] or 1), polynomial.strip()
 
 
 @cache
