@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 from itertools import product as all_pairs
 
 import numpy as np
@@ -185,8 +186,11 @@ def refutation(strategy, multiply=None):
     return str(caught.value)
 
 
+careless = partial(Strategy, strict=False)
+
+
 def with_last(strategy, step):
-    return Strategy(strategy.ring, strategy.small).then(lambda _: [*strategy.steps[:-1], step])
+    return careless(strategy.ring, strategy.small).then(lambda _: [*strategy.steps[:-1], step])
 
 
 @pytest.mark.parametrize("name", CHAINS)
@@ -240,19 +244,19 @@ def test_factors_that_do_not_divide_are_refuted():
 
 def test_a_right_step_for_another_ring_is_refuted():
     other = Strategy("17, x^4-1").cooley_tukey().steps
-    assert "x⁴ − 1" in refutation(Strategy("17, x^4+1").then(lambda _: other))
+    assert "x⁴ − 1" in refutation(careless("17, x^4+1").then(lambda _: other))
 
 
 def test_a_step_of_another_size_is_refuted_without_being_run():
     other = Strategy("17, x^8-1").cooley_tukey().steps
     with pytest.raises(Refuted, match="not the open product"):
-        Strategy("17, x^4+1").then(lambda _: other).verify()
+        careless("17, x^4+1").then(lambda _: other).verify()
 
 
 def test_right_steps_that_do_not_follow_one_another_are_refuted():
     [first], ring = Strategy("17, x^4+1").cooley_tukey().steps, Ring("17, x^4+1")
     _, second = Strategy("17, x^4-1").cooley_tukey(2, 2).steps
-    assert "Step 2" in refutation(Strategy(ring).then(lambda _: [first, second]))
+    assert "Step 2" in refutation(careless(ring).then(lambda _: [first, second]))
 
 
 def test_a_lift_to_another_product_is_refuted():

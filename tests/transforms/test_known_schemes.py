@@ -187,5 +187,5 @@ def test_a_readers_own_scheme_is_proved_or_refuted():
         assert_multiplies(Kernel(strategy), ring, *operands(ring, False))
         wrong = schemes.Scheme.of("sign", evaluation, [[1, 0, 0], [1, 1, 1], [0, 0, 1]])
         with pytest.raises(Refuted) as refuted:
-            start.scheme(wrong).verify()
+            start.scheme(wrong)
         assert refuted.value.counterexample

@@ -99,9 +99,6 @@ def parse(kind: type["Strategy"], contents: str) -> "Strategy":
             strategy = chains.follow(strategy, line)
     except InputError as error:
         raise InputError(f"line {number}: {error}") from None
-    # Every other trick checks its own arguments, but a scheme's matrices may hold anything.
-    if "Scheme.of" in strategy.chain:
-        strategy.verify()
     return strategy
 
 

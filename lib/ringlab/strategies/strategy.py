@@ -84,9 +84,9 @@ def _halved(cyclic: "Strategy") -> "Strategy":
     return cyclic.cooley_tukey(2).separate(int).branch(_halved, None)
 
 
-def _convolution(product: Product, p: int, chain: _Chain | None) -> rader.Convolution:
+def _convolution(product: Product, p: int, chain: _Chain | None, strict: bool) -> rader.Convolution:
     rader.check_prime(p, product.modulus)
-    cyclic = Strategy(Ring(product.modulus, f"x^{p - 1}-1"))
+    cyclic = Strategy(Ring(product.modulus, f"x^{p - 1}-1"), strict=strict)
     return partial(fixed.times_constants, _continued(_halved if chain is None else chain, cyclic))
 
 
@@ -97,8 +97,8 @@ class Strategy:
     is open at the end is done by the schoolbook method.
 
     A `Workload` promises ranges and weights, and may ask for a matrix times a vector; `small=True`
-    is the promise that b is −1, 0 or 1. `strict=False` lets a wrong root or a modulus that is too
-    small pass, so that `verify()` can show what goes wrong.
+    is the promise that b is −1, 0 or 1. `strict=False` lets a wrong root, a wrong scheme or a
+    modulus that is too small pass, so that `verify()` can show what goes wrong.
     """
 
     def __init__(
@@ -143,10 +143,23 @@ class Strategy:
             root = root.grafted(path, Node.chain(steps))
         return self._with(root, self._focus)
 
+    def _apply(self, trick: Callable[[Product], _Steps]) -> "Strategy":
+        """Apply one of ringlab's tricks, which check their own arguments."""
+        return self._grow(lambda product, _: trick(product))
+
+    def _proved_if_strict(self) -> "Strategy":
+        """Only the proof can tell whether a user's own matrices or maps are right."""
+        if self.strict:
+            self.verify()
+        return self
+
     @recorded
     def then(self, trick: Callable[[Product], _Steps]) -> "Strategy":
-        """Apply a trick of your own: a function from a product to a step, or to several."""
-        return self._grow(lambda product, _: trick(product))
+        """Apply a trick of your own: a function from a product to a step, or to several.
+
+        A strict strategy proves it at once, and raises `Refuted` if it is wrong.
+        """
+        return self._apply(trick)._proved_if_strict()
 
     @recorded
     def branch(self, *continuations: _Chain | None) -> "Strategy":
@@ -177,10 +190,10 @@ class Strategy:
         one, and an integer pads its operands to that many coefficients.
         """
         if into is None:
-            return self.then(embed.embed_plain)
+            return self._apply(embed.embed_plain)
         if isinstance(into, int | np.integer) or type(into).__name__ == "Integer":
-            return self.then(lambda product: embed.embed_padded(product, int(into)))
-        return self.then(
+            return self._apply(lambda product: embed.embed_padded(product, int(into)))
+        return self._apply(
             lambda product: embed.embed(
                 product, monic(into, product.modulus, embed.LENGTH_LIMIT), self.strict
             )
@@ -194,7 +207,7 @@ class Strategy:
             rows = [np.array(monic(f, product.modulus, embed.LENGTH_LIMIT)) for f in factors]
             return split.split(product, rows, self.strict)
 
-        return self.then(trick)
+        return self._apply(trick)
 
     @recorded
     def cooley_tukey(self, radix: int = 2, layers: int = 1, root: int | None = None) -> "Strategy":
@@ -203,7 +216,7 @@ class Strategy:
         `root` fixes the order of the factors. Its order must be radix^layers times that of c.
         """
         shape, psi = _layers(radix, layers), _root(root)
-        return self.then(lambda p: cooley_tukey.cooley_tukey(p, *shape, psi, self.strict))
+        return self._apply(lambda p: cooley_tukey.cooley_tukey(p, *shape, psi, self.strict))
 
     @recorded
     def gentleman_sande(
@@ -214,23 +227,23 @@ class Strategy:
         The order of `root` must be d times that of c. To get by with less, `cut` first.
         """
         shape, psi = _layers(radix, layers), _root(root)
-        return self.then(lambda p: gentleman_sande.gentleman_sande(p, *shape, psi, self.strict))
+        return self._apply(lambda p: gentleman_sande.gentleman_sande(p, *shape, psi, self.strict))
 
     @recorded
     def twist(self, to: int = 1, root: int | None = None) -> "Strategy":
         """Turn y^d − c into y^d − `to`, by y ↦ ζ·y. With `root`, each ζ is a power of that."""
         target, psi = integer(to, "the constant"), _root(root)
-        return self.then(lambda product: twist.twist(product, target, psi, self.strict))
+        return self._apply(lambda product: twist.twist(product, target, psi, self.strict))
 
     @recorded
     def split_trinomial(self) -> "Strategy":
         """Split x^(2h) + γ·x^h + δ into two binomials, such as x^768 − x^384 + 1 modulo 3457."""
-        return self.then(quadratic.split_trinomial)
+        return self._apply(quadratic.split_trinomial)
 
     @recorded
     def bruun(self, layers: int = 1) -> "Strategy":
         """Split x^(4h) + γ·x^(2h) + δ, and so x^n + 1, into two trinomials, `layers` times."""
-        return self.then(lambda product: bruun.bruun(product, _count(layers)))
+        return self._apply(lambda product: bruun.bruun(product, _count(layers)))
 
     @recorded
     def rader(
@@ -242,9 +255,13 @@ class Strategy:
         halved down to degree 4, which makes 16 into 8 + 4 + 4.
         """
         radix, psi = integer(p, "the radix", least=2), _root(root)
-        return self.then(
+        return self._apply(
             lambda product: rader.rader(
-                product, radix, _convolution(product, radix, convolution), psi, self.strict
+                product,
+                radix,
+                _convolution(product, radix, convolution, self.strict),
+                psi,
+                self.strict,
             )
         )
 
@@ -252,9 +269,9 @@ class Strategy:
     def truncated_rader(self, p: int, convolution: _Chain | None = None) -> "Strategy":
         """Split 1 + y + … + y^(p−1), with y a power of x, by one convolution as in `rader`."""
         radix = integer(p, "the radix", least=2)
-        return self.then(
+        return self._apply(
             lambda product: rader.truncated_rader(
-                product, radix, _convolution(product, radix, convolution)
+                product, radix, _convolution(product, radix, convolution, self.strict)
             )
         )
 
@@ -262,34 +279,34 @@ class Strategy:
     def good_rader(self, p: int, m: int) -> "Strategy":
         """Split 1 + y^m + … + y^(m(p−1)) like `truncated_rader`, but into rings with w^m = 1."""
         radix, rest = integer(p, "the radix", least=2), integer(m, "the other size", least=2)
-        return self.then(lambda product: good_rader.good_rader(product, radix, rest))
+        return self._apply(lambda product: good_rader.good_rader(product, radix, rest))
 
     @recorded
     def schoenhage(self, width: int) -> "Strategy":
         """Cut into blocks of `width`, and multiply those modulo x^(2·width) + 1."""
-        return self.then(lambda product: schoenhage.schoenhage(product, _width(width)))
+        return self._apply(lambda product: schoenhage.schoenhage(product, _width(width)))
 
     @recorded
     def nussbaumer(self, width: int) -> "Strategy":
         """In x^n + 1, make y = x^width the root of unity, and x cyclic of length 2·width."""
-        return self.then(lambda product: schoenhage.nussbaumer(product, _width(width)))
+        return self._apply(lambda product: schoenhage.nussbaumer(product, _width(width)))
 
     @recorded
     def symbolic_fft(self, layers: int | None = None) -> "Strategy":
         """Radix-2 layers with the roots that `schoenhage` or `nussbaumer` made; by default all."""
         how_many = None if layers is None else _count(layers)
-        return self.then(lambda product: symbolic.symbolic_fft(product, how_many))
+        return self._apply(lambda product: symbolic.symbolic_fft(product, how_many))
 
     @recorded
     def toeplitz(self, size: int | None = None) -> "Strategy":
         """Modulo x^n − c, make a into a Toeplitz matrix, padded to `size` rows."""
         rows = None if size is None else integer(size, "the size", least=1)
-        return self.then(lambda product: toeplitz.toeplitz(product, rows))
+        return self._apply(lambda product: toeplitz.toeplitz(product, rows))
 
     @recorded
     def karatsuba(self, ways: int = 2, layers: int = 1) -> "Strategy":
         """Cut into `ways` parts: 3 products for two, 6 for three. On a Toeplitz form, a TMVP."""
-        return self.scheme(schemes.karatsuba(ways), layers)
+        return self._by_scheme(schemes.karatsuba(ways), layers)
 
     @recorded
     def toom(
@@ -301,16 +318,22 @@ class Strategy:
         """
         if not isinstance(points, list | None):
             raise InputError(f"the points are a list such as [0, 1, inf], not {excerpt(points)}")
-        return self.scheme(schemes.toom(ways, points), layers, bits=bits)
+        return self._by_scheme(schemes.toom(ways, points), layers, bits)
 
     @recorded
     def scheme(self, scheme: schemes.Scheme, layers: int = 1, *, bits: int = 16) -> "Strategy":
-        """Apply any evaluation scheme to a plain product, or its transpose to a Toeplitz one."""
+        """Apply any evaluation scheme to a plain product, or its transpose to a Toeplitz one.
+
+        A strict strategy proves it at once, and raises `Refuted` if it is wrong.
+        """
         if not isinstance(scheme, schemes.Scheme):
             raise InputError("a scheme is made by Scheme.of(name, evaluation, interpolation)")
+        return self._by_scheme(scheme, layers, bits)._proved_if_strict()
+
+    def _by_scheme(self, scheme: schemes.Scheme, layers: int, bits: int = 16) -> "Strategy":
         # Every modulus stays below 2³¹.
         word = min(integer(bits, "the word size", least=1), 30)
-        return self.then(lambda p: toom.by_scheme(p, scheme, _count(layers), word, self.strict))
+        return self._apply(lambda p: toom.by_scheme(p, scheme, _count(layers), word, self.strict))
 
     @recorded
     def separate(self, group: Callable[[int], int] | Sequence[int]) -> "Strategy":
@@ -327,7 +350,7 @@ class Strategy:
             labels = [integer(label(k), "a group") for k in range(product.count)]
             return separate.separate(product, labels)
 
-        return self.then(trick)
+        return self._apply(trick)
 
     @recorded
     def by_signs(self) -> "Strategy":
@@ -343,18 +366,18 @@ class Strategy:
     def rotate(self, places: int) -> "Strategy":
         """Modulo x^n − 1, divide both operands by x^places, to centre them on degree 0."""
         by = integer(places, "the number of places", least=1)
-        return self.then(lambda product: rotate.rotate(product, by))
+        return self._apply(lambda product: rotate.rotate(product, by))
 
     @recorded
     def cut(self, width: int) -> "Strategy":
         """Name y = x^width, so that the following tricks act on blocks of that width."""
-        return self.then(lambda product: cut.cut(product, _width(width)))
+        return self._apply(lambda product: cut.cut(product, _width(width)))
 
     @recorded
     def good_thomas(self, *sizes: int) -> "Strategy":
         """Turn y^(mn) − 1 into one cyclic variable for each coprime size, the largest first."""
         checked = [integer(size, "a size", least=2) for size in sizes]
-        return self.then(lambda product: good_thomas.good_thomas(product, checked))
+        return self._apply(lambda product: good_thomas.good_thomas(product, checked))
 
     @property
     def steps(self) -> list[Step | Lift]:

@@ -38,20 +38,24 @@ class Scheme:
     interpolation: Rows
     """Rationals: 2k − 1 rows, with a column for each product."""
 
-    @classmethod
-    def of(cls, name: str, evaluation: Any, interpolation: Any) -> "Scheme":
-        """From two Sage matrices or lists of rows. `verify()` tells whether they are a scheme."""
-        scheme = cls(str(name), _rows(evaluation), _rows(interpolation))
-        ways = len(scheme.evaluation[0]) if scheme.evaluation else 0
+    def __post_init__(self) -> None:
+        ways = len(self.evaluation[0]) if self.evaluation else 0
         shapes = [
             (len(rows), {len(row) for row in rows})
-            for rows in (scheme.evaluation, scheme.interpolation)
+            for rows in (self.evaluation, self.interpolation)
         ]
-        if ways < 2 or shapes != [(shapes[0][0], {ways}), (2 * ways - 1, {shapes[0][0]})]:
+        if ways < 2 or shapes != [(self.products, {ways}), (2 * ways - 1, {self.products})]:
             raise InputError("a scheme has an r × k and a (2k − 1) × r matrix, with k ≥ 2")
-        if any(x.denominator > 1 for row in scheme.evaluation for x in row):
+        if any(x.denominator > 1 for row in self.evaluation for x in row):
             raise InputError("the evaluation matrix must have integers; scale its rows")
-        return scheme
+
+    @classmethod
+    def of(cls, name: str, evaluation: Any, interpolation: Any) -> "Scheme":
+        """From two Sage matrices or lists of rows.
+
+        Whether they multiply depends on the modulus, so `Strategy.scheme` proves that.
+        """
+        return cls(str(name), _rows(evaluation), _rows(interpolation))
 
     @property
     def ways(self) -> int:
