@@ -30,10 +30,6 @@ class Place:
 ARGUMENTS = Place(0), Place(1), Place(2)
 
 
-def _slot(argument: int) -> str:
-    return f"[sp, #FRAME + {4 * argument}]"
-
-
 class Code(Block):
     """A block that knows where the function keeps its arrays."""
 
@@ -43,7 +39,7 @@ class Code(Block):
 
     def _pointer(self, place: Place) -> Word:
         if place.argument is not None and place.argument not in self.pointers:
-            text = f"ldr.w {{d}}, {_slot(place.argument)}"
+            text = f"ldr_argument {{d}}, {place.argument}"
             self.pointers[place.argument] = self.op(text, self.fixed("sp"))
         return self.pointers[place.argument]
 
@@ -83,11 +79,11 @@ class Function:
         """Their addresses, into r0 and up. The loads come first, to pipeline."""
         for register, place in zip(REGISTERS, places, strict=False):
             if place.argument is not None:
-                self._lines.append(f"ldr.w {register}, {_slot(place.argument)}")
+                self._lines.append(f"ldr_argument {register}, {place.argument}")
         for register, place in zip(REGISTERS, places, strict=False):
             if place.argument is None or place.at:
                 base = "sp" if place.argument is None else register
-                self._lines.append(f"advance {register}, {base}, {2 * place.at}")
+                self._lines.append(f"advance_far {register}, {base}, {2 * place.at}")
 
     def emit(self, *lines: str) -> None:
         self._lines += lines
