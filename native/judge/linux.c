@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <ucontext.h>
@@ -92,8 +91,6 @@ static void time_calls(void) {
 int __wrap_main(void) {
   char room[1 << 16];
   sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, NULL);
-  /* A kernel that hangs must not outlive a Python that is killed. */
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   struct sigaction action = {.sa_sigaction = ringlab_stopped, .sa_flags = SA_SIGINFO | SA_ONSTACK};
   const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGTERM};

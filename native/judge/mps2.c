@@ -57,6 +57,10 @@ void ringlab_main(void) {
 /* The C library's exit wants this of the start-up code. */
 __attribute__((weak)) void _fini(void) {}
 
+/* picolibc keeps errno among the data of a thread, which it finds through this pointer. */
+static uint64_t thread_data[32];
+__attribute__((weak)) void *__tls = thread_data;
+
 /* Where the C library's abort and exit end. */
 __attribute__((weak)) void _exit(int status) {
   for (;;)

@@ -15,7 +15,7 @@ from ringlab.errors import BuildError
 from ringlab.judge import check
 from ringlab.judge.cases import product_cases
 from ringlab.kernels import catalogue
-from ringlab.targets import tools
+from ringlab.targets import process, tools
 from ringlab.targets.host import IS_X86, _about_processor, has_avx2
 from support.paths import PROGRAMS, ROOT
 
@@ -239,6 +239,49 @@ PAIRS = [
         "pop rax",
         "mov rax, [rsi]; mov rdx, rax; push 7; mov ax, -1; mov dx, 0; div word ptr [rsp]; pop rax",
     ),
+    (
+        [HOST],
+        "division",
+        "div rcx",
+        "movzx edx, byte ptr [rsi]; mov eax, 1; mov ecx, 999; div rcx; mov eax, 0; mov edx, 0",
+        "mov rax, [rsi]; mov edx, 5; mov eax, 1; mov ecx, 999; div rcx",
+    ),
+    (
+        [HOST],
+        "division",
+        "divss",
+        "mov eax, 1; movd xmm1, eax; movups xmm0, [rsi]; divss xmm0, xmm1",
+        "mov eax, 1; movd xmm1, eax; movups xmm0, [rsi]; movss xmm0, xmm1; divss xmm0, xmm1",
+    ),
+    (
+        [HOST],
+        "division",
+        "fdiv",
+        "fild word ptr [rsi]; fldpi; fdivp; fstp st(0)",
+        "fild word ptr [rsi]; fld1; fldpi; fdivp; fmulp; fstp st(0)",
+    ),
+    (
+        [HOST],
+        "address",
+        "bt qword ptr",
+        "movzx eax, byte ptr [rsi]; bt [rsi], rax",
+        "movzx eax, byte ptr [rsi]; bt rcx, rax; bts ecx, eax; btr r8w, ax; btc r9, rax",
+    ),
+    (
+        [HOST],
+        "address",
+        "mov ecx",
+        "movzx eax, byte ptr [rsi]; mov ecx, [rsi + rax]; mov ecx, 0",
+        "movzx eax, byte ptr [rsi]; lea rcx, [rsi + rax]; mov ecx, 0",
+    ),
+    (
+        [HOST],
+        "input",
+        r"writes to a\[0\], at `rep movsb",
+        "mov rdi, rsi; mov ecx, 4; rep movsb",
+        "mov rsi, rdi; mov ecx, 4; rep movsb",
+    ),
+    ([HOST], "input", r"writes to a\[0\], at `lock", "lock or dword ptr [rsi], 0", None),
     (
         [AVR],
         "cycles",
@@ -487,12 +530,13 @@ def test_an_unusable_emulator_is_a_missing_tool(monkeypatch, other, says):
         check(SCHOOLBOOK, RING, M4)
 
 
-@pytest.mark.skipif(not IS_X86, reason="other hosts are traced by qemu-aarch64")
-def test_the_doctor_knows_the_hosts_emulator(capsys, monkeypatch):
-    monkeypatch.setenv(tools.QEMU_X86_64.variable, "absent")
-    assert main(["doctor", "--json"]) == 2
-    rows = json.loads(capsys.readouterr().out)
-    assert [row["name"] for row in rows if row["status"] == "missing"] == ["qemu-x86_64"]
+@pytest.mark.parametrize("other", ["absent", "true"])
+def test_an_unusable_valgrind_is_a_missing_tool(monkeypatch, tmp_path, other):
+    (tmp_path / "true").write_text("#!/bin/sh\necho valgrind-0\n")
+    (tmp_path / "true").chmod(0o700)
+    monkeypatch.setenv(tools.VALGRIND.variable, str(tmp_path / other))
+    with pytest.raises(MissingTool, match="Install it with"):
+        check(SCHOOLBOOK, RING)
 
 
 def test_odd_names_are_files_and_a_glob_is_a_list(tmp_path, monkeypatch):
@@ -530,6 +574,9 @@ def test_a_header_with_another_interface_gets_no_verdict(lines, says):
 
 @pytest.mark.parametrize("flags", ["-mfloat-abi=softfp", "-mfloat-abi=soft --specs=nosys.specs"])
 def test_machine_flags_replace_ours_and_find_their_library(flags):
+    specs = process.run([tools.ARM_CC.path(), "-print-file-name=nosys.specs"]).stdout
+    if "nosys" in flags and not specs.startswith("/"):
+        pytest.skip("these specs are newlib's")
     source = after("static volatile long long x = 1LL << 40, three = 3, y; y = x / three")
     measurement = check(source, RING, M4, flags=f"-O2 {flags}").measurement
     assert "hard" not in measurement.flags
@@ -541,6 +588,12 @@ def test_a_constructor_may_fill_a_table_with_the_maths_library(target):
     fill = "static volatile double one; __attribute__((constructor)) void fill(void)"
     fill += "{ one = __builtin_cos(one); }\n"
     assert check(fill + in_c(RESULT="c[k] = centred(r) * (int)one"), RING, target).sound
+
+
+def test_the_cortex_m4_has_a_heap_an_output_and_errno():
+    headers = "".join(f"#include <{name}.h>\n" for name in ("errno", "stdio", "stdlib"))
+    first_call = 'static int *volatile p; if (!p) { p = malloc(64); puts("ready"); } *p = errno = 1'
+    assert check(headers + after(first_call), RING, M4).faults == []
 
 
 def test_a_failed_assertion_is_quoted():

@@ -1,17 +1,16 @@
 """The two Arm targets. Their meters measure the very program that was judged."""
 
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from ringlab.errors import InputError
 from ringlab.judge import arena
-from ringlab.judge.emulated import SLOWER, Emulated
+from ringlab.judge.emulated import SLOWER, UnderQemu
 from ringlab.judge.flags import merged
 from ringlab.judge.sources import Sources
 from ringlab.judge.trial import REFERENCE, Evidence, Trial
 from ringlab.resources import NATIVE
-from ringlab.targets import tools
+from ringlab.targets import process, tools
 from ringlab.targets.cortex_a72 import costs as a72_costs
 from ringlab.targets.cortex_a72 import meter as a72_meter
 from ringlab.targets.cortex_m4 import costs as m4_costs
@@ -22,14 +21,14 @@ from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 
 
-class CortexM4(Emulated):
+class CortexM4(UnderQemu):
     compiler, emulator, convention = tools.ARM_CC, tools.QEMU_ARM, arena.THUMB
     flags = MACHINE
     driver = "mps2.c", "call_thumb.S"
     _HEAP = range(0x20200000, 0x20300000)
     link = (
-        *("-nostartfiles", "--specs=nosys.specs", f"-Wl,--defsym=end={_HEAP.start:#x}"),
-        *("-Wl,--no-warn-mismatch", "-T", str(NATIVE / "cortex-m4/board/board.ld")),
+        *("-nostartfiles", "-Wl,--no-warn-mismatch"),
+        *("-T", str(NATIVE / "cortex-m4/board/board.ld")),
     )
     options = *BOARD, "-kernel"
 
@@ -43,10 +42,18 @@ class CortexM4(Emulated):
             )
         super().__init__(sources, flags, trial, work)
 
+    def _system_calls(self) -> list[str]:
+        """The C library is newlib if the compiler finds nosys.specs, and otherwise picolibc."""
+        specs = process.run([self.compiler.path(), "-print-file-name=nosys.specs"]).stdout.strip()
+        if Path(specs).is_absolute():
+            return ["--specs=nosys.specs", f"-Wl,--defsym=end={self._HEAP.start:#x}"]
+        heap = f"__heap_start={self._HEAP.start:#x}", f"__heap_end={self._HEAP.stop:#x}"
+        return ["--oslib=dummyhost", *(f"-Wl,--defsym={end}" for end in heap)]
+
     def _library(self, flags: Sequence[str]) -> str:
         """The folder of the C library that these flags choose, or "" if one of them is wrong."""
         command = [self.compiler.path(), *flags, "-print-multi-directory"]
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        done = process.run(command)
         return "" if "error" in done.stderr else done.stdout.strip()
 
     def _code(self) -> tuple[range, range]:
@@ -70,7 +77,7 @@ class CortexM4(Emulated):
         return m4_costs.measurement(elf, report, *self._conditions()), report
 
 
-class CortexA72(Emulated):
+class CortexA72(UnderQemu):
     compiler, emulator, convention = tools.AARCH64_CC, tools.QEMU_AARCH64, arena.AARCH64
     flags = ("-mtune=cortex-a72",)
     driver = "linux.c", "call_aarch64.S"

@@ -2,12 +2,12 @@
 
 import difflib
 import re
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from ringlab.errors import BuildError, InputError
 from ringlab.judge.sources import Sources
+from ringlab.targets import process
 from ringlab.targets.elf import Elf
 from ringlab.targets.tools import Tool
 
@@ -54,13 +54,7 @@ class Build:
         return re.sub(r"^/\S*/(ld): ", r"\1: ", text, flags=re.M)
 
     def _compile(self, *arguments: str) -> str:
-        done = subprocess.run(
-            [self.compiler.path(), *arguments, *self.flags],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
+        done = process.run([self.compiler.path(), *arguments, *self.flags])
         said = self.shortened(done.stderr)
         said = said[:_LONGEST_MESSAGE] + " …" * (len(said) > _LONGEST_MESSAGE)
         if done.returncode:

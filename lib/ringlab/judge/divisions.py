@@ -19,9 +19,9 @@ from ringlab.targets.elf import Elf
 
 _FEWEST_CALLS, _BUDGET = 2, 50_000
 """Past so many calls, the comparison ends once it has seen so many divisions."""
-_DIVISION = re.compile(r"[usivf]?div\w*(\.\w+)?|fidivr?")
+_DIVISION = re.compile(r"[usvf]div\w*(\.\w+)?")
 # How the log starts a processor's state, and how it gives the instruction's address.
-_LOGS = {"ARM": ("R00=", "R15="), "AArch64": (" PC=", " PC="), "x64": ("RAX=", "RIP=")}
+_LOGS = {"ARM": ("R00=", "R15="), "AArch64": (" PC=", " PC=")}
 
 
 class Divisions:
@@ -31,25 +31,20 @@ class Divisions:
         self.returned = returned
         self.start, label = _LOGS[elf.machine]
         self.pc, self.bare = re.compile(rf"{label}(\w+)"), elf.machine == "ARM"
-        self.before: dict[int, list[Register]] = {}
-        self.after: dict[int, tuple[int, list[Register]]] = {}
+        self.operands: dict[int, list[Register]] = {}
         for address in ran:
-            text, size = qemu.decode(elf, address)
+            text = qemu.disassemble(elf, address)
             if _DIVISION.fullmatch(text.partition(" ")[0]):
-                self.before[address], after = of_division(elf.machine, text)
-                self.after |= {address + size: (address, after)} if after else {}
+                self.operands[address] = of_division(elf.machine, text)
 
-    def options(self, version: str) -> list[str]:
-        """For this version of QEMU: one instruction at a time, and the registers at ours."""
-        registers = [*self.before.values(), *(after for _, after in self.after.values())]
+    def options(self, release: tuple[int, int]) -> list[str]:
+        """For this release of QEMU: one instruction at a time, and the registers at ours."""
+        registers = self.operands.values()
         items = "cpu" + ",fpu" * any(r.vector for some in registers for r in some)
-        places = ",".join(
-            f"{address:#x}+1" for address in {*self.before, *self.after, self.returned}
-        )
+        places = ",".join(f"{address:#x}+1" for address in {*self.operands, self.returned})
         # QEMU 8.1 renamed the option, and gave the system emulator another.
-        number = re.search(r"version (\d+)\.(\d+)", version)
         steps = ["-accel", "tcg,one-insn-per-tb=on"] if self.bare else ["-one-insn-per-tb"]
-        if number and (int(number[1]), int(number[2])) < (8, 1):
+        if release < (8, 1):
             steps = ["-singlestep"]
         return [*steps, "-d", items, "-dfilter", places]
 
@@ -66,18 +61,14 @@ class Divisions:
         raise TimeoutError
 
     def _operands(self, log: int, deadline: float) -> Iterator[tuple[int, list[str]]]:
-        last = 0
         for state in self._states(log, deadline):
             if not (found := self.pc.search(state)):
                 continue
             address = int(found[1], 16)
-            if address in self.after and self.after[address][0] == last:
-                yield last, [register.value(state) for register in self.after[address][1]]
-            if address in self.before:
-                yield address, [register.value(state) for register in self.before[address]]
+            if address in self.operands:
+                yield address, [register.value(state) for register in self.operands[address]]
             if address == self.returned:
                 yield address, []
-            last = address
 
     def first_dependent(
         self, command: Sequence[str], folders: Sequence[Path], timeout: float

@@ -1,4 +1,4 @@
-"""What QEMU's targets share: a driver, a watched run of it, and a look at its divisions."""
+"""What the host and the Arm targets share: a driver, and a watched run of it."""
 
 import tempfile
 from abc import ABC, abstractmethod
@@ -15,7 +15,7 @@ from ringlab.judge.flags import merged
 from ringlab.judge.program import Program
 from ringlab.judge.sources import Sources
 from ringlab.judge.trial import Evidence, Trial
-from ringlab.targets import cache, metering, process
+from ringlab.targets import cache, metering, process, qemu
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 from ringlab.targets.tools import Tool
@@ -27,7 +27,7 @@ SLOWER = 10
 
 
 class Emulated(ABC):
-    """A program of the user's code and our driver, run under the plugin of native/judge/watch."""
+    """A program of the user's code and our driver, run under the watcher of native/judge/watch."""
 
     compiler: ClassVar[Tool]
     emulator: ClassVar[Tool]
@@ -35,11 +35,10 @@ class Emulated(ABC):
     flags: ClassVar[tuple[str, ...]] = ()
     driver: ClassVar[tuple[str, ...]]
     link: ClassVar[tuple[str, ...]] = "-static", "-Wl,--wrap=main"
-    options: ClassVar[tuple[str, ...]]
 
     def __init__(self, sources: Sources, flags: Sequence[str], trial: Trial, work: Path) -> None:
         self.trial, self.arena = trial, Arena(trial, self.convention)
-        link = [str(self._driver()), *self.link]
+        link = [str(self._driver()), *self.link, *self._system_calls()]
         self.build = Build(
             self.compiler, merged(self.flags, flags), link, sources, trial.symbol, work
         )
@@ -54,14 +53,19 @@ class Emulated(ABC):
         flags += ["-nostdlib", f"-DFRAME={self.convention.frame:#x}"]
         return cache.build(self.compiler, flags, files, ".o")
 
+    def _system_calls(self) -> list[str]:
+        """The linker's options that give the C library a heap and an output. Linux needs none."""
+        return []
+
     def _folder(self, calls: Sequence[int], timed: bool = False) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self.build.work))
         (folder / "job.in").write_bytes(self.arena.job(self.entry, calls, timed))
         (folder / "program").symlink_to(self.program.elf.path)
         return folder
 
-    def _command(self, *options: str) -> list[str]:
-        return [self.emulator.path(), *options, *self.options, "program"]
+    @abstractmethod
+    def _run_watched(self, folder: Path, timeout: float) -> int | None:
+        """Run the job in this folder under the watcher. The result is that of `runs.run`."""
 
     def _code(self) -> tuple[range, range]:
         """Where a call may run. Linux stops a stray jump by itself."""
@@ -86,11 +90,11 @@ class Emulated(ABC):
         """One run of all the calls that the budget allows, and the instructions that ran."""
         folder = self._folder(range(len(self.trial.calls)))
         watcher = watch.Watch(self.program, self.arena, folder)
-        watcher.prepare(self.emulator, self._code(), self._elsewhere())
-        status = runs.run(self._command(*watch.OPTIONS), folder, timeout)
+        watcher.prepare(self._code(), self._elsewhere())
+        status = self._run_watched(folder, timeout)
         if not watcher.loaded:
             said = process.errors(folder)
-            raise MissingTool(f"{self.emulator.version()} cannot load ringlab's plugin: {said}")
+            raise MissingTool(f"{self.emulator.version()} cannot load ringlab's watcher: {said}")
         if not (last := watcher.last):
             cause = (
                 "raise the time limit" if status is None else "does a constructor crash or exit?"
@@ -104,14 +108,37 @@ class Emulated(ABC):
         evidence.findings += [evidence.stop] if evidence.stop else []
         return evidence, ran
 
+    @abstractmethod
+    def hear(self) -> Evidence:
+        """Make the calls, and gather what they show."""
+
+    @abstractmethod
+    def measure(self, evidence: Evidence) -> tuple[Measurement, Report | None]:
+        """The cost of the reference call."""
+
+    def _conditions(self) -> tuple[str, str]:
+        return self.compiler.version(), " ".join(self.build.flags)
+
+
+class UnderQemu(Emulated):
+    """QEMU gives the results and the trace, and its log gives the operands of divisions."""
+
+    options: ClassVar[tuple[str, ...]]
+
+    def _command(self, *options: str) -> list[str]:
+        return [self.emulator.path(), *options, *self.options, "program"]
+
+    def _run_watched(self, folder: Path, timeout: float) -> int | None:
+        return runs.run(self._command(*watch.as_plugin(self.emulator, folder)), folder, timeout)
+
     def _look_at_divisions(self, ran: list[int], evidence: Evidence) -> None:
         divisions = Divisions(self.program.elf, ran, self.returned)
-        if not divisions.before or evidence.stop:
+        if not divisions.operands or evidence.stop:
             return
         # One run is a call ahead of the other, so each input is compared with the next.
         calls = self.trial.contrasts()[: max(4, _STEPPED // evidence.instructions)]
         folders = [self._folder(calls[:-1]), self._folder(calls[1:])]
-        command = self._command(*divisions.options(self.emulator.version()))
+        command = self._command(*divisions.options(qemu.release(self.emulator)))
         try:
             found = divisions.first_dependent(command, folders, SLOWER * self.trial.timeout)
         except TimeoutError:
@@ -129,10 +156,3 @@ class Emulated(ABC):
         evidence, ran = self._watched(self.trial.timeout)
         self._look_at_divisions(ran, evidence)
         return evidence
-
-    @abstractmethod
-    def measure(self, evidence: Evidence) -> tuple[Measurement, Report | None]:
-        """The cost of the reference call."""
-
-    def _conditions(self) -> tuple[str, str]:
-        return self.compiler.version(), " ".join(self.build.flags)

@@ -1,4 +1,4 @@
-"""This machine, on which a kernel runs both directly and under QEMU."""
+"""This machine, on which a kernel runs both directly and under Valgrind."""
 
 import platform
 import sys
@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from ringlab.errors import BuildError, InputError, MissingTool
-from ringlab.judge import arena, runs, stops
+from ringlab.judge import arena, runs, stops, watch
 from ringlab.judge.emulated import SLOWER, Emulated
 from ringlab.judge.sources import Sources
 from ringlab.judge.trial import REFERENCE, Evidence, Trial
-from ringlab.targets import host, tools
+from ringlab.targets import host, tools, valgrind
 from ringlab.targets.elf import Elf
 from ringlab.targets.measurement import Measurement
 
@@ -22,13 +22,12 @@ _NATIVE, _EMULATED = "-march=native", "-march=haswell"
 
 
 class Host(Emulated):
-    """This processor gives the results, the crashes and the time. QEMU gives the trace."""
+    """This processor gives the results, the crashes and the time. Valgrind gives the trace."""
 
     compiler = tools.CC
-    emulator = tools.QEMU_X86_64 if host.IS_X86 else tools.QEMU_AARCH64
+    emulator = tools.VALGRIND
     convention = arena.X86_64 if host.IS_X86 else arena.AARCH64
     driver = "linux.c", "call_x86_64.S" if host.IS_X86 else "call_aarch64.S"
-    options = "-cpu", "max", "-seed", "1"
 
     def __init__(self, sources: Sources, flags: Sequence[str], trial: Trial, work: Path) -> None:
         if sys.platform != "linux" or not (host.IS_X86 or platform.machine() == "aarch64"):
@@ -38,8 +37,12 @@ class Host(Emulated):
             )
         super().__init__(sources, flags, trial, work)
 
+    def _run_watched(self, folder: Path, timeout: float) -> int | None:
+        command = [*watch.as_valgrind_tool(folder), "./program"]
+        return runs.run(command, folder, timeout, valgrind.ENVIRONMENT)
+
     def _traced(self) -> Evidence:
-        evidence, ran = self._watched(SLOWER * self.trial.timeout)
+        evidence, _ = self._watched(SLOWER * self.trial.timeout)
         flags = self.build.flags
         lacking = evidence.stop and stops.UNDEFINED in evidence.stop.message
         if lacking and host.IS_X86 and _NATIVE in flags:
@@ -48,11 +51,9 @@ class Host(Emulated):
             with suppress(BuildError):
                 evidence = Host(self.build.sources, flags, self.trial, work)._traced()
                 evidence.notes.append(
-                    f"QEMU lacks some of its instructions, so its branches, addresses and "
+                    f"Valgrind lacks some of its instructions, so its branches, addresses and "
                     f"divisions were judged on another binary, built with {_EMULATED}."
                 )
-        else:
-            self._look_at_divisions(ran, evidence)
         return evidence
 
     def hear(self) -> Evidence:
@@ -67,10 +68,10 @@ class Host(Emulated):
         # After a crash too, since a stray store may have led to it.
         traced = self._watched(self.trial.timeout)[0] if crashed else self._traced()
         evidence.traced, evidence.stack = traced.traced, traced.stack
-        evidence.undecided, evidence.notes = traced.undecided, traced.notes
+        evidence.notes = traced.notes
         # What stops it there and not here is a limit of the emulator.
         if traced.stop and not crashed:
-            advice = f"QEMU has AVX2 and no AVX-512, so build with {_EMULATED} or the like"
+            advice = f"Valgrind has AVX2 and no AVX-512, so build with {_EMULATED} or the like"
             advice = "raise the time limit" if traced.stop.kind == "hang" else advice
             evidence.undecided = f"it cannot be traced ({traced.stop.message}); {advice}"
         # A traced store names its instruction, and a dead canary does not.

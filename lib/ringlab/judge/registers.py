@@ -8,20 +8,20 @@ from ringlab.targets import qemu
 
 class Register(NamedTuple):
     pattern: re.Pattern[str]
-    digits: slice
+    digits: int
     vector: bool
 
     def value(self, state: str) -> str:
         found = self.pattern.search(state)
         if not found:
             raise LookupError("QEMU's log does not show their registers")
-        return found[1].replace(" ", "").replace(":", "")[self.digits]
+        return found[1].replace(" ", "").replace(":", "")[-self.digits :]
 
 
-def _logged(label: str, digits: int, vector: bool = False, skipped: int = 0) -> Register:
+def _logged(label: str, digits: int, vector: bool) -> Register:
     """The low hexadecimal digits of a register in the log."""
     pattern = re.compile(rf"{label} ?=((?:[0-9a-f]{{8,16}}[ :]?)+)")
-    return Register(pattern, slice(-digits - skipped, -skipped or None), vector)
+    return Register(pattern, digits, vector)
 
 
 def _arm(name: str) -> Register:
@@ -36,34 +36,9 @@ def _aarch64(name: str) -> Register:
     return _logged(f"{'X' if letter in 'wx' else 'Q'}{number:02}", digits, letter not in "wx")
 
 
-def _x86(name: str, mnemonic: str) -> Register:
-    if vector := re.fullmatch(r"([xy])mm(\d+)", name):
-        digits = {"ss": 8, "sd": 16}.get(mnemonic[-2:], 32 if vector[1] == "x" else 64)
-        return _logged(f"[XY]MM{int(vector[2]):02}", digits, True)
-    if numbered := re.fullmatch(r"r(\d+)(\w?)", name):
-        return _logged(f"R{numbered[1]}", {"": 16, "d": 8, "w": 4, "b": 2}[numbered[2]])
-    if name[-1] in "lh":
-        stem = name[:2] if len(name) == 3 else name[0] + "x"
-        return _logged(f"R{stem.upper()}", 2, skipped=2 * (name[-1] == "h"))
-    return _logged(f"R{name[-2:].upper()}", {"r": 16, "e": 8}.get(name[:-2], 4))
-
-
-def of_division(machine: str, text: str) -> tuple[list[Register], list[Register]]:
-    """Those to read before a division, and after it if its divisor is in memory."""
-    mnemonic, _, rest = text.partition(" ")
-    operands = rest.split(", ")
+def of_division(machine: str, text: str) -> list[Register]:
+    """Its dividend and its divisor."""
+    operands = text.partition(" ")[2].split(", ")[-2:]
     if machine == "ARM":
-        return [_arm(name) for name in operands[-2:]], []
-    if machine == "AArch64":
-        return [_aarch64(name) for name in operands[-2:] if name[1:] != "zr"], []
-    if mnemonic.startswith("f"):
-        return [], [_logged(f"FPR{n}", 16, True) for n in range(8)]
-    results, names = operands[:1], operands[-2:]
-    if mnemonic in ("div", "idiv"):
-        size = rest.partition(" ")[0]
-        digits = {"byte": 2, "word": 4, "dword": 8, "qword": 16}.get(size)
-        digits = digits or len(("0" * 16)[_x86(rest, mnemonic).digits])
-        results = {2: ["ax"], 4: ["ax", "dx"], 8: ["eax", "edx"], 16: ["rax", "rdx"]}[digits]
-        names = [*results, rest]
-    before = [_x86(name, mnemonic) for name in names if "[" not in name]
-    return before, [_x86(name, mnemonic) for name in results if "[" in rest]
+        return [_arm(name) for name in operands]
+    return [_aarch64(name) for name in operands if name[1:] != "zr"]

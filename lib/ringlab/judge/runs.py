@@ -1,7 +1,7 @@
 """A run of the driver, in which each call has its own time limit."""
 
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,11 +14,13 @@ _STARTING = 60
 """The seconds that the driver may take to start."""
 
 
-def run(command: Sequence[str], folder: Path, timeout: float) -> int | None:
+def run(
+    command: Sequence[str], folder: Path, timeout: float, environment: Mapping[str, str] = {}
+) -> int | None:
     """Its exit status, or None if job.out stood still for `timeout` seconds: a call has hung."""
     results, done, still = folder / "job.out", 0, 0.0
     step = min(timeout / 4, 0.25)
-    with process.started(command, folder, STEADY) as driver:
+    with process.started(command, folder, {**STEADY, **environment}) as driver:
         while still < timeout:
             with suppress(subprocess.TimeoutExpired):
                 return driver.wait(step)

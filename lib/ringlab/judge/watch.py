@@ -1,4 +1,4 @@
-"""The plugin of native/judge/watch: its rules, and the faults in what it reports."""
+"""The watcher of native/judge/watch: its rules, and the faults in what it reports."""
 
 import re
 import struct
@@ -10,26 +10,36 @@ from ringlab.judge.arena import AARCH64, Arena
 from ringlab.judge.finding import Finding
 from ringlab.judge.program import Program
 from ringlab.judge.trial import Evidence
-from ringlab.targets import metering, qemu
+from ringlab.targets import cache, metering, qemu, valgrind
 from ringlab.targets.tools import Tool
 
 BUDGET = 400_000_000
 """The instructions after which a slow kernel is given no more inputs."""
-OPTIONS = "-plugin", "./watch.so"
 
+_CORE = "judge/watch/watch.h"
 _ARM_STACK = re.compile(r"\[sp(?:, #(-?\w+))?\](!?)")
 _X86_STACK = re.compile(r"\[rsp - (\w+)\]")
 
 
+def as_plugin(emulator: Tool, folder: Path) -> list[str]:
+    """Put the watcher into this folder. The result is the options with which QEMU loads it."""
+    (folder / "watch.so").symlink_to(qemu.plugin(emulator, "judge/watch/qemu.c", _CORE))
+    return ["-plugin", "./watch.so"]
+
+
+def as_valgrind_tool(folder: Path) -> list[str]:
+    """Put the watcher into this folder. The result is the command that runs a program under it."""
+    files = cache.native("judge/watch/valgrind.c", _CORE, "qemu/hash.h")
+    return valgrind.install("watch", files, folder)
+
+
 class Watch:
-    """One run in `folder`, with QEMU's `OPTIONS`."""
+    """One watched run in `folder`."""
 
     def __init__(self, program: Program, arena: Arena, folder: Path) -> None:
         self.program, self.arena, self.trial, self.folder = program, arena, arena.trial, folder
 
-    def prepare(
-        self, emulator: Tool, code: tuple[range, range], elsewhere: Sequence[range]
-    ) -> None:
+    def prepare(self, code: tuple[range, range], elsewhere: Sequence[range]) -> None:
         """A call may run `code`, and write to c, its stack and `elsewhere`."""
         arena, elf = self.arena, self.program.elf
         ends = (metering.address_of(elf, f"ringlab_{end}") for end in ("returned", "stopped"))
@@ -38,7 +48,6 @@ class Watch:
         rules += [end for span in spans for end in (span.start, span.stop)]
         (self.folder / "rules.bin").write_bytes(struct.pack(f"={len(rules)}Q", *rules))
         (self.folder / "last.bin").write_bytes(bytes(8))
-        (self.folder / "watch.so").symlink_to(qemu.plugin(emulator, "judge/watch"))
 
     @property
     def loaded(self) -> bool:
@@ -50,7 +59,7 @@ class Watch:
         return int(struct.unpack("=Q", (self.folder / "last.bin").read_bytes())[0])
 
     def _stack_faults(self, pc: int, residue: int, stores: int, call: int) -> Iterator[Finding]:
-        """QEMU takes no interrupts, and does not check the alignment of SP. A processor does."""
+        """An emulator takes no interrupts, and ignores the alignment of SP."""
         text, offset = self.program.instruction(pc), 0
         if below := _X86_STACK.search(text):
             offset = -int(below[1], 0)

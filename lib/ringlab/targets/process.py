@@ -1,11 +1,14 @@
-"""A process that runs code under test, and can neither outlive its use nor take ours down."""
+"""Child processes, which can neither outlive their use or us, nor take us down."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 SIGNALS: dict[int, str] = {
     signal.SIGSEGV: "an access to memory that is not there, or is read-only",
@@ -18,6 +21,34 @@ SIGNALS: dict[int, str] = {
 """What a program has done that Linux stops with each."""
 
 
+# Its input ends when we do, even by SIGKILL, and then it kills its whole process group.
+_GUARD = "/bin/sh", "-c", "read line; kill -s KILL 0"
+
+
+@contextmanager
+def _guarded(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[Any]]:
+    """The process and any that it forks end with the block, or with us."""
+    with (
+        subprocess.Popen(_GUARD, stdin=subprocess.PIPE, process_group=0) as guard,
+        subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, process_group=guard.pid, **options
+        ) as process,
+    ):
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(guard.pid, signal.SIGKILL)
+
+
+def run(command: Sequence[str], folder: Path | None = None) -> subprocess.CompletedProcess[str]:
+    """Run a tool to its end, and keep what it prints."""
+    pipe = subprocess.PIPE
+    with _guarded(command, cwd=folder, stdout=pipe, stderr=pipe, errors="replace") as process:
+        output, said = process.communicate()
+    return subprocess.CompletedProcess(command, process.returncode, output, said)
+
+
 @contextmanager
 def started(
     command: Sequence[str],
@@ -25,27 +56,21 @@ def started(
     environment: Mapping[str, str] = {},
     pipe: int | None = None,
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """The process ends with the block, and so do any that it forks. Errors go to errors.txt."""
+    """Code under test, which ends with the block. Its errors go to errors.txt."""
     # The emulators may need their library path. All else would only move the addresses.
     inherited = {name: x for name, x in os.environ.items() if name == "LD_LIBRARY_PATH"}
     with (
         (folder / "errors.txt").open("wb") as errors,
-        subprocess.Popen(
+        _guarded(
             command,
             cwd=folder,
             env={**environment, **inherited},
-            stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=errors,
             pass_fds=[] if pipe is None else [pipe],
-            process_group=0,
         ) as process,
     ):
-        try:
-            yield process
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+        yield process
 
 
 def errors(folder: Path) -> str:
@@ -53,3 +78,16 @@ def errors(folder: Path) -> str:
     with (folder / "errors.txt").open("rb") as stream:
         stream.seek(max(0, stream.seek(0, os.SEEK_END) - 1000))
         return stream.read().decode(errors="replace").strip()
+
+
+def become_worker() -> None:
+    """The initialiser for a pool's worker: it leaves Ctrl-C to its parent, and ends with it."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def follow() -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()

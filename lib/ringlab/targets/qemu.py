@@ -17,24 +17,29 @@ from ringlab.targets.tools import CC, Tool
 
 # `enum mark` of native/qemu/program.h.
 _FUNCTION, _HANDLER, _MEASURED, _APART, _PUBLIC = 1, 2, 4, 8, 16
+# The oldest version of the plugin interface that QEMU accepts, from each of these releases on.
+_INTERFACES = {(0, 0): 1, (9, 0): 2, (11, 1): 7}
 
 
-def plugin(qemu: Tool, folder: str, *shared: str) -> Path:
-    """Built from this folder of native/, and from the headers and these files of native/qemu/."""
-    major = re.search(r"version (\d+)", qemu.version())
-    # QEMU 9 dropped version 1 of the interface, and earlier ones know no other.
-    version = 1 if major and int(major[1]) < 9 else 2
+def release(qemu: Tool) -> tuple[int, int]:
+    """Such as (7, 2). A program that names no version counts as the oldest."""
+    found = re.search(r"version (\d+)\.(\d+)", qemu.version())
+    return (int(found[1]), int(found[2])) if found else (0, 0)
+
+
+def plugin(qemu: Tool, *sources: str) -> Path:
+    """Built from these files of native/, and the headers of native/qemu/."""
+    interface = max(number for first, number in _INTERFACES.items() if first <= release(qemu))
     flags = ["-std=c11", "-O2", "-fPIC", "-shared", "-fvisibility=hidden", *cache.WARNINGS]
-    flags += [f"-DPLUGIN_VERSION={version}"]
+    flags += [f"-DPLUGIN_VERSION={interface}"]
     flags += ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
-    sources = [f"{folder}/{path.name}" for path in (NATIVE / folder).glob("*.[ch]")]
-    headers = [path.name for path in (NATIVE / "qemu").glob("*.h")]
-    sources += [f"qemu/{name}" for name in (*headers, *shared)]
-    return cache.build(CC, flags, cache.native(*sources), ".so")
+    headers = (f"qemu/{path.name}" for path in (NATIVE / "qemu").glob("*.h"))
+    return cache.build(CC, flags, cache.native(*sources, *headers), ".so")
 
 
 def meter(qemu: Tool, target: str) -> Path:
-    return plugin(qemu, f"{target}/meter", "program.c")
+    own = (f"{target}/meter/{path.name}" for path in (NATIVE / target / "meter").glob("*.[ch]"))
+    return plugin(qemu, *own, "qemu/program.c")
 
 
 def description(
@@ -77,18 +82,13 @@ def numbered(text: str) -> str:
     return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), text)
 
 
-def decode(elf: Elf, address: int) -> tuple[str, int]:
-    """The instruction at this address as text, and its size."""
-    code = elf.bytes_at(address, 15 if elf.machine == "x64" else 4)
-    decoder = _decoder(elf.machine)
-    for _, size, mnemonic, operands in decoder.disasm_lite(code, address, 1) if decoder else ():
-        return f"{mnemonic} {operands}".strip(), size
-    return "an unknown instruction", 0
-
-
 def disassemble(elf: Elf, address: int) -> str:
     """The instruction at this address, as text."""
-    return decode(elf, address)[0]
+    code = elf.bytes_at(address, 15 if elf.machine == "x64" else 4)
+    decoder = _decoder(elf.machine)
+    for _, _, mnemonic, operands in decoder.disasm_lite(code, address, 1) if decoder else ():
+        return f"{mnemonic} {operands}".strip()
+    return "an unknown instruction"
 
 
 def where(elf: Elf, address: int) -> str:

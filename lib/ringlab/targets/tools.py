@@ -1,7 +1,6 @@
 """The programs that ringlab calls: where they are, and how to get those that are missing."""
 
 import os
-import platform
 import shutil
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from ringlab.errors import BuildError, MissingTool
+from ringlab.targets import process
 
 
 @dataclass(frozen=True)
@@ -45,19 +45,18 @@ class Tool:
         if found is None:
             other = os.environ.get(self.variable)
             name = f"{other} (from {self.variable})" if other else self.command
-            raise MissingTool(
-                f"{name}, which {self.purpose}, was not found. Install it with: {self.install}"
-            )
+            raise self.missing(f"{name}, which {self.purpose}, was not found")
         return found
+
+    def missing(self, cause: str) -> MissingTool:
+        return MissingTool(f"{cause}. Install it with: {self.install}")
 
     def version(self) -> str:
         """The first line that `--version` prints."""
         return _version(self.path())
 
     def run(self, arguments: Sequence[str], folder: Path) -> None:
-        done = subprocess.run(
-            [self.path(), *arguments], cwd=folder, capture_output=True, text=True, errors="replace"
-        )
+        done = process.run([self.path(), *arguments], folder)
         if done.returncode:
             raise BuildError(f"{self.command} failed:\n{(done.stderr or done.stdout).strip()}")
 
@@ -100,12 +99,8 @@ AARCH64_CC = Tool(
 QEMU_AARCH64 = Tool(
     "qemu-aarch64", "emulates the Cortex-A72", "RINGLAB_QEMU_AARCH64", "qemu-user", _LINUX_ONLY
 )
-QEMU_X86_64 = Tool(
-    "qemu-x86_64",
-    "traces a kernel for this machine",
-    "RINGLAB_QEMU_X86_64",
-    "qemu-user",
-    _LINUX_ONLY,
+VALGRIND = Tool(
+    "valgrind", "traces a kernel for this machine", "RINGLAB_VALGRIND", "valgrind", _LINUX_ONLY
 )
 AVR_CC = Tool(
     "avr-gcc",
@@ -121,7 +116,7 @@ SIMAVR = Tool(
     "simavr libsimavr-dev",
     "brew install osx-cross/avr/simavr",
 )
-# `check` traces a host kernel on Linux only, and on AArch64 with the Cortex-A72's emulator.
-_TRACER = [QEMU_X86_64] if sys.platform == "linux" and platform.machine() == "x86_64" else []
+# `check` traces a host kernel on Linux only.
+_TRACER = [VALGRIND] if sys.platform == "linux" else []
 TOOLS = CC, *_TRACER, ARM_CC, QEMU_ARM, AARCH64_CC, QEMU_AARCH64, AVR_CC
 """Those that `ringlab doctor` looks for."""

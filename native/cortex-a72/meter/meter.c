@@ -15,8 +15,6 @@
 #include "stack.h"
 #include "user.h"
 
-EXPORTED int qemu_plugin_version = PLUGIN_VERSION;
-
 static enum { CHECK, WARM, TIME } pass;
 static FILE *warmth;
 static bool forked;
@@ -115,8 +113,7 @@ static void on_access(unsigned cpu, uint32_t info, uint64_t address, void *data)
     accessed = address;
 }
 
-static void on_translation(uint64_t id, struct qemu_block *block) {
-  (void)id;
+static void on_translation(struct qemu_block *block) {
   for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
     struct qemu_instruction *instruction = qemu_plugin_tb_get_insn(block, i);
     uint64_t address = qemu_plugin_insn_vaddr(instruction);
@@ -130,8 +127,7 @@ static void on_translation(uint64_t id, struct qemu_block *block) {
   }
 }
 
-static void on_exit_of_qemu(uint64_t id, void *data) {
-  (void)id, (void)data;
+static void on_exit_of_qemu(void) {
   if (forked)
     return;
   report_end(*last);
@@ -156,7 +152,6 @@ EXPORTED int qemu_plugin_install(uint64_t id, const void *info, int argc, char *
   if (!warmth || !open_files(&entry))
     return 1;
   pthread_atfork(before_fork, NULL, in_child);
-  qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
-  qemu_plugin_register_atexit_cb(id, on_exit_of_qemu, NULL);
+  register_callbacks(id);
   return 0;
 }

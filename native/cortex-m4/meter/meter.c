@@ -5,8 +5,6 @@
 #include "qemu_plugin.h"
 #include "timing.h"
 
-EXPORTED int qemu_plugin_version = PLUGIN_VERSION;
-
 static struct site *current;
 static const struct thumb nothing;
 static struct executed now = {.thumb = &nothing}, before = {.thumb = &nothing};
@@ -155,8 +153,7 @@ static void on_access(unsigned cpu, uint32_t info, uint64_t where, void *data) {
   }
 }
 
-static void on_translation(uint64_t id, struct qemu_block *block) {
-  (void)id;
+static void on_translation(struct qemu_block *block) {
   for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
     struct qemu_instruction *instruction = qemu_plugin_tb_get_insn(block, i);
     struct site *site = program_site((uint32_t)qemu_plugin_insn_vaddr(instruction));
@@ -167,8 +164,7 @@ static void on_translation(uint64_t id, struct qemu_block *block) {
   }
 }
 
-static void on_exit_of_qemu(uint64_t id, void *data) {
-  (void)id, (void)data;
+static void on_exit_of_qemu(void) {
   report_end(now.thumb->address);
 }
 
@@ -178,7 +174,6 @@ EXPORTED int qemu_plugin_install(uint64_t id, const void *info, int argc, char *
   if (!program_read(&initial_sp) || !(report = fopen("report.txt", "w")))
     return 1;
   sp = (uint32_t)initial_sp;
-  qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
-  qemu_plugin_register_atexit_cb(id, on_exit_of_qemu, NULL);
+  register_callbacks(id);
   return 0;
 }

@@ -33,7 +33,8 @@ class CortexM4(Emulated):
     standalone: ClassVar[Standalone] = Standalone(
         QEMU_ARM,
         "-M mps2-an386 -nodefaults -display none -semihosting -kernel {program}",
-        "-nostdlib -lgcc -Wl,--entry=start,--section-start=.vectors=0",
+        # Any -T keeps a compiler that was built for picolibc from using that library's layout.
+        "-nostdlib -lgcc -Ttext=0x8000 -Wl,--entry=start,--section-start=.vectors=0",
         "cortex-m4/export/start.S",
     )
 
