@@ -12,6 +12,7 @@ dependencies:
   - scipy
   - sympy
   # The library.
+  - beautifulsoup4>=4.13
   - capstone
   - cffi
   - cryptography

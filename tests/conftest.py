@@ -6,8 +6,6 @@ import tempfile
 import pytest
 from hypothesis import settings
 
-from ringlab.files import read_coefficients
-
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
@@ -19,15 +17,3 @@ def pytest_configure(config):
         environment.setenv("RINGLAB_CACHE", folder)
         config.add_cleanup(environment.undo)
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
-
-
-@pytest.fixture
-def read(tmp_path):
-    """Reads the coefficients of a file with this content."""
-
-    def read(content):
-        path = tmp_path / "a.txt"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_coefficients(path)
-
-    return read

@@ -13,11 +13,11 @@ from PIL import Image
 
 from ringlab import InputError
 from ringlab.cli import main
+from ringlab.files.text import Overlooked
 from ringlab.gallery import all_costs, exhibits, latex, overview, write_figures
 from ringlab.gallery.exhibit import FORMATS, Exhibit
 from ringlab.kernels import stored
 from ringlab.papers import compare, published
-from ringlab.papers.yours import Overlooked
 
 LABEL = r"=1+$\no{x}$ <b>&amp; 5%_ö ζ⁷⁶¹ 中"
 

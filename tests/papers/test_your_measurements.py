@@ -3,7 +3,8 @@
 import pytest
 
 from ringlab import InputError
-from ringlab.papers.yours import Overlooked, read_measurements
+from ringlab.files.text import Overlooked
+from ringlab.papers.yours import read_measurements
 
 HEAD = "label,ring,target,cycles,stack\n"
 PLAIN = HEAD + "Schön,sntrup761,cortex-m4,159176,12356\n"
@@ -39,6 +40,7 @@ def read(tmp_path):
         SEMI.format("159.176,00", "12356,0"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*skipped the text")
 def test_the_same_row_however_it_is_saved(read, data):
     [cost] = read(data)
     assert (cost.label, cost.subject, cost.target) == ("Schön", "sntrup761", "cortex-m4")
@@ -58,9 +60,15 @@ def test_optional_columns(read):
 
 def test_what_is_not_used_is_reported(read):
     with pytest.warns(Overlooked) as caught:
-        read("ring,target,cycles,stak\nsntrup761,RISC-V,5000,7\n")
-    assert "'stak' is not used" in str(caught[0].message)
-    assert "'RISC-V' is none of" in str(caught[1].message)
+        read("Mine\nring,target,cycles,stak\nsntrup761,RISC-V,5000,7\n")
+    assert "line 1: skipped the text 'Mine'" in str(caught[0].message)
+    assert "line 2: skipped the column 'stak'" in str(caught[1].message)
+    assert "'RISC-V' is none of" in str(caught[2].message)
+
+
+def test_a_label_keeps_its_joiners_and_loses_marks_that_reorder_text(read):
+    [cost] = read(HEAD + "می\u200cرود \u202eNTT,sntrup761,m4,5000")
+    assert cost.label == "می\u200cرود NTT"
 
 
 @pytest.mark.parametrize(

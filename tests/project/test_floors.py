@@ -14,7 +14,7 @@ from support.paths import ROOT
 
 # From the ground up, as in docs/internals.md. A part imports from its own floor and those below.
 FLOORS = [
-    "errors folders report resources",
+    "errors folders notebook report resources",
     "arithmetic",
     "operators",
     "rings",
@@ -28,7 +28,12 @@ FLOORS = [
 FLOOR = {part: height for height, parts in enumerate(FLOORS) for part in parts.split()}
 # A target builds, runs and meters, and knows none of this.
 MATHEMATICS = {"operators", "rings", "transforms", "strategies"}
-DISTRIBUTIONS = {"PIL": "pillow", "_cffi_backend": "cffi", "elftools": "pyelftools"}
+DISTRIBUTIONS = {
+    "PIL": "pillow",
+    "bs4": "beautifulsoup4",
+    "_cffi_backend": "cffi",
+    "elftools": "pyelftools",
+}
 
 
 def imported(file, source):

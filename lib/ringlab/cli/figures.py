@@ -38,9 +38,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> Result:
     # Matplotlib takes a second to load, which the other commands need not spend.
+    from ringlab.files.text import Overlooked
     from ringlab.gallery import collection
     from ringlab.gallery.exhibit import FORMATS
-    from ringlab.papers.yours import Overlooked
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", Overlooked)

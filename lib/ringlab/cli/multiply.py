@@ -1,5 +1,7 @@
 """`ringlab multiply`."""
 
+import sys
+import warnings
 from argparse import ArgumentParser, Namespace
 
 import numpy as np
@@ -9,7 +11,7 @@ from ringlab.cli.terminal import Result
 from ringlab.errors import InputError
 from ringlab.files import read_coefficients
 from ringlab.files.positions import read_positions
-from ringlab.files.text import display_name
+from ringlab.files.text import Overlooked, display_name
 from ringlab.report import excerpt
 from ringlab.rings import Ring, Workload
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
@@ -20,7 +22,9 @@ EXAMPLE = "ringlab multiply a.txt b.txt --ring sntrup761 --small"
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "a", metavar="A", help="integers, lowest degree first: a column, a row, a list, a C array"
+        "a",
+        metavar="A",
+        help="a formula, or integers from degree 0 up: a column, a row, a list, a C array",
     )
     parser.add_argument(
         "b",
@@ -28,11 +32,25 @@ def configure(parser: ArgumentParser) -> None:
         help="the same, or for --kernel product-form three lines of signed positions; "
         "either file may be - for standard input",
     )
+    parser.add_argument(
+        "--hex",
+        action="store_true",
+        help="read the coefficients as hexadecimal, with or without 0x",
+    )
     add_kernel(parser, shape=False)
 
 
-def _operand(file: str, ring: Ring, promised: Workload, side: str) -> list[int]:
-    values, name = read_coefficients(file), display_name(file)
+def _read(file: str, ring: Ring, hexadecimal: bool) -> list[int]:
+    """The file's coefficients. What was skipped is said on standard error."""
+    with warnings.catch_warnings(record=True, action="always", category=Overlooked) as caught:
+        values = read_coefficients(file, ring.q, hexadecimal)
+    for warning in caught or []:
+        print(f"ringlab: {warning.message}", file=sys.stderr)
+    return values
+
+
+def _operand(file: str, ring: Ring, promised: Workload, side: str, hexadecimal: bool) -> list[int]:
+    values, name = _read(file, ring, hexadecimal), display_name(file)
     if len(values) > ring.n:
         hint = ""
         if len(values) == ring.n + 1 and values[0] in (0, ring.n):
@@ -58,7 +76,10 @@ def run(options: Namespace) -> Result:
     if options.a == options.b == "-":
         raise InputError("only one of the two files can be standard input")
     ring, promised = Ring(options.ring), workload(options)
-    a, sparse = _operand(options.a, ring, promised, "a"), options.kernel == PRODUCT_FORM.name
-    b = read_positions(options.b) if sparse else _operand(options.b, ring, promised, "b")
+    a = _operand(options.a, ring, promised, "a", options.hex)
+    if options.kernel == PRODUCT_FORM.name:
+        b = read_positions(options.b)
+    else:
+        b = _operand(options.b, ring, promised, "b", options.hex)
     product = kernel(options)(a, b)
     return Result(product, "\n".join(map(str, product)))

@@ -1,77 +1,110 @@
-"""A file of coefficients: titles, and then either a list in brackets or lines of values."""
+"""A file of coefficients: titles, and then one list, one formula, or lines of plain values."""
 
 import re
+from collections.abc import Sequence
 from itertools import islice
 
 from ringlab.errors import InputError
-from ringlab.files import columns, lists, prose, rows
-from ringlab.files.cells import Unreadable, integers, is_hexadecimal
-from ringlab.files.text import File, display_name, read_text
+from ringlab.files import formulas, lists, plain, prose, text
+from ringlab.files.text import File, Piece
+from ringlab.files.values import integers, refusal
 from ringlab.rings.ring import DEGREE_LIMIT
 
-# Far more than any form of the longest polynomial needs, and few enough to parse in a moment.
-_MOST_PIECES = 20 * DEGREE_LIMIT
-_LABEL = re.compile(r"[ \t]*[^\W\d][\w() ]{0,60}[=:]|\"?(?i:coef\w*|values?)\"?[,;\t]")
+_MOST_TOKENS = 20 * DEGREE_LIMIT
+_MOST_TITLES = 200
+_LABEL = re.compile(r"(?i)\s*[^\W\d][\w()\[\] ]{0,60}[=:]|\"?(?:coef\w*|values?)\"?[,;\t]")
+_MODULUS = re.compile(r"\b(?:(?:GF|Zmod|Integers)\(|Mod\(-?\d+, *|modulus=)(\d{1,20})\b(?!\^|\*)")
+_OTHER_ORDER = re.compile(
+    r"(?i:highest[\w -]{0,20} first|descending|high to low)|\b(Vec|all_coeffs|coefficients)\("
+)
 
 
-def _trimmed(text: str) -> str:
-    """Without the empty rows that a spreadsheet may add, by the million."""
-    end = text.find("\n", len(text.rstrip(' \t\n,;"')))
-    return text if end < 0 else text[:end]
+def _check_claims(above: Piece, body: Piece, q: int | None, hexadecimal: bool) -> None:
+    """Refuse values that the file itself says are not what they would be read as."""
+    for named in _MODULUS.finditer(body.text):
+        if q and int(named[1]) % q:
+            raise body.after(named.start()).refusal(f"the values are modulo {named[1]}, not {q}")
+    if formulas.is_formula(body.text.partition("\n")[0]):
+        return
+    if found := _OTHER_ORDER.search(above.text):
+        raise above.after(found.start()).refusal(
+            f"{found[0]!r} suggests that the values do not run from degree 0 up; "
+            "write them so, and remove this line"
+        )
+    found = re.search(r"(?i)\bhex(adecimal)?\b", above.text)
+    if found and not hexadecimal and re.search(r"(?<![\w.])[1-9]\d", body.text):
+        raise above.after(found.start()).refusal(
+            "this speaks of hexadecimal; give --hex, or write 0x"
+        )
 
 
-def _plain(lines: list[str], originals: list[str], first: int) -> list[int]:
-    declared = re.fullmatch(r'"?sep=([,;\t|: ])"?[,;]*', lines[0])
-    separator = declared[1] if declared else None
-    # A line that held only a comment is not an empty line.
-    found = [
-        rows.split(i + 1, line, separator)
-        for i, line in enumerate(lines)
-        if line.strip() or not originals[i].strip()
-    ]
-    above = [row for row in found[bool(declared) :] if row.line <= first]
-    cells = columns.read(above, [row for row in found if row.line > first])
-    values = integers(cells)
-    if re.search(r"\bhex(adecimal)?\b", "\n".join(originals[:first]), re.IGNORECASE):
-        for cell, value in zip(cells, values, strict=True):
-            if abs(value) > 9 and not is_hexadecimal(cell.text):
-                raise Unreadable(
-                    cell.line, f"the title speaks of hexadecimal; if {cell.text} is, write 0x"
-                )
-    return values
+def _start(code: Piece, hexadecimal: bool) -> tuple[list[Piece], Piece]:
+    """The titles, and all that follows them."""
+    titles, offset, formula = list[Piece](), 0, None
+    for line in code.lines():
+        if not prose.is_blank(line.text):
+            if len(titles) == _MOST_TITLES:
+                raise line.refusal(f"no values begin in the first {_MOST_TITLES} lines of text")
+            # A formula is a title if values follow it, as a ring's modulus may be.
+            if is_formula := formulas.is_formula(line.text):
+                formula = formula or (list(titles), code.after(offset))
+            elif lists.HEAD.match(code.text, offset):
+                return titles, code.after(offset)
+            if not prose.is_title(line.text, hexadecimal):
+                return formula if is_formula and formula else (titles, code.after(offset))
+            titles.append(line)
+        offset += len(line.text) + 1
+    if formula:
+        return formula
+    raise InputError(f"{code.file} holds no coefficients; write them as integers, and zero as 0")
 
 
-def parse(text: str) -> list[int]:
-    """The coefficients in a file's text; none if it has only titles and comments."""
-    text = prose.keyboard(text)
-    originals, text = text.split("\n"), _trimmed(prose.without_comments(text))
-    lines, offset, letters = text.split("\n"), 0, 0
-    for i, line in enumerate(lines):
-        if line.strip() and (head := lists.start(text, offset)):
-            return lists.read(text, head)
-        # One letter is a column's name; a second may be hexadecimal.
-        letters += bool(re.fullmatch("[a-fA-F]", line.strip()))
-        if letters > 1 or not prose.is_title(line):
-            if i == len(lines) - 1 and (label := _LABEL.match(line)):
-                lines[i] = line[label.end() :]
-            return _plain(lines, originals, i) if re.search(r'[^\s,;"]', text[offset:]) else []
-        offset += len(line) + 1
-    return []
+def _plain(whole: Piece, titles: Sequence[Piece], body: Piece, q: int | None) -> Sequence[Piece]:
+    lines = [line for line in body.lines() if not prose.is_blank(line.text)]
+    written = whole.text.split("\n")
+    # Directly below the name of a column, an empty line or "about 5" is a damaged value.
+    *_, name, last = "", "", *written[: body.line - 1]
+    named = re.fullmatch(r'(?i)"?([a-h]|coef+(icient)?|value)"?', name)
+    if last == '""' or (named and re.fullmatch(r"([^\W\d]+ -?\d+)?", last)):
+        raise refusal(Piece(body.file, body.line - 1, last.strip('"')))
+    if len(lines) == 1:
+        label = _LABEL.match(lines[0].text)
+        lines = [lines[0].after(label.end()) if label else lines[0]]
+        lines = [formulas.without_flint_prefix(lines[0], q)] if q else lines
+    commented = {line.line for line in lines if re.search(r"#|//|/\*", written[line.line - 1])}
+    return plain.cells(titles[-1] if titles else None, lines, commented)
 
 
-def read_coefficients(path: File) -> list[int]:
-    """The integers in a file, in its order and not reduced. "-" is standard input.
-
-    docs/coefficient-files.md lists the forms. Anything else raises InputError, with the line.
-    """
-    name, text = display_name(path), _trimmed(read_text(path))
-    if any(islice(re.finditer(r"\w+|[^\w ]", text), _MOST_PIECES, None)):
-        raise InputError(f"{name} is too long: no ring has more than {DEGREE_LIMIT:,} coefficients")
-    try:
-        values = parse(text)
-    except Unreadable as error:
-        raise InputError(f"{name}, {error}") from None
+def parse(whole: Piece, q: int | None = None, hexadecimal: bool = False) -> list[int]:
+    """The coefficients in a file's text."""
+    # A spreadsheet may add empty rows by the million.
+    end = whole.text.find("\n", len(whole.text.rstrip(' \t\n,;"')))
+    whole = whole.saying(whole.text[:end] if end >= 0 else whole.text)
+    if any(islice(re.finditer(r"\w+|[^\w ]", whole.text), _MOST_TOKENS, None)):
+        raise whole.refusal(f"this is too long: no ring has over {DEGREE_LIMIT:,} coefficients")
+    titles, body = _start(prose.without_comments(whole), hexadecimal)
+    above = whole.saying("\n".join(whole.text.split("\n")[: body.line - 1]))
+    _check_claims(above, body, q, hexadecimal)
+    if formulas.is_formula(body.text.partition("\n")[0]):
+        if q is None:
+            raise body.refusal("a formula is read modulo q, and no q is given")
+        values = formulas.read(body, q)
+    elif lists.HEAD.match(body.text):
+        values = lists.read(body, above.text.rpartition("\n")[2], hexadecimal)
+    else:
+        values = integers(_plain(whole, titles, body, q), hexadecimal)
     if not values:
-        advice = "a Sage polynomial with f.list()" if re.search(r"\^|\*x", text) else "zero as 0"
-        raise InputError(f"{name} holds no coefficients; write them as integers, and {advice}")
+        raise body.refusal("the list holds no coefficients; write zero as [0]")
+    for title in titles:
+        if re.match(r"\W*(?<!#)\b\w", title.text):
+            title.skip("the text")
     return values
+
+
+def read_coefficients(path: File, q: int | None = None, hexadecimal: bool = False) -> list[int]:
+    """The coefficients in a file, lowest degree first. "-" is standard input.
+
+    docs/coefficient-files.md lists the forms. Anything else raises InputError, with the line, and
+    an `Overlooked` warning names whatever was skipped. Only a formula's values are reduced.
+    """
+    return parse(text.read(path), q, hexadecimal)

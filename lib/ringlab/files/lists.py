@@ -1,120 +1,105 @@
-"""A list in brackets, as Sage, Python, NumPy and C write one. Nothing is evaluated."""
+"""A list in brackets, as Sage, Python, NumPy, PARI, NTL, Magma, C and gdb write one."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from ringlab.files.cells import Cell, Unreadable, integers, is_hexadecimal
-from ringlab.report import excerpt
+from ringlab.files.text import Piece
+from ringlab.files.values import integers
+from ringlab.rings.ring import DEGREE_LIMIT
 
-# Only calls that keep the values and their order: reversed(...) is not one.
-_START = re.compile(
-    r"""[ \t]*+(?:>>>[ ])?(?P<declaration>[^\W\d].{0,200}?(?<![-+*])[=:])??\s*+
-    (?P<calls>(?:
-        (?:(?:\w+\.)*(?:vector|array|asarray|list|tuple|Series)|[A-Z]\w{0,2})
-        \(\s*(?:[A-Z]\w*(?:\([\w^]*\))?,\s*)?
-    ){0,3})
-    (?=[\[({][\s\[({]*+["']?(?:[+-]?[0-9]++(?![ ]+[A-Za-z])|np\.|[\])}]))""",
+_RING = r"(?:(?!True)[A-Z]\w*(?:\([\w^]*\))?)"
+# An opening bracket may be followed by the name of a structure's only member, as in {.coeffs = {.
+_OPEN = r"""[\[({]\s*+(?:[."]?[A-Za-z_]\w*"?\s*[=:]\s*(?=[\[{]))?"""
+HEAD = re.compile(
+    rf"""[ \t]*+(?:>>>[ ]|\?[ ])?(?P<name>(?:[^\W\d]|[%$]).{{0,200}}?(?<![-+*])[=:])??\s*+
+    (?P<calls>(?:[A-Za-z][\w.]*+(?:\s*!\s*|\(\s*(?:{_RING},\s*)?)){{0,3}})
+    (?=(?:{_OPEN}){{1,4}}["']?
+       (?:[+-]?\d++(?![ ]+[A-Za-z]{{3}})|(?<!\()[a-fA-F][\da-fA-F]*[ ,]+[\da-fA-F]+\b
+         |np\.|Mod\(|Integer\(|[\])}}]))""",
     re.VERBOSE,
 )
-_ARGUMENTS = r"""(?:\s*,\s*[A-Za-z][\w.='" ]*+(?:\([\w, ^]*\))?)*\s*+,?\s*+\)"""
-_SCALAR = re.compile(r"\b(?:(?:np|numpy)\.(?:u?int|float)[0-9]+|Integer)\(([^()\n]*)\)")
-_TYPE = re.compile(
-    r"\b(?P<u>unsigned )?(?:(?P<exact>u?)int(?P<bits>8|16|32|64)(?:_t)?|(?P<word>char|short))\b"
+_ASCENDING = r"vector|(as)?array|list|tuple|Series|Vec(small)?|Polrev|Polynomial|[A-Z]\w?x?"
+_DESCENDING = r"Pol|Poly|poly1d"
+# Only arguments that leave the values and their order alone: index=[2, 0] is not one.
+_ARGUMENT = (
+    rf"""(?:dtype|name|symbol|modulus)=[\w.'"]+|(?:np\.)?u?int\d*|'?[t-z]'?|(?:domain=)?{_RING}"""
+    r"|(?:domain|window)=\[-1\.?, +1\.?\]|shape=\([\d, ]+\)"
+)
+_WRAPPED = re.compile(
+    r"(?:(?:np|numpy)\.(?:u?int|float)\d+|Integer|Mod)\(([^(),\n]*)(?:, *\d+)?\)"
+    r"|(?<![\w\]])\[ *([-+\w.]+) *\]"
 )
 
 
-def start(text: str, at: int) -> re.Match[str] | None:
-    """What leads up to the bracket, if a list begins on the line at this offset."""
-    return _START.match(text, at)
+def _cells(items: Piece) -> Iterator[Piece]:
+    separator = "," if re.search(",|<repeats", items.text) else ";" * (";" in items.text)
+    text, line, count = items.text.rstrip().removesuffix(separator), items.line, 0
+    for item in text.split(separator) if separator else re.findall(r"\s*+\S+", text):
+        # gdb writes a run of equal values once.
+        run = re.fullmatch(r"(\S+) <repeats (\d{1,9}) times>", item.strip())
+        value, times = (run[1], int(run[2])) if run else (item.strip().strip("\"'"), 1)
+        cell = Piece(items.file, line + item.count("\n", 0, len(item) - len(item.lstrip())), value)
+        line, count = line + item.count("\n"), count + times
+        if count > DEGREE_LIMIT:
+            raise cell.refusal(f"no ring has more than {DEGREE_LIMIT:,} coefficients")
+        yield from [cell] * times
 
 
-def _line(text: str, at: int) -> int:
-    return text.count("\n", 0, at) + 1
-
-
-def _end(text: str, opening: int) -> int:
-    """The offset after the bracket that closes this one."""
-    due = []
-    for found in re.compile(r"[\[\](){}]").finditer(text, opening):
-        if found[0] in "[({":
-            due.append("])}"["[({".index(found[0])])
-        elif found[0] != due.pop():
-            break
-        if not due:
-            return found.end()
-    raise Unreadable(
-        _line(text, opening), f"this {text[opening]} is never closed; is the file cut short?"
-    )
-
-
-def _flat(body: str, line: int) -> str:
-    """Without brackets, if they hold one row or one column."""
-    body = _SCALAR.sub(r"\1", body)
-    rows = list(re.finditer(r"[\[({]([^\[\](){}]*)[\])}]", body))
-    if len(rows) > 1 and any(len(re.findall(r"[^\s,]+", row[1])) != 1 for row in rows):
-        raise Unreadable(
-            line + body.count("\n", 0, rows[1].start()),
-            "a second row of an array begins; keep one polynomial in each file",
-        )
-    return re.sub(r"[\[\](){}]", " ", body)
-
-
-def _cells(body: str, line: int) -> Iterator[Cell]:
-    separator = next((mark for mark in ",;" if mark in body), "")
-    pieces = body.rstrip().removesuffix(separator)
-    for piece in pieces.split(separator) if separator else re.findall(r"\s*+\S+", pieces):
-        text = piece.strip()
-        yield Cell(line + piece.count("\n", 0, len(piece) - len(piece.lstrip())), text.strip("\"'"))
-        line += piece.count("\n")
-
-
-def _check_type(declaration: str, cells: Sequence[Cell], values: Sequence[int]) -> None:
-    """Refuse a value that the array would hold as another, since either may be meant."""
-    kind = _TYPE.search(declaration)
-    unknown = not kind and not re.search(r"\b(int|long|unsigned)\b", declaration)
-    bits = int(kind["bits"] or {"char": 8, "short": 16}[kind["word"]]) if kind else 32
-    unsigned = bool(kind and kind["exact"]) or "unsigned" in declaration
-    if "long" in declaration.split():
-        bits = 64
+def _check_array(declaration: str, cells: Sequence[Piece], values: Sequence[int]) -> None:
+    """Refuse what a C array would not hold as it is written, since either may be meant."""
+    size = re.search(r"\w\s+\w+\[(\d{1,9})\](?!\[)", declaration)
+    if size and len(values) > int(size[1]):
+        raise cells[0].refusal(f"an array of {size[1]} has {len(values)} values; correct one")
+    widths = {"char": 8, "short": 16, "long": 64, "int": 32, "unsigned": 32}
+    widths = {f"u?int{bits}(_t)?": bits for bits in (8, 16, 32, 64)} | widths
+    declared = next((n for kind, n in widths.items() if re.search(rf"\b{kind}\b", declaration)), 0)
+    unsigned = re.search(r"\b(unsigned|uint\d)", declaration)
     for cell, value in zip(cells, values, strict=True):
-        if unknown:
-            # A typedef hides the width, so go by the digits: 0xFFFF may well be −1.
-            bits = 4 * len(cell.text.rstrip("uUlL")[2:])
-            if not is_hexadecimal(cell.text) or bits not in (16, 32) or value < 0:
-                continue
-        low = 0 if unsigned else -(2 ** (bits - 1))
-        held = (value - low) % 2**bits + low
-        if held != value:
-            raise Unreadable(
-                cell.line,
-                f"{excerpt(cell.text)} is {value}, but {'an un' if unsigned else 'a '}signed "
-                f"{bits}-bit array holds it as {held}; write {held}, or declare a type that fits",
+        # A typedef or gdb hides the width, so go by the digits: 0xFFFF may well be −1.
+        digits = re.fullmatch(r"(?i)0x([\da-f]{4}|[\da-f]{8})[ul]*", cell.text)
+        bits = declared or (4 * len(digits[1]) if digits else 0)
+        low = 0 if unsigned or not bits else -(2 ** (bits - 1))
+        if bits and (held := (value - low) % 2**bits + low) != value:
+            raise cell.refusal(
+                f"{cell.quoted} is {value}, but this {bits}-bit array holds it as {held}; "
+                f"write {held}, or declare a type that fits"
             )
 
 
-def read(text: str, head: re.Match[str]) -> list[int]:
-    """The values of the list that `start` found, which must be the last thing in the text."""
-    opening, end = head.end(), _end(text, head.end())
-    line = _line(text, opening)
-    cells = list(_cells(_flat(text[opening:end], line), line))
-    values = integers(cells, code=True)
-    calls = len(re.findall(r"\(", head["calls"])) - head["calls"].count(")")
-    closing = re.compile(_ARGUMENTS * calls + r"[\s;]*").match(text, end)
-    if not closing or closing.end() < len(text):
-        at = closing.end() if closing else end
-        rest = text[at:].strip().partition("\n")[0]
-        raise Unreadable(
-            _line(text, at),
-            f"{excerpt(rest, 40)} follows the list; keep one list in a file, and nothing after it"
-            if rest
-            else "a closing ) is missing; is the file cut short?",
+def _check_end(rest: Piece, opening: str, calls: str) -> None:
+    """Every bracket and every call must be closed, and nothing may follow."""
+    closers = ["])}"["[({".index(bracket)] for bracket in re.findall(r"[\[({]", opening)]
+    due = [rf"\s*,?\s*\{closer}~?" for closer in reversed(closers)]
+    due += [rf"(?:\s*,\s*(?:{_ARGUMENT}))*\s*,?\s*\)"] * (calls.count("(") - calls.count(")"))
+    for form in [*due, r"[\s;]*(?:#endif\s*)*\Z"]:
+        if not rest.text.strip() and form in due:
+            raise rest.refusal("a bracket is never closed; is the file cut short?")
+        if not (found := re.match(form, rest.text)):
+            rest = rest.after(len(rest.text) - len(rest.text.lstrip(" \t\n;,")))
+            raise rest.refusal(
+                f"{rest.quoted} cannot be read here; keep just one list of integers in a file"
+            )
+        rest = rest.after(found.end())
+
+
+def read(body: Piece, above: str, hexadecimal: bool) -> list[int]:
+    """The coefficients of a text that matches HEAD. A C type may stand on the line `above` it."""
+    head = HEAD.match(body.text)
+    assert head
+    calls = re.findall(r"(\w+)(?:\s*!|\(\s*(?:" + _RING + r",)?)", head["calls"])
+    descending = len(calls) == 1 and re.fullmatch(_DESCENDING, calls[0])
+    for call in calls:
+        if not descending and not re.fullmatch(_ASCENDING, call):
+            raise body.refusal(f"{call}(…) may change the values or their order; save its result")
+    rest = body.after(head.end())
+    rest = rest.saying(rest.text[0] + _WRAPPED.sub(r"\1\2", rest.text[1:]))
+    parts = re.match(rf"((?:{_OPEN})+)([^\[\](){{}}]*)", rest.text)
+    assert parts
+    cells = list(_cells(rest.after(parts.start(2)).saying(parts[2])))
+    values = integers(cells, hexadecimal, code=True)
+    _check_end(rest.after(parts.end()), parts[1], head["calls"])
+    if rest.text[0] == "{" and head["name"]:
+        _check_array(
+            f"{above if re.fullmatch(r'[\w ]+', above) else ''} {head['name']}", cells, values
         )
-    if text[opening] == "{" and head["declaration"]:
-        # The type may stand on the line above the name.
-        above = text[: head.start()].rstrip("\n").rpartition("\n")[2]
-        declaration = (above if re.fullmatch(r"[\w ]+", above) else "") + " " + head["declaration"]
-        _check_type(declaration, cells, values)
-        size = re.search(r"(?<!\])\[([0-9]{1,9})\](?!\[)", declaration)
-        if size and len(values) > int(size[1]):
-            raise Unreadable(line, f"an array of {size[1]} has {len(values)} values; correct one")
-    return values
+    return values[::-1] if descending else values

@@ -1,35 +1,54 @@
-"""From a file's bytes to text, whatever its encoding and line endings."""
+"""From a file to its text, in pieces that know their line."""
 
-import codecs
+import logging
 import os
 import re
 import sys
-from contextlib import suppress
-from pathlib import Path
+import warnings
+from typing import NamedTuple
 
 from ringlab.errors import InputError
+from ringlab.report import excerpt
 
 SIZE_LIMIT = 4 * 2**20
+# For a file with no byte-order mark. The last fits any bytes, so the library never guesses.
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+# For an empty file, the library would print that it had replaced characters.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 type File = str | os.PathLike[str]
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_SIGNATURES = {
-    b"PK\x03\x04": "a workbook or an archive; save the sheet as CSV",
-    b"\xd0\xcf\x11\xe0": "an Office document; save the sheet as CSV",
-    b"\x93NUMPY": "a binary NumPy file; write it with np.savetxt",
-    b"\x1f\x8b": "compressed; unpack it first",
-    b"%PDF-": "a PDF; copy the numbers into a text file",
-    b"{\\rtf": "rich text; save it as plain text",
-}
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
-_LINE_END = re.compile(r"\r\r?\n|\n\r(?![\r\n])|[\r\v\x85\u2028\u2029]")
+
+class Overlooked(UserWarning):
+    """A file was read, but a part of it was skipped or may not be shown as its author meant."""
+
+
+class Piece(NamedTuple):
+    """A value, a line or several lines of a file, with the number of the first line."""
+
+    file: str
+    line: int
+    text: str
+
+    def saying(self, text: str) -> "Piece":
+        return Piece(self.file, self.line, text)
+
+    def after(self, offset: int) -> "Piece":
+        return Piece(self.file, self.line + self.text.count("\n", 0, offset), self.text[offset:])
+
+    def lines(self) -> list["Piece"]:
+        return [Piece(self.file, *line) for line in enumerate(self.text.split("\n"), self.line)]
+
+    def refusal(self, cause: str) -> InputError:
+        return InputError(f"{self.file}, line {self.line}: {cause}")
+
+    def skip(self, what: str) -> None:
+        message = f"{self.file}, line {self.line}: skipped {what} {self.quoted}"
+        warnings.warn(message, Overlooked, stacklevel=2)
+
+    @property
+    def quoted(self) -> str:
+        return excerpt(self.text.strip().partition("\n")[0], 40)
 
 
 def display_name(file: File) -> str:
@@ -40,51 +59,31 @@ def display_name(file: File) -> str:
 def _bytes(file: File) -> bytes:
     if file == "-":
         return sys.stdin.buffer.read(SIZE_LIMIT + 1) if sys.stdin else b""
-    if Path(file).is_dir():
-        raise InputError(f"{display_name(file) or '.'} is a folder; name a file in it")
     with open(file, "rb") as stream:
         return stream.read(SIZE_LIMIT + 1)
 
 
-def _encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return [encoding]
-    if b"\0" in data:
-        return ["utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"]
-    return ["utf-8"]
+def read(file: File) -> Piece:
+    """A whole file, with every line ending as \\n. "-" is standard input."""
+    # Most programs read no file, and need not wait for this import.
+    from bs4.dammit import UnicodeDammit
 
-
-def decode(data: bytes) -> str | None:
-    """The text, with every line ending as \\n, or None if the bytes are not text."""
-    readings = []
-    for encoding in _encodings(data):
-        with suppress(UnicodeDecodeError):
-            readings.append(data.decode(encoding))
-    if not readings and b"\0" not in data:
-        readings = [data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")]
-    readings = [text for text in readings if "\0" not in text]
-    # Digits and separators are ASCII, and the wrong byte order turns them into something else.
-    text = max(readings, key=lambda text: len(text.encode("ascii", "ignore")), default="\0")
-    text = text.replace("\ufeff", "").replace("\f", "").removesuffix("\x1a")
-    if _CONTROL.search(text) or (b"\0" in data and not re.search(r"[\s0-9]|^$", text)):
-        return None
-    return _LINE_END.sub("\n", text)
-
-
-def read_text(file: File) -> str:
-    """The text of a file in UTF-8, -16 or -32 or Windows-1252. "-" is standard input."""
     name = display_name(file)
     try:
         data = _bytes(file)
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from None
-    for signature, kind in _SIGNATURES.items():
-        if data.startswith(signature):
-            raise InputError(f"{name} is {kind}")
     if len(data) > SIZE_LIMIT:
         raise InputError(f"{name} is larger than the limit of {SIZE_LIMIT >> 20} MiB")
-    text = decode(data)
-    if text is None:
-        raise InputError(f"{name} is binary, or damaged; save it as plain text")
-    return text
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
+    whole = Piece(name, 1, re.sub(r"\r\r?\n|[\r\u2028]", "\n", text))
+    if control := re.search(r"[\x00-\x08\x0e-\x1f]", whole.text):
+        raise whole.after(control.start()).refusal(
+            f"{control[0]!r} is not plain text; save a workbook as CSV, an array with np.savetxt, "
+            "and other text as UTF-8 without colour codes"
+        )
+    return whole
+
+
+def read_text(file: File) -> str:
+    return read(file).text

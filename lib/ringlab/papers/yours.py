@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ringlab.errors import InputError
-from ringlab.files import counts, sheet
-from ringlab.files.cells import Cell, Unreadable
+from ringlab.files import counts, sheet, text
 from ringlab.files.sheet import plain
-from ringlab.files.text import File, display_name, read_text
+from ringlab.files.text import File, Overlooked, Piece
 from ringlab.kem.schemes import SCHEMES
 from ringlab.papers.costs import (
     OF_A_KEM,
@@ -56,18 +55,14 @@ _OPERATIONS = {plain(name): key for key, title in OPERATIONS.items() for name in
 }
 
 
-class Overlooked(UserWarning):
-    """A file was read, and something in it may not be shown as its author meant."""
-
-
-def _operation(cell: Cell) -> str:
+def _operation(cell: Piece) -> str:
     if plain(cell.text) not in _OPERATIONS:
         cause = f"no operation is named {excerpt(cell.text)}; there are {', '.join(OPERATIONS)}"
-        raise Unreadable(cell.line, cause)
+        raise cell.refusal(cause)
     return _OPERATIONS[plain(cell.text)]
 
 
-def _subject(cell: Cell, operation: str) -> str:
+def _subject(cell: Piece, operation: str) -> str:
     names = {plain(name): name for name in (*Ring.names(), *SCHEMES)}
     name = names.get(plain(cell.text))
     if name and operation in OF_A_KEM:
@@ -78,30 +73,29 @@ def _subject(cell: Cell, operation: str) -> str:
         close = difflib.get_close_matches(plain(cell.text), names, n=1)
         advice = 'write a name such as sntrup761, or for a product "4591, x^761-x-1" in quotes'
         advice = f"did you mean {names[close[0]]}?" if close else advice
-        raise Unreadable(cell.line, f"no ring or scheme is named {excerpt(cell.text)}; {advice}")
+        raise cell.refusal(f"no ring or scheme is named {excerpt(cell.text)}; {advice}")
     try:
         return Ring(cell.text.lower()).name
     except InputError as error:
-        raise Unreadable(cell.line, str(error)) from None
+        raise cell.refusal(str(error)) from None
 
 
 def _total(*sizes: int | float | None) -> int | float | None:
     return None if sizes == (None, None) else sum(size or 0 for size in sizes)
 
 
-def _cost(found: Mapping[str, Cell], source: str, marks: set[str], separator: str) -> Cost:
-    line = found["cycles"].line
-    row = dict.fromkeys(_COLUMNS, Cell(line, "")) | dict(found)
+def _cost(found: Mapping[str, Piece], source: str, marks: set[str], separator: str) -> Cost:
+    row = dict.fromkeys(_COLUMNS, found["cycles"].saying("")) | dict(found)
     for key, cell in row.items():
         if len(cell.text) > LONGEST_TEXT:
-            raise Unreadable(line, f"the {key} has over {LONGEST_TEXT} characters; shorten it")
+            raise cell.refusal(f"the {key} has over {LONGEST_TEXT} characters; shorten it")
         if not cell.text and key in ("ring", "target", "cycles"):
-            raise Unreadable(line, f"the cell under {key} is empty; fill it, or remove the row")
+            raise cell.refusal(f"the cell under {key} is empty; fill it, or remove the row")
     operation = _operation(row["operation"])
     subject = _subject(row["ring"], operation)
     cycles = counts.count(row["cycles"], "cycles", marks, separator)
     if not cycles or cycles < 1:
-        raise Unreadable(line, f"the cycles are {excerpt(row['cycles'].text)}; give at least 1")
+        raise row["cycles"].refusal(f"the cycles are {row['cycles'].quoted}; give at least 1")
     stack, static, code, tables = (counts.count(row[k], "bytes", marks, separator) for k in _SIZES)
     stated = [f"{key} {row[key].text}" for key in _CONDITIONS if row[key].text]
     processor, target = row["target"].text, target_of(row["target"].text)
@@ -122,22 +116,19 @@ def read_measurements(path: File) -> list[Cost]:
 
     Anything unclear raises InputError, with the file and the line.
     """
-    name, text = display_name(path), read_text(path)
+    whole = text.read(path)
+    name = whole.file
+    rows, separator = sheet.read(whole, _COLUMNS, {"ring", "target", "cycles"}, ["cycles", *_SIZES])
+    if not 0 < len(rows) <= MOST_ROWS:
+        raise InputError(
+            f"{name} has {len(rows):,} rows below its header; it must have 1 to {MOST_ROWS}"
+        )
     # A figure names the file, and never the folders above it.
-    source = Path(name).name.encode(errors="replace").decode()
-    try:
-        found = sheet.read(text, _COLUMNS, {"ring", "target", "cycles"}, ["cycles", *_SIZES])
-        if not 0 < len(found.rows) <= MOST_ROWS:
-            rows = f"{len(found.rows):,} rows below its header"
-            raise InputError(f"{name} has {rows}; it must have 1 to {MOST_ROWS}")
-        numbers = (row[key] for row in found.rows for key in ("cycles", *_SIZES) if key in row)
-        marks = counts.decimal_marks(numbers)
-        costs = [_cost(row, sheet.tidy(source), marks, found.separator) for row in found.rows]
-    except Unreadable as error:
-        raise InputError(f"{name}, {error}") from None
-    remarks = [f"the column {excerpt(heading)} is not used" for heading in found.ignored]
+    source = sheet.tidy(Path(name).name.encode(errors="replace").decode())
+    numbers = (row[key] for row in rows for key in ("cycles", *_SIZES) if key in row)
+    marks = counts.decimal_marks(numbers)
+    costs = [_cost(row, source, marks, separator) for row in rows]
     for target in dict.fromkeys(cost.target for cost in costs if cost.target not in TARGET_NAMES):
-        remarks.append(f"{excerpt(target)} is none of {', '.join(TARGET_NAMES)}, and stands apart")
-    for remark in remarks:
+        remark = f"{excerpt(target)} is none of {', '.join(TARGET_NAMES)}, and stands apart"
         warnings.warn(f"{name}: {remark}", Overlooked, stacklevel=2)
     return costs

@@ -79,7 +79,9 @@ def _version(lines: list[tuple[int, str]]) -> int | None:
 def parse(kind: type["Strategy"], contents: str) -> "Strategy":
     lines = _lines(contents)
     if (version := _version(lines)) is None:
-        raise InputError(f"it is no strategy file, which starts “ringlab strategy {VERSION}”")
+        raise InputError(
+            f"it is no strategy file, which is UTF-8 and starts “ringlab strategy {VERSION}”"
+        )
     if version != VERSION:
         advice = "; a newer ringlab wrote it" * (version > VERSION)
         raise InputError(
@@ -103,10 +105,10 @@ def parse(kind: type["Strategy"], contents: str) -> "Strategy":
 
 
 def _read(file: File) -> str:
-    with open(os.fspath(file), "rb") as stream:
-        data = stream.read(_MOST_BYTES + 1)
-    _check_size(data)
-    return "\n".join(line.decode("utf-8-sig", "replace") for line in data.splitlines())
+    with open(os.fspath(file), encoding="utf-8-sig", errors="replace") as stream:
+        contents = stream.read(_MOST_BYTES + 1)
+    _check_size(contents.encode())
+    return contents
 
 
 def load(kind: type["Strategy"], file: File) -> "Strategy":
