@@ -198,6 +198,7 @@ def test_sages_matrix_times_sages_vector():
 
 
 @pytest.mark.parametrize("target", ["host", "cortex-m4"])
+@pytest.mark.slow
 def test_a_small_lift_runs_on_tuned_stages_and_is_measured_whole(target):
     workload = Workload(2, 1, b_weight=39, shape=(2, 4))
     chain = Strategy(DILITHIUM, workload).lift(769).cooley_tukey(2, 4 if target == "host" else 6)
@@ -212,6 +213,7 @@ def test_a_small_lift_runs_on_tuned_stages_and_is_measured_whole(target):
 
 
 @pytest.mark.parametrize("target", ["cortex-a72", "avr"])
+@pytest.mark.slow
 def test_a_matrix_on_the_other_targets(target):
     kernel = Kernel(Strategy("12, x^5-x-1", Workload(a=(-1, 2), shape=(2, 3))), target)
     assert_serves(kernel, kernel.ring, kernel.workload)
