@@ -1,11 +1,16 @@
 """Every exercise accepts its solution and explains its mistakes, and the checker is kind."""
 
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
 import numpy as np
 import pytest
 
 from ringlab import InputError
 from ringlab.course import Exercise, WrongAnswer, exercise, exercise_names
 from ringlab.course.checker import RIGHT, UNANSWERED, WRONG
+from ringlab.course.forms import plain
 
 DOUBLE = Exercise(
     "Double a list modulo 17.",
@@ -114,3 +119,67 @@ def test_a_bad_name_or_seed_is_refused():
         exercise("rings.flod", 1)
     with pytest.raises(InputError, match="the seed must be an integer"):
         exercise("rings.fold", 1.5)
+
+
+def numbers_as(form, value):
+    """The value, with each of its integers in another form."""
+    if isinstance(value, list):
+        return [numbers_as(form, entry) for entry in value]
+    return form(value) if type(value) is int else value
+
+
+def lists_as(form, value):
+    """The value, with each of its lists of integers in another form."""
+    if not isinstance(value, list):
+        return value
+    if all(type(entry) is int for entry in value):
+        return form(value)
+    return [lists_as(form, entry) for entry in value]
+
+
+def equal_forms(modulus):
+    """Functions that write a plain value in another way, without changing it in its ring."""
+    from sage.all import QQ, SR, ZZ, QQbar, Zmod, matrix, sqrt, vector
+
+    x = SR.var("x")
+    numbers = [ZZ, QQ, SR, QQbar, Fraction, ZZ["x"], lambda v: sqrt(2) * sqrt(8) * v / 4]
+    lists = [tuple, vector, matrix, lambda a: matrix(a).T, ZZ["x"], QQ["x"]]
+    lists += [lambda a: ZZ["x"].fraction_field()(ZZ["x"](a)), lambda a: ZZ[["x"]](a)]
+    lists += [lambda a: np.poly1d(a[::-1]), lambda a: x + SR(ZZ["x"](a) - ZZ["x"].gen())]
+    if modulus:
+        ring, unit = Zmod(modulus), ZZ(modulus).next_prime()
+        numbers += [ring, lambda v: v - 3 * modulus, lambda v: (v * unit + modulus) * unit**-1]
+        numbers += [lambda v: Fraction(int(v * unit % modulus), int(unit))]
+        lists += [ring["x"], lambda a: vector(ring, a), lambda a: ZZ["x"]([*a, modulus])]
+    yield from (partial(numbers_as, form) for form in numbers)
+    yield from (partial(lists_as, form) for form in lists)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", exercise_names())
+def test_any_form_that_equals_the_answer_is_taken_and_no_form_of_a_mistake(name):
+    drawn = exercise(name, 1)
+    drawn = replace(drawn, cases=drawn.cases[:1])
+    for candidate in drawn.solution, next(iter(drawn.mistakes.values())):
+        right = drawn.verdict(candidate).startswith(RIGHT)
+        value = plain(candidate(*plain(drawn.cases[0])) if drawn.cases else candidate)
+        for form in equal_forms(drawn.modulus) if len(str(value)) < 500 else [plain]:
+            written = form(value)
+            verdict = drawn.verdict((lambda *_, w=written: w) if drawn.cases else written)
+            assert verdict.startswith(RIGHT if right else WRONG), (written, verdict)
+
+
+def test_a_fraction_stands_for_its_residue():
+    from sage.all import GF, ZZ, factor, pari
+
+    ex = exercise("rader.truncated", 1)
+    u, v, omega = map(ZZ, (ex.u, ex.v, ex.omega))
+    for answer in u * v / omega**ex.t, u * v * omega**-ex.t, factor(u * v / omega**ex.t):
+        assert ex.verdict(answer) == f"{RIGHT}."
+    for answer in GF(ex.q**2, "z")(ex.solution), pari(GF(ex.q)(ex.solution)):
+        assert ex.verdict(answer) == f"{RIGHT}."
+    assert "keeps one factor" in ex.verdict(u * v / omega ** (2 * ex.t))
+    assert f"{ex.q} has no inverse modulo {ex.q}" in ex.verdict(u / ex.q)
+    assert ex.verdict(GF(ex.q**2, "z").gen()).startswith(WRONG)
+    root = exercise("ntt.root", 1)
+    assert root.verdict(1 / ZZ(root.solution)) == f"{RIGHT}."

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ringlab.course.answers import brief, difference, plain
+from ringlab.course.answers import brief, difference
+from ringlab.course.forms import plain, shaped
 
 RIGHT, WRONG, UNANSWERED = "✓ Correct", "✗ Not yet", "○ Not answered"
 
@@ -27,7 +28,7 @@ class Exercise:
     cases: Sequence[Sequence[Any]] = ()
     """The arguments of each call. Put the simplest first, since the first failure is shown."""
     modulus: int | None = None
-    """If set, any congruent number will do."""
+    """If set, any congruent number will do, and a fraction stands for its residue."""
     judge: Callable[..., str | None] | None = None
     """Where many answers are right: `judge(result, *arguments)` says what is wrong, or None."""
 
@@ -96,6 +97,7 @@ class Exercise:
     def _fault(self, case: Sequence[Any], got: Any, wanted: Any) -> str | None:
         if isinstance(got, Exception):
             return f"your code raised {type(got).__name__}: {got}"
+        got = shaped(got, wanted, self.modulus)
         # To name the wanted value of a function helps; to name the answer itself would spoil it.
         fault = difference(got, wanted, self.modulus, tell=bool(self.cases))
         if fault and self.judge and isinstance(got, type(wanted)):

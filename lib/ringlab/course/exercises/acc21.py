@@ -16,6 +16,7 @@ def crossed(random: Random) -> Exercise:
         "`smladx r0, r1, r2, r3`?",
         given={"r1": (low, high), "r2": (c, d), "r3": start},
         solution=start + low * d + high * c,
+        modulus=2**32,
         mistakes={
             "That is smlad. The x exchanges the halves of r2.": start + low * c + high * d,
             "That is smuadx. This instruction also adds r3.": low * d + high * c,

@@ -1,4 +1,4 @@
-"""The cases of the find-the-bug lab. Each gives its faulty multiplier as `ex.multiply`."""
+"""The cases of the find-the-bug lab. Each gives its faulty multiplier as `multiply`."""
 
 from collections.abc import Callable
 from itertools import count

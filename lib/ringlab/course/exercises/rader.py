@@ -26,6 +26,7 @@ def input_order(random: Random) -> Exercise:
         f"the order in which they enter the convolution of Theorem 1.",
         given={"p": p, "g": g},
         solution=wanted,
+        modulus=p,
         mistakes={
             "That is the order of the outputs. On the inputs it gives a correlation.": (
                 _powers(g, p)
