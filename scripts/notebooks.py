@@ -27,6 +27,8 @@ from nbformat import NotebookNode
 from traitlets import Type
 from traitlets.config import Config
 
+from ringlab.notebook.stills import STILL
+
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"
 
@@ -70,7 +72,10 @@ def read(path: Path) -> NotebookNode:
 
 
 def _frozen(outputs: Sequence[Any], widgets: Mapping[str, Any]) -> Iterator[NotebookNode]:
-    """The outputs, with each widget replaced by what it shows."""
+    """The outputs, with each widget replaced by what it shows.
+
+    That makes its still superfluous. An empty output is all that a progress bar leaves.
+    """
 
     def shown(model: str) -> Iterator[NotebookNode]:
         state = widgets.get(model.removeprefix("IPY_MODEL_"), {}).get("state", {})
@@ -81,7 +86,7 @@ def _frozen(outputs: Sequence[Any], widgets: Mapping[str, Any]) -> Iterator[Note
     for output in outputs:
         if view := output.get("data", {}).get(_VIEW):
             yield from shown(view["model_id"])
-        else:
+        elif output.get("data") != {} and STILL not in output.get("metadata", {}):
             yield nbformat.from_dict(output)
 
 

@@ -4,7 +4,7 @@ A `Ring` is the problem, a `Strategy` is a chain of tricks that solves it, and a
 chain as compiled code.
 """
 
-from ringlab import wiring
+from ringlab import notebook, wiring
 from ringlab.arithmetic import Barrett, Montgomery
 from ringlab.errors import Fault, InputError, MissingTool, NotApplicable, RinglabError
 from ringlab.judge import check
@@ -34,3 +34,4 @@ __all__ = [
 ]
 
 wiring.connect()
+notebook.prepare()

@@ -1,8 +1,21 @@
 """Everything ringlab raises on purpose."""
 
+import sys
+import traceback
+from itertools import groupby
+
 
 class RinglabError(Exception):
     """The base of all of ringlab's errors."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows: the reason alone when it is raised, and everything for `%tb`."""
+        if sys.exception() is not self:
+            return "".join(traceback.format_exception(self)).splitlines()
+        reason = f"\033[31m{type(self).__name__}\033[0m: {self}"
+        # An assembler repeats its complaint for each round of an unrolled loop.
+        lines = [line for line, _ in groupby(reason.splitlines())]
+        return [*lines, *getattr(self, "__notes__", []), "(Run %tb to see the traceback.)"]
 
 
 class InputError(RinglabError, ValueError):
