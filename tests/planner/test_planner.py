@@ -14,6 +14,7 @@ from ringlab.errors import MissingTool, TooLarge
 from ringlab.kernels import catalogue
 from ringlab.kernels.kernel import variant
 from ringlab.planner import planning, remembered, search, trials
+from ringlab.planner.progress import Progress
 from ringlab.planner.refusals import refusals
 from ringlab.planner.sketch import Problem
 from ringlab.targets.library import Call
@@ -45,7 +46,7 @@ def drawn(modulus, terms, degrees, target):
 
 def first_choice(ring, target, workload=False):
     problem = Problem(Strategy(ring, workload), target)
-    found = search.Search(problem, search.Budget(), False, lambda _: None)
+    found = search.Search(problem, search.Budget(), False, Progress(lambda _: None))
     [(sketch, kernel)] = found.contenders(1).items()
     return sketch, kernel
 

@@ -4,7 +4,7 @@ from ringlab.arithmetic.modular import integer
 from ringlab.errors import MissingTool
 from ringlab.kernels import catalogue
 from ringlab.planner import remembered
-from ringlab.planner.progress import Say
+from ringlab.planner.progress import Progress, Say
 from ringlab.planner.progress import progress as reporting
 from ringlab.planner.refusals import refusals
 from ringlab.planner.result import Plan
@@ -19,11 +19,13 @@ def _bytes(value: int | None, what: str) -> int | None:
     return None if value is None else integer(value, f"the budget of {what}", least=1)
 
 
-def _planned(problem: Problem, budget: Budget, named: bool, others: bool, say: Say) -> Plan:
-    search = Search(problem, budget, named, say)
+def _planned(
+    problem: Problem, budget: Budget, named: bool, others: bool, progress: Progress
+) -> Plan:
+    search = Search(problem, budget, named, progress)
     trials = search.run(others)
     winner = trials[0].kernel.strategy
-    say(f"proving {trials[0].sketch.name}")
+    progress.say(f"proving {trials[0].sketch.name}")
     proof = winner.verify()
     if named and budget == Budget():
         remembered.remember(problem, winner)
@@ -51,8 +53,8 @@ def plan(
     """
     problem = Problem(Strategy(ring, workload, small=small), catalogue.checked_target(target))
     budget = Budget(_bytes(ram, "RAM"), _bytes(code, "code"))
-    with reporting(progress) as say:
-        return _planned(problem, budget, bool(named), True, say)
+    with reporting(progress) as shown:
+        return _planned(problem, budget, bool(named), True, shown)
 
 
 def winner(start: Strategy, target: str, search: bool) -> Strategy | None:
@@ -60,10 +62,10 @@ def winner(start: Strategy, target: str, search: bool) -> Strategy | None:
     problem = Problem(start, target)
     if (known := remembered.recall(problem)) or not search:
         return known
-    with reporting(None) as say:
+    with reporting(None) as shown:
         try:
-            return _planned(problem, Budget(), True, False, say).strategy
+            return _planned(problem, Budget(), True, False, shown).strategy
         except MissingTool:
             # Sources can be exported without a compiler, so the model's first choice stands in.
-            first = Search(problem, Budget(), True, say).contenders(1)
+            first = Search(problem, Budget(), True, shown).contenders(1)
             return next((kernel.strategy for kernel in first.values()), None)

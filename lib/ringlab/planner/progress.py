@@ -1,28 +1,67 @@
-"""What the planner is doing, on one line of a terminal."""
+"""What the planner is doing: a progress bar in a notebook or on a terminal, or lines for a log."""
 
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
+
+from ringlab.notebook.shell import notebook_shell
 
 type Say = Callable[[str], object]
 
+_FORMAT = "planning {bar:20} {n}/{total} {elapsed} {desc}"
+
+
+class Progress:
+    """It passes the name of each step to a function."""
+
+    def __init__(self, say: Say) -> None:
+        self.say = say
+
+    def expect(self, steps: int) -> None:
+        """So many more steps will begin, as far as the search knows by now."""
+
+
+class _Bar(Progress):
+    def __init__(self, bar: Any) -> None:
+        super().__init__(self._begin)
+        self._bar, self._begun = bar, 0
+
+    def expect(self, steps: int) -> None:
+        self._bar.total = self._begun + steps
+
+    def _begin(self, step: str) -> None:
+        self._bar.n = self._begun
+        self._begun += 1
+        self._bar.total = max(self._bar.total, self._begun)
+        self._bar.set_description_str(step)
+
+
+def _screen() -> dict[str, Any] | None:
+    """The options that tell tqdm where to draw, if somebody is watching."""
+    if notebook_shell():
+        from ringlab.notebook.status import StatusLine
+
+        return {"file": StatusLine()}
+    if sys.stderr is not None and sys.stderr.isatty():
+        return {"file": sys.stderr, "dynamic_ncols": True}
+    return None
+
+
+def _log(step: str) -> None:
+    print(f"planning: {step}", file=sys.stderr, flush=True)
+
 
 @contextmanager
-def progress(wanted: Say | bool | None) -> Iterator[Say]:
-    """None speaks only to a terminal, where each line replaces the last and none remains."""
-    terminal = sys.stderr is not None and sys.stderr.isatty()
-
-    def overwrite(text: str) -> None:
-        line = text[: shutil.get_terminal_size().columns - 1]
-        print(f"\r{line}\033[K", end="", file=sys.stderr, flush=True)
-
+def progress(wanted: Say | bool | None) -> Iterator[Progress]:
+    """The bar goes away at the end. Where none can be drawn, True prints a line for each step."""
     if callable(wanted):
-        yield wanted
-    elif terminal and wanted is not False:
-        try:
-            yield lambda text: overwrite(f"planning: {text}")
-        finally:
-            overwrite("")
+        yield Progress(wanted)
+    elif wanted is not False and (screen := _screen()):
+        from tqdm import tqdm
+
+        # With a position of its own, it would move the cursor, which a notebook cannot do.
+        with tqdm(total=1, leave=False, position=0, bar_format=_FORMAT, **screen) as bar:
+            yield _Bar(bar)
     else:
-        yield lambda text: wanted and print(f"planning: {text}", file=sys.stderr, flush=True)
+        yield Progress(_log if wanted else lambda step: None)

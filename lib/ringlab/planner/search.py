@@ -8,7 +8,7 @@ from ringlab.errors import Fault, InputError, TooLarge
 from ringlab.kernels import catalogue, stored
 from ringlab.kernels.kernel import Kernel
 from ringlab.planner import schemes, special, transforms
-from ringlab.planner.progress import Say
+from ringlab.planner.progress import Progress
 from ringlab.planner.refusals import Refusal
 from ringlab.planner.sketch import Problem, Sketch
 from ringlab.planner.trials import NAMED, Bench, Trial, lowered, ranked
@@ -52,11 +52,13 @@ def sketches(problem: Problem, named: bool) -> list[Sketch]:
 
 
 class Search:
-    def __init__(self, problem: Problem, budget: Budget, named: bool, say: Say) -> None:
-        self._problem, self._budget, self._say = problem, budget, say
-        self._bench = Bench(problem, say)
+    def __init__(self, problem: Problem, budget: Budget, named: bool, progress: Progress) -> None:
+        self._problem, self._budget, self._progress = problem, budget, progress
+        self._bench = Bench(problem, progress)
         self._most = _CONTENDERS.get(problem.target, _USUAL_CONTENDERS)
-        say("sketching chains")
+        # The contenders and the schoolbook method are generated and measured, and one is proved.
+        progress.expect(1 + 2 * (self._most + 1) + 1)
+        progress.say("sketching chains")
         self._pending = sketches(problem, named)
         self.considered = len(self._pending)
         self.refused: list[Refusal] = []
@@ -77,7 +79,7 @@ class Search:
 
     def _take(self, sketch: Sketch) -> Kernel | None:
         self._pending.remove(sketch)
-        self._say(f"generating {sketch.name}")
+        self._progress.say(f"generating {sketch.name}")
         try:
             kernel = lowered(self._problem, sketch)
         except InputError as cause:

@@ -12,7 +12,7 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.errors import BuildError, Fault, TooLarge
 from ringlab.kernels import baseline, catalogue
 from ringlab.kernels.kernel import Kernel, variant
-from ringlab.planner.progress import Say
+from ringlab.planner.progress import Progress
 from ringlab.planner.sketch import Problem, Sketch
 from ringlab.rings.samples import matrix_operands
 from ringlab.strategies import chains
@@ -48,8 +48,8 @@ def lowered(problem: Problem, sketch: Sketch) -> Kernel:
 class Bench:
     """It holds each kernel against the ring's definition before it gives it a figure."""
 
-    def __init__(self, problem: Problem, say: Say) -> None:
-        self._problem, self._say = problem, say
+    def __init__(self, problem: Problem, progress: Progress) -> None:
+        self._problem, self._progress = problem, progress
 
     @cached_property
     def _samples(self) -> list[tuple[Ints, Ints, Ints]]:
@@ -71,8 +71,9 @@ class Bench:
         pool = ThreadPoolExecutor(min(_MOST_COMPILERS, os.cpu_count() or 1))
         try:
             builds = {s: pool.submit(getattr, k, "_library") for s, k in kernels.items()}
-            for number, (sketch, build) in enumerate(builds.items(), 1):
-                self._say(f"compiling and measuring {sketch.name} ({number} of {len(builds)})")
+            self._progress.expect(len(builds) + 1)  # The proof comes last.
+            for sketch, build in builds.items():
+                self._progress.say(f"compiling and measuring {sketch.name}")
                 try:
                     build.result()
                     yield sketch, self._measured(sketch, kernels[sketch])
