@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ringlab.errors import NotApplicable
+
 REGISTERS = (*(f"r{i}" for i in range(13)), "lr")
 _SPARE = 16
 """s0 to s15 belong to the callee, and take what the core registers cannot hold."""
@@ -144,6 +146,8 @@ class _Allocation:
         word = max(self.held, key=lambda word: self.uses[word][0])
         register = self.held.pop(word)
         if word not in self.parked:
+            if not self.spare:
+                raise NotApplicable("this code would hold more words than there are registers")
             self.parked[word] = self.spare.pop()
             self.done.append(_Line(f"vmov {self.parked[word]}, {register}", "", (register,)))
         return register
