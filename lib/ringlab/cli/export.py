@@ -1,6 +1,7 @@
 """`ringlab export`."""
 
 import shlex
+import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from ringlab import folders
 from ringlab.cli.options import add_kernel, kernel, workload
 from ringlab.cli.terminal import Result
 from ringlab.errors import InputError
-from ringlab.kernels import Transform
+from ringlab.kernels import Transform, rehearsal
 from ringlab.rings import Workload
 
 SUMMARY = "write a kernel's sources, test vectors and a Makefile that builds libpolymul.a"
@@ -80,6 +81,7 @@ def _transform(options: Namespace, folder: Path) -> tuple[str, dict[str, Any], l
         "positive": chosen.positive,
     }
     if options.twiddles:
+        rehearsal.header(chosen.target, "twiddles.h", chosen.twiddles)
         paths = folders.write(folder, {"twiddles.h": chosen.twiddles}, options.force)
     else:
         paths = chosen.export(folder, force=options.force)
@@ -92,8 +94,12 @@ def run(options: Namespace) -> Result:
         raise InputError("the folder's name is empty; write . for the current one")
     folder = Path(options.folder)
     export = _transform if options.transform or options.twiddles else _kernel
-    title, data, paths = export(options, folder)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", rehearsal.Unchecked)
+        title, data, paths = export(options, folder)
+    unchecked = [str(one.message) for one in caught if one.category is rehearsal.Unchecked]
     files = [path.relative_to(folder).as_posix() for path in paths]
     lines = [title, *(f"  {folder / name}" for name in files)]
     lines += [f"Build it with: make -C {shlex.quote(str(folder))}"] * ("Makefile" in files)
-    return Result({"folder": str(folder), **data, "files": files}, "\n".join(lines))
+    data = {"folder": str(folder), **data, "files": files, "unchecked": unchecked}
+    return Result(data, "\n".join([*lines, *unchecked]))

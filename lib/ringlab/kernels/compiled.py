@@ -35,15 +35,18 @@ class Compiled[S: (Strategy, ProductForm)](ABC):
     def _stored(self) -> Measurement | None:
         """The stored figures of this very code, if there are any."""
 
-    @cached_property
-    def _library(self) -> Library:
-        target = catalogue.TARGETS[self.target]
-        if self._source.stack > target.stack_limit:
+    def _check_stack(self) -> None:
+        limit = catalogue.TARGETS[self.target].stack_limit
+        if self._source.stack > limit:
             raise TooLarge(
                 f"this strategy keeps {self._source.stack:,} bytes on the stack, and the limit "
-                f"on {self.target} is {target.stack_limit:,}"
+                f"on {self.target} is {limit:,}"
             )
-        return target(self._source.files)
+
+    @cached_property
+    def _library(self) -> Library:
+        self._check_stack()
+        return catalogue.TARGETS[self.target](self._source.files)
 
     @property
     def files(self) -> dict[str, str]:
@@ -69,6 +72,14 @@ class Compiled[S: (Strategy, ProductForm)](ABC):
             return replace(earlier, stored=f"Stored figures, not measured now: {missing}")
 
     def export(self, folder: str | PathLike[str], *, force: bool = False) -> list[Path]:
-        """Write sources, test vectors and a Makefile that builds libpolymul.a without ringlab."""
+        """Write sources, test vectors and a Makefile that builds libpolymul.a without ringlab.
+
+        They are built and run on those vectors first, and nothing is written if that fails. Where
+        a tool is missing, a warning says what was not checked.
+        """
+        # Test vectors can miss a fault that only rare operands show.
+        if not (isinstance(self.strategy, Strategy) and self.strategy.strict):
+            self.strategy.verify()
+        self._check_stack()
         files = self.files | export.extras(self.strategy, self.target, self.files)
-        return export.write(Path(folder), files, force)
+        return export.write(Path(folder), self.target, files, force)

@@ -11,6 +11,7 @@ import numpy as np
 from ringlab import folders
 from ringlab.arithmetic.modular import Ints
 from ringlab.errors import InputError
+from ringlab.kernels import rehearsal
 from ringlab.kernels.catalogue import TARGETS
 from ringlab.kernels.portable.unit import table
 from ringlab.rings.samples import extreme_operands, matrix_operands, random_operands
@@ -126,8 +127,9 @@ def extras(
     return scaffold(target, files, check, vectors(head, named, target))
 
 
-def write(folder: Path, files: Mapping[str, str], force: bool) -> list[Path]:
-    """Write the files, and remove what was built from earlier ones."""
+def write(folder: Path, target: str, files: Mapping[str, str], force: bool) -> list[Path]:
+    """Write the files if they pass their own check, and remove what was built from earlier ones."""
+    rehearsal.library(target, files)
     written = folders.write(folder, files, force)
     try:
         # Another kernel's objects could pass for new ones, where `make` compares whole seconds.

@@ -163,10 +163,13 @@ class Transform:
         return export.vectors(head, {"a": a} | hats, self.target, "polymul_value_t")
 
     def export(self, folder: str | PathLike[str], *, force: bool = False) -> list[Path]:
-        """Write sources, twiddles.h, test vectors and a Makefile that builds libpolymul.a."""
+        """Write sources, twiddles.h, test vectors and a Makefile that builds libpolymul.a.
+
+        They are built and run first, as a kernel's are.
+        """
         files = self.files
         files |= export.scaffold(self.target, files, "portable/check_ntt.c", self._vectors())
-        return export.write(Path(folder), files, force)
+        return export.write(Path(folder), self.target, files, force)
 
     def __repr__(self) -> str:
         d = self._definition
