@@ -1,32 +1,29 @@
 """nbgrader's settings for this course. Run nbgrader in this folder; see docs/homework.md."""
 
-import re
+import sys
+from pathlib import Path
 
 from nbgrader.converters import Autograde
-from nbgrader.preprocessors import NbGraderPreprocessor
-from nbgrader.utils import is_locked
+from nbgrader.preprocessors import Execute, OverwriteCells
+
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+from marking import MarkRecords, OwnSeed
+from submissions import CheckNames, RestoreCells
 
 c = get_config()  # noqa: F821
 
-
-class OwnSeed(NbGraderPreprocessor):
-    """Mark by the ID under which the work was handed in, whatever the notebook says."""
-
-    def preprocess_cell(self, cell, resources, index):
-        student = resources["nbgrader"]["student"]
-        if cell.cell_type != "code":
-            return cell, resources
-        typed = re.search(r"""^STUDENT *= *["']?([^"'#\n]*)""", cell.source, re.M)
-        if is_locked(cell):
-            # In every locked cell, so that no cell in between can change it.
-            cell.source = f"STUDENT = {student!r}\n{cell.source}"
-        elif typed and typed[1].strip() != student:
-            self.log.warning("%s handed in work for STUDENT = %s", student, typed[1].strip())
-        return cell, resources
-
-
 c.CourseDirectory.course_id = "ringlab"
-c.Autograde.autograde_preprocessors = [OwnSeed, *Autograde.autograde_preprocessors.default()]
+c.Autograde.exporter_class = CheckNames
+c.Autograde.sanitize_preprocessors = [
+    RestoreCells if step is OverwriteCells else step
+    for step in Autograde.sanitize_preprocessors.default()
+]
+c.Autograde.autograde_preprocessors = [
+    OwnSeed,
+    Execute,
+    MarkRecords,
+    *(step for step in Autograde.autograde_preprocessors.default() if step is not Execute),
+]
 c.OverwriteCells.add_missing_cells = True
 # nbgrader has no stub for the language of Sage's kernel.
 c.ClearSolutions.code_stub = {"sage": "# YOUR CODE HERE\nraise NotImplementedError()"}

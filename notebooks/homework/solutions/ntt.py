@@ -1,0 +1,131 @@
+"""The solvers of the assignment ntt, and its typical mistakes. This file stays with the teacher.
+
+Each has the name of its question. For a function, the solution is the list of its results.
+"""
+
+from collections.abc import Sequence
+from math import prod
+
+from ringlab.arithmetic import centre
+from ringlab.course import Exercise
+from ringlab.course.homework import Question
+
+
+def _crt(residues: Sequence[int], moduli: Sequence[int]) -> int:
+    whole = prod(moduli)
+    pairs = zip(residues, moduli, strict=True)
+    return sum(r * (whole // m) * pow(whole // m, -1, m) for r, m in pairs) % whole
+
+
+def trinomial_fold(ex: Question) -> Exercise:
+    def fold(c: list[int], sign: int) -> list[int]:
+        c, n = list(c), (len(c) + 1) // 2
+        for k in reversed(range(n, len(c))):
+            c[k - n // 2] += sign * ex.s * c[k]
+            c[k - n] += sign * ex.t * c[k]
+        return c[:n]
+
+    def once(c: list[int]) -> list[int]:
+        n = (len(c) + 1) // 2
+        high = [*c[n:], 0]
+        moved = [0] * (n // 2) + high
+        return [c[k] + ex.t * high[k] + ex.s * moved[k] for k in range(n)]
+
+    inputs = [c for (c,) in ex.cases]
+    return Exercise(
+        ex.prompt,
+        solution=[fold(c, 1) for c in inputs],
+        modulus=ex.q,
+        mistakes={
+            "The signs are reversed: xⁿ is +s·x^(n/2) + t.": [fold(c, -1) for c in inputs],
+            "The top coefficients land at degree n or above, and must be folded again.": (
+                [once(c) for c in inputs]
+            ),
+        },
+    )
+
+
+def tree_node(ex: Question) -> Exercise:
+    bits, degree = ex.n.bit_length() - 1, ex.n >> (ex.k.bit_length() - 1)
+    twiddle = pow(ex.psi, int(f"{ex.k:0{bits}b}"[::-1], 2), ex.q)
+    return Exercise(
+        ex.prompt,
+        solution=[degree, twiddle**2],
+        modulus=ex.q,
+        mistakes={
+            "That is a child of this node.": [degree // 2, twiddle],
+            "That is the twiddle which splits the node, and not its constant.": [degree, twiddle],
+            "That is the sibling. Mind the minus sign in xᵈ − c.": [degree, -(twiddle**2)],
+            "The twiddles do not come in their natural order.": (
+                [degree, pow(ex.psi, 2 * ex.k, ex.q)]
+            ),
+        },
+    )
+
+
+def barrett_range(ex: Question) -> Exercise:
+    q, d, s, v = ex.q, ex.d, ex.s, ex.v
+
+    def extremes(half: int, words: range) -> list[int]:
+        results = [a - q * (((a >> d) * v + half) >> s) for a in words]
+        return [min(results), max(results)]
+
+    half, signed = 1 << (s - 1), range(-(2**15), 2**15)
+    return Exercise(
+        ex.prompt,
+        solution=extremes(half, signed),
+        mistakes={
+            "That is the range of an exact reduction. This estimate is sometimes off by one.": (
+                [-(q // 2), q // 2]
+            ),
+            "That rounds the estimate down. Round it to the nearest integer.": extremes(0, signed),
+            "That takes a from 0..2¹⁶ − 1. The words are signed.": extremes(half, range(2**16)),
+        },
+    )
+
+
+def last_constant(ex: Question) -> Exercise:
+    r, scale = 2**32, pow(2, -ex.layers, ex.q)
+    return Exercise(
+        ex.prompt,
+        solution=r**2 * scale,
+        modulus=ex.q,
+        mistakes={
+            "That cancels one Montgomery reduction, and there is another.": r * scale,
+            "That cancels the layers alone. Each Montgomery reduction divides by R.": scale,
+            "Each layer of the way back also leaves a factor 2.": r**2,
+        },
+    )
+
+
+def three_variables(ex: Question) -> Exercise:
+    triples = list(zip(ex.powers, ex.steps, ex.sizes, strict=True))
+    return Exercise(
+        ex.prompt,
+        solution=_crt([power * pow(step, -1, size) for power, step, size in triples], ex.sizes),
+        modulus=prod(ex.sizes),
+        mistakes={
+            "That is the answer for x = yzw.": _crt(ex.powers, ex.sizes),
+            "That applies the generators' exponents once more, and does not undo them.": (
+                _crt([power * step for power, step, _ in triples], ex.sizes)
+            ),
+        },
+    )
+
+
+def two_primes(ex: Question) -> Exercise:
+    whole = ex.p1 * ex.p2
+    joined = [_crt(case, [ex.p1, ex.p2]) for case in ex.cases]
+    integers = [ex.L + (c - ex.L) % whole for c in joined]
+    return Exercise(
+        ex.prompt,
+        solution=[centre(c, ex.q) for c in integers],
+        mistakes={
+            "That takes c from 0 on, and c may be negative.": [centre(c, ex.q) for c in joined],
+            "That centres c modulo p₁p₂, but its range is not symmetric.": (
+                [centre(centre(c, whole), ex.q) for c in joined]
+            ),
+            "That is c itself. Reduce it modulo q.": integers,
+            "The residue is right, but it is not centred modulo q.": [c % ex.q for c in integers],
+        },
+    )
