@@ -17,10 +17,9 @@ static inline unsigned instruction_size(const instruction_t *instruction) {
   return instruction->size;
 }
 
-/* Ends its site's line. */
+/* Ends its site's line, and notes floating-point arithmetic, whose timing is not calibrated. */
 static inline void instruction_report(FILE *file, instruction_t *instruction) {
-  (void)instruction;
-  fputc('\n', file);
+  fputs(instruction->floating ? "\nfloating\n" : "\n", file);
 }
 
 #endif

@@ -199,6 +199,22 @@ static void wide_single(struct thumb *t, uint32_t h, uint32_t l) {
   }
 }
 
+static enum floating floating(uint32_t h, uint32_t l) {
+  switch (bit(h, 7) << 2 | bits(h, 5, 4)) {
+  case 2: /* VMUL, VNMUL */
+  case 3: /* VADD, VSUB */
+    return FLOAT_SIMPLE;
+  case 4:
+    return FLOAT_DIVIDE;
+  case 7:
+    if (!bit(l, 6) || (bits(h, 3, 0) == 0 && !bit(l, 7))) /* VMOV */
+      return NO_FLOATING;
+    return bits(h, 3, 0) == 1 && bit(l, 7) ? FLOAT_DIVIDE /* VSQRT */ : FLOAT_SIMPLE;
+  default: /* VMLA, VFMA and their negated forms */
+    return FLOAT_ACCUMULATE;
+  }
+}
+
 static void wide(struct thumb *t, uint32_t h, uint32_t l) {
   if ((h & 0xFE40) == 0xE800) {
     multiple(t, bit(h, 4), bits(h, 3, 0), l, bit(h, 8), bit(h, 5));
@@ -213,6 +229,8 @@ static void wide(struct thumb *t, uint32_t h, uint32_t l) {
     writes(t, bit(h, 4) ? bits(h, 3, 0) : PC);
   } else if ((h & 0xFE40) == 0xE840 || (h & 0xFE00) == 0xEC00) {
     words(t, h, l);
+  } else if ((h & 0xFF00) == 0xEE00 && !bit(l, 4)) {
+    t->floating = floating(h, l);
   } else if ((h & 0xEC00) == 0xEC00) { /* Of the FPU's rest, only moves write a core register. */
     writes(t, bit(h, 4) && bit(l, 4) ? bits(l, 15, 12) : PC);
   } else if ((h & 0xF800) == 0xF000) {

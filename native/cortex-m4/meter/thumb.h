@@ -8,9 +8,13 @@
 /* The block kinds move several words: LDM, PUSH, LDRD, VLDR and their relatives. */
 enum access { NO_ACCESS, LOAD, STORE, BLOCK_LOAD, BLOCK_STORE };
 
+/* The FPU's arithmetic. Its moves, loads and stores are none of these. */
+enum floating { NO_FLOATING, FLOAT_SIMPLE, FLOAT_ACCUMULATE, FLOAT_DIVIDE };
+
 struct thumb {
   uint32_t address, size;
   enum access access;
+  enum floating floating;
   /* Sets of core registers, one bit each. For a memory instruction, `written` is its write-back. */
   uint32_t addressing, loaded, written;
   /* Where a direct branch goes. */

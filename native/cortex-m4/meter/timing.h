@@ -45,6 +45,7 @@ static inline unsigned cycles_of(const struct executed *now, const struct execut
   cycles += t->moves_two;                         /* 5 */
   cycles -= t->is_it && before->thumb->size == 2; /* 13 */
   cycles += t->divides ? 6 : 0;                   /* Really 2 to 12 in all, by the operands. */
+  cycles += t->floating == FLOAT_ACCUMULATE ? 2 : t->floating == FLOAT_DIVIDE ? 13 : 0;
   if (next->address != t->address + t->size)
     cycles += 1 + t->indirect + straddles(next); /* 4, 11, 12 */
   return cycles;

@@ -52,6 +52,12 @@ def read_indexed(name, operands):
     return fields, loaded, immediate(inside), immediate(inside + after) if after else None
 
 
+def floating(name):
+    """A member of `enum floating`."""
+    kinds = "v(n?mul|add|sub|abs|neg|cmp|cvt).*", "v(n?ml|fn?m)[as].*", "v(div|sqrt).*"
+    return next((n for n, kind in enumerate(kinds, 1) if re.fullmatch(kind, name)), 0)
+
+
 def read_other(name, operands):
     words = operands.split(", ")
     core = [word for word in words if word in NUMBERS]
@@ -77,6 +83,7 @@ def read_other(name, operands):
         "written": written * (words[0] in NUMBERS),
         "moves_two": two,
         "is_it": bool(re.fullmatch("it[te]*", name)),
+        "floating": floating(name),
         "divides": name in ("sdiv", "udiv"),
         "sp_change": immediate(operands) * (1 if name[:3] == "add" else -1) * moves,
         "sp_lost": written == SP and not moves,

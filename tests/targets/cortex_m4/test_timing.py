@@ -55,6 +55,12 @@ CASES = {
     "13: not after 32": ("cmp.w r2,#0; it ne; ldrne r3,[r0]", 3),
     "products": ("smlal r2,r3,r0,r1; smuad r2,r0,r1; smmulr r2,r0,r1; vmul.f32 s0,s0,s0", 4),
     "a division": ("udiv r2,r0,r1", 7),
+    "vdiv and vsqrt": ("vdiv.f32 s0,s1,s2; vsqrt.f32 s3,s4", 28),
+    "vmla, vnmls, vfma and vfnma": (
+        "vmla.f32 s0,s1,s2; vnmls.f32 s3,s1,s2; vfma.f32 s4,s1,s2; vfnma.f32 s5,s1,s2",
+        12,
+    ),
+    "the FPU's rest": ("vadd.f32 s0,s1,s2; vneg.f32 s3,s4; vabs.f32 s5,s4; vcmp.f32 s1,s2", 4),
 }
 
 
@@ -74,6 +80,13 @@ def seen():
 @pytest.mark.parametrize("name", CASES)
 def test_cycles(seen, name):
     assert seen[name].cycles == 3 + CASES[name][1] + RETURN
+
+
+def test_floating_point_arithmetic_is_noted_and_a_move_is_not():
+    board = assembled(adds="vadd.f32 s0,s1,s2", moves="vmov s0,s1; vmov r2,s0; vmov.f32 s1,#1.0")
+    calls = [Call("adds", "c"), Call("moves", "c")]
+    costs = board.observe(calls, {"c": np.zeros(16, np.int32)}).costs
+    assert ["Floating-point" in cost.error for cost in costs] == [True, False]
 
 
 def test_instructions_stack_and_divisions(seen):

@@ -12,6 +12,8 @@ from ringlab.targets.metering import Report
 from ringlab.targets.tools import QEMU_ARM
 
 MODEL_ERROR = "Gaps under 1.5% (assembly) or 4% (compiled C) are within the model's error."
+_DIVIDING = " Each division is charged 7 cycles, and takes 2 to 12."
+_FLOATING = " Floating-point arithmetic is charged its nominal cycles, with no stall or overlap."
 
 
 def measurement(elf: Elf, report: Report, compiler: str, flags: str) -> Measurement:
@@ -23,7 +25,7 @@ def measurement(elf: Elf, report: Report, compiler: str, flags: str) -> Measurem
         compiler=compiler,
         flags=flags,
         machine=f"Cortex-M4 with no wait states, on {QEMU_ARM.version()}",
-        error=MODEL_ERROR + " Each division is charged 7 cycles, and takes 2 to 12." * divides,
+        error=MODEL_ERROR + _DIVIDING * divides + _FLOATING * ("floating" in report.notes),
     )
 
 
