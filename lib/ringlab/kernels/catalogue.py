@@ -155,10 +155,12 @@ def fastest(ring: Ring, target: str, workload: Workload | bool) -> Named:
     """The best of the stored measurements, among the kernels that are valid for these operands."""
     workload = Workload.of(workload)
     small = workload.small
+    # The host's stored figures are those of AVX2 code, and say nothing of Neon.
+    measured_on = "cortex-a72" if own(target) is _NEON else target
 
     def rank(named: Named) -> tuple[float, bool]:
         """Without a figure, tuned code is the likeliest to be fast, and to fit."""
-        if found := stored.find(named.name, ring, target, small):
+        if found := stored.find(named.name, ring, measured_on, small):
             return found.cycles, False
         return inf, not is_tuned(named.name, ring, target, small)
 

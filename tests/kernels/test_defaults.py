@@ -1,0 +1,16 @@
+"""The default kernel follows the host's instruction set."""
+
+import pytest
+
+from ringlab import Ring
+from ringlab.kernels import catalogue
+
+
+@pytest.mark.parametrize("small", [False, True])
+@pytest.mark.parametrize("name", ["sntrup761", "ntruhps2048677", "ntruhrss701", "kyber768"])
+def test_an_arm_host_takes_the_cortex_a72s_default(name, small, monkeypatch):
+    monkeypatch.setitem(catalogue._OWN, "host", catalogue.own("cortex-a72"))
+    ring = Ring(name)
+    default = catalogue.default_name(ring, "host", small)
+    assert default == catalogue.default_name(ring, "cortex-a72", small)
+    assert default == catalogue.PLANNED or catalogue.is_tuned(default, ring, "host", small)
