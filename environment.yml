@@ -13,7 +13,7 @@ dependencies:
   - sympy
   # The library.
   - beautifulsoup4>=4.13
-  - capstone
+  - capstone=5
   - cffi
   - cryptography
   - matplotlib-base
@@ -31,17 +31,18 @@ dependencies:
   - nbclient
   - nbgrader
   - sphinx-book-theme
-  # Checks and packaging.
-  - clang-format
+  # Checks and packaging. A new release of a linter has new opinions, so those three are bounded.
+  - clang-format=22
   - editables
   - hatchling
   - hypothesis
-  - mypy
+  - mypy=1.20
   - pandas-stubs
   - pip
+  - psutil
   - pytest
   - pytest-xdist
-  - ruff
+  - ruff=0.16
   - types-cffi
   # ringlab itself, from this folder. `make` does this step in its own way.
   - pip: ["--editable ."]
