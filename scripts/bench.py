@@ -21,6 +21,7 @@ from ringlab import Kernel
 from ringlab.errors import TooLarge
 from ringlab.kem.stored import Costs
 from ringlab.kernels.race import race
+from ringlab.targets import process
 
 PROGRESS = Path(__file__).resolve().parents[1] / "build" / "bench-progress.txt"
 """The rows that an unfinished run has stored."""
@@ -67,7 +68,7 @@ def _measure(title: str, jobs: Sequence[Job], workers: int, whole: bool) -> None
     if not jobs:
         return
     # New processes, since a KEM's default multipliers follow from the figures stored so far.
-    pool = ProcessPoolExecutor(workers)
+    pool = ProcessPoolExecutor(workers, initializer=process.become_worker)
     try:
         running = [pool.submit(run, job) for job in jobs]
         for done in tqdm(as_completed(running), title, len(jobs), unit="job", mininterval=2):

@@ -28,7 +28,7 @@ from ringlab.kernels import catalogue
 from ringlab.kernels.baseline import against_flint, in_c, in_turns
 from ringlab.planner import Plan
 from ringlab.resources import DATA
-from ringlab.targets import flint
+from ringlab.targets import flint, process
 
 FILE = DATA / "measured" / "plans.csv"
 _KEY = "suite", "ring", "target", "small"
@@ -129,7 +129,7 @@ def main() -> None:
     words = parser.parse_args().words
     wanted = [case for case in cases() if all(word in " ".join(case[:3]) for word in words)]
     with ProcessPoolExecutor(
-        1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
+        1, multiprocessing.get_context("spawn"), process.become_worker, max_tasks_per_child=1
     ) as pool:
         for row in pool.map(measured, wanted):
             store(row)

@@ -2,12 +2,12 @@
 
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from book import references
+from ringlab.targets import process
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -53,7 +53,7 @@ def render(notebooks: Path, out: Path, manual: Path = ROOT / "docs") -> None:
         _stage(notebooks, manual, source)
         options = ["-q", "--fail-on-warning", "-c", HERE, "-d", Path(name, "doctrees")]
         command = [sys.executable, "-m", "sphinx", *map(str, [*options, source, site])]
-        done = subprocess.run(command, capture_output=True, text=True)
+        done = process.run(command)
         if done.returncode:
             raise BookError(done.stderr.replace(f"{source}/", "").strip())
         shutil.rmtree(out, ignore_errors=True)

@@ -13,6 +13,7 @@ import pytest
 
 from ringlab import Fault, Kernel, Refuted, Ring
 from ringlab.cli import main
+from ringlab.cli.trials import TRIALS
 from ringlab.kernels import catalogue
 from ringlab.targets import cache, tools
 
@@ -183,7 +184,7 @@ def test_doctor(run, monkeypatch):
     assert "RINGLAB_CACHE" in run("doctor")
     monkeypatch.setattr(tools.Tool, "find", lambda _: None)
     report = run("doctor", status=2)
-    assert all(tool.install in report for tool in tools.TOOLS)
+    assert all(trial.tool.install in report for trial in TRIALS)
 
 
 def test_doctor_mends_a_jupyter_from_outside(run, tmp_path, monkeypatch):

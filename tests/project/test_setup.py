@@ -2,15 +2,16 @@
 
 import errno
 import os
-import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from ringlab.targets.tools import Tool
+from ringlab.cli.trials import TRIALS, Trial
+from ringlab.targets.tools import ARM_CC, QEMU_AARCH64, VALGRIND, Tool
 from setup import conda, debian, needs, system, tools
 from setup.common import ROOT, SetupError, locked
 
@@ -189,7 +190,7 @@ def absent(prefix, monkeypatch):
     monkeypatch.setattr(tools, "PREFIX", prefix)
     monkeypatch.setattr(tools, "_install", install)
     tool = Tool("absent-gcc", "compiles", "RINGLAB_ABSENT", "absent", "brew install absent")
-    return needs.Need(tool, lambda path: True, {"apt-get": "absent"}), attempts
+    return needs.Need(Trial(tool, lambda: None)), attempts
 
 
 def test_make_goes_on_without_a_cross_tool_and_retries_only_when_asked(absent, capsys):
@@ -198,7 +199,7 @@ def test_make_goes_on_without_a_cross_tool_and_retries_only_when_asked(absent, c
     assert tools.provide([need], retry=False, strict=False)
     assert len(attempts) == 1
     said = capsys.readouterr().out
-    for words in "no network", "`make setup` tries again", need.advice(), "stored measurements":
+    for words in "no network", "`make setup` tries again", need.tool.install, "stored measurements":
         assert words in said
     assert tools.provide([need], retry=True, strict=False)
     assert len(attempts) == 2
@@ -210,13 +211,13 @@ def test_make_test_fails_without_a_cross_tool(absent):
 
 def test_a_mac_goes_on_without_the_cortex_a72_and_says_so(absent, monkeypatch, capsys):
     monkeypatch.setattr(sys, "platform", "darwin")
-    monkeypatch.setattr(needs.Need, "met", lambda need: "aarch64" not in need.tool.command)
-    assert tools.provide([needs.HOST, *needs.CROSS], retry=True, strict=False)
+    monkeypatch.setattr(Trial, "failure", lambda trial: trial.tool.linux_only and "not found")
+    assert tools.provide([needs.HOST, *needs.OTHERS], retry=True, strict=False)
     assert absent[1] == []
     said = capsys.readouterr().out
     assert "no Cortex-A72 on macOS" in said
-    assert "going on without it" in said
-    assert not tools.provide([needs.HOST, *needs.CROSS], retry=True, strict=True)
+    assert "going on without them" in said
+    assert not tools.provide([needs.HOST, *needs.OTHERS], retry=True, strict=True)
 
 
 def test_a_tool_that_the_user_named_is_not_replaced(absent, monkeypatch, capsys):
@@ -240,15 +241,55 @@ def test_sudo_only_when_asked_for(tmp_path, monkeypatch):
     assert not system.may_use_apt()
 
 
-@pytest.mark.parametrize("need", [needs.HOST, *needs.CROSS], ids=lambda need: need.tool.command)
-def test_each_trial_tells_a_working_tool_from_a_broken_one(need):
-    assert need.met()
-    assert not need.trial(shutil.which("false"))
+def test_the_set_up_provides_every_tool_that_the_doctor_tries():
+    assert [need.trial for need in (needs.HOST, *needs.OTHERS)] == TRIALS
 
 
-def test_a_compiler_without_its_c_library_fails_the_trial(tmp_path):
-    need = needs.CROSS[0]
-    assert not need.trial(script(tmp_path / "gcc", f'exec "{need.tool.path()}" -nostdinc "$@"'))
+def need_of(tool, **changes):
+    need = next(one for one in needs.OTHERS if one.tool is tool)
+    return replace(need, trial=replace(need.trial, tool=replace(tool, **changes)))
+
+
+def test_picolibc_is_installed_where_apt_has_no_newlib(monkeypatch):
+    installed = []
+
+    def apt_install(packages):
+        if "libnewlib-arm-none-eabi" in packages:
+            raise SetupError("there is no such package")
+        installed.extend(packages)
+
+    monkeypatch.setattr(system, "may_use_apt", lambda: True)
+    monkeypatch.setattr(system, "apt_install", apt_install)
+    tools._install(need_of(ARM_CC))
+    assert installed[:2] == ["gcc-arm-none-eabi", "picolibc-arm-none-eabi"]
+
+
+@pytest.mark.parametrize(
+    ("need", "root"), [(need_of(QEMU_AARCH64, debian=""), True), (need_of(VALGRIND), False)]
+)
+def test_conda_forge_has_what_apt_cannot_give(need, root, prefix, calls, monkeypatch):
+    (prefix / "bin").mkdir(parents=True)
+    monkeypatch.setattr(tools, "PREFIX", prefix)
+    monkeypatch.setattr(system, "may_use_apt", lambda: root)
+    tools._install(need)
+    [link], own = (prefix / "bin").iterdir(), prefix / "opt" / need.tool.conda
+    assert link.name in (need.tool.command, need.tool.preferred)
+    assert link.readlink() == own / "bin" / link.name
+    assert conda.contents(own) == [need.tool.conda]
+
+
+def test_ubuntu_gets_playwrights_browser_and_no_snap(prefix, monkeypatch):
+    def download(*command, PLAYWRIGHT_BROWSERS_PATH):
+        assert command[1:4] == ("-m", "playwright", "install")
+        script(Path(PLAYWRIGHT_BROWSERS_PATH, "chromium-1/chrome-linux64/chrome"), "echo Chrome")
+
+    (prefix / "bin").mkdir(parents=True)
+    for module in tools, debian:
+        monkeypatch.setattr(module, "PREFIX", prefix)
+    monkeypatch.setattr(tools, "_is_ubuntu", lambda: True)
+    monkeypatch.setattr(tools, "run", download)
+    tools._install(needs.BROWSER)
+    assert subprocess.check_output([prefix / "bin" / "chromium"], text=True) == "Chrome\n"
 
 
 def test_a_wrapper_passes_on_arguments_and_libraries(prefix, tmp_path, monkeypatch):

@@ -1,13 +1,15 @@
 """The cache of compiled code."""
 
 import ctypes
+import re
+import resource
 import subprocess
 import sys
 
 import pytest
 
 from ringlab import Kernel, MissingTool, Strategy
-from ringlab.errors import BuildError
+from ringlab.errors import BuildError, RinglabError
 from ringlab.targets import cache
 from ringlab.targets.tools import CC, Tool
 
@@ -57,6 +59,18 @@ def test_a_folder_that_cannot_be_written_is_done_without(folder, monkeypatch):
     monkeypatch.setenv("RINGLAB_CACHE", str(folder / "below"))
     assert Kernel(Strategy("17, x^2+1"))([1, 2], [3, 1]) == [1, 7]
     assert folder.read_text() == "mine"
+
+
+@pytest.mark.parametrize("limit", [10, 1000], ids=["the source", "the compiler's output"])
+def test_a_failed_write_names_the_folder(folder, limit):
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, usual[1]))
+    try:
+        with pytest.raises(RinglabError, match=f"cache folder {re.escape(str(folder))}; make room"):
+            build(1)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert not any(folder.iterdir())
 
 
 def test_a_refused_source_shows_the_compilers_words_and_leaves_nothing(folder):

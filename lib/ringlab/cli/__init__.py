@@ -2,8 +2,11 @@
 
 import argparse
 import json
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 
 from ringlab.cli import (
@@ -59,6 +62,22 @@ def _attached(arguments: Sequence[str]) -> list[str]:
     return [f"{word}={next(words, '')}" if word in _DASHED else word for word in words]
 
 
+@contextmanager
+def _ending_tidily() -> Iterator[None]:
+    """SIGTERM and SIGHUP unwind the command, so that it removes its temporary folders."""
+    # Only the main thread may handle signals, and nohup has asked us to ignore SIGHUP.
+    ending = signal.SIGTERM, signal.SIGHUP
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    taken = [one for one in ending if in_main_thread and signal.getsignal(one) == signal.SIG_DFL]
+    for one in taken:
+        signal.signal(one, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for one in taken:
+            signal.signal(one, signal.SIG_DFL)
+
+
 def _run(arguments: Sequence[str] | None) -> int:
     try:
         options = _parser().parse_args(_attached(sys.argv[1:] if arguments is None else arguments))
@@ -73,7 +92,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     terminal.prepare()
     try:
-        status = _run(arguments)
+        with _ending_tidily():
+            status = _run(arguments)
         print(end="", flush=True)
         return status
     except (Fault, Refuted) as error:

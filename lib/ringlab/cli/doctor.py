@@ -4,19 +4,19 @@ import os
 import shlex
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass
 from importlib import metadata
 from typing import Literal
 
 from ringlab.cli import jupyter
 from ringlab.cli.terminal import Result
-from ringlab.errors import MissingTool, RinglabError
+from ringlab.cli.trials import TRIALS, Trial
 from ringlab.report import Table
 from ringlab.targets import cache, tools
-from ringlab.targets.avr import simulator
+from ringlab.targets.tools import Tool
 
-SUMMARY = "show what is installed, and the command that installs what is not"
+SUMMARY = "try each tool, and show the command that installs any that fails"
 EXAMPLE = "ringlab doctor"
 
 
@@ -37,21 +37,26 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
-def _tool(tool: tools.Tool) -> _Finding:
-    try:
-        return _Finding(tool.command, "ok", tool.version())
-    except MissingTool as error:
+def _tried(trial: Trial, failed: Collection[Tool]) -> _Finding:
+    tool = trial.tool
+    name = "libsimavr" if tool is tools.SIMAVR else tool.command
+    lacking = [compiler.command for compiler in trial.compilers if compiler in failed]
+    if lacking and tool.find():
+        return _Finding(name, "warning", f"it cannot be tried without {' and '.join(lacking)}")
+    if failure := trial.failure():
         fix = f"unset {tool.variable}" if os.environ.get(tool.variable) else tool.install
-        return _Finding(tool.command, "missing", str(error).partition(". Install")[0], fix)
+        return _Finding(name, "missing", " ".join(failure.split()), fix)
+    # simavr has no option that names its version.
+    return _Finding(name, "ok", tool.path() if tool is tools.SIMAVR else tool.version())
 
 
-def _simulator() -> _Finding:
-    try:
-        simulator.runner()
-    except RinglabError as error:
-        cause = str(error).partition(". Install")[0]
-        return _Finding("libsimavr", "missing", cause, tools.SIMAVR.install)
-    return _Finding("libsimavr", "ok", "the AVR runner builds with it")
+def _tools() -> Iterator[_Finding]:
+    failed = set[Tool]()
+    for trial in TRIALS:
+        finding = _tried(trial, failed)
+        if finding.status != "ok":
+            failed.add(trial.tool)
+        yield finding
 
 
 def _from_conda(name: str, found: str | None, package: str) -> _Finding:
@@ -78,8 +83,7 @@ def _cache() -> _Finding:
 
 
 def _findings() -> Iterator[_Finding]:
-    yield from map(_tool, tools.TOOLS)
-    yield _simulator()
+    yield from _tools()
     yield _from_conda("SageMath", _version("sagemath", "sagemath-standard"), "sagelib")
     yield _from_conda("JupyterLab", _version("jupyterlab"), "jupyterlab")
     kernel = jupyter.description()

@@ -22,6 +22,7 @@ from ringlab.papers.costs import Cost, our_costs, published_costs
 from ringlab.papers.records import references
 from ringlab.papers.yours import read_measurements
 from ringlab.report import excerpt
+from ringlab.targets import process
 
 INDEX, DOCUMENT = "index.html", "all.tex"
 
@@ -53,6 +54,12 @@ def exhibits(csv: Files = (), only: str | Iterable[str] = ()) -> dict[str, Exhib
     return {one.name: one for one in found if any(word in one.name for word in words or [""])}
 
 
+def _become_worker() -> None:
+    """Ctrl-C is the parent's to handle."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    process.become_worker()
+
+
 def _drawn(chosen: Sequence[Exhibit]) -> Iterator[dict[str, bytes]]:
     """On several cores where forking is safe. Other ways to start would rerun a user's script."""
     alone = sys.platform == "linux" and threading.active_count() == 1
@@ -61,9 +68,7 @@ def _drawn(chosen: Sequence[Exhibit]) -> Iterator[dict[str, bytes]]:
         yield from map(Exhibit.files, chosen)
         return
     typeface.basic()
-    # Ctrl-C is the parent's to handle.
-    deaf = signal.SIGINT, signal.SIG_IGN
-    with ProcessPoolExecutor(workers, get_context("fork"), signal.signal, deaf) as pool:
+    with ProcessPoolExecutor(workers, get_context("fork"), _become_worker) as pool:
         yield from pool.map(Exhibit.files, chosen)
 
 

@@ -1,22 +1,27 @@
 """Compile on demand, into a per-user cache that concurrent processes can share."""
 
 import atexit
+import errno
 import hashlib
 import json
 import os
 import platform
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 import platformdirs
 
+from ringlab.errors import BuildError, RinglabError
 from ringlab.resources import NATIVE
 from ringlab.targets.tools import Tool
 
 WARNINGS = "-Wall", "-Wextra", "-Werror"
+# What a compiler says when it has no room for its output. It is stopped at a limit on file sizes.
+_NO_ROOM = *map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)), "size limit exceeded"
 
 
 def native(*paths: str) -> dict[str, str]:
@@ -55,6 +60,20 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:24]
 
 
+@contextmanager
+def _writing(cached: Path) -> Iterator[None]:
+    """Python and the compilers report a full disk without saying which."""
+    try:
+        yield
+    except (OSError, BuildError) as error:
+        if isinstance(error, BuildError) and not any(words in str(error) for words in _NO_ROOM):
+            raise
+        raise RinglabError(
+            f"cannot build in the cache folder {cached}; make room there, or name another folder "
+            f"in RINGLAB_CACHE. The cause is: {error}"
+        ) from error
+
+
 def build(tool: Tool, flags: Sequence[str], files: Mapping[str, str], suffix: str) -> Path:
     """Compile and link the files, or find the result of having done so.
 
@@ -66,7 +85,7 @@ def build(tool: Tool, flags: Sequence[str], files: Mapping[str, str], suffix: st
     for found in cached.glob(f"{key}-*{suffix}"):
         if found.stem == f"{key}-{_digest(found.read_bytes())}":
             return found
-    with tempfile.TemporaryDirectory(dir=cached, prefix="building-") as name:
+    with _writing(cached), tempfile.TemporaryDirectory(dir=cached, prefix="building-") as name:
         work = Path(name)
         for file, text in files.items():
             (work / file).write_text(text, encoding="utf-8")

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ringlab.errors import InputError
 from ringlab.targets import cache as kernel_cache
+from ringlab.targets.elf import Elf
 from ringlab.targets.library import ALIGNMENT, Buffers, Call, Observed, Standalone, aligned
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.tools import CC, Tool
@@ -266,13 +267,15 @@ class Host:
         return timed(times, parts, stack, self._sizes, *conditions, repeats)
 
     @cached_property
+    def elf(self) -> Elf:
+        return Elf(self._path)
+
+    @cached_property
     def _sizes(self) -> dict[str, Any]:
         """Of the kernel without the harness, where libraries are ELF files."""
         if sys.platform == "darwin":
             return dict.fromkeys(["static", "code", "tables"])
-        from ringlab.targets.elf import Elf  # Slow to import, and multiplying never needs it.
-
-        elf, sizes = Elf(self._path), {"static": 0, "code": 0}
+        elf, sizes = self.elf, {"static": 0, "code": 0}
         # The C runtime's own symbols start with an underscore, but for a flag and the CPU's probe.
         for symbol in {s.start: s for s in elf.symbols if s.size}.values():
             if not re.match(r"ringlab_|_|completed\.|\w*cpu_|\w*_features", symbol.name):

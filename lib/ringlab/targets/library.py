@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ringlab.targets.elf import Elf
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.tools import Tool
 
@@ -66,6 +67,10 @@ class Library(Protocol):
     standalone: ClassVar[Standalone]
 
     def __init__(self, files: Mapping[str, str]) -> None: ...
+
+    @property
+    def elf(self) -> Elf:
+        """The binary that runs."""
 
     def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
         """Copies of the buffers, after these calls."""

@@ -73,15 +73,15 @@ def started(
         yield process
 
 
-def errors(folder: Path) -> str:
+def errors(folder: Path, size: int = 1000) -> str:
     """The end of what the process wrote to the standard error."""
     with (folder / "errors.txt").open("rb") as stream:
-        stream.seek(max(0, stream.seek(0, os.SEEK_END) - 1000))
+        stream.seek(max(0, stream.seek(0, os.SEEK_END) - size))
         return stream.read().decode(errors="replace").strip()
 
 
 def become_worker() -> None:
-    """The initialiser for a pool's worker: it leaves Ctrl-C to its parent, and ends with it."""
+    """The initialiser for a pool's worker: it ends when its parent does, however that happens."""
     parent = multiprocessing.parent_process()
     assert parent is not None
 
@@ -89,5 +89,4 @@ def become_worker() -> None:
         parent.join()
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow, daemon=True).start()

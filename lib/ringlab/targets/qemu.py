@@ -1,14 +1,12 @@
 """What the targets under QEMU share: a meter as a plugin of QEMU, and instructions as text."""
 
-import os
 import re
 import struct
 import sys
 from collections.abc import Collection
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
+from ringlab.instructions.disassembler import disassembler
 from ringlab.resources import NATIVE
 from ringlab.targets import cache
 from ringlab.targets.elf import Elf
@@ -56,26 +54,6 @@ def description(
     return b"".join(parts + [struct.pack("=2Q", *mark) for mark in marks])
 
 
-@lru_cache
-def _decoder(machine: str) -> Any:
-    # conda-forge's capstone looks for its library under CONDA_PREFIX, and fails if that is unset.
-    unset = "CONDA_PREFIX" not in os.environ
-    os.environ.setdefault("CONDA_PREFIX", sys.base_prefix)
-    try:
-        import capstone
-    finally:
-        if unset:
-            del os.environ["CONDA_PREFIX"]
-
-    if machine == "ARM":
-        return capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS)
-    if machine == "x64":
-        return capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64)
-    if machine == "AArch64":
-        return capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
-    return None
-
-
 def numbered(text: str) -> str:
     """Thumb instructions with r9 to r12 under their numbers."""
     names = {"sb": "r9", "sl": "r10", "fp": "r11", "ip": "r12"}
@@ -85,7 +63,7 @@ def numbered(text: str) -> str:
 def disassemble(elf: Elf, address: int) -> str:
     """The instruction at this address, as text."""
     code = elf.bytes_at(address, 15 if elf.machine == "x64" else 4)
-    decoder = _decoder(elf.machine)
+    decoder = disassembler(elf.machine)
     for _, _, mnemonic, operands in decoder.disasm_lite(code, address, 1) if decoder else ():
         return f"{mnemonic} {operands}".strip()
     return "an unknown instruction"
@@ -94,4 +72,4 @@ def disassemble(elf: Elf, address: int) -> str:
 def where(elf: Elf, address: int) -> str:
     """`ldr r0, [r1]`, 0x1234 (function+0x10). For a machine with no decoder, only the place."""
     place = elf.place(address)
-    return f"`{disassemble(elf, address)}`, {place}" if _decoder(elf.machine) else place
+    return f"`{disassemble(elf, address)}`, {place}" if disassembler(elf.machine) else place

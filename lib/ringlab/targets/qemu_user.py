@@ -10,7 +10,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ringlab.errors import Fault, InputError, MissingTool
+from ringlab.errors import Fault, InputError
 from ringlab.targets import harness, process, qemu
 from ringlab.targets.elf import Elf
 from ringlab.targets.library import Buffers, Call
@@ -92,7 +92,9 @@ class Meter:
             output = process.errors(folder)
             if (folder / "report.txt").exists():
                 raise InputError(f"QEMU cannot run {elf.path.name}: {output}")
-            raise MissingTool(f"{self.emulator.version()} cannot load the meter: {output}")
+            raise self.emulator.missing(
+                f"{self.emulator.version()} cannot load the meter: {output}"
+            )
         if problem:
             at = f", at {qemu.where(elf, last)}" if last and "status" not in problem else ""
             raise Fault(f"the program {problem}{at}")

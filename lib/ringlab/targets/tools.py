@@ -1,8 +1,8 @@
 """The programs that ringlab calls: where they are, and how to get those that are missing."""
 
 import os
+import shlex
 import shutil
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,12 +21,34 @@ class Tool:
     purpose: str
     variable: str
     debian: str
+    """Its packages there. `a|b` means the first of the two that this release has."""
     macos: str
+    """The whole command that installs it there."""
+    fedora: str = ""
+    arch: str = ""
+    conda: str = ""
+    """Its package on conda-forge, for a Linux whose own packages do not serve."""
+    preferred: str = ""
+    """Another name of the program, which is looked for first."""
 
     @property
     def install(self) -> str:
         """The command that installs it on this system."""
-        return self.macos if sys.platform == "darwin" else f"sudo apt-get install {self.debian}"
+        if sys.platform == "darwin":
+            return self.macos
+        if shutil.which("apt-get") and "|" in self.debian:
+            return f"sudo apt-get satisfy {shlex.join(self.debian.split())}"
+        managers = {
+            "apt-get install": self.debian,
+            "dnf install": self.fedora,
+            "pacman -S": self.arch,
+        }
+        for manager, packages in managers.items():
+            if packages and shutil.which(manager.split()[0]):
+                return f"sudo {manager} {packages}"
+        if self.conda:
+            return f"conda install -c conda-forge {self.conda}  # or `make setup` in the checkout"
+        return f"your system's package manager (on Debian, the packages are {self.debian})"
 
     @property
     def linux_only(self) -> bool:
@@ -36,9 +58,11 @@ class Tool:
         """Its path. The environment's own folder is searched too, so nothing needs activating."""
         own = (str(Path(prefix, "bin")) for prefix in (sys.prefix, sys.base_prefix))
         folders = [os.environ.get("PATH", os.defpath), *own]
-        name = os.environ.get(self.variable) or self.command
-        found = shutil.which(name, path=os.pathsep.join(folders))
-        return found and os.path.abspath(found)
+        chosen = os.environ.get(self.variable)
+        for name in filter(None, [chosen] if chosen else [self.preferred, self.command]):
+            if found := shutil.which(name, path=os.pathsep.join(folders)):
+                return os.path.abspath(found)
+        return None
 
     def path(self) -> str:
         found = self.find()
@@ -64,23 +88,49 @@ class Tool:
 @cache
 def _version(path: str) -> str:
     try:
-        done = subprocess.run([path, "--version"], capture_output=True, text=True, check=True)
-        return done.stdout.splitlines()[0]
-    except (OSError, subprocess.CalledProcessError, IndexError) as error:
+        done = process.run([path, "--version"])
+    except OSError as error:
         raise MissingTool(f"{path} is there, but does not run: {error}") from None
+    if done.returncode or not done.stdout:
+        said = done.stderr.strip() or f"it ends with status {done.returncode}, and names no version"
+        raise MissingTool(f"{path} is there, but does not run: {said}")
+    return done.stdout.splitlines()[0]
 
 
-_LINUX_ONLY = "a Linux container, since QEMU runs Linux programs on Linux only"
+def qemu_user_is_static(release: Path = Path("/etc/debian_version")) -> bool:
+    """After release 12, Debian and its heirs link qemu-user statically, and so without plugins."""
+    return release.exists() and not release.read_text().startswith(("12", "bookworm"))
+
+
+_LINUX_ONLY = "a Linux container, since it runs on Linux only"
 
 CC = Tool(
-    "cc", "compiles for this machine", "RINGLAB_CC", "gcc libc6-dev", "xcode-select --install"
+    "cc",
+    "compiles for this machine",
+    "RINGLAB_CC",
+    "gcc libc6-dev",
+    "xcode-select --install",
+    fedora="gcc glibc-static",
+    arch="gcc",
+)
+VALGRIND = Tool(
+    "valgrind",
+    "traces a kernel for this machine",
+    "RINGLAB_VALGRIND",
+    "valgrind",
+    _LINUX_ONLY,
+    # Only Debian's package is known to hold the libraries with which a tool is built.
+    conda="valgrind",
 )
 ARM_CC = Tool(
     "arm-none-eabi-gcc",
     "compiles for the Cortex-M4",
     "RINGLAB_ARM_CC",
-    "gcc-arm-none-eabi libnewlib-arm-none-eabi",
+    "gcc-arm-none-eabi libnewlib-arm-none-eabi|picolibc-arm-none-eabi",
+    # Homebrew's formula arm-none-eabi-gcc has no C library.
     "brew install --cask gcc-arm-embedded",
+    fedora="arm-none-eabi-gcc-cs arm-none-eabi-newlib",
+    arch="arm-none-eabi-gcc arm-none-eabi-newlib",
 )
 QEMU_ARM = Tool(
     "qemu-system-arm",
@@ -88,6 +138,8 @@ QEMU_ARM = Tool(
     "RINGLAB_QEMU_ARM",
     "qemu-system-arm",
     "brew install qemu",
+    fedora="qemu-system-arm",
+    arch="qemu-system-arm",
 )
 AARCH64_CC = Tool(
     "aarch64-linux-gnu-gcc",
@@ -95,12 +147,18 @@ AARCH64_CC = Tool(
     "RINGLAB_AARCH64_CC",
     "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",
     _LINUX_ONLY,
+    arch="aarch64-linux-gnu-gcc",
 )
 QEMU_AARCH64 = Tool(
-    "qemu-aarch64", "emulates the Cortex-A72", "RINGLAB_QEMU_AARCH64", "qemu-user", _LINUX_ONLY
-)
-VALGRIND = Tool(
-    "valgrind", "traces a kernel for this machine", "RINGLAB_VALGRIND", "valgrind", _LINUX_ONLY
+    "qemu-aarch64",
+    "emulates the Cortex-A72",
+    "RINGLAB_QEMU_AARCH64",
+    "" if qemu_user_is_static() else "qemu-user",
+    _LINUX_ONLY,
+    fedora="qemu-user",
+    arch="qemu-user",
+    conda="qemu-execve-aarch64",
+    preferred="qemu-execve-aarch64",
 )
 AVR_CC = Tool(
     "avr-gcc",
@@ -108,15 +166,13 @@ AVR_CC = Tool(
     "RINGLAB_AVR_CC",
     "gcc-avr avr-libc",
     "brew install osx-cross/avr/avr-gcc",
+    fedora="avr-gcc avr-libc",
+    arch="avr-gcc avr-libc",
 )
 SIMAVR = Tool(
     "simavr",
-    "comes with the library that simulates the AVR",
+    "simulates the AVR",
     "RINGLAB_SIMAVR_PROGRAM",
     "simavr libsimavr-dev",
     "brew install osx-cross/avr/simavr",
 )
-# `check` traces a host kernel on Linux only.
-_TRACER = [VALGRIND] if sys.platform == "linux" else []
-TOOLS = CC, *_TRACER, ARM_CC, QEMU_ARM, AARCH64_CC, QEMU_AARCH64, AVR_CC
-"""Those that `ringlab doctor` looks for."""

@@ -2,8 +2,8 @@
 
 import io
 import os
+import shutil
 import struct
-import subprocess
 import sys
 import tempfile
 from collections.abc import Collection, Sequence
@@ -14,21 +14,16 @@ from typing import NamedTuple
 from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
-from ringlab.errors import BuildError, Fault, InputError, MissingTool, TooLarge
-from ringlab.targets import cache
+from ringlab.errors import BuildError, Fault, InputError, TooLarge
+from ringlab.targets import cache, process
 from ringlab.targets.elf import Elf
 from ringlab.targets.library import PUBLIC
 from ringlab.targets.metering import Report, address_of
-from ringlab.targets.tools import CC
+from ringlab.targets.tools import CC, SIMAVR
 
 DEVICE = "atmega1284"
 RAM = range(0x100, 0x4100)
 FLASH_BYTES = 2**17
-INSTALL = (
-    "brew install osx-cross/avr/simavr"
-    if sys.platform == "darwin"
-    else "sudo apt-get install libsimavr-dev libelf-dev"
-)
 
 _DATA_IN_ELF = range(0x800000, 0x810000)
 _FUNCTION, _MEASURED, _PUBLIC, _CODE = 1, 2, 4, 8
@@ -71,10 +66,18 @@ class Stopped(Fault):
         self.address, self.cause, self.report = address, cause, report
 
 
+def _prefix() -> Path:
+    """Where libsimavr may be, apart from the folders that the compiler searches by itself."""
+    if chosen := os.environ.get("RINGLAB_SIMAVR"):
+        return Path(chosen).absolute()
+    if sys.platform == "darwin" and (brew := shutil.which("brew")):
+        return Path(process.run([brew, "--prefix"]).stdout.strip())
+    return Path(sys.base_prefix, "opt", "simavr")
+
+
 def runner() -> Path:
-    """The program, built at its first use. RINGLAB_SIMAVR may name libsimavr's prefix."""
-    unpacked = Path(sys.base_prefix, "opt", "simavr")
-    prefix = Path(os.environ.get("RINGLAB_SIMAVR") or unpacked).absolute()
+    """The program, built at its first use."""
+    prefix = _prefix()
     flags = ["-std=gnu11", "-O2", *cache.WARNINGS, "-lsimavr"]
     if prefix.is_dir():
         flags += ["-isystem", f"{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
@@ -87,9 +90,7 @@ def runner() -> Path:
     except BuildError as error:
         if "simavr" not in str(error):
             raise
-        raise MissingTool(
-            f"libsimavr, which simulates the AVR, was not found. Install it with: {INSTALL}"
-        ) from error
+        raise SIMAVR.missing("libsimavr, which simulates the AVR, was not found") from error
 
 
 def static_end(elf: Elf) -> int:
@@ -157,7 +158,7 @@ def run(
     with tempfile.TemporaryDirectory(prefix="ringlab-") as name:
         folder = Path(name)
         (folder / "job.in").write_bytes(_packed(elf, measured, job))
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        done = process.run(command, folder)
         report = Report()
         if (folder / "job.out").exists():
             report = Report.read(folder / "report.txt")
@@ -167,7 +168,7 @@ def run(
     _, said, problem = done.stdout.rpartition("problem ")
     if not said:
         if "simavr" in done.stderr or "libelf" in done.stderr:
-            raise MissingTool(f"libsimavr does not load. Install it with: {INSTALL}")
+            raise SIMAVR.missing("libsimavr does not load")
         raise Fault(f"the simulator ended with status {done.returncode}: {done.stderr[-400:]}")
     address, _, cause = problem.partition(" ")
     raise Stopped(elf, int(address), cause, report)

@@ -6,9 +6,11 @@ import select
 import subprocess
 import time
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ringlab.targets import process
 from ringlab.targets.tools import QEMU_ARM
 
 BOARD = (
@@ -90,18 +92,11 @@ def run(
     """Run QEMU in `folder` until the program exits, faults or runs out of time."""
     # The log goes through a pipe, since a fast timer would fill a disk with it.
     reading, writing = os.pipe()
+    command = [QEMU_ARM.path(), *BOARD, "-d", "int", "-D", f"/dev/fd/{writing}", *arguments]
     with (
         open(reading, "rb") as log,
         open(writing, "wb") as theirs,
-        (folder / "output.txt").open("wb") as output,
-        subprocess.Popen(
-            [QEMU_ARM.path(), *BOARD, "-d", "int", "-D", f"/dev/fd/{writing}", *arguments],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=output,
-            pass_fds=[writing],
-        ) as qemu,
+        process.started(command, folder, pipe=writing) as qemu,
     ):
         try:
             theirs.close()
@@ -110,11 +105,9 @@ def run(
             # Asked to stop, QEMU still lets the meter say where the program was.
             log.close()
             qemu.terminate()
-            try:
+            with suppress(subprocess.TimeoutExpired):
                 qemu.wait(10)
-            except subprocess.TimeoutExpired:
-                qemu.kill()
-    text = (folder / "output.txt").read_bytes()[-4000:].decode(errors="replace")
+    text = process.errors(folder, 4000)
     if problem or handler is not None:
         return Ending(problem, text, handler)
     if "Lockup" in text:

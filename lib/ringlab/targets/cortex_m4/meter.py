@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from ringlab.errors import Fault, InputError, MissingTool
+from ringlab.errors import Fault, InputError
 from ringlab.targets import qemu
 from ringlab.targets.cortex_m4 import emulator
 from ringlab.targets.elf import Elf
@@ -53,12 +53,10 @@ def run(
                 break
             handlers.add(ending.handler)
         if not (folder / "report.txt").exists():
-            raise MissingTool(
-                f"{QEMU_ARM.version()} cannot load the meter: {ending.output.strip()}"
-            )
+            raise QEMU_ARM.missing(f"{QEMU_ARM.version()} cannot load the meter: {ending.output}")
         report = Report.read(folder / "report.txt")
         if ending.problem and report.last is None and "status" in ending.problem:
-            raise InputError(f"QEMU cannot run {elf.path.name}: {ending.output.strip()}")
+            raise InputError(f"QEMU cannot run {elf.path.name}: {ending.output}")
         if ending.problem:
             at = f", at {qemu.where(elf, report.last)}" if report.last else ""
             raise Fault(f"the program {ending.problem}{at}")
