@@ -1,0 +1,98 @@
+"""A straight-line program over the integers, in which every node has a proved range."""
+
+from collections.abc import Hashable
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+type Terms = dict[Node, int]
+"""A sum of nodes, each with its integer coefficient."""
+type Span = tuple[int, int]
+"""The least and the greatest value."""
+
+
+class Kind(IntEnum):
+    UNKNOWN = 0
+    """An input, or what a register or memory held before the call."""
+    SUM = 1
+    PRODUCT = 2
+    QUOTIENT = 3
+    AND = 4
+    """Of two nodes that are not negative, bit by bit."""
+
+
+class Ratio(NamedTuple):
+    """floor((factor·node + constant) / 2^shift)."""
+
+    node: "Node"
+    factor: int
+    constant: int
+    shift: int
+
+    def preimage(self, low: int, high: int) -> Span:
+        """The values of the node for which the ratio lies in low..high."""
+        first = (low << self.shift) - self.constant
+        last = (high + 1 << self.shift) - 1 - self.constant
+        if self.factor < 0:
+            first, last = last, first
+        return -(-first // self.factor), last // self.factor
+
+
+class Node:
+    """An integer that depends on the inputs, and lies in low..high for all of them."""
+
+    __slots__ = (
+        *("circuit", "index", "step", "kind", "low", "high"),
+        *("terms", "operands", "ratio", "wrapped", "support"),
+    )
+
+    def __init__(self, circuit: "Circuit", kind: Kind, low: int, high: int) -> None:
+        self.circuit, self.kind, self.low, self.high = circuit, kind, low, high
+        self.index = len(circuit.nodes)
+        """A node is defined by nodes with lower indices."""
+        self.step = circuit.step
+        self.terms: tuple[tuple[Node, int], ...] = ()
+        """What a sum adds up, the newest node first."""
+        self.operands: tuple[Any, ...] = ()
+        """The two nodes of a product, or the two values of an AND."""
+        self.ratio: Ratio | None = None
+        """The definition of a quotient. A sum has one too if a division gave it."""
+        self.wrapped = 0
+        """A hint for the searches: the sum is a remainder modulo 2^wrapped."""
+        self.support: tuple[Node, ...] | None = None
+        """A hint too: the terms of the sum nearly cancel, and leave only these nodes."""
+        circuit.nodes.append(self)
+
+
+class Circuit:
+    """The nodes of one run, and the memory that makes equal expressions the same node."""
+
+    def __init__(self) -> None:
+        self.nodes: list[Node] = []
+        self.known: dict[Hashable, Any] = {}
+        self.step = 0
+        """The number of the instruction that is running. New nodes remember it."""
+        self.fullest: dict[int, float] = {}
+        """For reports: by step, the largest share of its word that a value could fill when read."""
+
+
+def span_of(terms: Terms) -> Span:
+    """The range of a sum, taking its nodes as independent."""
+    low = high = 0
+    for node, c in terms.items():
+        if c > 0:
+            low, high = low + c * node.low, high + c * node.high
+        else:
+            low, high = low + c * node.high, high + c * node.low
+    return low, high
+
+
+def add_term(terms: Terms, node: Node, c: int) -> bool:
+    """Add c·node to the sum, and tell whether the node was there already."""
+    if node not in terms:
+        terms[node] = c
+        return False
+    if total := terms[node] + c:
+        terms[node] = total
+    else:
+        del terms[node]
+    return True

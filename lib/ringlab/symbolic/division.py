@@ -1,0 +1,228 @@
+"""Division by a power of two: the one operation behind shifts, masks, high halves and overflows.
+
+To divide x by 2^k, write it as 2^k·whole + rest, by rounding each coefficient to a multiple of 2^k.
+If the rest stays between two neighbouring multiples, the quotient is known exactly. That shows that
+a word does not overflow, and that Montgomery's and Plantard's divisions are exact. Otherwise a
+definition is put into the rest, and it is rounded again. If that leads nowhere, the quotient of the
+rest becomes a new node, as Barrett's does.
+"""
+
+from typing import NamedTuple
+
+from ringlab.symbolic.circuit import Kind, Node, Ratio, Span, Terms, add_term
+from ringlab.symbolic.expansion import Expansion
+from ringlab.symbolic.values import Form, Value, reduced, span, total, within
+
+_STEPS, _PATIENCE = 64, 4
+"""A search ends after so many definitions in all, or so many in a row that narrow nothing."""
+
+
+class _Split(NamedTuple):
+    """x = 2^k·whole + rest."""
+
+    whole: Terms
+    rest: Value | None
+    """None where it was not worked out, which happens only if it has one quotient."""
+    span: Span
+    """Of the rest."""
+
+
+def floor(x: Value, k: int) -> Value:
+    """floor(x / 2^k), which is Python's x >> k."""
+    if isinstance(x, int):
+        return x >> k
+    low, high = span(x)
+    if low >> k == high >> k:
+        return low >> k
+    if not x.factor & (1 << k) - 1:
+        return Form(x.node, x.factor >> k, x.constant >> k)
+    known, key = x.node.circuit.known, (floor, k, *x.key)
+    if key not in known:
+        known[key] = _floor(x, k, low >> k, high >> k)
+    return known[key]  # type: ignore[no-any-return]
+
+
+def remainder(x: Value, k: int) -> Value:
+    """x modulo 2^k, in 0..2^k − 1."""
+    if isinstance(x, int):
+        return x & (1 << k) - 1
+    low, high = span(x)
+    if low >> k == high >> k:
+        return x - (low >> k << k)
+    known, key = x.node.circuit.known, (remainder, k, *x.key)
+    if key not in known:
+        known[key] = _remainder(x, k)
+    return known[key]  # type: ignore[no-any-return]
+
+
+def signed(x: Value, k: int) -> Value:
+    """x modulo 2^k, in −2^(k−1)..2^(k−1) − 1."""
+    half, (low, high) = 1 << k - 1, span(x)
+    return x if -half <= low and high < half else remainder(x + half, k) - half
+
+
+def congruent(x: Value, k: int) -> Value:
+    """A value that equals x modulo 2^k: the signed one if that needs no new quotient."""
+    half, (low, high) = 1 << k - 1, span(x)
+    if isinstance(x, int) or (-half <= low and high < half):
+        return signed(x, k)
+    _, rest, (low, high) = _split(Form(x.node, x.factor, x.constant + half), k)
+    return signed(x, k) if rest is None or low >> k == high >> k else rest - half
+
+
+def _floor(x: Form, k: int, low: int, high: int) -> Value:
+    before = len(x.node.circuit.nodes)
+    whole, rest, (least, most) = _split(x, k)
+    if exact := least >> k == most >> k:
+        last: Value = least >> k
+    else:
+        assert isinstance(rest, Form)
+        last = _quotient(rest, k)
+    terms = dict(whole)
+    if isinstance(last, Form):
+        add_term(terms, last.node, last.factor)
+    constant = last.constant if isinstance(last, Form) else last
+    h = within(total(terms, search=False) + constant, low, high)
+    if not isinstance(h, Form) or h.node.index < before or h.node.ratio:
+        return h
+    if exact or abs(h.factor) > 1:
+        return reduced(h)
+    # The node is ±(h − constant), and −floor(y / 2^k) = floor((2^k − 1 − y) / 2^k).
+    factor, constant = x.factor, x.constant - (h.constant << k)
+    if h.factor < 0:
+        factor, constant = -factor, (1 << k) - 1 - constant
+    h.node.ratio = Ratio(x.node, factor, constant, k)
+    return h
+
+
+def _remainder(x: Form, k: int) -> Value:
+    whole, rest, (low, high) = _split(x, k)
+    if low >> k == high >> k:
+        base = low >> k << k
+        found = x - floor(x, k) * (1 << k) if rest is None or not whole else rest - base
+        return within(found, low - base, high - base)
+    assert isinstance(rest, Form)
+    h, terms = _quotient(rest, k), {rest.node: rest.factor}
+    if isinstance(h, int):
+        return within(rest - (h << k), 0, (1 << k) - 1)
+    add_term(terms, h.node, -h.factor << k)
+    found = reduced(total(terms, search=False)) + (rest.constant - (h.constant << k))
+    if isinstance(found, Form) and len(terms) == 2:
+        found.node.wrapped = k - _zeros(found.factor)
+    return within(found, 0, (1 << k) - 1)
+
+
+def _zeros(c: int) -> int:
+    """How often 2 divides c."""
+    return (c & -c).bit_length() - 1
+
+
+def _quotient(x: Form, k: int) -> Value:
+    """floor(x / 2^k), by a node that all equal quotients share."""
+    (low, high), node = span(x), x.node
+    low, high = low >> k, high >> k
+    if low == high:
+        return low
+    if node.high - node.low == 1:
+        first, second = (x.factor * end + x.constant >> k for end in (node.low, node.high))
+        return (Form(node) - node.low) * (second - first) + first
+    if x.factor < 0:
+        return -_quotient(Form(node, -x.factor, (1 << k) - 1 - x.constant), k)
+    if zeros := min(_zeros(x.factor), k):
+        halved = Form(node, x.factor >> zeros, x.constant >> zeros)
+        return _quotient(halved, k - zeros) if zeros < k else halved
+    if x.factor == 1 and node.kind is Kind.QUOTIENT and node.ratio:
+        inner, factor, constant, shift = node.ratio
+        return _quotient(Form(inner, factor, constant + (x.constant << shift)), shift + k)
+    # A quotient with two values is a comparison, and is known by where it changes.
+    offset = low if high - low == 1 else x.constant >> k
+    ratio = Ratio(node, x.factor, x.constant - (offset << k), k)
+    key = (Kind.QUOTIENT, node, ratio.preimage(1, 1)[0]) if high - low == 1 else ratio
+    if (found := node.circuit.known.get(key)) is None:
+        found = Node(node.circuit, Kind.QUOTIENT, low - offset, high - offset)
+        found.ratio, node.circuit.known[key] = ratio, found
+    return Form(found, 1, offset)
+
+
+def _split(x: Form, k: int) -> _Split:
+    known, key = x.node.circuit.known, (_split, k, *x.key)
+    if key not in known:
+        known[key] = _search(x, k)
+    return known[key]  # type: ignore[no-any-return]
+
+
+def _search(x: Form, k: int) -> _Split:
+    """A split whose rest has one quotient or, failing that, the one with the plainest rest.
+
+    The plainest rest has shed the remainders that it could. Two instructions that divide the same
+    number, one of them after it has wrapped, then share their quotient.
+    """
+    form, whole = Expansion({x.node: x.factor}, x.constant, x.constant), dict[Node, int]()
+    plainest, plain, shed = None, True, True
+    narrowest, patience = None, _PATIENCE
+    for _ in range(_STEPS):
+        low, high, node = _round(form, k + form.shift, whole)
+        low, high = -(-low >> form.shift), high >> form.shift
+        if low >> k == high >> k:
+            rest = None if form.shift else total(form.terms, search=False) + form.low
+            return _Split(whole, rest if rest is None else within(rest, low, high), (low, high))
+        if shed and plain:
+            if plainest and len(form.terms) == 1:
+                [(last, factor)] = form.terms.items()
+                return _continued(whole, Form(last, factor, form.low), k)
+            plainest = dict(whole), dict(form.terms)
+        if narrowest is None or high - low < narrowest:
+            narrowest, patience = high - low, _PATIENCE
+        if node is None or not patience:
+            break
+        shed = _sheds(node, form.terms[node], k + form.shift)
+        plain &= shed or (node.support is None and not node.ratio)
+        patience -= not shed
+        if node.terms:
+            form.put_in_sum(node)
+        else:
+            form.put_in_ratio(node)
+    assert plainest
+    rest = total(plainest[1]) + x.constant
+    return _Split(plainest[0], rest, span(rest))
+
+
+def _continued(whole: Terms, rest: Form, k: int) -> _Split:
+    """Go on as a division of the rest alone would."""
+    further = _split(rest, k)
+    for node, c in further.whole.items():
+        add_term(whole, node, c)
+    return further._replace(whole=whole)
+
+
+def _sheds(node: Node, c: int, k: int) -> bool:
+    """Whether c·node is a remainder, and modulo 2^k is as good as what it was taken from."""
+    return node.wrapped > 0 and node.wrapped + _zeros(c) >= k
+
+
+def _round(form: Expansion, k: int, whole: Terms) -> tuple[int, int, Node | None]:
+    """Move multiples of 2^k into `whole`. Give the rest's range, and the node to put in next."""
+    terms, low, high, half = form.terms, form.low, form.high, 1 << k - 1
+    choice, rank = None, (0, 0)
+    for node, c in list(terms.items()):
+        if abs(c) > half:
+            multiple = c + half >> k
+            add_term(whole, node, multiple)
+            if not (c := c - (multiple << k)):
+                del terms[node]
+                continue
+            terms[node] = c
+        least, most = (c * node.low, c * node.high) if c > 0 else (c * node.high, c * node.low)
+        low, high, width = low + least, high + most, most - least
+        # Remainders go first, then the newest of the large terms, then the largest of the others.
+        if node.wrapped and _sheds(node, c, k):
+            own = 3, node.index
+        elif node.terms or node.ratio:
+            own = (2, node.index) if width >= half else (1, width)
+        else:
+            own = (2, node.index) if width >= 2 * half else (0, 0)
+        if own > rank:
+            choice, rank = node, own
+    if form.high - form.low >= 2 * half or not (choice and (choice.terms or choice.ratio)):
+        choice = None
+    return low, high, choice

@@ -1,0 +1,85 @@
+"""Comparisons and selections. A truth value is a value that is 0 or 1."""
+
+from ringlab.symbolic.circuit import Kind, Node
+from ringlab.symbolic.division import floor
+from ringlab.symbolic.values import Form, Value, same, span, within
+
+type Choice = tuple[Form, Value, Value]
+"""A truth value, and what is chosen if it is 1 and if it is 0."""
+
+
+def less(x: Value, y: Value) -> Value:
+    difference = x - y
+    low, high = span(difference)
+    # With this shift the quotient is −1 or 0, and no coefficient is large enough to be rounded.
+    return -floor(difference, max(-low, high).bit_length() + 64)
+
+
+def equal(x: Value, y: Value) -> Value:
+    difference = x - y
+    return within(less(difference, 1) - less(difference, 0), 0, 1)
+
+
+def select(condition: Value, x: Value, y: Value) -> Value:
+    """x where the truth value is 1, and y where it is 0."""
+    low, high = span(condition)
+    if not 0 <= low <= high <= 1:
+        raise ValueError(f"a condition must be 0 or 1, and this one lies in {low}..{high}")
+    if isinstance(condition, int) or low == high:
+        return x if low else y
+    x, y = branches(x, condition)[0], branches(y, condition)[1]
+    ends = *span(x), *span(y)
+    chosen = within(y + condition * (x - y), min(ends), max(ends))
+    newest = max(one.node.index if isinstance(one, Form) else -1 for one in (x, y))
+    if isinstance(chosen, Form) and chosen.node.index > newest:
+        chosen.node.circuit.known.setdefault((select, *chosen.key), (condition, x, y))
+    return chosen
+
+
+def minimum(x: Value, y: Value) -> Value:
+    (a, b), (c, d) = span(x), span(y)
+    if b <= c or d <= a:
+        return x if b <= c else y
+    return within(select(less(x, y), x, y), min(a, c), min(b, d))
+
+
+def maximum(x: Value, y: Value) -> Value:
+    return -minimum(-x, -y)
+
+
+def saturated(x: Value, bits: int, signed: bool = True) -> Value:
+    """The nearest value that a word of so many bits can hold."""
+    low = -(1 << bits - 1) if signed else 0
+    high = low + (1 << bits) - 1
+    least, most = span(x)
+    return x if low <= least and most <= high else minimum(maximum(x, low), high)
+
+
+def choice_of(*values: Value) -> Choice | None:
+    """One of these as a selection: one that has only two values, or else one that `select` made."""
+    forms = [x for x in values if isinstance(x, Form)]
+    for x in forms:
+        if x.node.high - x.node.low == 1:
+            first, second = (x.factor * end + x.constant for end in (x.node.low, x.node.high))
+            return Form(x.node, 1, -x.node.low), second, first
+    return next(filter(None, (x.node.circuit.known.get((select, *x.key)) for x in forms)), None)
+
+
+def branches(x: Value, condition: Form) -> tuple[Value, Value]:
+    """What x is where the truth value is 1, and where it is 0."""
+    if choice := choice_of(x):
+        own, first, second = choice
+        if same(own, condition):
+            return first, second
+        if same(own, 1 - condition):
+            return second, first
+    return x, x
+
+
+def conjunction(x: Form, y: Form) -> Value:
+    """x & y, for values that are not negative. Nothing is known of it but its range."""
+    circuit, key = x.node.circuit, (Kind.AND, frozenset([x.key, y.key]))
+    if (node := circuit.known.get(key)) is None:
+        node = circuit.known[key] = Node(circuit, Kind.AND, 0, min(span(x)[1], span(y)[1]))
+        node.operands = x, y
+    return Form(node)

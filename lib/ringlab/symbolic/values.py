@@ -1,0 +1,146 @@
+"""Values: integers that are known, and forms that depend on the inputs. Sums and products."""
+
+from math import gcd
+
+from ringlab.symbolic.circuit import Circuit, Kind, Node, Span, Terms, add_term, span_of
+from ringlab.symbolic.ranges import tightest
+
+type Value = int | Form
+
+
+class Form:
+    """factor·node + constant. It adds, subtracts and multiplies as the integer that it stands for.
+
+    Forms have no order and no truth value, so that no code can branch on one by mistake.
+    """
+
+    __slots__ = "constant", "factor", "node"
+
+    def __init__(self, node: Node, factor: int = 1, constant: int = 0) -> None:
+        self.node, self.factor, self.constant = node, factor, constant
+
+    @property
+    def key(self) -> tuple[Node, int, int]:
+        """Forms with the same key are equal."""
+        return self.node, self.factor, self.constant
+
+    def __add__(self, other: Value) -> Value:
+        if isinstance(other, int):
+            return Form(self.node, self.factor, self.constant + other) if other else self
+        return _sum(self.node, self.factor, other.node, other.factor) + (
+            self.constant + other.constant
+        )
+
+    def __sub__(self, other: Value) -> Value:
+        return self + -other
+
+    def __rsub__(self, other: int) -> Value:
+        return -self + other
+
+    def __neg__(self) -> "Form":
+        return Form(self.node, -self.factor, -self.constant)
+
+    def __mul__(self, other: Value) -> Value:
+        if isinstance(other, int):
+            return Form(self.node, self.factor * other, self.constant * other) if other else 0
+        return _product(self, other)
+
+    def __bool__(self) -> bool:
+        raise TypeError("a value that depends on the inputs is neither true nor false")
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def unknown(circuit: Circuit, low: int, high: int) -> Value:
+    """A new input."""
+    return low if low == high else Form(Node(circuit, Kind.UNKNOWN, low, high))
+
+
+def span(x: Value) -> Span:
+    if isinstance(x, int):
+        return x, x
+    low, high = x.factor * x.node.low + x.constant, x.factor * x.node.high + x.constant
+    return (low, high) if x.factor > 0 else (high, low)
+
+
+def same(x: Value, y: Value) -> bool:
+    """Whether they are written alike. Values that are not may still be equal."""
+    return x.key == y.key if isinstance(x, Form) and isinstance(y, Form) else x == y
+
+
+def within(x: Value, low: int, high: int) -> Value:
+    """x, whose node now remembers this range. The caller must have proved it for all inputs."""
+    if isinstance(x, int):
+        return x
+    node, (first, last) = x.node, (low, high) if x.factor > 0 else (high, low)
+    node.low = max(node.low, -((x.constant - first) // x.factor))
+    node.high = min(node.high, (last - x.constant) // x.factor)
+    return x if node.low < node.high else x.factor * node.low + x.constant
+
+
+def total(terms: Terms, search: bool = True) -> Value:
+    """The sum as a value. With `search`, its range allows for terms that cancel.
+
+    The node leaves out the common factor and the sign, so that all multiples of a sum share it.
+    """
+    if len(terms) < 2:
+        return Form(*next(iter(terms.items()))) if terms else 0
+    ordered = sorted(terms.items(), key=lambda term: -term[0].index)
+    factor = gcd(*terms.values()) * (1 if ordered[0][1] > 0 else -1)
+    key = tuple(ordered if factor == 1 else [(node, c // factor) for node, c in ordered])
+    circuit = ordered[0][0].circuit
+    if (node := circuit.known.get(key)) is None:
+        own = dict(key)
+        node = circuit.known[key] = Node(circuit, Kind.SUM, *span_of(own))
+        node.terms, loose = key, node.high - node.low
+        if search:
+            (node.low, node.high), support = tightest(own)
+            if 2 * (node.high - node.low) < loose:
+                node.support = support
+    return Form(node, factor) if node.low < node.high else factor * node.low
+
+
+def reduced(x: Value) -> Value:
+    """x, with the hint that its terms are far larger than their sum."""
+    if isinstance(x, Form) and x.node.terms and x.node.support is None:
+        x.node.support = ()
+    return x
+
+
+def _sum(x: Node, c: int, y: Node, d: int) -> Value:
+    """c·x + d·y. Where one takes back what the other has added, both of those are left out."""
+    if x is y:
+        return Form(x, c + d) if c + d else 0
+    if x.index < y.index:
+        x, c, y, d = y, d, x, c
+    terms = {x: c, y: d}
+    for inner, e in x.terms:
+        if inner is y and c * e == -d:
+            rest = {node: c * f for node, f in x.terms if node is not y}
+            return within(total(rest), *span_of(terms))
+    if x.ratio and x.terms and y.terms:
+        both = {node: c * e for node, e in x.terms}
+        for node, e in y.terms:
+            add_term(both, node, d * e)
+        if len(both) < 2:
+            return within(total(both), *span_of(terms))
+    return total(terms)
+
+
+def _product(x: Form, y: Form) -> Value:
+    ends = [u * v for u in span(x) for v in span(y)]
+    whole = _product_of_nodes(x.node, y.node) * (x.factor * y.factor)
+    if x.constant or y.constant:
+        whole += Form(x.node, x.factor) * y.constant + y * x.constant
+    return within(whole, min(ends), max(ends))
+
+
+def _product_of_nodes(x: Node, y: Node) -> Value:
+    if x is y and x.high - x.low == 1:
+        return Form(x) * (x.low + x.high) - x.low * x.high
+    key = (Kind.PRODUCT, x, y) if x.index > y.index else (Kind.PRODUCT, y, x)
+    if (node := x.circuit.known.get(key)) is None:
+        ends = x.low * y.low, x.low * y.high, x.high * y.low, x.high * y.high
+        node = x.circuit.known[key] = Node(x.circuit, Kind.PRODUCT, min(ends), max(ends))
+        node.operands = x, y
+    return Form(node)

@@ -1,0 +1,280 @@
+"""Machine words of any width, made of slices of values.
+
+Moving, shuffling and masking bits only moves slices. Arithmetic is done when a word is read as a
+number, so two halves that are joined again are the value from which they came.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+
+from ringlab.symbolic import division
+from ringlab.symbolic.circuit import Kind
+from ringlab.symbolic.division import congruent, floor, remainder
+from ringlab.symbolic.logic import branches, choice_of, conjunction, select
+from ringlab.symbolic.values import Form, Value, same, span, within
+
+type Slice = tuple[Value, int, int]
+"""A value, and the first and the number of those of its bits that are taken."""
+type _Bitwise = Callable[[int, int], int]
+
+
+class Word:
+    """So many bits, with the lowest slice first. +, −, * and the bitwise operators wrap around."""
+
+    __slots__ = "bits", "slices"
+
+    def __init__(self, slices: tuple[Slice, ...], bits: int) -> None:
+        self.slices, self.bits = slices, bits
+
+    @staticmethod
+    def of(value: Value, bits: int) -> "Word":
+        """The low bits of a value."""
+        return Word(((value, 0, bits),), bits)
+
+    @staticmethod
+    def pack(values: Iterable[Value], bits: int) -> "Word":
+        """A vector with the low bits of each value in a lane."""
+        slices = tuple([(value, 0, bits) for value in values])
+        return Word(slices, bits * len(slices))
+
+    @staticmethod
+    def join(words: Iterable["Word"]) -> "Word":
+        """The words side by side, the first in the lowest bits."""
+        slices: list[Slice] = []
+        bits = 0
+        for word in words:
+            bits += word.bits
+            own = word.slices
+            if slices and own:
+                (x, start, width), (y, following, more) = slices[-1], own[0]
+                if start + width == following and (x is y or same(x, y)):
+                    slices[-1], own = (x, start, width + more), own[1:]
+            slices += own
+        return Word(tuple(slices), bits)
+
+    def part(self, start: int, bits: int) -> "Word":
+        """So many bits, from this one upwards."""
+        if not 0 <= start <= start + bits <= self.bits:
+            raise ValueError(f"a word of {self.bits} bits has no {bits} bits from bit {start}")
+        if bits == self.bits:
+            return self
+        slices, stop = [], start + bits
+        for x, offset, width in self.slices:
+            first, last = max(start, 0), min(stop, width)
+            if first < last:
+                slices.append((x, offset + first, last - first))
+            start, stop = start - width, stop - width
+            if stop <= 0:
+                break
+        return Word(tuple(slices), bits)
+
+    def lanes(self, bits: int) -> list["Word"]:
+        if self.bits % bits:
+            raise ValueError(f"a word of {self.bits} bits has no lanes of {bits} bits")
+        lanes, lane, room = [], list[Slice](), bits
+        for x, offset, width in self.slices:
+            while width >= room:
+                lanes.append(Word((*lane, (x, offset, room)), bits))
+                offset, width, lane, room = offset + room, width - room, [], bits
+            if width:
+                lane.append((x, offset, width))
+                room -= width
+        return lanes
+
+    def replaced(self, start: int, word: "Word") -> "Word":
+        """A copy with another word put in from this bit upwards."""
+        stop = start + word.bits
+        return Word.join([self.part(0, start), word, self.part(stop, self.bits - stop)])
+
+    def extended(self, bits: int, signed: bool = False) -> "Word":
+        """The same number in a word that is at least as wide."""
+        if bits == self.bits:
+            return self
+        if signed:
+            return Word.of(self.signed, bits)
+        return Word((*self.slices, (0, 0, bits - self.bits)), bits)
+
+    @property
+    def known(self) -> int | None:
+        """The unsigned number, if no slice depends on the inputs."""
+        number = 0
+        for x, start, width in reversed(self.slices):
+            if not isinstance(x, int):
+                return None
+            number = number << width | x >> start & (1 << width) - 1
+        return number
+
+    @property
+    def signed(self) -> Value:
+        x, start, width = self.slices[-1]
+        top = division.signed(x, start + width)
+        return _noted(self._below(floor(top, start) if start else top), self.bits - 1)
+
+    @property
+    def unsigned(self) -> Value:
+        return _noted(self._below(_unsigned(self.slices[-1])), self.bits)
+
+    @property
+    def value(self) -> Value:
+        """Some value with these low bits, which is all that wrapping arithmetic needs."""
+        x, start, _ = self.slices[-1]
+        return self.signed if start or isinstance(x, int) else self._below(x)
+
+    def _below(self, top: Value) -> Value:
+        """The word's value, given that of its highest slice."""
+        for one in self.slices[-2::-1]:
+            top = top * (1 << one[2]) + _unsigned(one)
+        return top
+
+    def __add__(self, other: "Word") -> "Word":
+        return Word.of(self.value + self._like(other).value, self.bits)
+
+    def __sub__(self, other: "Word") -> "Word":
+        return Word.of(self.value - self._like(other).value, self.bits)
+
+    def __neg__(self) -> "Word":
+        return Word.of(-self.value, self.bits)
+
+    def __mul__(self, other: "Word") -> "Word":
+        x, y = self.value, self._like(other).value
+        if isinstance(x, Form) and isinstance(y, Form):
+            # A high product of the same words then shares its node with this low one.
+            x, y = congruent(x, self.bits), congruent(y, self.bits)
+        return Word.of(x * y, self.bits)
+
+    def __lshift__(self, count: int) -> "Word":
+        count = min(count, self.bits)
+        return Word.join([Word.of(0, count), self.part(0, self.bits - count)]) if count else self
+
+    def __rshift__(self, count: int) -> "Word":
+        """The logical shift. The arithmetic one is `floor` of the signed value."""
+        count = min(count, self.bits)
+        return self.part(count, self.bits - count).extended(self.bits)
+
+    def rotated(self, count: int) -> "Word":
+        """To the right."""
+        count %= self.bits
+        return Word.join([self.part(count, self.bits - count), self.part(0, count)])
+
+    def __invert__(self) -> "Word":
+        return Word(tuple([(-1 - x, start, width) for x, start, width in self.slices]), self.bits)
+
+    def __and__(self, other: "Word") -> "Word":
+        return _bitwise(operator.and_, self, self._like(other))
+
+    def __or__(self, other: "Word") -> "Word":
+        return _bitwise(operator.or_, self, self._like(other))
+
+    def __xor__(self, other: "Word") -> "Word":
+        return _bitwise(operator.xor, self, self._like(other))
+
+    def _like(self, other: "Word") -> "Word":
+        if other.bits != self.bits:
+            raise ValueError(f"words of {self.bits} and of {other.bits} bits do not combine")
+        return other
+
+
+def selected(condition: Value, x: Word, y: Word) -> Word:
+    """x where the truth value is 1, and y where it is 0."""
+    if isinstance(condition, int):
+        return x if select(condition, 1, 0) else y
+    u, v = x.value, y.value
+    low, high = span(u - v)
+    if low != high:
+        # They may differ by a constant once the multiples of 2^bits are out of the way.
+        u, v = congruent(u, x.bits), congruent(v, x.bits)
+    return Word.of(select(condition, u, v), x.bits)
+
+
+def _noted(x: Value, bits: int) -> Value:
+    """x, which has been read from a word with so many bits for its size."""
+    if isinstance(x, Form) and not x.node.wrapped and x.node.kind is not Kind.UNKNOWN:
+        (low, high), circuit = span(x), x.node.circuit
+        share = max(-low, high + 1) / (1 << bits)
+        if share > circuit.fullest.get(circuit.step, 0):
+            circuit.fullest[circuit.step] = share
+    return x
+
+
+def _unsigned(one: Slice) -> Value:
+    x, start, width = one
+    low = remainder(x, start + width)
+    return floor(low, start) if start else low
+
+
+def _fields(x: Word, y: Word) -> Iterator[tuple[Word, Word]]:
+    """Both words, cut wherever a slice that is not known begins or ends."""
+    cuts = {0, x.bits}
+    for word in x, y:
+        at = 0
+        for value, _, width in word.slices:
+            if isinstance(value, Form):
+                cuts |= {at, at + width}
+            at += width
+    start = 0
+    for stop in sorted(cuts)[1:]:
+        yield x.part(start, stop - start), y.part(start, stop - start)
+        start = stop
+
+
+def _bitwise(op: _Bitwise, x: Word, y: Word) -> Word:
+    return Word.join([_of_fields(op, u, v) for u, v in _fields(x, y)])
+
+
+def _of_fields(op: _Bitwise, x: Word, y: Word) -> Word:
+    """Each of the two is known, or is one slice."""
+    if x.known is not None:
+        x, y = y, x
+    bits, known = x.bits, y.known
+    if known is not None and (other := x.known) is not None:
+        return Word.of(op(known, other), bits)
+    # A mask of whole slices must not read them, since reading cuts a value off from its origin.
+    if known is not None and (known in (0, (1 << bits) - 1) or not _has_two_values(x)):
+        return _with_constant(op, x, known)
+    u, v = x.value, y.value
+    if same(u, v):
+        return Word.of(0, bits) if op is operator.xor else x
+    if choice := choice_of(u, v):
+        cases = zip(branches(u, choice[0]), branches(v, choice[0]), strict=True)
+        first, second = (_of_fields(op, Word.of(s, bits), Word.of(t, bits)) for s, t in cases)
+        return selected(choice[0], first, second)
+    if isinstance(u, int) or isinstance(v, int):
+        return _of_fields(op, Word.of(u, bits), Word.of(v, bits))
+    return Word.of(_of_unknowns(op, u, v, bits), bits)
+
+
+def _has_two_values(x: Word) -> bool:
+    value, start, _ = x.slices[0]
+    assert isinstance(value, Form)
+    low, high = span(value)
+    return value.node.high - value.node.low == 1 or (high >> start) - (low >> start) == 1
+
+
+def _with_constant(op: _Bitwise, x: Word, constant: int) -> Word:
+    """Each run of equal bits in the constant keeps, inverts or replaces those of x."""
+    runs, start = [], 0
+    for digit, run in groupby(f"{constant:0{x.bits}b}"[::-1]):
+        own = x.part(start, len(list(run)))
+        zero, one = op(0, int(digit)), op(1, int(digit))
+        runs.append(Word.of(-one, own.bits) if zero == one else own if one else ~own)
+        start += own.bits
+    return Word.join(runs)
+
+
+def _of_unknowns(op: _Bitwise, x: Form, y: Form, bits: int) -> Value:
+    """It remembers each exclusive or, so that the usual x ^ ((x ^ y) & mask) selects y."""
+    known = x.node.circuit.known
+    for one, other in (x, y), (y, x):
+        if (op, bits, one.key, other.key) in known:
+            return known[op, bits, one.key, other.key]  # type: ignore[no-any-return]
+    u, v = remainder(x, bits), remainder(y, bits)
+    if isinstance(u, int) or isinstance(v, int):
+        return _of_fields(op, Word.of(u, bits), Word.of(v, bits)).value
+    both = conjunction(u, v)
+    if op is operator.and_:
+        return both
+    result = within(u + v - both * (2 if op is operator.xor else 1), 0, (1 << bits) - 1)
+    if op is operator.xor and isinstance(result, Form):
+        known[op, bits, result.key, x.key], known[op, bits, result.key, y.key] = y, x
+    return result
