@@ -15,11 +15,13 @@ from support.paths import ROOT
 # From the ground up, as in docs/internals.md. A part imports from its own floor and those below.
 FLOORS = [
     "errors folders notebook report resources",
-    "arithmetic",
+    "arithmetic symbolic",
+    "instructions",
     "operators",
     "rings",
     "transforms",
     "strategies targets",
+    "prover",
     "kernels",
     "papers kem planner judge files",
     "cli course figures gallery",

@@ -16,6 +16,10 @@ from ringlab.kernels.compiled import Compiled
 from ringlab.kernels.portable import portable
 from ringlab.kernels.product_form import ProductFormKernel
 from ringlab.kernels.source import Source, coefficient_type
+from ringlab.prover import Proof, prove
+from ringlab.prover.contracts import of_product
+from ringlab.prover.inputs import Inputs
+from ringlab.prover.proving import TIME_LIMIT
 from ringlab.report import Table
 from ringlab.rings import nmod_poly
 from ringlab.rings.operands import check_room, multiply_with, operand_rows, sage_row
@@ -141,6 +145,24 @@ class Kernel(Compiled[Strategy]):
         pairs = zip(*operand_rows(self.ring, self.workload, a, b), strict=True)
         inputs = [self._buffers(*pair) for pair in pairs]
         return readback.read_back(self._library, self._source.stages, inputs, self.ring.n)
+
+    def prove(self, *, time_limit: float = TIME_LIMIT) -> Proof:
+        """Prove the compiled binary right for all operands, and find the range of each stage.
+
+        The answer is "open" once so many seconds of processor time have passed.
+        """
+        ring, workload, length = self.ring, self.workload, self.ring.n + self._source.tail
+        bits, stride = 8 * coefficient_type(ring).itemsize, matrix.stride(ring, self._source.tail)
+
+        def run(inputs: Inputs) -> Ints:
+            a, b = inputs["a"].T, inputs["b"].T
+            if not workload.is_matrix:
+                return self._multiply(a, b).T
+            pairs = zip(a.reshape(len(a), -1, ring.n), b.reshape(len(b), -1, ring.n), strict=True)
+            return np.array([self._multiply(*pair).ravel() for pair in pairs]).T
+
+        contract = of_product(ring, workload, bits, length, stride)
+        return prove(self._library.elf, contract, run, time_limit=time_limit)
 
     def replay(self, overflow: Overflow) -> Table:
         """Run what `bounds(without=…)` found, on portable C with the reduction and without it."""

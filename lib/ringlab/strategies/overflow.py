@@ -7,10 +7,10 @@ term's residue is linear in an operand, so a linear system can put them all near
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import gcd
 
 import numpy as np
 
+from ringlab.arithmetic.linear import levers, times
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.rings.samples import at_ends, extreme_operands, random_operands, thinned
 from ringlab.strategies.audit import Risk
@@ -47,31 +47,6 @@ class Overflow:
             f"for {self.description}, {self.exact} wraps to {self.held} in {self.where}, and "
             f"coefficient {self.position} comes out as {self.got} and should be {self.expected}"
         )
-
-
-def _times(left: Ints, right: Ints, m: int) -> Ints:
-    """In floats, which are exact on 11-bit digits and up to 2¹¹ columns."""
-    result = np.zeros((len(left), right.shape[1]), np.int64)
-    for shift in range(m.bit_length() // 11 * 11, -1, -11):
-        digits = (left % m >> shift & 0x7FF).astype(float)
-        result = (result * 2**11 + (digits @ (right % m)).astype(np.int64)) % m
-    return result
-
-
-def _levers(terms: Ints, m: int) -> Ints:
-    """Column k combines the probes so that term k is 1 and the others 0, or is 0 if none does."""
-    count, probes = terms.shape
-    work = np.vstack([terms % m, np.eye(probes, dtype=np.int64)])
-    free, pivots = list(range(probes)), {}
-    for k in range(count):
-        for j in [j for j in free if gcd(int(work[k, j]), m) == 1][:1]:
-            column = work[:, j] * pow(int(work[k, j]), -1, m) % m
-            work = (work - np.outer(column, work[k])) % m
-            work[:, j], pivots[k] = column, j
-            free.remove(j)
-    levers = np.zeros((probes, count), np.int64)
-    levers[:, list(pivots)] = work[count:, list(pivots.values())]
-    return levers
 
 
 class _Search:
@@ -137,13 +112,13 @@ class _Search:
                 self.random.integers(m, size=(self.ring.n, len(weights) + _CANDIDATES)), m
             )
             terms = tried(self.workload.representatives(self.ring, side, probes))[1]
-            levers = _times(probes, _levers(terms, m), m)
+            moves = times(probes, levers(terms, m), m)
             x, terms = probes[:, :_CANDIDATES], terms[:, :_CANDIDATES]
             sizes = np.linspace(0.3, 0.52, _CANDIDATES) * m
             goals = np.sign(weights) * sizes.astype(np.int64)
             for _ in range(_ROUNDS):
                 goals[: len(fixed)] = ends
-                x = words(centre(x + _times(levers, goals - terms, m), m))
+                x = words(centre(x + times(moves, goals - terms, m), m))
                 candidates, terms = tried(x)
                 best = np.repeat((weights * terms).sum(axis=0).argmax(), _CANDIDATES)
                 x, terms = x[:, best], terms[:, best]

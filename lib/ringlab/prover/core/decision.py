@@ -1,0 +1,74 @@
+"""The one place that calls a function proved."""
+
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from ringlab.prover.core.algebra import Algebra, Hints, Undecided
+from ringlab.prover.core.contract import Contract
+from ringlab.prover.core.execution import Execution, executions
+from ringlab.prover.core.image import Image
+from ringlab.symbolic.values import span
+
+type Guesser = Callable[[Algebra], Iterable[Hints]]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A function is proved unless one of the last three fields says why not."""
+
+    execution: Execution
+    hints: Hints = field(default_factory=Hints)
+    incongruent: int | None = None
+    """An output that is not proved to be congruent to the specification."""
+    outside: int | None = None
+    """An output that is not proved to lie in its range."""
+    undecided: str = ""
+
+    @property
+    def proved(self) -> bool:
+        return self.incongruent is None and self.outside is None and not self.undecided
+
+
+def decide(image: Image, contract: Contract, guess: Guesser, deadline: float) -> Decision:
+    """It raises `Stopped` if a call cannot be followed to its end."""
+    with _no_collection():
+        for execution in executions(image, contract, deadline):
+            if not (decision := _of_call(execution, guess, deadline)).proved:
+                break
+    return decision
+
+
+def _of_call(execution: Execution, guess: Guesser, deadline: float) -> Decision:
+    algebra, decision = Algebra(execution, deadline), Decision(execution, undecided="no hints")
+    for hints in guess(algebra):
+        try:
+            wrong = algebra.wrong_output(hints)
+        except Undecided as reason:
+            decision = Decision(execution, hints, undecided=str(reason))
+        else:
+            if wrong is None:
+                return Decision(execution, hints, outside=_outside(execution))
+            decision = Decision(execution, hints, incongruent=wrong)
+    return decision
+
+
+def _outside(execution: Execution) -> int | None:
+    if execution.contract.output_range is None:
+        return None
+    low, high = execution.contract.output_range
+    spans = enumerate(map(span, execution.outputs))
+    return next((i for i, (least, most) in spans if least < low or most > high), None)
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Python's collector would walk the growing circuit again and again, and free nothing."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

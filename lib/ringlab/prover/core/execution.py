@@ -1,0 +1,117 @@
+"""A function run once under its contract, on operands of which only the ranges are known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ringlab.instructions import MACHINES
+from ringlab.instructions.memory import Region
+from ringlab.instructions.stops import Stop
+from ringlab.prover.core.contract import Buffer, Contract, Global
+from ringlab.prover.core.image import Image
+from ringlab.prover.core.process import STACK, Process, Stopped
+from ringlab.symbolic.division import remainder
+from ringlab.symbolic.logic import less
+from ringlab.symbolic.values import Value, span, unknown, within
+from ringlab.symbolic.words import Word
+
+_MARGIN = 1024
+"""The bytes on each side of a buffer that may be read, and may hold anything."""
+_CALLS = 3
+
+
+@dataclass(frozen=True)
+class Execution:
+    contract: Contract
+    process: Process
+    stored: dict[str, list[Value]]
+    """The operands as their buffers held them."""
+    outputs: list[Value]
+    addresses: list[int]
+    """Of the outputs."""
+
+    @property
+    def operands(self) -> dict[str, list[Value]]:
+        return self.process.operands
+
+
+def executions(image: Image, contract: Contract, deadline: float) -> Iterator[Execution]:
+    """The first call, and more for as long as static data could make the next one differ."""
+    for constructor in image.constructors(MACHINES[image.elf.machine]):
+        process = Process(image)
+        process.call(constructor, [], deadline)
+        image = image.after(process.memory)
+    for _ in range(_CALLS):
+        yield (execution := _executed(image, contract, deadline))
+        memory = execution.process.memory
+        read = {at for start, size in memory.initial_reads for at in range(start, start + size)}
+        if read.isdisjoint(memory.cells):
+            return
+        before, image = Process(image).memory, image.after(memory)
+        if all(memory.load(at, 8).known == before.load(at, 8).known for at in read):
+            return
+    reason = Stop(f"returns with static data that is still changing after {_CALLS} calls")
+    raise Stopped(reason, execution.process)
+
+
+def _executed(image: Image, contract: Contract, deadline: float) -> Execution:
+    places, regions = _layout(contract)
+    process, n = Process(image, regions), contract.n
+    operands = process.operands = {
+        name: [unknown(process.circuit, *one.values) for _ in range(one.polynomials * n)]
+        for name, one in contract.operands.items()
+    }
+    stored = {}
+    for name, buffer in contract.buffers.items():
+        if buffer.holds:
+            values = stored[buffer.holds] = [_stored(x, buffer) for x in operands[buffer.holds]]
+            for row, start in enumerate(places[name]):
+                entries = values[row * n : row * n + n] + [0] * (contract.length - n)
+                for i, value in enumerate(entries):
+                    process.memory.put(start + i * buffer.bits // 8, Word.of(value, buffer.bits))
+
+    def argument(one: str | int | Global) -> int:
+        if isinstance(one, Global):
+            return image.address(one.symbol)
+        return places[one][0] if isinstance(one, str) else one
+
+    arguments = list(map(argument, contract.arguments))
+    process.call(image.address(contract.symbol), arguments, deadline)
+    buffer, rows = contract.buffers[contract.output], contract.specification.rows
+    starts = places[contract.output][:rows]
+    addresses = [start + i * buffer.bits // 8 for start in starts for i in range(n)]
+    words = [process.memory.load(address, buffer.bits) for address in addresses]
+    outputs = [word.signed if buffer.signed else word.unsigned for word in words]
+    return Execution(contract, process, stored, outputs, addresses)
+
+
+def _layout(contract: Contract) -> tuple[dict[str, list[int]], list[Region]]:
+    """Where each polynomial of each buffer starts. A buffer is aligned to 32 bytes, and no more."""
+    places, regions, end = {}, [], STACK.stop
+    for name, buffer in contract.buffers.items():
+        count = (
+            contract.operands[buffer.holds].polynomials
+            if buffer.holds
+            else contract.specification.rows
+        )
+        start, size = (end + _MARGIN) // 64 * 64 + 32, buffer.bits // 8
+        places[name] = [start + row * contract.stride * size for row in range(count)]
+        end = places[name][-1] + contract.length * size
+        regions.append(Region(name, range(start, end), writable=name == contract.output))
+    around = Region("the memory around its buffers", range(STACK.stop, end + _MARGIN))
+    return places, [*regions, around]
+
+
+def _stored(x: Value, buffer: Buffer) -> Value:
+    if buffer.residues:
+        low, high = buffer.residues
+        q = high - low + 1
+        if not low - q <= span(x)[0] <= span(x)[1] <= high + q:
+            raise ValueError("an operand that is stored as residues must lie within q of them")
+        if q.bit_count() == 1:
+            x = remainder(x - low, q.bit_length() - 1) + low
+        else:
+            x = within(x + (less(x, low) - less(high, x)) * q, low, high)
+    least = -(1 << buffer.bits - 1) if buffer.signed else 0
+    if not least <= span(x)[0] <= span(x)[1] < least + (1 << buffer.bits):
+        raise ValueError(f"an operand in {span(x)} does not fit its buffer")
+    return x

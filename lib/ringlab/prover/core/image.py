@@ -1,0 +1,113 @@
+"""A program as it lies in memory: a static executable, or a shared library."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.enums import ENUM_RELOC_TYPE_AARCH64, ENUM_RELOC_TYPE_x64
+from elftools.elf.relocation import RelocationSection
+
+from ringlab.instructions.machine import Machine
+from ringlab.instructions.memory import Memory, Region
+from ringlab.instructions.stops import Stop
+from ringlab.targets.elf import Elf
+
+_IMPORTS = 0x5000_0000
+"""Where functions of other libraries are given addresses."""
+_RELOCATIONS = {
+    machine: {number: name.split("_", 2 + (machine == "x64"))[-1] for name, number in names.items()}
+    for machine, names in (("x64", ENUM_RELOC_TYPE_x64), ("AArch64", ENUM_RELOC_TYPE_AARCH64))
+}
+_RELOCATIONS["AArch64"][1032] = "IRELATIVE"
+_RUNTIME = {"frame_dummy", "__cpu_indicator_init", "init_cacheinfo", "init_have_lse_atomics"}
+"""Constructors of the compiler and the C library, which set nothing that a kernel computes with."""
+_CPU_MODEL = (0).to_bytes(12) + sum(1 << bit for bit in [*range(11), 14, 16, 17]).to_bytes(
+    4, "little"
+)
+"""What `__builtin_cpu_supports` reads, for a processor with AVX2, FMA and BMI2."""
+
+
+@dataclass(frozen=True)
+class Image:
+    elf: Elf
+    regions: list[Region]
+    imports: dict[int, str]
+    """The addresses that stand for functions whose code the system chooses at run time."""
+    unknown: frozenset[int] = frozenset()
+    """Bytes of static data that an earlier call has filled with something that is not known."""
+
+    @classmethod
+    def of(cls, elf: Elf) -> Self:
+        sections = [one for one in elf.sections if not one.name.startswith(".tbss")]
+        data = [bytearray(one.data or one.size) for one in sections]
+        imports: dict[int, str] = {}
+        patches = _relocations(elf, imports)
+        patches += [(one.start, _CPU_MODEL) for one in elf.symbols if one.name == "__cpu_model"]
+        for address, patch in patches:
+            for section, own in zip(sections, data, strict=True):
+                if address in section:
+                    own[address - section.start : address - section.start + len(patch)] = patch
+        regions = [
+            Region(s.name, range(s.start, s.start + s.size), s.writable, bytes(own), s.executable)
+            for s, own in zip(sections, data, strict=True)
+        ]
+        return cls(elf, regions, imports)
+
+    def address(self, symbol: str) -> int:
+        found = {one.start for one in self.elf.symbols if one.name == symbol}
+        if len(found) != 1:
+            raise Stop(f"needs the symbol {symbol}, of which the program has {len(found)}")
+        return found.pop()
+
+    def constructors(self, machine: type[Machine]) -> list[int]:
+        """The functions of the program's own that run before `main`."""
+        size = machine.widths[machine.stack_pointer] // 8
+        lists = [r.data or b"" for r in self.regions if r.name in (".preinit_array", ".init_array")]
+        found = [
+            int.from_bytes(data[at : at + size], "little")
+            for data in lists
+            for at in range(0, len(data), size)
+        ]
+        skipped = {one.start for one in self.elf.symbols if one.name in _RUNTIME}
+        return [one for one in found if one & ~(size == 4) not in skipped]
+
+    def after(self, memory: Memory) -> Self:
+        """The image with its static data as a call has left it."""
+        regions, unknown = [], set[int]()
+        for region in self.regions:
+            assert region.data is not None
+            data, addresses = bytearray(region.data), region.addresses
+            for address in filter(addresses.__contains__, memory.cells) if region.writable else ():
+                if (byte := memory.load(address, 8).known) is None:
+                    unknown.add(address)
+                else:
+                    data[address - addresses.start] = byte
+            regions.append(replace(region, data=bytes(data)))
+        return replace(self, regions=regions, unknown=frozenset(unknown))
+
+
+def _relocations(elf: Elf, imports: dict[int, str]) -> list[tuple[int, bytes]]:
+    """What the loader writes, and where. The program is loaded where it was linked."""
+    patches = []
+    with elf.path.open("rb") as stream:
+        file = ELFFile(stream)
+        for section in file.iter_sections():
+            if not (isinstance(section, RelocationSection) and section["sh_flags"] & 2):
+                continue
+            for one in section.iter_relocations():
+                kind = _RELOCATIONS.get(elf.machine, {}).get(one["r_info_type"])
+                if kind in ("RELATIVE", "IRELATIVE"):
+                    value = one["r_addend"]
+                elif kind in ("GLOB_DAT", "JUMP_SLOT", "64", "ABS64"):
+                    symbol = file.get_section(section["sh_link"]).get_symbol(one["r_info_sym"])
+                    value = symbol["st_value"] + one["r_addend"]
+                    if symbol["st_shndx"] == "SHN_UNDEF":
+                        value = _IMPORTS + 16 * len(imports)
+                        imports[value] = symbol.name
+                else:
+                    raise Stop(f"is in a program with a relocation of type {one['r_info_type']}")
+                if kind == "IRELATIVE":
+                    names = [s.name for s in elf.symbols if s.start == value and s.kind == "LOOS"]
+                    imports[value] = min(names, key=len, default="a function of the C library")
+                patches.append((one["r_offset"], (value % 2**64).to_bytes(8, "little")))
+    return patches

@@ -1,0 +1,128 @@
+"""What a function must compute, as polynomials in the coefficients of its operands.
+
+An array has one row for each coefficient, and one column for each point at which they are tested.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.prover.core.residues import Array, Residues
+from ringlab.symbolic.circuit import Span
+
+_LARGEST_ENTRY = 2**24
+
+
+class Specification(Protocol):
+    @property
+    def degree(self) -> int: ...
+
+    @property
+    def rows(self) -> int:
+        """How many polynomials the result has."""
+
+    def at(self, operands: Mapping[str, Array], residues: Residues) -> Array: ...
+
+
+@dataclass(frozen=True)
+class Products:
+    """A matrix a of polynomials times a vector b, over the integers. One product is 1 × 1."""
+
+    n: int
+    modulus: tuple[int, ...] | None
+    """A monic polynomial of degree n, lowest degree first, or None for the plain product."""
+    rows: int = 1
+    columns: int = 1
+    degree = 2
+
+    def at(self, operands: Mapping[str, Array], residues: Residues) -> Array:
+        n, points = self.n, operands["a"].shape[1]
+        a = operands["a"].reshape(self.rows, self.columns, n, points)
+        b = operands["b"].reshape(self.columns, n, points)
+        c = np.zeros((self.rows, 2 * n - 1, points), residues.dtype)
+        for column in range(self.columns):
+            for j in range(n):
+                c[:, j : j + n] += residues.reduced(a[:, column] * b[column, j])
+        if self.modulus:
+            degrees = np.flatnonzero(self.modulus[:-1])
+            tail = residues.of(-self.modulus[d] for d in degrees)[:, None]
+            for top in range(2 * n - 2, n - 1, -1):
+                c[:, top - n + degrees] += residues.reduced(residues.reduced(c[:, [top]]) * tail)
+            c = c[:, :n]
+        return residues.reduced(c).reshape(-1, points)
+
+    def spans(self, a: Span, b: Span, weight: int | None) -> list[Span] | None:
+        """The range of each coefficient, or None where the modulus makes them grow too fast.
+
+        One of the operands has at most `weight` coefficients other than zero in each polynomial.
+        """
+        n, ends = self.n, [0, *(u * v for u in a for v in b)]
+        terms = n if weight is None else min(n, weight)
+        if self.modulus is None:
+            counts = [min(k + 1, 2 * n - 1 - k, terms) for k in range(2 * n - 1)]
+            sums = [(count * min(ends), count * max(ends)) for count in counts]
+        elif (powers := self._powers()) is None or max(map(abs, ends)) * n * n >= 2**62 // int(
+            abs(powers).max()
+        ):
+            return None
+        else:
+            # Row j sums the coefficients of x^j, …, x^(j + n − 1), which b[j] meets.
+            running = [
+                np.cumsum(np.vstack([0 * powers[0], x.clip(0)]), 0) for x in (powers, -powers)
+            ]
+            plus, minus = (x[n:] - x[:n] for x in running)
+            lows = np.sort(plus * min(ends) - minus * max(ends), axis=0)[:terms].sum(0)
+            highs = np.sort(plus * max(ends) - minus * min(ends), axis=0)[-terms:].sum(0)
+            sums = list(zip(lows.tolist(), highs.tolist(), strict=True))
+        return [(self.columns * low, self.columns * high) for low, high in sums] * self.rows
+
+    def _powers(self) -> Ints | None:
+        """Row i is x^i modulo the modulus, over the integers."""
+        assert self.modulus
+        n, tail = self.n, np.array(self.modulus[:-1], np.int64)
+        powers = np.eye(2 * n - 1, n, dtype=np.int64)
+        for i in range(n, 2 * n - 1):
+            powers[i] = np.append(0, powers[i - 1, :-1]) - powers[i - 1, -1] * tail
+            if abs(powers[i]).max() > _LARGEST_ENTRY:
+                return None
+        return powers
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """A linear map of the polynomial a, such as a transform."""
+
+    matrix: Ints
+    """Row i is the image of the unit vector i."""
+    degree, rows = 1, 1
+
+    def at(self, operands: Mapping[str, Array], residues: Residues) -> Array:
+        a = operands["a"]
+        c = np.zeros((self.matrix.shape[1], a.shape[1]), residues.dtype)
+        for row, x in zip(self.matrix % residues.modulus, a, strict=True):
+            c += residues.reduced(row.astype(residues.dtype)[:, None] * x)
+        return residues.reduced(c)
+
+
+@dataclass(frozen=True, eq=False)
+class BaseProducts:
+    """`scale` times the products of a and b in small rings, each modulo x^k − root."""
+
+    positions: Ints
+    """Row i has the positions of the k coefficients of ring i, lowest degree first."""
+    roots: Ints
+    scale: int = 1
+    degree, rows = 2, 1
+
+    def at(self, operands: Mapping[str, Array], residues: Residues) -> Array:
+        a, b, k = operands["a"], operands["b"], self.positions.shape[1]
+        c, roots = np.zeros_like(a), residues.of(self.roots.tolist())[:, None]
+        for i, j in np.ndindex(k, k):
+            term = residues.reduced(a[self.positions[:, i]] * b[self.positions[:, j]])
+            c[self.positions[:, (i + j) % k]] += (
+                residues.reduced(term * roots) if i + j >= k else term
+            )
+        return residues.times(residues.reduced(c), self.scale)

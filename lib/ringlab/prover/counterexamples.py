@@ -1,0 +1,173 @@
+"""The search for inputs that drive a value as far as it will go.
+
+The value is a signed sum of *terms*: coefficients of an operand, and results of earlier reductions.
+Random inputs leave those at random sizes and signs, which is why they miss an overflow. But each
+term's residue is linear in one operand, so a linear system can put them all near ±m/2 at once.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ringlab.arithmetic.linear import levers, times
+from ringlab.arithmetic.modular import Ints
+from ringlab.prover.batch import Batch
+from ringlab.prover.core.contract import Contract
+from ringlab.prover.hints import moduli
+from ringlab.prover.inputs import Inputs, allowed, drawn
+from ringlab.symbolic.circuit import Circuit, Kind, Node, Terms, add_term
+from ringlab.symbolic.values import Form, Value
+
+_MOST_TERMS, _MOST_EXPANDED = 300, 4000
+_CANDIDATES, _ROUNDS, _KEPT = 24, 12, 4
+_DRAWN = 2**17
+"""How many coefficients are drawn where nothing can be solved."""
+
+
+def summands(start: Terms) -> Terms:
+    """A sum with its plain sums put in, and with each word read as if it had not wrapped."""
+    terms = dict(start)
+    for _ in range(_MOST_EXPANDED):
+        plain = [x for x in terms if x.terms and (x.wrapped or (x.support is None and not x.ratio))]
+        if not plain:
+            break
+        for node in plain:
+            c = terms.pop(node, 0)
+            # The newer term of a remainder is the quotient that makes it wrap.
+            for inner, d in (node.terms[1:] if node.wrapped else node.terms) if c else ():
+                add_term(terms, inner, c * d)
+    return terms
+
+
+class Search:
+    def __init__(
+        self, circuit: Circuit, operands: dict[str, list[Value]], contract: Contract
+    ) -> None:
+        self.circuit, self.operands, self.contract = circuit, operands, contract
+        self.random = np.random.default_rng(0)
+        self.places = {
+            x.node: (name, i)
+            for name, values in operands.items()
+            for i, x in enumerate(values)
+            if isinstance(x, Form)
+        }
+
+    @cached_property
+    def batch(self) -> Batch:
+        return Batch(self.circuit, self.operands)
+
+    @cached_property
+    def _sides(self) -> list[int]:
+        """For each node, the operands on which it depends, as bits."""
+        bits, sides = {name: 1 << i for i, name in enumerate(self.operands)}, list[int]()
+        for node in self.circuit.nodes:
+            own = bits[self.places[node][0]] if node in self.places else 0
+            inner = [x for x, _ in node.terms] or [*node.operands, *(node.ratio or ())[:1]]
+            for x in inner:
+                own |= sides[(x.node if isinstance(x, Form) else x).index]
+            sides.append(own)
+        return sides
+
+    def samples(self) -> Iterator[Inputs]:
+        """Random inputs, extreme ones, and constant ones beside constants and beside 1."""
+        yield drawn(self.contract, self.random, _CANDIDATES)
+        yield drawn(self.contract, self.random, _CANDIDATES, ends=True)
+        choices = {}
+        for name, operand in self.contract.operands.items():
+            first = np.arange(operand.polynomials * self.contract.n) % self.contract.n == 0
+            ends = [*operand.values, -1]
+            columns = [*(end + 0 * first for end in ends), *(end * first for end in [*ends, 1])]
+            choices[name] = allowed(self.contract, name, np.array(columns).T)
+        picks = np.indices([x.shape[1] for x in choices.values()]).reshape(len(choices), -1)
+        yield {name: x[:, own] for (name, x), own in zip(choices.items(), picks, strict=True)}
+
+    def extremes(self, node: Node) -> Iterator[Inputs]:
+        """Inputs that make the node large, and then inputs that make it small."""
+        # The widest operand goes last, as it has the most say in what follows a product.
+        names = sorted(self.operands, key=lambda name: np.ptp(self.contract.operands[name].values))
+        for sign in 1, -1:
+            inputs = drawn(self.contract, self.random, 1)
+            for name in names:
+                first = {other: x[:, :1] for other, x in inputs.items()}
+                if terms := self._linear(summands({node: sign}), first, name):
+                    inputs = self._raised(terms, first, name)
+                    yield inputs
+
+    def _linear(self, terms: Terms, inputs: Inputs, name: str) -> Terms:
+        """The terms that depend on this operand, with each product's other factor as it is now."""
+        side, sides = 1 << list(self.operands).index(name), self._sides
+        found, factors = dict[Node, int](), []
+        for node, c in terms.items():
+            if node.kind is Kind.PRODUCT and sides[node.index] & side:
+                x, y = sorted(node.operands, key=lambda one: not sides[one.index] & side)
+                factors.append((x, y, c))
+            elif sides[node.index] & side:
+                add_term(found, node, c)
+        if factors:
+            values = self.batch([Form(y) for _, y, _ in factors], inputs)[:, 0].tolist()
+            for (x, _, c), value in zip(factors, values, strict=True):
+                add_term(found, x, c * (value or 1))
+        return {node: c for node, c in summands(found).items() if sides[node.index] & side}
+
+    def _raised(self, terms: Terms, inputs: Inputs, name: str) -> Inputs:
+        """Change this operand so that the sum grows. The best few inputs come first."""
+        contract, operand = self.contract, self.contract.operands[name]
+        nodes = sorted(terms, key=lambda node: node not in self.places)
+        weights = np.array([float(terms[node]) for node in nodes])[:, None]
+        fixed = [self.places[node][1] for node in nodes if node in self.places]
+        ends = np.where(weights[: len(fixed)] > 0, operand.values[1], operand.values[0])
+        keep = np.zeros(len(inputs[name]), np.int64)
+        keep[fixed] = 1
+
+        def tried(x: Ints, pinned: bool = True) -> tuple[Inputs, Ints]:
+            if pinned:
+                x = x.copy()
+                x[fixed] = ends
+            others = {other: y.repeat(x.shape[1], axis=1) for other, y in inputs.items()}
+            given = others | {name: allowed(contract, name, x, keep)}
+            return given, self.batch([Form(node) for node in nodes], given)
+
+        m = next(iter(odd_moduli(nodes)), contract.q)
+        low, high = operand.values
+        if (
+            operand.weight is None
+            and high - low + 1 >= m
+            and len(fixed) < len(nodes) <= _MOST_TERMS
+        ):
+            base = max(low, min(-(m // 2), high - m + 1))
+            probes = self.random.integers(m, size=(len(keep), len(nodes) + _CANDIDATES))
+            values = tried((probes - base) % m + base, pinned=False)[1]
+            moves = times(probes, levers(values, m), m)
+            x, values = probes[:, :_CANDIDATES], values[:, :_CANDIDATES]
+            middles = np.array([(node.low + node.high) // 2 for node in nodes])[:, None]
+            signs = np.sign(weights).astype(np.int64)
+            goals = middles + signs * (np.linspace(0.3, 0.52, _CANDIDATES) * m).astype(np.int64)
+            for _ in range(_ROUNDS):
+                goals[: len(fixed)] = ends
+                candidates, values = tried((x + times(moves, goals - values, m) - base) % m + base)
+                best = np.repeat((weights * values).sum(axis=0).argmax(), _CANDIDATES)
+                x, values = candidates[name][:, best], values[:, best]
+                goals = middles + self._varied(values - middles, signs, m)
+            candidates, values = tried(np.hstack([x[:, :1], candidates[name]]))
+        else:
+            count = max(_CANDIDATES, _DRAWN // len(keep)) if len(fixed) < len(nodes) else _KEPT
+            candidates, values = tried(drawn(contract, self.random, count)[name])
+        best = np.argsort(-(weights * values).sum(axis=0))[:_KEPT]
+        return {other: y[:, best] for other, y in candidates.items()}
+
+    def _varied(self, values: Ints, signs: Ints, m: int) -> Ints:
+        """New goals for a few terms, most of all for the small ones. The first column stays.
+
+        A Montgomery reduction leans to the side of its product, so it may pass m/2, or fall short.
+        """
+        sizes = signs * values / m
+        change = self.random.random(values.shape) < np.where(sizes < 0.25, 0.5, 2 / len(values))
+        change[:, 0] = False
+        fresh = np.maximum(sizes, 0.3) + 0.2 * self.random.random(values.shape)
+        return np.where(change, signs * (fresh * m).astype(np.int64), values)
+
+
+def odd_moduli(nodes: Sequence[Node]) -> list[int]:
+    """The moduli by which these nodes have been reduced, the commonest first."""
+    return [m for m in moduli(nodes, 1) if m % 2]

@@ -1,0 +1,45 @@
+"""Inputs on which a value differs that decides a path, an address or a division."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from ringlab.instructions.stops import Dependence
+from ringlab.prover.core.contract import Contract
+from ringlab.prover.core.process import Stopped
+from ringlab.prover.counterexamples import Search, summands
+from ringlab.prover.inputs import Inputs, allowed, drawn
+from ringlab.symbolic.circuit import Ratio
+from ringlab.symbolic.values import Form
+
+_COMPARISONS = 4
+
+
+def leads(stopped: Stopped, contract: Contract) -> list[Inputs]:
+    """Two such inputs, or none."""
+    assert isinstance(stopped.reason, Dependence)
+    value, process = stopped.reason.value, stopped.process
+    if not isinstance(value, Form) or not process.operands:
+        return []
+    search = Search(process.circuit, process.operands, contract)
+    ratios = [node.ratio for node in summands({value.node: 1}) if node.ratio][:_COMPARISONS]
+    seen: dict[int, Inputs] = {}
+    aimed = (_at_thresholds(search, ratio) for ratio in ratios)
+    extremes = (search.extremes(ratio.node) for ratio in ratios)
+    for inputs in chain(search.samples(), *aimed, *extremes):
+        for column, found in enumerate(search.batch([value], inputs)[0].tolist()):
+            seen.setdefault(found, {name: x[:, [column]] for name, x in inputs.items()})
+        if len(seen) > 1:
+            return list(seen.values())[:2]
+    return []
+
+
+def _at_thresholds(search: Search, ratio: Ratio) -> Iterator[Inputs]:
+    """Where a coefficient itself is compared with a constant: inputs on each side of that."""
+    if ratio.node in search.places:
+        name, index = search.places[ratio.node]
+        inputs = dict(drawn(search.contract, search.random, 3))
+        inputs[name][index] = ratio.preimage(1, 1)[0] + np.arange(-1, 2)
+        keep = (np.arange(len(inputs[name])) == index).astype(np.int64)
+        yield inputs | {name: allowed(search.contract, name, inputs[name], keep)}

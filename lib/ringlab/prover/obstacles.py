@@ -1,0 +1,112 @@
+"""Why a function is not proved, in words, and the values that a failing input has to move."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from ringlab.prover.contracts import span_text
+from ringlab.prover.core.decision import Decision
+from ringlab.prover.core.execution import Execution
+from ringlab.prover.counterexamples import summands
+from ringlab.prover.suspects import suspects
+from ringlab.symbolic.circuit import Kind, Node, span_of
+from ringlab.symbolic.evaluation import Evaluation
+from ringlab.symbolic.values import Form, span
+
+_RANKED, _TARGETS = 400, 6
+
+
+class Obstacle(NamedTuple):
+    step: int
+    """Of the instruction that is named."""
+    reason: str
+    """It continues a sentence whose subject is that instruction."""
+
+
+class Obstacles:
+    """Of a function that ran to its end."""
+
+    def __init__(self, decision: Decision) -> None:
+        self.decision, self.execution = decision, decision.execution
+        congruent = decision.incongruent is None
+        self.suspects = [] if congruent else suspects(self.execution, decision.hints.exact)
+        nodes = self.execution.process.circuit.nodes if self.suspects else []
+        self._wraps = {node.terms[0][0] for node in nodes if node.wrapped}
+
+    def first(self) -> Obstacle:
+        decision, contract = self.decision, self.execution.contract
+        last = len(self.execution.process.trace) - 1
+        if decision.undecided:
+            return Obstacle(last, f"returns, but {decision.undecided}")
+        if decision.outside is not None and contract.output_range:
+            reach = span_text(span(self.execution.outputs[decision.outside]))
+            reason = (
+                f"stores a result that is right modulo {contract.q}, but is proved only to lie "
+            )
+            reason += f"in {reach}, and not in {span_text(contract.output_range)}"
+            return Obstacle(store_of(self.execution, decision.outside), reason)
+        if self.suspects:
+            return self._of_suspect(self.suspects[0])
+        step = store_of(self.execution, decision.incongruent or 0)
+        return Obstacle(step, f"stores a result that is not shown to be right modulo {contract.q}")
+
+    def on(self, run: Evaluation, calm: Evaluation, output: int) -> Obstacle:
+        """Where one input goes wrong. `calm` is the run on zeros, in which nothing overflows."""
+        for node in self.suspects:
+            if run.values[node.index] != calm.values[node.index]:
+                return self._of_suspect(node, run)
+        return Obstacle(store_of(self.execution, output), "stores the wrong coefficient")
+
+    def _of_suspect(self, node: Node, run: Evaluation | None = None) -> Obstacle:
+        if node.kind is Kind.AND:
+            return Obstacle(
+                node.step, "combines the bits of two values in a way that is not followed"
+            )
+        if not node.ratio:
+            return Obstacle(node.step, "uses a register or memory that was never set")
+        inner, factor, constant, bits = node.ratio
+        if node not in self._wraps:
+            reason = "takes a quotient or a comparison that is not a part of any right reduction"
+            return Obstacle(node.step, reason)
+        if factor != 1 or bits < 8 or inner.kind is Kind.UNKNOWN:
+            return Obstacle(
+                node.step, f"reads a word that {'has' if run else 'may have'} overflowed"
+            )
+        low, high = inner.low, inner.high
+        size = f"{abs(run(Form(inner))):,}" if run else f"up to {max(-low, high):,}"
+        verb = "does not fit" if run else "may not fit"
+        kind = (
+            "a signed"
+            if abs(constant % 2**bits - 2 ** (bits - 1)) < 2 ** (bits - 2)
+            else "an unsigned"
+        )
+        reason = (
+            f"makes a value of {size} in absolute value, which {verb} {kind} word of {bits} bits"
+        )
+        return Obstacle(inner.step, reason)
+
+    def targets(self) -> list[Node]:
+        """The first value at risk, and then those that pass their word's limit by the most."""
+        if self.decision.outside is not None:
+            x = self.execution.outputs[self.decision.outside]
+            return [x.node] if isinstance(x, Form) else []
+        trace, ratios = self.execution.process.trace, [x.ratio for x in self.suspects if x.ratio]
+        ratios = ratios[:: -(-len(ratios) // _RANKED) or 1]
+
+        def excess(index: int) -> Fraction:
+            node, factor, _, bits = ratios[index]
+            low, high = span_of(summands({node: factor}))
+            return Fraction(high - low, 1 << bits)
+
+        ranked = sorted(range(len(ratios)), key=excess, reverse=True)
+        by_place: dict[int, Node] = {}
+        for index in [0, *ranked] if ratios else []:
+            by_place.setdefault(trace[ratios[index].node.step], ratios[index].node)
+        return list(by_place.values())[:_TARGETS]
+
+
+def store_of(execution: Execution, output: int) -> int:
+    """The step that last stored this output, or else the last step."""
+    address, process = execution.addresses[output], execution.process
+    stores = reversed(process.stores)
+    own = (step for step, start, word in stores if start <= address < start + word.bits // 8)
+    return next(own, len(process.trace) - 1)

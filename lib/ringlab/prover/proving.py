@@ -1,0 +1,160 @@
+"""From a binary and a contract to a proof, a failing input, or the reason why there is neither."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.instructions import MACHINES
+from ringlab.instructions.stops import Dependence, Stop
+from ringlab.prover import inputs as real
+from ringlab.prover.contracts import covered
+from ringlab.prover.core.contract import Contract
+from ringlab.prover.core.decision import Decision, decide
+from ringlab.prover.core.execution import Execution
+from ringlab.prover.core.image import Image
+from ringlab.prover.core.process import Stopped
+from ringlab.prover.core.specifications import Linear
+from ringlab.prover.counterexamples import Search
+from ringlab.prover.hints import hints
+from ringlab.prover.inputs import Inputs, Run
+from ringlab.prover.leaks import leads
+from ringlab.prover.obstacles import Obstacles
+from ringlab.prover.proof import Proof
+from ringlab.prover.stages import fullness, stages
+from ringlab.prover.widest import output_span, widest
+from ringlab.symbolic.evaluation import Evaluation
+from ringlab.symbolic.values import Form
+from ringlab.targets import qemu
+from ringlab.targets.elf import Elf
+
+TIME_LIMIT = 120
+"""The seconds of processor time after which the answer is "open"."""
+
+
+def prove(
+    elf: Elf,
+    contract: Contract,
+    run: Run,
+    *,
+    where: Callable[[int], str] | None = None,
+    time_limit: float = TIME_LIMIT,
+    failing: Inputs | None = None,
+) -> Proof:
+    """`run` runs the real binary, and `where` names the instruction at an address.
+
+    `failing` is an input that is already known to fail, so that only its cause is looked for.
+    """
+    start = time.thread_time()
+    prover = _Prover(contract, run, where or partial(qemu.where, elf), start + time_limit)
+    return replace(prover.proof(elf, failing), seconds=round(time.thread_time() - start, 2))
+
+
+class _Prover:
+    def __init__(
+        self, contract: Contract, run: Run, where: Callable[[int], str], deadline: float
+    ) -> None:
+        self.contract, self.run, self.where, self.deadline = contract, run, where, deadline
+        self.open = Proof("open", contract.symbol, covered(contract))
+
+    def proof(self, elf: Elf, failing: Inputs | None) -> Proof:
+        if elf.machine not in MACHINES:
+            return replace(self.open, reason="the prover does not read this instruction set")
+        try:
+            image = Image.of(elf)
+            decision = decide(image, self.contract, hints, self.deadline)
+        except Stop as stop:
+            return replace(self.open, reason=f"the function {stop}")
+        except Stopped as stopped:
+            return self._stopped(stopped)
+        proof = self._confirmed(decision) if decision.proved else self._searched(decision, failing)
+        if isinstance(self.contract.specification, Linear):
+            proof = replace(proof, widest=widest(image, self.contract, self.where, self.deadline))
+        return replace(proof, instructions=len(decision.execution.process.trace))
+
+    def _stopped(self, stopped: Stopped) -> Proof:
+        process, reason = stopped.process, stopped.reason
+        # A jump that leads nowhere is the fault of the instruction before.
+        addresses = [process.machine.address, *process.trace[-2:][::-1]]
+        place = self.where(next(filter(lambda x: process.memory.region(x, 1), addresses), 0))
+        found = leads(stopped, self.contract) if isinstance(reason, Dependence) else []
+        return replace(
+            self.open,
+            reason=f"{place} {reason}",
+            instruction=place,
+            instructions=len(process.trace),
+            leads=[self._listed(one) for one in found],
+        )
+
+    def _confirmed(self, decision: Decision) -> Proof:
+        """One input goes through the circuit, with all its ranges, and through the real binary."""
+        execution = decision.execution
+        inputs = real.drawn(self.contract, np.random.default_rng(0), 1)
+        outputs = self.run(real.stored(self.contract, inputs))[:, 0].tolist()
+        if list(map(_evaluated(execution, inputs), execution.outputs)) != outputs:
+            return replace(
+                self.open, reason="the real binary does not do what the prover read in it"
+            )
+        return replace(
+            self.open,
+            status="proved",
+            output_range=output_span(decision),
+            fullness=fullness(execution.process),
+            stages=stages(execution),
+        )
+
+    def _searched(self, decision: Decision, failing: Inputs | None) -> Proof:
+        execution, obstacles = decision.execution, Obstacles(decision)
+        trace = execution.process.trace
+        for inputs in chain([failing] if failing else [], self._candidates(obstacles)):
+            outputs = self.run(real.stored(self.contract, inputs))
+            for column, output in np.argwhere(real.wrong(self.contract, inputs, outputs).T)[:1]:
+                one = {name: x[:, [column]] for name, x in inputs.items()}
+                calm = _evaluated(execution, {name: 0 * x for name, x in one.items()})
+                step, reason = obstacles.on(_evaluated(execution, one), calm, int(output))
+                place = self.where(trace[step])
+                result = self._result(one, outputs[:, [column]], int(output))
+                return replace(
+                    self.open,
+                    status="refuted",
+                    reason=f"{place} {reason}, and {result}",
+                    instruction=place,
+                    input=self._listed(one),
+                )
+        step, reason = obstacles.first()
+        place = self.where(trace[step])
+        reason = f"{place} {reason}. No input was found on which it fails"
+        return replace(self.open, reason=reason, instruction=place)
+
+    def _candidates(self, obstacles: Obstacles) -> Iterator[Inputs]:
+        execution = obstacles.execution
+        search = Search(execution.process.circuit, execution.operands, self.contract)
+        for inputs in chain(search.samples(), *map(search.extremes, obstacles.targets())):
+            yield inputs
+            if time.thread_time() > self.deadline:
+                return
+
+    def _result(self, inputs: Inputs, outputs: Ints, index: int) -> str:
+        contract, got = self.contract, int(outputs[index, 0])
+        low = (contract.output_range or (-(contract.q // 2),))[0]
+        right = (int(real.expected(contract, inputs)[index, 0]) - low) % contract.q + low
+        if (got - right) % contract.q:
+            return f"coefficient {index} comes out as {got} in place of {right}"
+        return f"coefficient {index} comes out as {got}, which is outside the output's range"
+
+    def _listed(self, inputs: Inputs) -> dict[str, list[int]]:
+        return {name: x[:, 0].tolist() for name, x in real.stored(self.contract, inputs).items()}
+
+
+def _evaluated(execution: Execution, inputs: Inputs) -> Evaluation:
+    given = {
+        x.node: value
+        for name, operand in execution.operands.items()
+        for x, value in zip(operand, inputs[name][:, 0].tolist(), strict=True)
+        if isinstance(x, Form)
+    }
+    return Evaluation(execution.process.circuit, given)

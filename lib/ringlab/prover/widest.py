@@ -1,0 +1,82 @@
+"""The widest inputs for which a transform is proved."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ringlab.prover.core.contract import Contract
+from ringlab.prover.core.decision import Decision, decide
+from ringlab.prover.core.image import Image
+from ringlab.prover.core.process import Stopped
+from ringlab.prover.hints import hints
+from ringlab.prover.obstacles import Obstacles
+from ringlab.prover.proof import Widest
+from ringlab.symbolic.circuit import Span
+from ringlab.symbolic.values import span
+
+_GUESSES = 8
+"""After so many extrapolations, the search only halves its interval."""
+
+
+def output_span(decision: Decision) -> Span:
+    ends = [end for x in decision.execution.outputs for end in span(x)]
+    return min(ends), max(ends)
+
+
+def widest(
+    image: Image, contract: Contract, where: Callable[[int], str], deadline: float
+) -> Widest | None:
+    """The inputs are −r..r, or 0..r if the contract has no negative ones. None if no r will do."""
+    low, high = contract.operands["a"].values
+    buffer = next(one for one in contract.buffers.values() if one.holds)
+    limit = 1 << buffer.bits - buffer.signed
+    buffers = {name: one._replace(residues=None) for name, one in contract.buffers.items()}
+
+    def inputs(r: int) -> Span:
+        return (-r if low < 0 and buffer.signed else 0), min(r, limit - 1)
+
+    good: dict[int, Decision] = {}
+    bad, failure, r = limit + 1, None, max(-low, high)
+    for attempt in range(_GUESSES + buffer.bits + 1):
+        operand = contract.operands["a"]._replace(values=inputs(r))
+        wider = replace(contract, operands={"a": operand}, buffers=buffers, output_range=None)
+        try:
+            decision = decide(image, wider, hints, deadline)
+        except Stopped:
+            return None
+        if decision.proved:
+            good = {size: good[size] for size in sorted(good)[-1:]} | {r: decision}
+        else:
+            bad, failure = r, decision
+        best = max(good, default=0)
+        if best + 1 == bad:
+            break
+        guess = _extrapolated(good) if attempt < _GUESSES else None
+        if guess is None or guess > bad:
+            guess = (
+                limit if bad > limit and len(good) > 1 else min((best + bad) // 2, 2 * best or bad)
+            )
+        r = min(max(guess, best + 1), bad - 1)
+    if not good:
+        return None
+    beyond = None
+    if failure:
+        step, reason = Obstacles(failure).first()
+        beyond = f"{where(failure.execution.process.trace[step])} {reason}"
+    return Widest(inputs(best), output_span(good[best]), beyond)
+
+
+def _extrapolated(good: dict[int, Decision]) -> int | None:
+    """Where the first word would be full, if each goes on growing as it did between two sizes."""
+    if len(good) < 2:
+        return None
+    (r, before), (s, after) = ((size, _shares(one)) for size, one in sorted(good.items()))
+    rooms = [
+        (1 - share) / (share - before[step])
+        for step, share in after.items()
+        if share > before.get(step, 1)
+    ]
+    return s + int(min(rooms) * (s - r)) if rooms else None
+
+
+def _shares(decision: Decision) -> dict[int, float]:
+    return decision.execution.process.circuit.fullest
