@@ -1,5 +1,6 @@
 """A Linux program under qemu-user and a meter. native/qemu/user.h is the meter's side of this."""
 
+import re
 import struct
 import subprocess
 import tempfile
@@ -18,6 +19,7 @@ from ringlab.targets.metering import Report
 from ringlab.targets.tools import Tool
 
 _OPTIONS = "-s", "8M", "-U", "LD_LIBRARY_PATH"
+_NAME, _PAGE = "./program", 4096
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Meter:
     """For QEMU: -cpu, and a fixed -seed so that the contents of the stack repeat."""
     passes: tuple[str, ...] = ("time",)
     """The program runs once for each, which the plugin is told as pass=…. The last one reports."""
+    aligns_stack: bool = False
+    """Whether the stack is made to start at a page's edge. The plugin must then know pass=load."""
 
     def run(
         self,
@@ -53,10 +57,11 @@ class Meter:
             (folder / "program").write_bytes(elf.path.read_bytes())
             (folder / "program").chmod(0o700)
             (folder / "program.bin").write_bytes(qemu.description(elf, elf.entry, measured, apart))
+            options = self._aligning(elf, folder, timeout) if self.aligns_stack else []
             for purpose in self.passes:
                 for file, data in files.items():
                     (folder / file).write_bytes(data)
-                report = self._run_once(elf, folder, purpose, timeout)
+                report = self._run_once(elf, folder, purpose, timeout, options)
             if "job.bin" in files:
                 report.job = (folder / "job.bin").read_bytes()
         return report
@@ -82,9 +87,24 @@ class Meter:
             raise Fault(f"{job.stray(call, address)}, at {qemu.where(elf, site)}")
         return job.results(report), report
 
-    def _run_once(self, elf: Elf, folder: Path, purpose: str, timeout: float) -> Report:
+    def _aligning(self, elf: Elf, folder: Path, timeout: float) -> list[str]:
+        """Each version of QEMU puts other data above the stack, and alignment changes the cycles.
+
+        The program's name lies there too, so these options lengthen it by what is lacking.
+        """
+        self._run_once(elf, folder, "load", timeout, ["-0", _NAME, "-d", "page", "-D", "load.txt"])
+        start = re.search(r"start_stack +(\w+)", (folder / "load.txt").read_text())
+        if not start:
+            raise self.emulator.missing(
+                f"{self.emulator.version()} does not say where its stack is"
+            )
+        return ["-0", _NAME.replace("/", "/" * (1 + int(start[1], 16) % _PAGE))]
+
+    def _run_once(
+        self, elf: Elf, folder: Path, purpose: str, timeout: float, options: Sequence[str]
+    ) -> Report:
         (folder / "last.bin").write_bytes(bytes(8))
-        command = [self.emulator.path(), *self.options, *_OPTIONS]
+        command = [self.emulator.path(), *self.options, *_OPTIONS, *options]
         command += ["-plugin", f"./meter.so,pass={purpose}", "program"]
         problem = _problem(command, folder, timeout)
         (last,) = struct.unpack("=Q", (folder / "last.bin").read_bytes())

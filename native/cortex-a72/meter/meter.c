@@ -3,7 +3,7 @@
  *
  * The model wants the cache warmed by a pass over the same trace, so the program runs twice: with
  * pass=warm, then with pass=time. With pass=check, it is only watched. The file cache.bin
- * goes from one pass to the next. */
+ * goes from one pass to the next. With pass=load, QEMU ends before the first instruction. */
 #define _POSIX_C_SOURCE 200809L
 
 #include <pthread.h>
@@ -15,7 +15,7 @@
 #include "stack.h"
 #include "user.h"
 
-static enum { CHECK, WARM, TIME } pass;
+static enum { LOAD_ONLY, CHECK, WARM, TIME } pass;
 static FILE *warmth;
 static bool forked;
 
@@ -114,6 +114,8 @@ static void on_access(unsigned cpu, uint32_t info, uint64_t address, void *data)
 }
 
 static void on_translation(struct qemu_block *block) {
+  if (pass == LOAD_ONLY)
+    _exit(0);
   for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
     struct qemu_instruction *instruction = qemu_plugin_tb_get_insn(block, i);
     uint64_t address = qemu_plugin_insn_vaddr(instruction);
@@ -147,6 +149,7 @@ EXPORTED int qemu_plugin_install(uint64_t id, const void *info, int argc, char *
   if (argc != 1)
     return 1;
   pass = !strcmp(argv[0], "pass=time") ? TIME : !strcmp(argv[0], "pass=warm") ? WARM : CHECK;
+  pass = !strcmp(argv[0], "pass=load") ? LOAD_ONLY : pass;
   detailed = pass == TIME;
   warmth = fopen("cache.bin", pass == TIME ? "rb" : "wb");
   if (!warmth || !open_files(&entry))

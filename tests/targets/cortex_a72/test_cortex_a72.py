@@ -11,7 +11,7 @@ from ringlab.targets import metering, qemu
 from ringlab.targets.cortex_a72 import CortexA72, measure_elf
 from ringlab.targets.cortex_a72.board import assembled
 from ringlab.targets.library import Call
-from ringlab.targets.tools import AARCH64_CC, CC
+from ringlab.targets.tools import AARCH64_CC, CC, QEMU_AARCH64
 from support.paths import PROGRAMS
 
 BARRETT = "sqrdmulh v1.8h,v0.8h,v2.8h; mul v0.8h,v0.8h,v3.8h; mls v0.8h,v1.8h,v4.8h"
@@ -208,6 +208,21 @@ def program(ending="return 0", *flags):
     source = {"linux.c": (PROGRAMS / "linux.c").read_text()}
     flags = ["-O2", f"-DENDING={ending}", *(flags or ["-static"]), "-lm"]
     return kernel_cache.build(AARCH64_CC, flags, source, ".elf")
+
+
+@pytest.mark.parametrize("above", [0, 24, 1000])
+def test_the_stack_starts_at_a_page_whatever_the_emulator_puts_above_it(
+    above, tmp_path, monkeypatch
+):
+    # Its exit status says whether SP was aligned, and any but 0 is an error.
+    lines = ".global _start; _start: bl f; mov x0, sp; tst x0, 4095; cset x0, ne; mov x8, 93; svc 0"
+    source = {"start.S": f"{lines}; f: ret\n"}
+    built = kernel_cache.build(AARCH64_CC, ["-nostdlib", "-static"], source, ".elf")
+    emulator = tmp_path / "qemu"
+    emulator.write_text(f'#!/bin/sh\nexec "{QEMU_AARCH64.path()}" -E A={"x" * above} "$@"\n')
+    emulator.chmod(0o755)
+    monkeypatch.setenv(QEMU_AARCH64.variable, str(emulator))
+    assert measure_elf(built, "f").instructions == 1
 
 
 def test_calls_of_differing_cost():

@@ -71,6 +71,6 @@ def measure_elf(path: Path, symbol: str, timeout: float = 60) -> Measurement:
         raise InputError(
             f"{symbol} only chooses a function at start-up; measure that one, or a caller"
         )
-    report = meter.run(elf, [metering.address_of(elf, symbol)], timeout)
+    report = meter.FOREIGN.run(elf, [metering.address_of(elf, symbol)], timeout)
     metering.check_calls(report, symbol)
     return replace(measurement(elf, report, elf.compiler, "flags not known"), kernel=symbol)
