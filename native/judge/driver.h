@@ -1,5 +1,5 @@
 /* The driver makes the calls that job.in lists, and writes what each leaves behind to job.out. It
- * knows no rule: ringlab.judge.arena lays the memory out, and reads it afterwards. */
+ * knows no rule: ringlab.judge.layout lays the memory out, and reads it afterwards. */
 #ifndef RINGLAB_DRIVER_H
 #define RINGLAB_DRIVER_H
 

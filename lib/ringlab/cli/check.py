@@ -6,7 +6,7 @@ from pathlib import Path
 from ringlab.cli.options import RING_HELP, add_target
 from ringlab.cli.terminal import Result
 from ringlab.judge import check
-from ringlab.judge.proceedings import FLAGS, TIMEOUT
+from ringlab.judge.checking import FLAGS, TIMEOUT
 
 SUMMARY = "judge your own polymul, in C or assembly, and name its faults"
 EXAMPLE = """ringlab check mul.c base.S --ring kyber768 --target cortex-m4 --flags "-Os -DLAZY"

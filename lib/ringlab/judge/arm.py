@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ringlab.errors import InputError
-from ringlab.judge import arena
+from ringlab.judge import abi
 from ringlab.judge.emulated import SLOWER, UnderQemu
 from ringlab.judge.flags import merged
+from ringlab.judge.observations import Observations
 from ringlab.judge.sources import Sources
-from ringlab.judge.trial import REFERENCE, Evidence, Trial
+from ringlab.judge.suite import REFERENCE, Suite
 from ringlab.resources import NATIVE
 from ringlab.targets import process, tools
 from ringlab.targets.cortex_a72 import costs as a72_costs
@@ -22,7 +23,7 @@ from ringlab.targets.metering import Report
 
 
 class CortexM4(UnderQemu):
-    compiler, emulator, convention = tools.ARM_CC, tools.QEMU_ARM, arena.THUMB
+    compiler, emulator, convention = tools.ARM_CC, tools.QEMU_ARM, abi.THUMB
     flags = MACHINE
     driver = "mps2.c", "call_thumb.S"
     _HEAP = range(0x20200000, 0x20300000)
@@ -32,7 +33,7 @@ class CortexM4(UnderQemu):
     )
     options = *BOARD, "-kernel"
 
-    def __init__(self, sources: Sources, flags: Sequence[str], trial: Trial, work: Path) -> None:
+    def __init__(self, sources: Sources, flags: Sequence[str], suite: Suite, work: Path) -> None:
         # GCC would silently link its default library, which is not Thumb code.
         own = [flag for flag in flags if flag.startswith("-m")]
         if own and self._library(merged(MACHINE, own)) == "." != self._library(MACHINE):
@@ -40,7 +41,7 @@ class CortexM4(UnderQemu):
                 f"{self.compiler.command} has no library for {' '.join(merged(MACHINE, own))}; "
                 "for a processor with no FPU, add -mfloat-abi=soft"
             )
-        super().__init__(sources, flags, trial, work)
+        super().__init__(sources, flags, suite, work)
 
     def _system_calls(self) -> list[str]:
         """The C library is newlib if the compiler finds nosys.specs, and otherwise picolibc."""
@@ -70,21 +71,21 @@ class CortexM4(UnderQemu):
         own = [s for s in self.program.elf.sections if s.writable]
         return [self._HEAP, *(range(s.start, s.start + s.size) for s in own)]
 
-    def measure(self, evidence: Evidence) -> tuple[Measurement, Report]:
-        elf, job = self.program.elf, self.arena.job(self.entry, range(REFERENCE + 1))
-        timeout = SLOWER * self.trial.timeout
+    def measure(self, observed: Observations) -> tuple[Measurement, Report]:
+        elf, job = self.program.elf, self.layout.job(self.entry, range(REFERENCE + 1))
+        timeout = SLOWER * self.suite.timeout
         report = m4_meter.run(elf, [self.program.entry], timeout, job, apart=True).apart[-1]
         return m4_costs.measurement(elf, report, *self._conditions()), report
 
 
 class CortexA72(UnderQemu):
-    compiler, emulator, convention = tools.AARCH64_CC, tools.QEMU_AARCH64, arena.AARCH64
+    compiler, emulator, convention = tools.AARCH64_CC, tools.QEMU_AARCH64, abi.AARCH64
     flags = ("-mtune=cortex-a72",)
     driver = "linux.c", "call_aarch64.S"
     options = a72_meter.PROCESSOR
 
-    def measure(self, evidence: Evidence) -> tuple[Measurement, Report]:
-        elf, timeout = self.program.elf, SLOWER * self.trial.timeout
-        files = {"job.in": self.arena.job(self.entry, range(REFERENCE + 1))}
+    def measure(self, observed: Observations) -> tuple[Measurement, Report]:
+        elf, timeout = self.program.elf, SLOWER * self.suite.timeout
+        files = {"job.in": self.layout.job(self.entry, range(REFERENCE + 1))}
         report = a72_meter.run(elf, [self.program.entry], timeout, files, apart=True).apart[-1]
         return a72_costs.measurement(elf, report, *self._conditions()), report

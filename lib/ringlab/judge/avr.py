@@ -11,9 +11,10 @@ from ringlab.judge import stops
 from ringlab.judge.build import Build
 from ringlab.judge.finding import Finding
 from ringlab.judge.flags import merged
+from ringlab.judge.observations import Observations
 from ringlab.judge.program import Program
 from ringlab.judge.sources import Sources
-from ringlab.judge.trial import REFERENCE, REPEAT, Evidence, Trial
+from ringlab.judge.suite import REFERENCE, REPEAT, Suite
 from ringlab.targets import cache
 from ringlab.targets.avr import costs, simulator
 from ringlab.targets.avr.simulator import RAM, Argument, Direct, Job, Stopped
@@ -30,12 +31,12 @@ _MAIN = "__attribute__((weak)) int main(void) { return 0; }\n"
 
 
 class Avr:
-    def __init__(self, sources: Sources, flags: Sequence[str], trial: Trial, work: Path) -> None:
+    def __init__(self, sources: Sources, flags: Sequence[str], suite: Suite, work: Path) -> None:
         main = cache.build(AVR_CC, [_DEVICE, "-c"], {"main.c": _MAIN}, ".o")
-        self.trial = trial
-        build = Build(AVR_CC, merged([_DEVICE], flags), [str(main)], sources, trial.symbol, work)
-        self.program = Program(build, trial.symbol)
-        self.size, self.starts = trial.length * trial.dtype.itemsize, {}
+        self.suite = suite
+        build = Build(AVR_CC, merged([_DEVICE], flags), [str(main)], sources, suite.symbol, work)
+        self.program = Program(build, suite.symbol)
+        self.size, self.starts = suite.length * suite.dtype.itemsize, {}
         end = max(simulator.static_end(self.program.elf), RAM.start)
         for name in "cab":
             self.starts[name] = -(-end // ALIGNMENT) * ALIGNMENT + ALIGNMENT
@@ -52,27 +53,27 @@ class Avr:
             arguments = [Argument(row * self.size, self.size, start) for row, start in starts]
             return Direct(self.program.entry, 1, arguments)
 
-        data = b"".join(self.trial.buffers(call).tobytes() for call in calls)
+        data = b"".join(self.suite.buffers(call).tobytes() for call in calls)
         job = Job(
-            list(map(direct, range(len(calls)))), data, None, apart, self.trial.fewest, BUDGET
+            list(map(direct, range(len(calls)))), data, None, apart, self.suite.fewest, BUDGET
         )
-        return simulator.run(self.program.elf, [self.program.entry], self.trial.timeout, job)
+        return simulator.run(self.program.elf, [self.program.entry], self.suite.timeout, job)
 
     def _stop(self, stop: Stopped, call: int) -> Finding:
-        trial, where = self.trial, self.program.where(stop.address)
+        suite, where = self.suite, self.program.where(stop.address)
         if "restore sp" in stop.cause:
-            return trial.registers(["sp"], call)
+            return suite.registers(["sp"], call)
         if "did not end" in stop.cause:
-            return stops.hang(trial, where, call)
+            return stops.hang(suite, where, call)
         if "halted" in stop.cause and self.program.function(stop.address) in _EXITS:
-            return trial.finding("crash", "a crash: it ended the program, and did not return", call)
+            return suite.finding("crash", "a crash: it ended the program, and did not return", call)
         if "halted" in stop.cause:
-            return trial.finding("hang", f"a hang: it halts or loops for ever, at {where}", call)
+            return suite.finding("hang", f"a hang: it halts or loops for ever, at {where}", call)
         message = re.sub(
             "^(stopped )?", lambda m: "a crash " if m[0] else "a crash: it ", stop.cause
         )
         returns = self.program.elf.bytes_at(stop.address, 2) == _RET
-        return trial.finding("crash", f"{message}, at {where}" + stops.UNBALANCED * returns, call)
+        return suite.finding("crash", f"{message}, at {where}" + stops.UNBALANCED * returns, call)
 
     def _breaches(self, report: Report) -> Iterator[Finding]:
         changed: dict[int, int] = {}
@@ -84,10 +85,10 @@ class Avr:
             near = range(-ALIGNMENT // 2, self.size + ALIGNMENT // 2)
             name = next((name for name, at in self.starts.items() if address - at in near), None)
             offset = address - self.starts[name] if name else address
-            yield self.trial.stray(name, offset, self.program.where(pc), call)
+            yield self.suite.stray(name, offset, self.program.where(pc), call)
         if changed:
             names = [f"r{n}" + " (which must be zero)" * (n == 1) for n in sorted(changed)]
-            yield self.trial.registers(names, min(changed.values()))
+            yield self.suite.registers(names, min(changed.values()))
 
     def _timing(self, cycles: list[int]) -> Iterator[Finding]:
         call = next((i for i in range(REPEAT, len(cycles)) if cycles[i] != cycles[REFERENCE]), None)
@@ -104,26 +105,26 @@ class Avr:
         pc = differing[0][1] if differing else min(first.keys() ^ second.keys(), default=0)
         where = self.program.where(pc) + ", in a division" * self.program.divides(pc)
         where += f": a call takes {min(cycles[REFERENCE:]):,} to {max(cycles[REFERENCE:]):,} cycles"
-        yield self.trial.dependence("cycles", "its cycle count", where, call)
+        yield self.suite.dependence("cycles", "its cycle count", where, call)
 
-    def hear(self) -> Evidence:
-        evidence, stop = Evidence(), None
+    def observe(self) -> Observations:
+        observed, stop = Observations(), None
         try:
-            report = self._run(range(len(self.trial.calls)))
+            report = self._run(range(len(self.suite.calls)))
         except Stopped as stopped:
             report, stop = stopped.report, stopped
         # A call that returns to the wrong place is counted, and leaves no result.
         done = len(report.calls) - bool(stop and "restore sp" in stop.cause)
-        rows = np.frombuffer(report.job, self.trial.dtype).reshape(-1, 3, self.trial.length)
-        evidence.outputs, evidence.traced = list(rows[:done, 0, : self.trial.ring.n]), done
-        evidence.findings += self._breaches(report)
+        rows = np.frombuffer(report.job, self.suite.dtype).reshape(-1, 3, self.suite.length)
+        observed.outputs, observed.traced = list(rows[:done, 0, : self.suite.ring.n]), done
+        observed.findings += self._breaches(report)
         if stop:
-            evidence.findings.append(self._stop(stop, done))
+            observed.findings.append(self._stop(stop, done))
         else:
-            evidence.findings += self._timing([call.cycles for call in report.calls])
-        return evidence
+            observed.findings += self._timing([call.cycles for call in report.calls])
+        return observed
 
-    def measure(self, evidence: Evidence) -> tuple[Measurement, Report]:
+    def measure(self, observed: Observations) -> tuple[Measurement, Report]:
         """The cost of the reference call."""
         report = self._run(range(REFERENCE + 1), apart=True).apart[-1]
         flags = " ".join(self.program.build.flags)

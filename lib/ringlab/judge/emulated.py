@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import ClassVar
 
 from ringlab.errors import InputError, MissingTool
-from ringlab.judge import arena, runs, stops, watch
-from ringlab.judge.arena import Arena, Convention
+from ringlab.judge import abi, runs, stops, watch
+from ringlab.judge.abi import Convention
 from ringlab.judge.build import Build
 from ringlab.judge.divisions import Divisions
 from ringlab.judge.flags import merged
+from ringlab.judge.layout import Layout
+from ringlab.judge.observations import Observations
 from ringlab.judge.program import Program
 from ringlab.judge.sources import Sources
-from ringlab.judge.trial import Evidence, Trial
+from ringlab.judge.suite import Suite
 from ringlab.targets import cache, metering, process, qemu
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
@@ -36,14 +38,14 @@ class Emulated(ABC):
     driver: ClassVar[tuple[str, ...]]
     link: ClassVar[tuple[str, ...]] = "-static", "-Wl,--wrap=main"
 
-    def __init__(self, sources: Sources, flags: Sequence[str], trial: Trial, work: Path) -> None:
-        self.trial, self.arena = trial, Arena(trial, self.convention)
+    def __init__(self, sources: Sources, flags: Sequence[str], suite: Suite, work: Path) -> None:
+        self.suite, self.layout = suite, Layout(suite, self.convention)
         link = [str(self._driver()), *self.link, *self._system_calls()]
         self.build = Build(
-            self.compiler, merged(self.flags, flags), link, sources, trial.symbol, work
+            self.compiler, merged(self.flags, flags), link, sources, suite.symbol, work
         )
-        self.program = Program(self.build, trial.symbol)
-        self.entry = self.program.entry | (self.convention is arena.THUMB)
+        self.program = Program(self.build, suite.symbol)
+        self.entry = self.program.entry | (self.convention is abi.THUMB)
         self.returned = metering.address_of(self.program.elf, "ringlab_returned")
 
     def _driver(self) -> Path:
@@ -59,7 +61,7 @@ class Emulated(ABC):
 
     def _folder(self, calls: Sequence[int], timed: bool = False) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self.build.work))
-        (folder / "job.in").write_bytes(self.arena.job(self.entry, calls, timed))
+        (folder / "job.in").write_bytes(self.layout.job(self.entry, calls, timed))
         (folder / "program").symlink_to(self.program.elf.path)
         return folder
 
@@ -73,23 +75,23 @@ class Emulated(ABC):
 
     def _elsewhere(self) -> list[range]:
         """What a call may write to, apart from c and its stack. Under Linux it may have a heap."""
-        return [range(self.arena.guarded.start), range(self.arena.guarded.stop, 2**64 - 1)]
+        return [range(self.layout.guarded.start), range(self.layout.guarded.stop, 2**64 - 1)]
 
-    def _read(self, folder: Path, evidence: Evidence, canaries: bool) -> None:
+    def _read(self, folder: Path, observed: Observations, canaries: bool) -> None:
         changed: dict[str, int] = {}
-        for call, (before, after) in enumerate(self.arena.records(folder)):
-            evidence.outputs.append(self.arena.output(after))
-            for name in self.arena.changed_registers(before, after):
+        for call, (before, after) in enumerate(self.layout.records(folder)):
+            observed.outputs.append(self.layout.output(after))
+            for name in self.layout.changed_registers(before, after):
                 changed.setdefault(name, call)
-            dead = self.arena.dead_canaries(before, after) if canaries else []
-            evidence.findings += [self.arena.stray(address, "", call) for address in dead]
+            dead = self.layout.dead_canaries(before, after) if canaries else []
+            observed.findings += [self.layout.stray(address, "", call) for address in dead]
         if changed:
-            evidence.findings.append(self.trial.registers(list(changed), min(changed.values())))
+            observed.findings.append(self.suite.registers(list(changed), min(changed.values())))
 
-    def _watched(self, timeout: float) -> tuple[Evidence, list[int]]:
+    def _watched(self, timeout: float) -> tuple[Observations, list[int]]:
         """One run of all the calls that the budget allows, and the instructions that ran."""
-        folder = self._folder(range(len(self.trial.calls)))
-        watcher = watch.Watch(self.program, self.arena, folder)
+        folder = self._folder(range(len(self.suite.calls)))
+        watcher = watch.Watch(self.program, self.layout, folder)
         watcher.prepare(self._code(), self._elsewhere())
         status = self._run_watched(folder, timeout)
         if not watcher.loaded:
@@ -99,21 +101,21 @@ class Emulated(ABC):
             cause = (
                 "raise the time limit" if status is None else "does a constructor crash or exit?"
             )
-            raise InputError(f"no verdict: the program did not reach {self.trial.symbol}; {cause}")
-        evidence, ran = watcher.read()
-        self._read(folder, evidence, canaries=False)
-        evidence.traced = call = len(evidence.outputs)
-        if not evidence.stop and (status != 0 or last != self.returned):
-            evidence.stop = stops.finding(self.program, self.arena, folder, status, last, call)
-        evidence.findings += [evidence.stop] if evidence.stop else []
-        return evidence, ran
+            raise InputError(f"no verdict: the program did not reach {self.suite.symbol}; {cause}")
+        observed, ran = watcher.read()
+        self._read(folder, observed, canaries=False)
+        observed.traced = call = len(observed.outputs)
+        if not observed.stop and (status != 0 or last != self.returned):
+            observed.stop = stops.finding(self.program, self.layout, folder, status, last, call)
+        observed.findings += [observed.stop] if observed.stop else []
+        return observed, ran
 
     @abstractmethod
-    def hear(self) -> Evidence:
+    def observe(self) -> Observations:
         """Make the calls, and gather what they show."""
 
     @abstractmethod
-    def measure(self, evidence: Evidence) -> tuple[Measurement, Report | None]:
+    def measure(self, observed: Observations) -> tuple[Measurement, Report | None]:
         """The cost of the reference call."""
 
     def _conditions(self) -> tuple[str, str]:
@@ -131,28 +133,28 @@ class UnderQemu(Emulated):
     def _run_watched(self, folder: Path, timeout: float) -> int | None:
         return runs.run(self._command(*watch.as_plugin(self.emulator, folder)), folder, timeout)
 
-    def _look_at_divisions(self, ran: list[int], evidence: Evidence) -> None:
+    def _look_at_divisions(self, ran: list[int], observed: Observations) -> None:
         divisions = Divisions(self.program.elf, ran, self.returned)
-        if not divisions.operands or evidence.stop:
+        if not divisions.operands or observed.stop:
             return
         # One run is a call ahead of the other, so each input is compared with the next.
-        calls = self.trial.contrasts()[: max(4, _STEPPED // evidence.instructions)]
+        calls = self.suite.contrasts()[: max(4, _STEPPED // observed.instructions)]
         folders = [self._folder(calls[:-1]), self._folder(calls[1:])]
         command = self._command(*divisions.options(qemu.release(self.emulator)))
         try:
-            found = divisions.first_dependent(command, folders, SLOWER * self.trial.timeout)
+            found = divisions.first_dependent(command, folders, SLOWER * self.suite.timeout)
         except TimeoutError:
-            evidence.undecided = "it divides too often to be traced in time; raise the time limit"
+            observed.undecided = "it divides too often to be traced in time; raise the time limit"
         except LookupError as error:
-            evidence.undecided = f"its divisions cannot be traced: {error}"
+            observed.undecided = f"its divisions cannot be traced: {error}"
         else:
             if found:
                 where, call = self.program.where(found[0]), calls[found[1] + 1]
-                evidence.findings.append(
-                    self.trial.dependence("division", "a division", where, call)
+                observed.findings.append(
+                    self.suite.dependence("division", "a division", where, call)
                 )
 
-    def hear(self) -> Evidence:
-        evidence, ran = self._watched(self.trial.timeout)
-        self._look_at_divisions(ran, evidence)
-        return evidence
+    def observe(self) -> Observations:
+        observed, ran = self._watched(self.suite.timeout)
+        self._look_at_divisions(ran, observed)
+        return observed

@@ -9,7 +9,7 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints
 from ringlab.judge.cases import RANDOM
 from ringlab.judge.finding import Finding
-from ringlab.judge.trial import REPEAT, Trial
+from ringlab.judge.suite import REPEAT, Suite
 from ringlab.report import power
 from ringlab.rings.ring import Ring
 
@@ -51,14 +51,14 @@ def _explained(got: Ints, want: Ints, q: int) -> tuple[int, list[int]] | None:
         return None
 
 
-def mismatch(trial: Trial, got: Ints, want: Ints, what: str) -> Finding | None:
+def mismatch(suite: Suite, got: Ints, want: Ints, what: str) -> Finding | None:
     """The simplest input with a result that is not even congruent to the right one."""
-    differs = (got - want) % trial.ring.q != 0
+    differs = (got - want) % suite.ring.q != 0
     if not len(failed := np.flatnonzero(differs.any(1))):
         return None
-    call = min(failed, key=lambda i: np.count_nonzero(trial.calls[i][1:]))
+    call = min(failed, key=lambda i: np.count_nonzero(suite.calls[i][1:]))
     index = int(differs[call].argmax())
-    mine, true = int(got[call, index]), int(trial.ring.representatives(want[call, index]))
+    mine, true = int(got[call, index]), int(suite.ring.representatives(want[call, index]))
     message = f"a wrong {what}: coefficient {index} is {mine}, and should be {true}"
     if len(got) > REPEAT:
         inputs = len({max(i, REPEAT) for i in failed})
@@ -68,29 +68,29 @@ def mismatch(trial: Trial, got: Ints, want: Ints, what: str) -> Finding | None:
             ". The same operands gave different results, so it reads c before writing it, leaves "
             "a part of c unwritten, or uses memory or a register that it has not set"
         )
-    elif not any(trial.calls[i].name == RANDOM for i in failed):
+    elif not any(suite.calls[i].name == RANDOM for i in failed):
         message += ", none of them uniformly random, which suggests an overflow or an edge case"
-    return trial.finding("wrong", message, int(call), index=index, got=mine, expected=true)
+    return suite.finding("wrong", message, int(call), index=index, got=mine, expected=true)
 
 
-def _out_of_range(trial: Trial, got: Ints) -> Finding | None:
-    q = trial.ring.q
-    outside = np.argwhere(got != trial.ring.representatives(got))
+def _out_of_range(suite: Suite, got: Ints) -> Finding | None:
+    q = suite.ring.q
+    outside = np.argwhere(got != suite.ring.representatives(got))
     if not len(outside):
         return None
     call, index = map(int, outside[0])
-    mine, true = int(got[call, index]), int(trial.ring.representatives(got[call, index]))
+    mine, true = int(got[call, index]), int(suite.ring.representatives(got[call, index]))
     stated = f"{-(q // 2)}..{q // 2}" if q % 2 else f"0..{q - 1}"
     message = (
         f"correct modulo {q}, but with representatives outside the range {stated}: coefficient "
         f"{index} is {mine} in place of {true}, and the results span {got.min()}..{got.max()}"
     )
-    return trial.finding("range", message, call, index=index, got=mine, expected=true)
+    return suite.finding("range", message, call, index=index, got=mine, expected=true)
 
 
-def findings(trial: Trial, got: Ints) -> Iterator[Finding]:
+def findings(suite: Suite, got: Ints) -> Iterator[Finding]:
     """What is amiss with these results of the first calls."""
-    ring, calls = trial.ring, trial.calls[: len(got)]
+    ring, calls = suite.ring, suite.calls[: len(got)]
     want = np.array([ring.multiply(case.a, case.b) for case in calls]) % ring.q
     # A kernel may have both a factor and an overflow. Then only the random operands show the first.
     random = [i for i, case in enumerate(calls) if case.name == RANDOM]
@@ -100,7 +100,7 @@ def findings(trial: Trial, got: Ints) -> Iterator[Finding]:
         or (enough and _explained(got[random] % ring.q, want[random], ring.q))
         or (1, list(range(ring.n)))
     )
-    wrong = mismatch(trial, got, want[:, order] * factor % ring.q, "product")
+    wrong = mismatch(suite, got, want[:, order] * factor % ring.q, "product")
     but = " on random operands; the wrong product below allows for that" * bool(wrong)
     if factor != 1:
         message = f"correct up to the factor {factor_name(factor, ring)}{but}"
@@ -108,5 +108,5 @@ def findings(trial: Trial, got: Ints) -> Iterator[Finding]:
     if order != sorted(order):
         message = f"correct up to a permutation ({_order_name(order)}){but}"
         yield Finding("permutation", message, {"order": order})
-    if last := wrong or _out_of_range(trial, got):
+    if last := wrong or _out_of_range(suite, got):
         yield last

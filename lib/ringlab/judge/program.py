@@ -36,7 +36,9 @@ class Program:
         with self.elf.path.open("rb") as stream, suppress(Exception):
             dwarf = ELFFile(stream).get_dwarf_info()
             for unit in dwarf.iter_CUs():
-                if Path(unit.get_top_DIE().get_full_path()).name in names:
+                name = Path(unit.get_top_DIE().get_full_path()).name
+                # Text from a notebook names its cells with `#line`, and is called after the first.
+                if name in names or name.startswith("Cell In["):
                     program = dwarf.line_program_for_CU(unit)
                     states = [entry.state for entry in program.get_entries() if entry.state]
                     for one, following in pairwise(states):

@@ -5,10 +5,10 @@ import signal
 import struct
 from pathlib import Path
 
-from ringlab.judge.arena import Arena
 from ringlab.judge.finding import Finding
+from ringlab.judge.layout import Layout
 from ringlab.judge.program import Program
-from ringlab.judge.trial import Trial
+from ringlab.judge.suite import Suite
 from ringlab.targets import process
 
 UNDEFINED, _MISALIGNED = process.SIGNALS[signal.SIGILL], process.SIGNALS[signal.SIGBUS]
@@ -26,16 +26,16 @@ _RETURN = re.compile(r"ret|bx lr|(pop|ldm|ldr).*\bpc\b[^\]]*($|\[sp)")
 _WANTS_ALIGNMENT = re.compile(r"v?mov(a|dqa|nt)|(?!v|movu|movdqu|lddqu).*xmmword")
 
 
-def hang(trial: Trial, where: str, call: int) -> Finding:
-    message = f"a hang: it did not return within the time limit of {trial.timeout:g} s"
-    return trial.finding("hang", f"{message}, and was stopped at {where}", call)
+def hang(suite: Suite, where: str, call: int) -> Finding:
+    message = f"a hang: it did not return within the time limit of {suite.timeout:g} s"
+    return suite.finding("hang", f"{message}, and was stopped at {where}", call)
 
 
-def jump(program: Program, trial: Trial, pc: int, call: int) -> Finding:
+def jump(program: Program, suite: Suite, pc: int, call: int) -> Finding:
     """The instruction at `pc` has led out of the code, or is itself outside it."""
     text = program.instruction(pc)
     hint = UNBALANCED * (not text or bool(_RETURN.match(text)))
-    return trial.finding("crash", f"a crash on {_NO_CODE}, at {program.where(pc)}{hint}", call)
+    return suite.finding("crash", f"a crash on {_NO_CODE}, at {program.where(pc)}{hint}", call)
 
 
 def _last_words(program: Program, folder: Path) -> str:
@@ -62,31 +62,31 @@ def _cause(program: Program, stop: tuple[int, ...], pc: int) -> str:
 
 
 def finding(
-    program: Program, arena: Arena, folder: Path, status: int | None, last: int, call: int
+    program: Program, layout: Layout, folder: Path, status: int | None, last: int, call: int
 ) -> Finding:
     """`status` is None after a hang. `last` is the kernel's last instruction, if that is known."""
-    trial = arena.trial
+    suite = layout.suite
     record = (folder / "stop.bin").read_bytes() if (folder / "stop.bin").exists() else b""
     stop = struct.unpack("<4Q", record) if len(record) == 32 else None
     pc = last or (stop[3] if stop else 0)
     if status is None:
-        return hang(trial, program.where(pc), call)
+        return hang(suite, program.where(pc), call)
     if not stop and program.elf.machine == "ARM" and status == -signal.SIGABRT:
         message = f"a crash on a fault that locked the processor up, at {program.where(pc)}"
-        return trial.finding("crash", message, call)
+        return suite.finding("crash", message, call)
     if not stop:
         how = f"signal {-status}" if status < 0 else f"status {status}"
         message = f"a crash: it ended the program with {how}, and did not return"
-        return trial.finding("crash", message + _last_words(program, folder), call)
-    if stop[2] in arena.overflow:
-        return arena.stray(stop[2], program.where(pc), call)
+        return suite.finding("crash", message + _last_words(program, folder), call)
+    if stop[2] in layout.overflow:
+        return layout.stray(stop[2], program.where(pc), call)
     cause = _cause(program, stop, pc)
     if cause == _MISALIGNED:
         message = f"{cause}, at {program.where(pc)}, which needs a stricter alignment"
-        return trial.finding("misaligned", message, call)
+        return suite.finding("misaligned", message, call)
     if cause == _NO_CODE or _RETURN.match(program.instruction(pc)):
-        return jump(program, trial, pc, call)
+        return jump(program, suite, pc, call)
     # The place of an abort is in the C library, and tells the user nothing.
     aborted = cause == process.SIGNALS[signal.SIGABRT]
     more = _last_words(program, folder) if aborted else f", at {program.where(pc)}"
-    return trial.finding("crash", f"a crash on {cause}{more}", call)
+    return suite.finding("crash", f"a crash on {cause}{more}", call)

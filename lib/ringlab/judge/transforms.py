@@ -15,7 +15,7 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints, powers
 from ringlab.judge.finding import Finding
 from ringlab.judge.products import factor_name, mismatch
-from ringlab.judge.trial import REPEAT, Trial
+from ringlab.judge.suite import REPEAT, Suite
 from ringlab.report import power
 from ringlab.rings.ring import Ring
 
@@ -102,8 +102,8 @@ def _times(rows: Ints, matrix: Ints, q: int) -> Ints:
     )
 
 
-def _unsplit(trial: Trial, seen: Ints, k: int) -> Finding:
-    ring, scale = trial.ring, int(seen[0, 0])
+def _unsplit(suite: Suite, seen: Ints, k: int) -> Finding:
+    ring, scale = suite.ring, int(seen[0, 0])
     if scale and (seen == scale * np.eye(ring.n, dtype=np.int64)).all():
         message = "no transform: it returns its input"
         if scale == 1:
@@ -112,29 +112,29 @@ def _unsplit(trial: Trial, seen: Ints, k: int) -> Finding:
         return Finding("factor", message, {"factor": scale})
     message = "a wrong transform: its results are no residues modulo factors xᵏ − ζ of f, and no "
     message += f"inverse of such; a result depends on {_commonest((seen != 0).sum(0))} positions"
-    return trial.finding("wrong", message, REPEAT + 1)
+    return suite.finding("wrong", message, REPEAT + 1)
 
 
-def judged(trial: Trial, got: Ints) -> Finding | tuple[dict[str, Any], str]:
+def judged(suite: Suite, got: Ints) -> Finding | tuple[dict[str, Any], str]:
     """Its fault, or else what it computes, as data and in words."""
-    ring, q, n = trial.ring, trial.ring.q, trial.ring.n
+    ring, q, n = suite.ring, suite.ring.q, suite.ring.n
     seen = got[REPEAT + 1 : REPEAT + 1 + n] % q
     k = n // max(1, _commonest((seen != 0).sum(0)))
     if k == n or n % k or any(c for i, c in enumerate(ring.modulus) if i % k):
-        return _unsplit(trial, seen, k)
+        return _unsplit(suite, seen, k)
     ways: list[Callable[[Ring, int, Ints], _Reading]] = [_forward, _inverse]
     one = min(
         (way(ring, k, seen) for way in ways),
         key=lambda one: len(_misplaced(ring, one)) * n + np.count_nonzero(one.matrix != seen),
     )
     if gcd(one.scale, q) != 1:
-        return _unsplit(trial, seen, k)
+        return _unsplit(suite, seen, k)
     if faults := _misplaced(ring, one):
         message = f"a wrong {one.direction} transform: {faults[0]}"
         message += f"; {len(faults)} of its {n} positions are amiss"
         return Finding("wrong", message)
-    want = _times(np.array([case.a for case in trial.calls[: len(got)]]), one.matrix, q)
-    if wrong := mismatch(trial, got, want, f"{one.direction} transform"):
+    want = _times(np.array([case.a for case in suite.calls[: len(got)]]), one.matrix, q)
+    if wrong := mismatch(suite, got, want, f"{one.direction} transform"):
         return wrong
     data = one._asdict() | {"roots": one.roots.tolist(), "powers": one.powers.tolist()}
     del data["matrix"]

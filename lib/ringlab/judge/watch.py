@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ringlab.judge import stops
-from ringlab.judge.arena import AARCH64, Arena
+from ringlab.judge.abi import AARCH64
 from ringlab.judge.finding import Finding
+from ringlab.judge.layout import Layout
+from ringlab.judge.observations import Observations
 from ringlab.judge.program import Program
-from ringlab.judge.trial import Evidence
 from ringlab.targets import cache, metering, qemu, valgrind
 from ringlab.targets.tools import Tool
 
@@ -36,15 +37,15 @@ def as_valgrind_tool(folder: Path) -> list[str]:
 class Watch:
     """One watched run in `folder`."""
 
-    def __init__(self, program: Program, arena: Arena, folder: Path) -> None:
-        self.program, self.arena, self.trial, self.folder = program, arena, arena.trial, folder
+    def __init__(self, program: Program, layout: Layout, folder: Path) -> None:
+        self.program, self.layout, self.suite, self.folder = program, layout, layout.suite, folder
 
     def prepare(self, code: tuple[range, range], elsewhere: Sequence[range]) -> None:
         """A call may run `code`, and write to c, its stack and `elsewhere`."""
-        arena, elf = self.arena, self.program.elf
+        layout, elf = self.layout, self.program.elf
         ends = (metering.address_of(elf, f"ringlab_{end}") for end in ("returned", "stopped"))
-        rules = [self.program.entry, *ends, self.trial.fewest, BUDGET]
-        spans = [*code, arena.stack, arena.stack, arena.buffers["c"], *elsewhere]
+        rules = [self.program.entry, *ends, self.suite.fewest, BUDGET]
+        spans = [*code, layout.stack, layout.stack, layout.buffers["c"], *elsewhere]
         rules += [end for span in spans for end in (span.start, span.stop)]
         (self.folder / "rules.bin").write_bytes(struct.pack(f"={len(rules)}Q", *rules))
         (self.folder / "last.bin").write_bytes(bytes(8))
@@ -65,37 +66,37 @@ class Watch:
             offset = -int(below[1], 0)
         elif access := _ARM_STACK.search(text):
             offset = int(access[1] or "0", 0)
-            if self.arena.convention is AARCH64 and (residue - offset) % 16:
+            if self.layout.convention is AARCH64 and (residue - offset) % 16:
                 message = "a misaligned access: the stack pointer lacks its alignment of 16 bytes"
-                yield self.trial.finding(
+                yield self.suite.finding(
                     "misaligned", f"{message}, at {self.program.where(pc)}", call
                 )
             offset *= not access[2]
-        if stores and offset < -self.arena.convention.red_zone:
+        if stores and offset < -self.layout.convention.red_zone:
             message = f"a write outside the output, {-offset} bytes below the stack pointer, "
             message += f"which an interrupt may overwrite, at {self.program.where(pc)}"
-            yield self.trial.finding("write", message, call)
+            yield self.suite.finding("write", message, call)
 
-    def read(self) -> tuple[Evidence, list[int]]:
+    def read(self) -> tuple[Observations, list[int]]:
         """What the calls did, and the instructions that ran."""
-        trial, program = self.trial, self.program
-        evidence, ran, call = Evidence(), [], 0
+        suite, program = self.suite, self.program
+        observed, ran, call = Observations(), [], 0
         for line in (self.folder / "watch.txt").read_text().split("\n")[:-1]:
             kind, *words = line.split()
             pc, *numbers = map(int, words)
             if kind == "call":
-                call, evidence.stack = call + 1, max(evidence.stack, numbers[0])
-                evidence.instructions = max(evidence.instructions, pc)
+                call, observed.stack = call + 1, max(observed.stack, numbers[0])
+                observed.instructions = max(observed.instructions, pc)
             elif kind == "ran":
                 ran.append(pc)
             elif kind == "stack":
-                evidence.findings += self._stack_faults(pc, numbers[0], numbers[1], call)
+                observed.findings += self._stack_faults(pc, numbers[0], numbers[1], call)
             elif kind == "stray":
-                evidence.findings.append(self.arena.stray(numbers[0], program.where(pc), call))
+                observed.findings.append(self.layout.stray(numbers[0], program.where(pc), call))
             elif kind == "wild":
-                evidence.stop = stops.jump(program, trial, pc, call)
+                observed.stop = stops.jump(program, suite, pc, call)
             else:
                 kind = "division" if program.divides(pc) else kind
                 what = "an address" if kind == "address" else f"a {kind}"
-                evidence.findings.append(trial.dependence(kind, what, program.where(pc), call))
-        return evidence, ran
+                observed.findings.append(suite.dependence(kind, what, program.where(pc), call))
+        return observed, ran

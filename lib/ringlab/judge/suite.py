@@ -1,6 +1,6 @@
-"""The calls that a kernel must face, and what a machine tells of them."""
+"""The calls that a kernel is tested with, and the faults that name one of them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,7 @@ and to show that equal operands take an equal path."""
 
 
 @dataclass(frozen=True)
-class Trial:
+class Suite:
     ring: Ring
     symbol: str
     length: int
@@ -79,20 +79,3 @@ class Trial:
             message += "; it depends on static data, or on memory that was never set"
             return self.finding("state", message, call)
         return self.finding(kind, f"{what} depends on the operands, at {where}", call)
-
-
-@dataclass
-class Evidence:
-    outputs: list[NDArray[Any]] = field(default_factory=list)
-    """What each call that returned left in c."""
-    findings: list[Finding] = field(default_factory=list)
-    stop: Finding | None = None
-    """The one among them that ended the run."""
-    traced: int = 0
-    """How many calls were watched instruction by instruction."""
-    stack: int = 0
-    instructions: int = 0
-    """The most that a call took, of each."""
-    notes: list[str] = field(default_factory=list)
-    undecided: str = ""
-    """Why some faults could not be looked for."""

@@ -2,74 +2,28 @@
 
 import struct
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from ringlab.judge.abi import Convention
 from ringlab.judge.finding import Finding
-from ringlab.judge.trial import Trial
-from ringlab.targets.cortex_m4.board import SAVED
+from ringlab.judge.suite import Suite
 
 _FRAME_WORDS, _FIRST_KEPT = 32, 6
 _MARGIN, _GUARD, _STACK = 1024, 2**20, 8 * 2**20
 
 
-@dataclass(frozen=True)
-class Convention:
-    """What a call must keep, in the order of the frame."""
-
-    word: type[np.unsignedinteger]
-    frame: int
-    """The frame's address."""
-    saved: Sequence[str]
-    modes: Sequence[tuple[str, int, int]]
-    """Control registers: a name, a first value, and the bits that must be kept."""
-    sp: str = "sp"
-    red_zone: int = 0
-    """The bytes below SP that no signal or interrupt overwrites."""
-
-
-def _named(letter: str, numbers: range) -> list[str]:
-    return [f"{letter}{n}" for n in numbers]
-
-
-THUMB = Convention(
-    np.uint32,
-    0x21000000,
-    SAVED,
-    [("fpscr (its mode bits)", 0, 0x07C00000)],
-)
-AARCH64 = Convention(
-    np.uint64,
-    0x60000000,
-    [*_named("x", range(19, 29)), *(f"d{n} (the low half of v{n})" for n in range(8, 16)), "x29"],
-    [("fpcr", 0, 0x07C00000)],
-)
-X86_64 = Convention(
-    np.uint64,
-    0x60000000,
-    ["rbx", "rbp", *_named("r", range(12, 16))],
-    [
-        ("mxcsr (its mode bits)", 0x1F80, 0xFFC0),
-        ("the x87 control word", 0x37F, 0x1F3F),
-        ("the direction flag", 0, 0x400),
-    ],
-    sp="rsp",
-    red_zone=128,
-)
-
-
-class Arena:
+class Layout:
     """From low addresses up: the frame, a gap, the stack, and the window.
 
     The window is the caller's frame, then c, a and b. Random canaries fill it around them.
     """
 
-    def __init__(self, trial: Trial, convention: Convention) -> None:
-        self.trial, self.convention = trial, convention
+    def __init__(self, suite: Suite, convention: Convention) -> None:
+        self.suite, self.convention = suite, convention
         self.stack = range(convention.frame + _GUARD, convention.frame + _GUARD + _STACK)
-        size, end, self.buffers = trial.length * trial.dtype.itemsize, self.stack.stop + _MARGIN, {}
+        size, end, self.buffers = suite.length * suite.dtype.itemsize, self.stack.stop + _MARGIN, {}
         for name in "cab":
             # The interface promises 32 bytes of alignment, so the buffers get no more.
             start = (end + _MARGIN) // 64 * 64 + 32
@@ -86,7 +40,7 @@ class Arena:
         frame[:5] = entry, self.stack.stop, *(span.start for span in self.buffers.values())
         for at, mode in enumerate(self.convention.modes, _FIRST_KEPT + len(self.convention.saved)):
             frame[at] = mode[1]
-        for span, row in zip(self.buffers.values(), self.trial.buffers(call), strict=True):
+        for span, row in zip(self.buffers.values(), self.suite.buffers(call), strict=True):
             record[self._offset(span.start) : self._offset(span.stop)] = row.tobytes()
         return bytes(record)
 
@@ -110,7 +64,7 @@ class Arena:
 
     def output(self, record: bytes) -> np.ndarray:
         start = self._offset(self.buffers["c"].start)
-        return np.frombuffer(record, self.trial.dtype, self.trial.ring.n, start)
+        return np.frombuffer(record, self.suite.dtype, self.suite.ring.n, start)
 
     def changed_registers(self, before: bytes, after: bytes) -> list[str]:
         c = self.convention
@@ -131,11 +85,11 @@ class Arena:
         at = f", at {where}" * bool(where)
         if 0 <= (above := address - self.stack.stop) < _MARGIN:
             message = f"a write outside the output, {above} bytes into its caller's stack frame{at}"
-            return self.trial.finding("write", message, call)
+            return self.suite.finding("write", message, call)
         if address in self.overflow:
             message = f"a crash on a stack overflow: it takes more than {_STACK >> 20} MiB{at}"
-            return self.trial.finding("crash", message, call)
+            return self.suite.finding("crash", message, call)
         for name, span in self.buffers.items():
             if span.start - _MARGIN // 2 <= address < span.stop + _MARGIN:
-                return self.trial.stray(name, address - span.start, where, call)
-        return self.trial.stray(None, address, where, call)
+                return self.suite.stray(name, address - span.start, where, call)
+        return self.suite.stray(None, address, where, call)

@@ -19,7 +19,7 @@ from ringlab.judge.finding import Finding
 from ringlab.judge.flags import words
 from ringlab.judge.host import Host
 from ringlab.judge.sources import Given, gather
-from ringlab.judge.trial import REPEAT, Trial
+from ringlab.judge.suite import REPEAT, Suite
 from ringlab.judge.verdict import Verdict
 from ringlab.kernels import catalogue
 from ringlab.report import excerpt
@@ -52,15 +52,15 @@ def _seconds(timeout: Any) -> float:
     raise InputError(f"the time limit must be above 0 and at most {_LONGEST} seconds")
 
 
-def _trial(ring: Ring, small: bool, length: int, timeout: float, transform: str | None) -> Trial:
+def _suite(ring: Ring, small: bool, length: int, timeout: float, transform: str | None) -> Suite:
     if transform is None:
-        return Trial(ring, "polymul", length, cases.product_cases(ring, small), _FEWEST, timeout)
+        return Suite(ring, "polymul", length, cases.product_cases(ring, small), _FEWEST, timeout)
     if not isinstance(transform, str) or not re.fullmatch(r"[A-Za-z_]\w*", transform, re.ASCII):
         raise InputError(f"name the transform's function, such as ntt, not {excerpt(transform)}")
     if not 2 <= ring.n <= transforms.DEGREE_LIMIT:
         raise InputError(f"a lone transform must have a degree of 2 to {transforms.DEGREE_LIMIT:,}")
     tried = cases.transform_cases(ring, small)
-    return Trial(ring, transform, length, tried, ring.n + _FEWEST, timeout, transform=True)
+    return Suite(ring, transform, length, tried, ring.n + _FEWEST, timeout, transform=True)
 
 
 def _first_of_each(findings: list[Finding]) -> list[Finding]:
@@ -101,42 +101,42 @@ def check(
     given, timeout = words(flags), _seconds(timeout)
     with tempfile.TemporaryDirectory(prefix="ringlab-") as work:
         gathered = gather(sources, ring, Path(work))
-        trial = _trial(ring, small, gathered.length, timeout, transform)
-        machine = judge(gathered, given, trial, Path(work))
-        evidence = machine.hear()
-        got, notes = np.array(evidence.outputs, np.int64), evidence.notes
+        suite = _suite(ring, small, gathered.length, timeout, transform)
+        machine = judge(gathered, given, suite, Path(work))
+        observed = machine.observe()
+        got, notes = np.array(observed.outputs, np.int64), observed.notes
         faults: list[Finding] = []
         layout = None
         if transform is None and len(got):
-            faults += products.findings(trial, got)
-        elif len(got) >= trial.fewest:
-            if isinstance(reading := transforms.judged(trial, got), Finding):
+            faults += products.findings(suite, got)
+        elif len(got) >= suite.fewest:
+            if isinstance(reading := transforms.judged(suite, got), Finding):
                 faults.append(reading)
             else:
                 layout, description = reading
                 notes.append(description)
-        faults = _first_of_each(faults + evidence.findings)
-        if evidence.undecided and not faults:
-            raise InputError(f"no verdict: its results are right, but {evidence.undecided}")
-        notes += [f"There may be more: {evidence.undecided}."] * bool(evidence.undecided)
+        faults = _first_of_each(faults + observed.findings)
+        if observed.undecided and not faults:
+            raise InputError(f"no verdict: its results are right, but {observed.undecided}")
+        notes += [f"There may be more: {observed.undecided}."] * bool(observed.undecided)
         measurement = metered = None
         if not faults:
             try:
-                measurement, report = machine.measure(evidence)
+                measurement, report = machine.measure(observed)
             except InputError as error:
                 notes.append(f"It has no cycle count: {error}.")
             else:
-                measurement = replace(measurement, kernel=trial.symbol, ring=ring.name, small=small)
+                measurement = replace(measurement, kernel=suite.symbol, ring=ring.name, small=small)
                 metered = (machine.program.elf, report) if report else None
     return Verdict(
-        symbol=trial.symbol,
+        symbol=suite.symbol,
         ring=ring,
         target=target,
         small=small,
         flags=shlex.join(given),
         faults=faults,
         inputs=max(len(got) - REPEAT, min(len(got), 1)),
-        traced=max(evidence.traced - REPEAT, 0),
+        traced=max(observed.traced - REPEAT, 0),
         notes=notes,
         warnings=machine.program.build.warnings,
         transform=layout,

@@ -1,0 +1,53 @@
+"""The calling conventions: what a function must leave as it found it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ringlab.targets.cortex_m4.board import SAVED
+
+
+@dataclass(frozen=True)
+class Convention:
+    """What a call must keep, in the order of the frame."""
+
+    word: type[np.unsignedinteger]
+    frame: int
+    """The frame's address."""
+    saved: Sequence[str]
+    modes: Sequence[tuple[str, int, int]]
+    """Control registers: a name, a first value, and the bits that must be kept."""
+    sp: str = "sp"
+    red_zone: int = 0
+    """The bytes below SP that no signal or interrupt overwrites."""
+
+
+def _named(letter: str, numbers: range) -> list[str]:
+    return [f"{letter}{n}" for n in numbers]
+
+
+THUMB = Convention(
+    np.uint32,
+    0x21000000,
+    SAVED,
+    [("fpscr (its mode bits)", 0, 0x07C00000)],
+)
+AARCH64 = Convention(
+    np.uint64,
+    0x60000000,
+    [*_named("x", range(19, 29)), *(f"d{n} (the low half of v{n})" for n in range(8, 16)), "x29"],
+    [("fpcr", 0, 0x07C00000)],
+)
+X86_64 = Convention(
+    np.uint64,
+    0x60000000,
+    ["rbx", "rbp", *_named("r", range(12, 16))],
+    [
+        ("mxcsr (its mode bits)", 0x1F80, 0xFFC0),
+        ("the x87 control word", 0x37F, 0x1F3F),
+        ("the direction flag", 0, 0x400),
+    ],
+    sp="rsp",
+    red_zone=128,
+)
