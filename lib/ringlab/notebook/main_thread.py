@@ -12,9 +12,7 @@ from typing import Any
 
 def run_callbacks_there(kernel: Any) -> None:
     """A subshell waits while the main thread handles its message, so the order is kept."""
-    handle = getattr(kernel, "shell_handlers", {}).get("comm_msg")
-    if handle is None:  # Kernels other than ipykernel have no subshells.
-        return
+    handle = kernel.shell_handlers["comm_msg"]
 
     async def handle_interruptibly(*message: Any) -> None:
         # These hooks let the stop button through, and take effect on the main thread only.
