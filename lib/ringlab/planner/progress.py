@@ -9,7 +9,7 @@ from ringlab.notebook.shell import notebook_shell
 
 type Say = Callable[[str], object]
 
-_FORMAT = "planning {bar:20} {n}/{total} {elapsed} {desc}"
+_FORMAT = "planning |{bar:20}| {n}/{total} {elapsed} {desc}"
 
 
 class Progress:
