@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 import notebooks
 from support import notebook_checks as checks
+from support.notebook_names import order_faults
 
 ALL = notebooks.committed()
 CHAPTERS = [path for path in ALL if re.match(r"\d\d-", path.name)]
@@ -29,6 +30,7 @@ def made_of(*sources):
     return new_notebook(cells=[kinds[source.startswith("<")](source) for source in sources])
 
 
+@pytest.mark.slow
 @each(ALL)
 def test_it_runs_with_its_widgets_and_solutions(path):
     rehearsed = notebooks.execute(checks.rehearsal(stored(path)))
@@ -38,6 +40,43 @@ def test_it_runs_with_its_widgets_and_solutions(path):
 @each(ALL)
 def test_its_cells_pass_the_linter(path, tmp_path):
     assert list(checks.lint(stored(path), tmp_path)) == []
+
+
+@each(ALL)
+def test_its_cells_work_in_any_order(path):
+    assert list(order_faults(stored(path))) == []
+
+
+def folded(code):
+    return f"<details><summary>Solution</summary>\n\n```python\n{code}\n```\n</details>"
+
+
+@pytest.mark.parametrize(
+    ("cells", "complaint"),
+    [
+        (["ex = 1", "ex.check(2)", "ex = 3"], "cell 2 reads ex, which is bound in cells [1, 3]"),
+        (["a = 1\n@interact\ndef f(n=2): return a", "for a in 1, 2: pass"], "cell 1 reads a,"),
+        (["P.<x> = ZZ[]", "[x^i for i in (1, 2)]", "Q.<x> = QQ[]"], "cell 2 reads x,"),
+        (["q = 1", "q = 2", "answer = None", folded("print(q)")], "cell 3 reads q,"),
+        (["v = 1", "v", "answer = None", folded("v = 2")], "cell 2 reads v,"),
+        (["f = None", folded("g = 1"), "h = None", folded("g")], "from the answer in cell 1"),
+        (["factor(6)", "factor = 2"], "cell 1 reads factor before cell 2 binds it"),
+        (["n += 1"], "cell 1 reads n before cell 1 binds it"),
+        (["rows = []", "rows.append(1)"], "cell 2 changes rows"),
+        (["rows = {}", "rows[1] = 2"], "cell 2 changes rows"),
+        (["def draw(): return randint(1, 9)", "a = draw()", "a"], "which draws with no seed"),
+    ],
+)
+def test_a_cell_that_depends_on_the_order_is_noticed(cells, complaint):
+    (found,) = order_faults(made_of(*cells))
+    assert complaint in found
+
+
+def test_scratch_names_may_be_used_again():
+    scratch = "rows = []\nfor i in range(n): rows.append(min(rows, key=lambda r: r - i))"
+    assert (
+        list(order_faults(made_of("set_random_seed(0)\nn = randint(1, 9)", scratch, scratch))) == []
+    )
 
 
 @each(ALL)
@@ -70,6 +109,7 @@ def test_no_figure_would_overwrite_another():
 WIDGET = "@interact\ndef show(n=slider(0, 4, 1, default={})):\n    print('quotient', 12 // n)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["1/0", WIDGET.format(0)], ids=["cell", "callback"])
 def test_the_runner_fails_and_writes_nothing(source, tmp_path, capsys):
     nbformat.write(made_of("2^3", source), tmp_path / "broken.ipynb")
@@ -78,6 +118,7 @@ def test_the_runner_fails_and_writes_nothing(source, tmp_path, capsys):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_a_draft_is_frozen_at_its_default_and_refreshes_to_the_same_bytes(tmp_path, monkeypatch):
     picture = "from ringlab.figures.trees import factor_tree\nfactor_tree('tree', [[('f', 1)]])"
     cells = (f"```{{code-cell}}\n{code}\n```\n" for code in (WIDGET.format(3), picture))
@@ -93,6 +134,7 @@ def test_a_draft_is_frozen_at_its_default_and_refreshes_to_the_same_bytes(tmp_pa
     assert (tmp_path / "draft.ipynb").read_bytes() == first
 
 
+@pytest.mark.slow
 def test_widgets_never_stall_the_runner(monkeypatch):
     # Unless the runner guards against it, about one such cell in fifty waits out its time limit.
     monkeypatch.setattr(notebooks, "_CELL_SECONDS", 180)
@@ -118,11 +160,13 @@ with patch("ringlab.kernels.stored.find", return_value=earlier):
     [(WIDGET.format(3), "ZeroDivisionError"), (STAND_IN, "AssertionError: Stored figures")],
     ids=["end of a slider", "stored figures"],
 )
+@pytest.mark.slow
 def test_a_rehearsal_fails_where_a_plain_run_would_not(source, complaint):
     with pytest.raises(notebooks.NotebookFailed, match=complaint):
         notebooks.execute(checks.rehearsal(made_of(source)))
 
 
+@pytest.mark.slow
 def test_a_solution_that_suits_one_seed_only_is_noticed():
     from ringlab.course import exercise
 
@@ -130,7 +174,7 @@ def test_a_solution_that_suits_one_seed_only_is_noticed():
     notebook = made_of(
         "from ringlab.course import exercise\nSEED = 1",
         "ex = exercise('rings.friendly_prime', SEED)",
-        f"<details><summary>Solution</summary>\n\n```python\nex.check({answer})\n```\n</details>",
+        folded(f"ex.check({answer})"),
     )
     assert len(list(checks.failed_solutions(notebooks.execute(checks.rehearsal(notebook))))) == 2
 

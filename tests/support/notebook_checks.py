@@ -1,6 +1,7 @@
 """What the tests ask of a notebook. Each check yields its complaints."""
 
 import copy
+import os
 import re
 import subprocess
 import sys
@@ -13,6 +14,8 @@ import notebooks
 from ringlab.course.checker import RIGHT, UNANSWERED, WRONG
 
 SIZE_LIMIT = 550_000
+SWEEP = bool(os.environ.get("RINGLAB_SWEEP"))
+"""Whether to run the long forms of the tests, which the suite has no time for."""
 
 NEVER_STORED = """
 def _refuse_stored_figures():
@@ -65,10 +68,14 @@ def widgets(cell):
 
 
 def rehearsal(notebook):
-    """A copy that also moves every control to its ends, and tries the solutions on three seeds."""
-    cells, question = [new_code_cell(NEVER_STORED), new_code_cell(MOVE_CONTROLS)], []
-    for cell in copy.deepcopy(notebook.cells):
-        cells.append(cell)
+    """A copy that, after its last cell, moves each control to its ends and tries each solution.
+
+    The solutions are tried on three seeds.
+    """
+    cells = [new_code_cell(NEVER_STORED), new_code_cell(MOVE_CONTROLS)]
+    cells += copy.deepcopy(notebook.cells)
+    question = []
+    for cell in notebook.cells:
         if cell.cell_type == "code":
             question = [cell.source] if "exercise(" in cell.source else [*question, cell.source]
             cells += [new_code_cell(f"_move_controls({name}.widget)") for name in widgets(cell)]
@@ -131,13 +138,19 @@ def missing_parts(chapter):
         yield "no sources"
 
 
-def lint(notebook, folder):
-    """Ruff's complaints about the Python that Sage makes of the cells."""
-    import sage.all_cmdline
+def as_python(source):
+    """What Sage makes of a cell."""
     from IPython.core.inputtransformer2 import TransformerManager
     from sage.repl.preparse import preparse
 
-    python = [preparse(TransformerManager().transform_cell(c.source)) for c in code_cells(notebook)]
+    return preparse(TransformerManager().transform_cell(source))
+
+
+def lint(notebook, folder):
+    """Ruff's complaints about the Python that Sage makes of the cells."""
+    import sage.all_cmdline
+
+    python = [as_python(cell.source) for cell in code_cells(notebook)]
     path = folder / "preparsed.ipynb"
     metadata = {"language_info": {"name": "python"}}
     cells = [new_code_cell(source) for source in python]
