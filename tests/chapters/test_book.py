@@ -1,43 +1,26 @@
-"""The book and JupyterLab, in a real Chromium."""
+"""The book, in a real Chromium."""
 
 import base64
 import io
-import json
-import os
 import re
-import secrets
-import shutil
-import subprocess
-import sys
 import threading
-import time
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import nbformat
 import pytest
 from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from book.pages import ROOT, BookError, render
 from ringlab.papers import references
-from setup.needs import CHROMIUM
+from support.jupyterlab import PATIENCE
+
+pytestmark = pytest.mark.slow
 
 CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-PATIENCE = 180_000  # milliseconds; the machine may be busy with other tests
-
-
-@pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM.path())
-        page = browser.new_page(viewport={"width": 1280, "height": 900})
-        page.set_default_timeout(PATIENCE)
-        yield page
-        browser.close()
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -210,52 +193,3 @@ def test_a_source_leads_to_its_full_reference(page, tmp_path):
 def test_a_dead_link_stops_the_book(tmp_path):
     with pytest.raises(BookError, match=r"sample\.ipynb.*no-such-chapter"):
         small_book(tmp_path, new_markdown_cell("[Next](no-such-chapter.ipynb)"))
-
-
-@contextmanager
-def jupyterlab(folder):
-    """Serve a folder, away from the user's settings. Yields the address and the token."""
-    token, runtime = secrets.token_hex(), folder / "JUPYTER_RUNTIME_DIR"
-    homes = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
-    variables = {
-        **os.environ,
-        **{name: str(folder / name) for name in homes},
-        "CONDA_PREFIX": sys.prefix,
-        "PATH": f"{Path(sys.prefix, 'bin')}{os.pathsep}{os.environ['PATH']}",
-        "JUPYTER_TOKEN": token,
-    }
-    options = "--no-browser --allow-root --ip=127.0.0.1 --port=0 --expose-app-in-browser"
-    command = [sys.executable, "-m", "jupyterlab", *options.split()]
-    with subprocess.Popen(command, cwd=folder, env=variables, stdin=subprocess.DEVNULL) as server:
-        try:
-            deadline = time.monotonic() + PATIENCE / 1000
-            while not (found := [f for f in runtime.glob("jpserver-*.json") if f.stat().st_size]):
-                assert server.poll() is None
-                assert time.monotonic() < deadline
-                time.sleep(0.2)
-            yield json.loads(found[0].read_text())["url"], token
-        finally:
-            server.terminate()
-
-
-def test_a_slider_changes_its_picture_in_jupyterlab(page, tmp_path):
-    shutil.copy(ROOT / "notebooks" / "02-rings.ipynb", tmp_path)
-    # JupyterLab draws only the cells in view.
-    page.set_viewport_size({"width": 1280, "height": 20_000})
-    with jupyterlab(tmp_path) as (address, token):
-        page.goto(f"{address}lab/tree/02-rings.ipynb?token={token}")
-        page.get_by_text("| Idle").wait_for()
-        assert page.evaluate("() => jupyterapp.commands.execute('notebook:run-all-cells')")
-        picture = page.locator(".widget-output img")
-        widget = page.locator(".widget-interact", has=page.locator(".noUi-handle"))
-        widget = widget.filter(has=picture).first
-        before = widget.locator(picture).first.get_attribute("src")
-        slider = widget.locator(".noUi-handle").first
-        at_end = slider.get_attribute("aria-valuenow") == slider.get_attribute("aria-valuemax")
-        slider.press("ArrowLeft" if at_end else "ArrowRight")
-        after = widget.locator(picture).first
-        page.wait_for_function(
-            "([widget, before]) => ![undefined, before].includes(widget.querySelector('img')?.src)",
-            arg=[widget.element_handle(), before],
-        )
-        expect(after).to_be_visible()
