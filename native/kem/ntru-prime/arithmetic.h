@@ -18,7 +18,12 @@
 
 /* -1 if x is negative, and else 0. */
 static inline int16_t negative(int16_t x) {
-  return x >> 15;
+  int16_t mask = x >> 15;
+#if defined(__AVR__) && __GNUC__ >= 15
+  /* avr-gcc 16.2 compiles y - (x >> 15) as y + (x >> 15), unless the shift is hidden from it. */
+  __asm__("" : "+r"(mask));
+#endif
+  return mask;
 }
 
 /* -1 unless x is 0. */
