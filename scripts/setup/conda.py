@@ -71,9 +71,8 @@ def _install(prefix: Path, packages: list[str]) -> None:
     if tool == "rattler":
         python, library = _pip(), SCRATCH / "rattler"
         remove(library)
-        run(
-            python, "-m", "pip", "install", "-q", "--only-binary=:all:", "-t", library, "py-rattler"
-        )
+        options = "-q", "--only-binary=:all:", "-t", library
+        run(python, "-m", "pip", "install", *options, "py-rattler", PIP_ROOT_USER_ACTION="ignore")
         script = Path(__file__).with_name("with_rattler.py")
         run(python, script, prefix, *packages, PYTHONPATH=str(library))
     else:
