@@ -55,7 +55,11 @@ def executions(image: Image, contract: Contract, deadline: float) -> Iterator[Ex
 
 def _executed(image: Image, contract: Contract, deadline: float) -> Execution:
     places, regions = _layout(contract)
-    process, n = Process(image, regions), contract.n
+    # Arguments for which there are no registers lie on the stack, where they may be overwritten.
+    machine = MACHINES[image.elf.machine]
+    in_registers, slot = len(machine.arguments), machine.widths[machine.stack_pointer] // 8
+    slots = range(STACK.stop, STACK.stop + slot * len(contract.arguments[in_registers:]))
+    process, n = Process(image, [Region("its arguments", slots, True), *regions]), contract.n
     operands = process.operands = {
         name: [unknown(process.circuit, *one.values) for _ in range(one.polynomials * n)]
         for name, one in contract.operands.items()
@@ -75,7 +79,9 @@ def _executed(image: Image, contract: Contract, deadline: float) -> Execution:
         return places[one][0] if isinstance(one, str) else one
 
     arguments = list(map(argument, contract.arguments))
-    process.call(image.address(contract.symbol), arguments, deadline)
+    for address, value in zip(slots[::slot], arguments[in_registers:], strict=True):
+        process.memory.put(address, Word.of(value, 8 * slot))
+    process.call(image.address(contract.symbol), arguments[:in_registers], deadline)
     buffer, rows = contract.buffers[contract.output], contract.specification.rows
     starts = places[contract.output][:rows]
     addresses = [start + i * buffer.bits // 8 for start in starts for i in range(n)]
