@@ -22,22 +22,23 @@ ringlab_call:
   kept stp, sp, 16
   mov x17, #FRAME
   mov x0, sp
-  str x0, [x17, #40]
-  kept ldp, x17, 48
-  ldp x29, x0, [x17, #192]
+  str x0, [x17, #64]
+  kept ldp, x17, 72
+  ldp x29, x0, [x17, #216]
   msr fpcr, x0
   /* Scratch registers start as anything. */
-  .irp n, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 18
+  .irp n, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 18
   mvn x\n, x19
   .endr
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
-  dup v\n\().2d, x3
+  dup v\n\().2d, x6
   .endr
   ldp x16, x0, [x17]
   mov sp, x0
   ldr x0, [sp] /* This shows the meter where SP is. */
   ldp x0, x1, [x17, #16]
-  ldr x2, [x17, #32]
+  ldp x2, x3, [x17, #32]
+  ldp x4, x5, [x17, #48]
   blr x16
 
   .global ringlab_returned
@@ -45,10 +46,10 @@ ringlab_returned:
   mov x17, #FRAME
   mov x0, sp
   str x0, [x17, #8]
-  kept stp, x17, 48
+  kept stp, x17, 72
   mrs x0, fpcr
-  stp x29, x0, [x17, #192]
-  ldr x0, [x17, #40]
+  stp x29, x0, [x17, #216]
+  ldr x0, [x17, #64]
   mov sp, x0
   kept ldp, sp, 16
   ldp x29, x30, [sp], #160

@@ -1,12 +1,12 @@
 /* The call under x86-64's System V convention. The frame keeps rbx, rbp, r12-r15, MXCSR, the x87
- * control word and the flags. */
+ * control word, the flags and the x87 tag word. */
 #include "driver.h"
 
   .text
   .globl ringlab_call
   .type ringlab_call, @function
 ringlab_call:
-  .set .Lat, FRAME + 48
+  .set .Lat, FRAME + 72
   .irp r, rbx, rbp, r12, r13, r14, r15
   push %\r
   mov .Lat, %\r
@@ -15,24 +15,27 @@ ringlab_call:
   ldmxcsr .Lat
   fldcw .Lat + 8
   /* Scratch registers start as anything. */
-  .irp r, rax, rcx, r8, r9, r10, r11
+  .irp r, rax, r10, r11
   lea 1(%rbx), %\r
   .endr
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-  movups FRAME + 48, %xmm\n
+  movups FRAME + 72, %xmm\n
   .endr
-  mov %rsp, FRAME + 40
+  mov %rsp, FRAME + 64
   mov FRAME + 8, %rsp
   mov FRAME + 16, %rdi
   mov FRAME + 24, %rsi
   mov FRAME + 32, %rdx
+  mov FRAME + 40, %rcx
+  mov FRAME + 48, %r8
+  mov FRAME + 56, %r9
   call *FRAME
 
   .globl ringlab_returned
 ringlab_returned:
   mov %rsp, FRAME + 8
-  mov FRAME + 40, %rsp
-  .set .Lat, FRAME + 48
+  mov FRAME + 64, %rsp
+  .set .Lat, FRAME + 72
   .irp r, rbx, rbp, r12, r13, r14, r15
   mov %\r, .Lat
   .set .Lat, .Lat + 8
@@ -42,6 +45,10 @@ ringlab_returned:
   pushfq
   popq .Lat + 16
   cld
+  fnstenv -32(%rsp)
+  mov -24(%rsp), %ax
+  mov %ax, .Lat + 24
+  emms
   .irp r, r15, r14, r13, r12, rbp, rbx
   pop %\r
   .endr

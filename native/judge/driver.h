@@ -3,9 +3,9 @@
 #ifndef RINGLAB_DRIVER_H
 #define RINGLAB_DRIVER_H
 
-/* A frame is FRAME_WORDS words at the address FRAME. It holds the function, its SP, its three
+/* A frame is FRAME_WORDS words at the address FRAME. It holds the function, its SP, six
  * arguments, room for the driver's SP, and then the registers that must be kept. */
-#define FRAME_WORDS 32
+#define FRAME_WORDS 40
 
 #ifndef __ASSEMBLER__
 #include <stdbool.h>

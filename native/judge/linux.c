@@ -67,11 +67,11 @@ static uint64_t ticks(void) {
 
 static double mean_ticks(uint64_t repeats) {
   const uintptr_t *frame = (uintptr_t *)FRAME;
-  void (*function)(uintptr_t, uintptr_t, uintptr_t) =
-      (void (*)(uintptr_t, uintptr_t, uintptr_t))frame[0];
+  typedef void Function(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+  Function *function = (Function *)frame[0];
   uint64_t start = ticks();
   for (uint64_t i = 0; i < repeats; i++)
-    function(frame[2], frame[3], frame[4]);
+    function(frame[2], frame[3], frame[4], frame[5], frame[6], frame[7]);
   return (double)(ticks() - start) / (double)repeats;
 }
 

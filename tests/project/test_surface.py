@@ -71,19 +71,22 @@ Montgomery(q, bits=16, *, add=False)
 Montgomery.range(self, low, high)
 plan(ring, target='host', workload=None, *, small=False, ram=None, code=None, named=True, \
 progress=None)
-check(sources, ring, target='host', *, small=False, flags='-O2', timeout=20, transform=None)
+check(sources, ring, target='host', workload=None, *, small=False, flags='-O2', timeout=20, \
+function=None, transform=None, base_product=None, input_range=None, output_range=None, \
+replay=None, proof_time=120)
 """
 ERRORS = "RinglabError InputError NotApplicable Refuted MissingTool Fault"
 OPERANDS = "ring target small a-range a-weight b-range b-weight"
 OPTIONS = {
     "doctor": "register-kernel",
     "kernels": "ring target",
-    "multiply": f"{OPERANDS} kernel",
+    "multiply": f"{OPERANDS} kernel hex",
     "measure": f"{OPERANDS} kernel shape elf symbol timeout",
     "export": f"{OPERANDS} kernel shape force transform twiddles root layers order scale positive",
     "plan": f"{OPERANDS} shape ram code save",
     "kem": "seed target kernel variant",
-    "check": "ring target small flags timeout transform",
+    "check": f"{OPERANDS} shape flags timeout function transform base-product input-range "
+    "output-range proof-time save-input replay",
     "figures": "csv only force",
     "compare": "paper",
     "init": "",

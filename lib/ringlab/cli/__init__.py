@@ -27,7 +27,7 @@ from ringlab.errors import Fault, RinglabError
 from ringlab.strategies import Refuted
 
 _COMMANDS = doctor, kernels, multiply, measure, export, plan, kem, check, figures, compare, init
-_DASHED = "--flags", "--a-range", "--b-range"
+_DASHED = "--flags", "--a-range", "--b-range", "--input-range", "--output-range"
 _STATUS = "exit status: 0 fine, 1 a check found a fault, 2 unusable input or a missing tool"
 
 

@@ -19,6 +19,10 @@ class Convention:
     modes: Sequence[tuple[str, int, int]]
     """Control registers: a name, a first value, and the bits that must be kept."""
     sp: str = "sp"
+    arguments: int = 6
+    """How many are passed in registers. The driver passes no more than six in all."""
+    alignment: int = 16
+    """Of the stack pointer at a call."""
     red_zone: int = 0
     """The bytes below SP that no signal or interrupt overwrites."""
 
@@ -31,7 +35,14 @@ THUMB = Convention(
     np.uint32,
     0x21000000,
     SAVED,
-    [("fpscr (its mode bits)", 0, 0x07C00000)],
+    [
+        ("fpscr (its mode bits)", 0, 0x07C00000),
+        ("primask (interrupts are left off)", 0, 1),
+        ("faultmask (interrupts are left off)", 0, 1),
+        ("basepri (some interrupts are left off)", 0, 0xFF),
+    ],
+    arguments=4,
+    alignment=8,
 )
 AARCH64 = Convention(
     np.uint64,
@@ -47,6 +58,7 @@ X86_64 = Convention(
         ("mxcsr (its mode bits)", 0x1F80, 0xFFC0),
         ("the x87 control word", 0x37F, 0x1F3F),
         ("the direction flag", 0, 0x400),
+        ("the x87 registers (they must be left empty, so MMX needs emms)", 0xFFFF, 0xFFFF),
     ],
     sp="rsp",
     red_zone=128,

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from ringlab.errors import InputError
 from ringlab.judge import abi
+from ringlab.judge.call import Call
 from ringlab.judge.emulated import SLOWER, UnderQemu
 from ringlab.judge.flags import merged
 from ringlab.judge.observations import Observations
+from ringlab.judge.program import Program
 from ringlab.judge.sources import Sources
-from ringlab.judge.suite import REFERENCE, Suite
+from ringlab.judge.suite import REFERENCE
 from ringlab.resources import NATIVE
 from ringlab.targets import process, tools
 from ringlab.targets.cortex_a72 import costs as a72_costs
@@ -33,27 +35,30 @@ class CortexM4(UnderQemu):
     )
     options = *BOARD, "-kernel"
 
-    def __init__(self, sources: Sources, flags: Sequence[str], suite: Suite, work: Path) -> None:
+    @classmethod
+    def built(cls, sources: Sources, flags: Sequence[str], call: Call, work: Path) -> Program:
         # GCC would silently link its default library, which is not Thumb code.
         own = [flag for flag in flags if flag.startswith("-m")]
-        if own and self._library(merged(MACHINE, own)) == "." != self._library(MACHINE):
+        if own and cls._library(merged(MACHINE, own)) == "." != cls._library(MACHINE):
             raise InputError(
-                f"{self.compiler.command} has no library for {' '.join(merged(MACHINE, own))}; "
+                f"{cls.compiler.command} has no library for {' '.join(merged(MACHINE, own))}; "
                 "for a processor with no FPU, add -mfloat-abi=soft"
             )
-        super().__init__(sources, flags, suite, work)
+        return super().built(sources, flags, call, work)
 
-    def _system_calls(self) -> list[str]:
+    @classmethod
+    def _system_calls(cls) -> list[str]:
         """The C library is newlib if the compiler finds nosys.specs, and otherwise picolibc."""
-        specs = process.run([self.compiler.path(), "-print-file-name=nosys.specs"]).stdout.strip()
+        specs = process.run([cls.compiler.path(), "-print-file-name=nosys.specs"]).stdout.strip()
         if Path(specs).is_absolute():
-            return ["--specs=nosys.specs", f"-Wl,--defsym=end={self._HEAP.start:#x}"]
-        heap = f"__heap_start={self._HEAP.start:#x}", f"__heap_end={self._HEAP.stop:#x}"
+            return ["--specs=nosys.specs", f"-Wl,--defsym=end={cls._HEAP.start:#x}"]
+        heap = f"__heap_start={cls._HEAP.start:#x}", f"__heap_end={cls._HEAP.stop:#x}"
         return ["--oslib=dummyhost", *(f"-Wl,--defsym={end}" for end in heap)]
 
-    def _library(self, flags: Sequence[str]) -> str:
+    @classmethod
+    def _library(cls, flags: Sequence[str]) -> str:
         """The folder of the C library that these flags choose, or "" if one of them is wrong."""
-        command = [self.compiler.path(), *flags, "-print-multi-directory"]
+        command = [cls.compiler.path(), *flags, "-print-multi-directory"]
         done = process.run(command)
         return "" if "error" in done.stderr else done.stdout.strip()
 

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 
-import numpy as np
-
-from ringlab.errors import TooLarge
+from ringlab.arithmetic.modular import Ints
+from ringlab.errors import InputError, TooLarge
 from ringlab.judge import stops
 from ringlab.judge.build import Build
+from ringlab.judge.call import Call
 from ringlab.judge.finding import Finding
 from ringlab.judge.flags import merged
+from ringlab.judge.machine import Machine
 from ringlab.judge.observations import Observations
 from ringlab.judge.program import Program
 from ringlab.judge.sources import Sources
@@ -26,34 +28,50 @@ from ringlab.targets.tools import AVR_CC
 BUDGET = 250_000_000
 """The cycles after which a slow kernel is given no more inputs."""
 _DEVICE, _RET = f"-mmcu={simulator.DEVICE}", b"\x08\x95"
+_ARGUMENTS = 4
 _EXITS = "exit", "_exit", "__stop_program"
 _MAIN = "__attribute__((weak)) int main(void) { return 0; }\n"
 
 
-class Avr:
-    def __init__(self, sources: Sources, flags: Sequence[str], suite: Suite, work: Path) -> None:
-        main = cache.build(AVR_CC, [_DEVICE, "-c"], {"main.c": _MAIN}, ".o")
-        self.suite = suite
-        build = Build(AVR_CC, merged([_DEVICE], flags), [str(main)], sources, suite.symbol, work)
-        self.program = Program(build, suite.symbol)
-        self.size, self.starts = suite.length * suite.dtype.itemsize, {}
-        end = max(simulator.static_end(self.program.elf), RAM.start)
-        for name in "cab":
+class Avr(Machine):
+    def __init__(self, program: Program, suite: Suite) -> None:
+        super().__init__(program, suite)
+        contract, self.starts = suite.contract, {}
+        if contract.arguments[0] != contract.output:
+            raise InputError("on the AVR, the result must be the function's first argument")
+        end = max(simulator.static_end(program.elf), RAM.start)
+        for name in contract.buffers:
             self.starts[name] = -(-end // ALIGNMENT) * ALIGNMENT + ALIGNMENT
-            end = self.starts[name] + self.size
+            end = self.starts[name] + suite.size(name)
         if end + ALIGNMENT > RAM.stop:
             raise TooLarge(
-                f"three polynomials and the static data take {end - RAM.start:,} bytes, "
+                f"the polynomials and the static data take {end - RAM.start:,} bytes, "
                 "and the ATmega1284 has 16 kB of RAM"
             )
+        self.words = program.arguments(contract, self.starts, _ARGUMENTS, 16)
+        sizes = list(map(suite.size, contract.buffers))
+        self.offsets = dict(zip(contract.buffers, accumulate([0, *sizes]), strict=False))
+        self.record = sum(sizes)
+        """The bytes of one call's buffers in a job."""
+
+    @classmethod
+    def built(cls, sources: Sources, flags: Sequence[str], call: Call, work: Path) -> Program:
+        main = cache.build(AVR_CC, [_DEVICE, "-c"], {"main.c": _MAIN}, ".o")
+        return Program(Build(AVR_CC, merged([_DEVICE], flags), [str(main)], sources, call, work))
 
     def _run(self, calls: Sequence[int], apart: bool = False) -> Report:
+        suite = self.suite
+
         def direct(i: int) -> Direct:
-            starts = enumerate(self.starts.values(), 3 * i)
-            arguments = [Argument(row * self.size, self.size, start) for row, start in starts]
+            arguments = [
+                Argument(i * self.record + self.offsets[one], suite.size(one), word)
+                if isinstance(one, str)
+                else Argument(address=word)
+                for one, word in zip(suite.contract.arguments, self.words, strict=True)
+            ]
             return Direct(self.program.entry, 1, arguments)
 
-        data = b"".join(self.suite.buffers(call).tobytes() for call in calls)
+        data = b"".join(suite.contents(name, call) for call in calls for name in self.starts)
         job = Job(
             list(map(direct, range(len(calls)))), data, None, apart, self.suite.fewest, BUDGET
         )
@@ -68,12 +86,15 @@ class Avr:
         if "halted" in stop.cause and self.program.function(stop.address) in _EXITS:
             return suite.finding("crash", "a crash: it ended the program, and did not return", call)
         if "halted" in stop.cause:
-            return suite.finding("hang", f"a hang: it halts or loops for ever, at {where}", call)
+            return suite.finding(
+                "hang", f"a hang: it halts or loops for ever, at {where}", call, where
+            )
         message = re.sub(
             "^(stopped )?", lambda m: "a crash " if m[0] else "a crash: it ", stop.cause
         )
         returns = self.program.elf.bytes_at(stop.address, 2) == _RET
-        return suite.finding("crash", f"{message}, at {where}" + stops.UNBALANCED * returns, call)
+        message += f", at {where}" + stops.UNBALANCED * returns
+        return suite.finding("crash", message, call, where)
 
     def _breaches(self, report: Report) -> Iterator[Finding]:
         changed: dict[int, int] = {}
@@ -82,8 +103,12 @@ class Avr:
                 changed.setdefault(numbers[0], call)
                 continue
             pc, address = numbers
-            near = range(-ALIGNMENT // 2, self.size + ALIGNMENT // 2)
-            name = next((name for name, at in self.starts.items() if address - at in near), None)
+            near = (
+                name
+                for name, start in self.starts.items()
+                if -ALIGNMENT // 2 <= address - start < self.suite.size(name) + ALIGNMENT // 2
+            )
+            name = next(near, None)
             offset = address - self.starts[name] if name else address
             yield self.suite.stray(name, offset, self.program.where(pc), call)
         if changed:
@@ -103,29 +128,36 @@ class Avr:
             if first[pc].cycles != second[pc].cycles
         )
         pc = differing[0][1] if differing else min(first.keys() ^ second.keys(), default=0)
-        where = self.program.where(pc) + ", in a division" * self.program.divides(pc)
-        where += f": a call takes {min(cycles[REFERENCE:]):,} to {max(cycles[REFERENCE:]):,} cycles"
-        yield self.suite.dependence("cycles", "its cycle count", where, call)
+        more = ", in a division" * self.program.divides(pc)
+        more += f": a call takes {min(cycles[REFERENCE:]):,} to {max(cycles[REFERENCE:]):,} cycles"
+        yield self.suite.dependence("cycles", "its cycle count", self.program.where(pc), call, more)
 
-    def observe(self) -> Observations:
-        observed, stop = Observations(), None
+    def _run_all(self) -> tuple[list[Ints], Report, Stopped | None]:
+        stop = None
         try:
             report = self._run(range(len(self.suite.calls)))
         except Stopped as stopped:
             report, stop = stopped.report, stopped
         # A call that returns to the wrong place is counted, and leaves no result.
         done = len(report.calls) - bool(stop and "restore sp" in stop.cause)
-        rows = np.frombuffer(report.job, self.suite.dtype).reshape(-1, 3, self.suite.length)
-        observed.outputs, observed.traced = list(rows[:done, 0, : self.suite.ring.n]), done
-        observed.findings += self._breaches(report)
+        start = self.offsets[self.suite.contract.output]
+        outputs = [self.suite.output(report.job, i * self.record + start) for i in range(done)]
+        return outputs, report, stop
+
+    def outputs(self) -> list[Ints]:
+        return self._run_all()[0]
+
+    def observe(self) -> Observations:
+        outputs, report, stop = self._run_all()
+        observed = Observations(outputs, list(self._breaches(report)), traced=len(outputs))
         if stop:
-            observed.findings.append(self._stop(stop, done))
+            observed.stop = self._stop(stop, len(outputs))
+            observed.findings.append(observed.stop)
         else:
             observed.findings += self._timing([call.cycles for call in report.calls])
         return observed
 
     def measure(self, observed: Observations) -> tuple[Measurement, Report]:
-        """The cost of the reference call."""
         report = self._run(range(REFERENCE + 1), apart=True).apart[-1]
         flags = " ".join(self.program.build.flags)
         return costs.measurement(self.program.elf, report, AVR_CC.version(), flags), report

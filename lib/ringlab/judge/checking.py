@@ -1,6 +1,5 @@
 """From the user's sources to a verdict."""
 
-import re
 import shlex
 import tempfile
 from collections.abc import Sequence
@@ -8,26 +7,34 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ringlab.errors import InputError
-from ringlab.judge import cases, products, transforms
+from ringlab.judge import cases, proving
 from ringlab.judge.arm import CortexA72, CortexM4
 from ringlab.judge.avr import Avr
-from ringlab.judge.emulated import Emulated
+from ringlab.judge.call import Job, call_text
+from ringlab.judge.comparison import compared
+from ringlab.judge.contracts import contract_of
 from ringlab.judge.finding import Finding
 from ringlab.judge.flags import words
 from ringlab.judge.host import Host
+from ringlab.judge.machine import Machine
+from ringlab.judge.observations import Observations
+from ringlab.judge.prototypes import prototype
+from ringlab.judge.replay import Replay, replayed
+from ringlab.judge.request import Request, requested
 from ringlab.judge.sources import Given, gather
 from ringlab.judge.suite import REPEAT, Suite
 from ringlab.judge.verdict import Verdict
 from ringlab.kernels import catalogue
+from ringlab.prover.core.contract import Contract
+from ringlab.prover.proving import TIME_LIMIT
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 
 FLAGS, TIMEOUT = "-O2", 20
 _FEWEST, _LONGEST = 16, 86400
-_MACHINES: dict[str, type[Emulated | Avr]] = {
+_MACHINES: dict[str, type[Machine]] = {
     "host": Host,
     "cortex-m4": CortexM4,
     "cortex-a72": CortexA72,
@@ -35,7 +42,7 @@ _MACHINES: dict[str, type[Emulated | Avr]] = {
 }
 
 
-def _machine(target: str) -> type[Emulated | Avr]:
+def _machine(target: str) -> type[Machine]:
     if catalogue.checked_target(target) not in _MACHINES:
         raise InputError(
             f"kernels for {target} cannot be judged; those for {', '.join(_MACHINES)} can"
@@ -43,24 +50,21 @@ def _machine(target: str) -> type[Emulated | Avr]:
     return _MACHINES[target]
 
 
-def _seconds(timeout: Any) -> float:
+def _seconds(limit: Any, what: str) -> float:
     try:
-        if 0 < float(timeout) <= _LONGEST:
-            return float(timeout)
+        if 0 < float(limit) <= _LONGEST:
+            return float(limit)
     except (ValueError, TypeError):
         pass
-    raise InputError(f"the time limit must be above 0 and at most {_LONGEST} seconds")
+    raise InputError(f"{what} must be above 0 and at most {_LONGEST} seconds")
 
 
-def _suite(ring: Ring, small: bool, length: int, timeout: float, transform: str | None) -> Suite:
-    if transform is None:
-        return Suite(ring, "polymul", length, cases.product_cases(ring, small), _FEWEST, timeout)
-    if not isinstance(transform, str) or not re.fullmatch(r"[A-Za-z_]\w*", transform, re.ASCII):
-        raise InputError(f"name the transform's function, such as ntt, not {excerpt(transform)}")
-    if not 2 <= ring.n <= transforms.DEGREE_LIMIT:
-        raise InputError(f"a lone transform must have a degree of 2 to {transforms.DEGREE_LIMIT:,}")
-    tried = cases.transform_cases(ring, small)
-    return Suite(ring, transform, length, tried, ring.n + _FEWEST, timeout, transform=True)
+def _suite(request: Request, contract: Contract, timeout: float, replay: Replay | None) -> Suite:
+    """A random case is the reference. Then come the cases that even a slow kernel must get."""
+    first, *rest = cases.sampled_cases(request.ring, contract)
+    needed = cases.unit_cases(contract.n) if request.call.job == "transform" else []
+    needed += [] if replay is None else [replayed(replay, contract)]
+    return Suite(request.ring, contract, [first, *needed, *rest], len(needed) + _FEWEST, timeout)
 
 
 def _first_of_each(findings: list[Finding]) -> list[Finding]:
@@ -74,22 +78,81 @@ def _first_of_each(findings: list[Finding]) -> list[Finding]:
     return list(first.values())
 
 
+def _judged(machine: Machine, request: Request, target: str, flags: str, seconds: float) -> Verdict:
+    observed = machine.observe()
+    comparison = compared(machine, request.call.job, observed)
+    contract = comparison.contract or machine.suite.contract
+    faults = _first_of_each(comparison.faults + observed.findings)
+    if observed.undecided and not faults:
+        raise InputError(f"no verdict: its results are right, but {observed.undecided}")
+    if comparison.contract:
+        proof, faults = proving.attempt(machine, contract, comparison.what, seconds, faults)
+    else:
+        proof = proving.refuted(contract, faults[0])
+    more = [f"There may be more: {observed.undecided}."] * bool(observed.undecided)
+    returned = len(observed.outputs)
+    verdict = Verdict(
+        symbol=contract.symbol,
+        call=call_text(contract.symbol, contract.arguments),
+        ring=request.ring,
+        target=target,
+        workload=request.workload,
+        flags=flags,
+        faults=_first_of_each(faults),
+        proof=proof,
+        inputs=max(returned - REPEAT, min(returned, 1)),
+        traced=max(observed.traced - REPEAT, 0),
+        notes=[*comparison.notes, *observed.notes, *more],
+        warnings=machine.program.build.warnings,
+        transform=comparison.transform,
+        base_product=comparison.base_product,
+    )
+    return _measured(verdict, machine, observed) if verdict.sound else verdict
+
+
+def _measured(verdict: Verdict, machine: Machine, observed: Observations) -> Verdict:
+    try:
+        measurement, report = machine.measure(observed)
+    except InputError as error:
+        return replace(verdict, notes=[*verdict.notes, f"It has no cycle count: {error}."])
+    measurement = replace(
+        measurement,
+        kernel=verdict.symbol,
+        ring=verdict.ring.name,
+        small=verdict.small,
+        workload="" if verdict.workload.is_plain else verdict.workload.text,
+    )
+    metered = (machine.program.elf, report) if report else None
+    return replace(verdict, measurement=measurement, _metered=metered)
+
+
 def check(
     sources: Given,
     ring: Ring | str,
     target: str = "host",
+    workload: Workload | None = None,
     *,
     small: bool = False,
     flags: str | Sequence[str] = FLAGS,
     timeout: float = TIMEOUT,
+    function: str | None = None,
     transform: str | None = None,
+    base_product: str | None = None,
+    input_range: Any = None,
+    output_range: Any = None,
+    replay: Replay | None = None,
+    proof_time: float = TIME_LIMIT,
 ) -> Verdict:
-    """Judge your own `polymul`, in C or assembly. It runs in a process of its own.
+    """Test your own kernel, in C or assembly, and try to prove its binary for all inputs.
 
     `sources` is a file, source text, several of those, or a dictionary from file names to text.
-    They may include "polymul.h". `small` promises a ternary second operand. `timeout` is in
-    seconds, for each call. With `transform="ntt"`, the function `ntt(out, in)`, or `ntt(x)` in
-    place, is judged up to order and scale.
+    They may include "polymul.h". The function is `polymul`, unless `function` names another
+    product, or `transform` or `base_product` names one of those. Each takes a name, or a call such
+    as "ntt_fast(x, zetas)".
+
+    `workload` and `small` say what is promised of the operands. `input_range` and `output_range`,
+    such as "0..3328", say where the words lie. `replay` is one more input, or a file that holds
+    one. `timeout` is in seconds for each call, and `proof_time` in seconds for the prover.
 
     A fault is part of the verdict. Code that does not compile raises an error, with the
     compiler's message.
@@ -97,49 +160,20 @@ def check(
     # Any workload would count as true, and the kernel would pass on ternary operands alone.
     if small not in (False, True):
         raise InputError(f"small must be True or False, not {excerpt(small)}")
-    ring, judge, small = Ring(ring), _machine(target), bool(small)
-    given, timeout = words(flags), _seconds(timeout)
+    ring, kind, workload = Ring(ring), _machine(target), Workload.of(workload, bool(small))
+    given, timeout = words(flags), _seconds(timeout, "the time limit")
+    proof_time = _seconds(proof_time, "the proof's time limit")
+    calls: dict[Job, Any] = {
+        "product": function,
+        "transform": transform,
+        "base product": base_product,
+    }
     with tempfile.TemporaryDirectory(prefix="ringlab-") as work:
-        gathered = gather(sources, ring, Path(work))
-        suite = _suite(ring, small, gathered.length, timeout, transform)
-        machine = judge(gathered, given, suite, Path(work))
-        observed = machine.observe()
-        got, notes = np.array(observed.outputs, np.int64), observed.notes
-        faults: list[Finding] = []
-        layout = None
-        if transform is None and len(got):
-            faults += products.findings(suite, got)
-        elif len(got) >= suite.fewest:
-            if isinstance(reading := transforms.judged(suite, got), Finding):
-                faults.append(reading)
-            else:
-                layout, description = reading
-                notes.append(description)
-        faults = _first_of_each(faults + observed.findings)
-        if observed.undecided and not faults:
-            raise InputError(f"no verdict: its results are right, but {observed.undecided}")
-        notes += [f"There may be more: {observed.undecided}."] * bool(observed.undecided)
-        measurement = metered = None
-        if not faults:
-            try:
-                measurement, report = machine.measure(observed)
-            except InputError as error:
-                notes.append(f"It has no cycle count: {error}.")
-            else:
-                measurement = replace(measurement, kernel=suite.symbol, ring=ring.name, small=small)
-                metered = (machine.program.elf, report) if report else None
-    return Verdict(
-        symbol=suite.symbol,
-        ring=ring,
-        target=target,
-        small=small,
-        flags=shlex.join(given),
-        faults=faults,
-        inputs=max(len(got) - REPEAT, min(len(got), 1)),
-        traced=max(observed.traced - REPEAT, 0),
-        notes=notes,
-        warnings=machine.program.build.warnings,
-        transform=layout,
-        measurement=measurement,
-        _metered=metered,
-    )
+        files = gather(sources, ring, workload, Path(work))
+        workloads = workload, files.header.workload
+        request = requested(ring, calls, workloads, input_range, output_range)
+        program = kind.built(files, given, request.call, Path(work))
+        parameters = prototype(program.build, request.call.symbol)
+        contract = contract_of(request, parameters, files.header)
+        machine = kind(program, _suite(request, contract, timeout, replay))
+        return _judged(machine, request, target, shlex.join(given), proof_time)

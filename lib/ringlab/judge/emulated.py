@@ -1,34 +1,41 @@
 """What the host and the Arm targets share: a driver, and a watched run of it."""
 
 import tempfile
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import ClassVar
 
+from ringlab.arithmetic.modular import Ints
 from ringlab.errors import InputError, MissingTool
-from ringlab.judge import abi, runs, stops, watch
+from ringlab.judge import abi, hazards, register_log, runs, stops, watch
 from ringlab.judge.abi import Convention
 from ringlab.judge.build import Build
+from ringlab.judge.call import Call
 from ringlab.judge.divisions import Divisions
 from ringlab.judge.flags import merged
 from ringlab.judge.layout import Layout
+from ringlab.judge.machine import Machine
 from ringlab.judge.observations import Observations
 from ringlab.judge.program import Program
+from ringlab.judge.registers import stack_pointer
 from ringlab.judge.sources import Sources
+from ringlab.judge.stack import Pointers, StackUse
 from ringlab.judge.suite import Suite
 from ringlab.targets import cache, metering, process, qemu
-from ringlab.targets.measurement import Measurement
-from ringlab.targets.metering import Report
 from ringlab.targets.tools import Tool
 
 _STEPPED = 20_000_000
 """The instructions after which QEMU steps through no more calls to show their divisions."""
+_LOGGED = 200_000
+"""The states of QEMU's log in which the stack pointer is looked at."""
 SLOWER = 10
 """How much longer than the time limit a traced or metered run may take, once a plain one ended."""
 
 
-class Emulated(ABC):
+class Emulated(Machine):
     """A program of the user's code and our driver, run under the watcher of native/judge/watch."""
 
     compiler: ClassVar[Tool]
@@ -38,24 +45,27 @@ class Emulated(ABC):
     driver: ClassVar[tuple[str, ...]]
     link: ClassVar[tuple[str, ...]] = "-static", "-Wl,--wrap=main"
 
-    def __init__(self, sources: Sources, flags: Sequence[str], suite: Suite, work: Path) -> None:
-        self.suite, self.layout = suite, Layout(suite, self.convention)
-        link = [str(self._driver()), *self.link, *self._system_calls()]
-        self.build = Build(
-            self.compiler, merged(self.flags, flags), link, sources, suite.symbol, work
-        )
-        self.program = Program(self.build, suite.symbol)
-        self.entry = self.program.entry | (self.convention is abi.THUMB)
-        self.returned = metering.address_of(self.program.elf, "ringlab_returned")
+    def __init__(self, program: Program, suite: Suite) -> None:
+        super().__init__(program, suite)
+        self.build, self.layout = program.build, Layout(program, suite, self.convention)
+        self.entry = program.entry | (self.convention is abi.THUMB)
+        self.returned = metering.address_of(program.elf, "ringlab_returned")
 
-    def _driver(self) -> Path:
-        files = cache.native(*(f"judge/{name}" for name in ("driver.c", "driver.h", *self.driver)))
+    @classmethod
+    def built(cls, sources: Sources, flags: Sequence[str], call: Call, work: Path) -> Program:
+        link = [str(cls._driver()), *cls.link, *cls._system_calls()]
+        return Program(Build(cls.compiler, merged(cls.flags, flags), link, sources, call, work))
+
+    @classmethod
+    def _driver(cls) -> Path:
+        files = cache.native(*(f"judge/{name}" for name in ("driver.c", "driver.h", *cls.driver)))
         files["memory.inc"] = cache.native("kem/memory.c")["memory.c"]
-        flags = [*self.flags, "-std=gnu11", "-O2", "-ffreestanding", *cache.WARNINGS, "-r"]
-        flags += ["-nostdlib", f"-DFRAME={self.convention.frame:#x}"]
-        return cache.build(self.compiler, flags, files, ".o")
+        flags = [*cls.flags, "-std=gnu11", "-O2", "-ffreestanding", *cache.WARNINGS, "-r"]
+        flags += ["-nostdlib", f"-DFRAME={cls.convention.frame:#x}"]
+        return cache.build(cls.compiler, flags, files, ".o")
 
-    def _system_calls(self) -> list[str]:
+    @classmethod
+    def _system_calls(cls) -> list[str]:
         """The linker's options that give the C library a heap and an output. Linux needs none."""
         return []
 
@@ -69,12 +79,33 @@ class Emulated(ABC):
     def _run_watched(self, folder: Path, timeout: float) -> int | None:
         """Run the job in this folder under the watcher. The result is that of `runs.run`."""
 
+    @abstractmethod
+    def _command(self) -> list[str]:
+        """What runs the program unwatched, in the folder of a job."""
+
+    def outputs(self) -> list[Ints]:
+        folder = self._folder(range(len(self.suite.calls)))
+        runs.run(self._command(), folder, self.suite.timeout)
+        return [self.layout.output(after) for _, after in self.layout.records(folder)]
+
+    def _pointers(self, places: Collection[int], observed: Observations) -> Pointers:
+        """The stack pointers that these instructions meet in the first call."""
+        return observed.pointers
+
+    def _look_at_conventions(self, observed: Observations) -> None:
+        use = StackUse(self.program, self.suite, self.convention, observed)
+        pointers = self._pointers(use.places, observed) if observed.outputs else {}
+        observed.findings += use.faults(pointers)
+        if self.convention is not abi.X86_64:
+            observed.findings += hazards.unpredictable(self.program, self.suite, observed.ran)
+            observed.notes += hazards.reserved_register(self.program, observed.ran)
+
     def _code(self) -> tuple[range, range]:
         """Where a call may run. Linux stops a stray jump by itself."""
         return range(2**64 - 1), range(0)
 
     def _elsewhere(self) -> list[range]:
-        """What a call may write to, apart from c and its stack. Under Linux it may have a heap."""
+        """What a call may write to, beside its result and its stack. Under Linux it has a heap."""
         return [range(self.layout.guarded.start), range(self.layout.guarded.stop, 2**64 - 1)]
 
     def _read(self, folder: Path, observed: Observations, canaries: bool) -> None:
@@ -88,8 +119,8 @@ class Emulated(ABC):
         if changed:
             observed.findings.append(self.suite.registers(list(changed), min(changed.values())))
 
-    def _watched(self, timeout: float) -> tuple[Observations, list[int]]:
-        """One run of all the calls that the budget allows, and the instructions that ran."""
+    def _watched(self, timeout: float) -> Observations:
+        """One run of all the calls that the budget allows."""
         folder = self._folder(range(len(self.suite.calls)))
         watcher = watch.Watch(self.program, self.layout, folder)
         watcher.prepare(self._code(), self._elsewhere())
@@ -101,29 +132,24 @@ class Emulated(ABC):
             cause = (
                 "raise the time limit" if status is None else "does a constructor crash or exit?"
             )
-            raise InputError(f"no verdict: the program did not reach {self.suite.symbol}; {cause}")
-        observed, ran = watcher.read()
+            raise InputError(
+                f"no verdict: the program did not reach {self.build.call.symbol}; {cause}"
+            )
+        observed = watcher.read()
         self._read(folder, observed, canaries=False)
+        self._look_at_conventions(observed)
         observed.traced = call = len(observed.outputs)
         if not observed.stop and (status != 0 or last != self.returned):
             observed.stop = stops.finding(self.program, self.layout, folder, status, last, call)
         observed.findings += [observed.stop] if observed.stop else []
-        return observed, ran
-
-    @abstractmethod
-    def observe(self) -> Observations:
-        """Make the calls, and gather what they show."""
-
-    @abstractmethod
-    def measure(self, observed: Observations) -> tuple[Measurement, Report | None]:
-        """The cost of the reference call."""
+        return observed
 
     def _conditions(self) -> tuple[str, str]:
         return self.compiler.version(), " ".join(self.build.flags)
 
 
 class UnderQemu(Emulated):
-    """QEMU gives the results and the trace, and its log gives the operands of divisions."""
+    """QEMU gives the results and the trace, and its log gives registers."""
 
     options: ClassVar[tuple[str, ...]]
 
@@ -133,28 +159,47 @@ class UnderQemu(Emulated):
     def _run_watched(self, folder: Path, timeout: float) -> int | None:
         return runs.run(self._command(*watch.as_plugin(self.emulator, folder)), folder, timeout)
 
-    def _look_at_divisions(self, ran: list[int], observed: Observations) -> None:
-        divisions = Divisions(self.program.elf, ran, self.returned)
+    def _logging(self, places: Collection[int], vectors: bool = False) -> list[str]:
+        machine, release = self.program.elf.machine, qemu.release(self.emulator)
+        return self._command(*register_log.options(machine, release, places, vectors))
+
+    def _pointers(self, places: Collection[int], observed: Observations) -> Pointers:
+        if not places:
+            return {}
+        machine, found = self.program.elf.machine, dict[int, set[int]]()
+        register, timeout = stack_pointer(machine), SLOWER * self.suite.timeout
+        log = register_log.logged(machine, self._logging(places), self._folder([0]), timeout)
+        with log as states, suppress(TimeoutError):
+            for address, state in islice(states, _LOGGED):
+                found.setdefault(address, set()).add(int(register.value(state), 16))
+        return found
+
+    def _look_at_divisions(self, observed: Observations) -> None:
+        divisions = Divisions(self.program.elf, observed.ran, self.returned)
         if not divisions.operands or observed.stop:
             return
         # One run is a call ahead of the other, so each input is compared with the next.
         calls = self.suite.contrasts()[: max(4, _STEPPED // observed.instructions)]
-        folders = [self._folder(calls[:-1]), self._folder(calls[1:])]
-        command = self._command(*divisions.options(qemu.release(self.emulator)))
+        command = self._logging({*divisions.operands, self.returned}, divisions.vectors)
+        machine, timeout = self.program.elf.machine, SLOWER * self.suite.timeout
         try:
-            found = divisions.first_dependent(command, folders, SLOWER * self.suite.timeout)
+            with (
+                register_log.logged(machine, command, self._folder(calls[:-1]), timeout) as one,
+                register_log.logged(machine, command, self._folder(calls[1:]), timeout) as other,
+            ):
+                found = divisions.first_dependent(one, other)
         except TimeoutError:
             observed.undecided = "it divides too often to be traced in time; raise the time limit"
         except LookupError as error:
             observed.undecided = f"its divisions cannot be traced: {error}"
         else:
             if found:
-                where, call = self.program.where(found[0]), calls[found[1] + 1]
-                observed.findings.append(
-                    self.suite.dependence("division", "a division", where, call)
-                )
+                address, before, skipped = found
+                what = "whether a division runs" if skipped else "a division"
+                where, call = self.program.where(address), calls[before + 1]
+                observed.findings.append(self.suite.dependence("division", what, where, call))
 
     def observe(self) -> Observations:
-        observed, ran = self._watched(self.suite.timeout)
-        self._look_at_divisions(ran, observed)
+        observed = self._watched(self.suite.timeout)
+        self._look_at_divisions(observed)
         return observed

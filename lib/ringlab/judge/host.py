@@ -11,10 +11,12 @@ import numpy as np
 
 from ringlab.errors import BuildError, InputError, MissingTool
 from ringlab.judge import abi, runs, stops, watch
+from ringlab.judge.call import Call
 from ringlab.judge.emulated import SLOWER, Emulated
 from ringlab.judge.observations import Observations
+from ringlab.judge.program import Program
 from ringlab.judge.sources import Sources
-from ringlab.judge.suite import REFERENCE, Suite
+from ringlab.judge.suite import REFERENCE
 from ringlab.targets import host, tools, valgrind
 from ringlab.targets.elf import Elf
 from ringlab.targets.measurement import Measurement
@@ -30,27 +32,32 @@ class Host(Emulated):
     convention = abi.X86_64 if host.IS_X86 else abi.AARCH64
     driver = "linux.c", "call_x86_64.S" if host.IS_X86 else "call_aarch64.S"
 
-    def __init__(self, sources: Sources, flags: Sequence[str], suite: Suite, work: Path) -> None:
+    @classmethod
+    def built(cls, sources: Sources, flags: Sequence[str], call: Call, work: Path) -> Program:
         if sys.platform != "linux" or not (host.IS_X86 or platform.machine() == "aarch64"):
             raise MissingTool(
                 "a kernel for the host is judged on Linux only, on x86-64 or AArch64; "
                 "use a Linux container, or another target"
             )
-        super().__init__(sources, flags, suite, work)
+        return super().built(sources, flags, call, work)
+
+    def _command(self) -> list[str]:
+        return [str(self.program.elf.path)]
 
     def _run_watched(self, folder: Path, timeout: float) -> int | None:
         command = [*watch.as_valgrind_tool(folder), "./program"]
         return runs.run(command, folder, timeout, valgrind.ENVIRONMENT)
 
     def _traced(self) -> Observations:
-        observed, _ = self._watched(SLOWER * self.suite.timeout)
+        observed = self._watched(SLOWER * self.suite.timeout)
         flags = self.build.flags
         lacking = observed.stop and stops.UNDEFINED in observed.stop.message
         if lacking and host.IS_X86 and _NATIVE in flags:
             work = Path(tempfile.mkdtemp(dir=self.build.work))
             flags = [_EMULATED if flag == _NATIVE else flag for flag in flags]
             with suppress(BuildError):
-                observed = Host(self.build.sources, flags, self.suite, work)._traced()
+                other = self.built(self.build.sources, flags, self.build.call, work)
+                observed = Host(other, self.suite)._traced()
                 observed.notes.append(
                     f"Valgrind lacks some of its instructions, so its branches, addresses and "
                     f"divisions were judged on another binary, built with {_EMULATED}."
@@ -59,15 +66,16 @@ class Host(Emulated):
 
     def observe(self) -> Observations:
         observed, folder = Observations(), self._folder(range(len(self.suite.calls)))
-        status = runs.run([str(self.program.elf.path)], folder, self.suite.timeout)
+        status = runs.run(self._command(), folder, self.suite.timeout)
         self._read(folder, observed, canaries=True)
         if crashed := (call := len(observed.outputs)) < len(self.suite.calls):
-            stop = stops.finding(self.program, self.layout, folder, status, 0, call)
+            stops.refuse_lacking(self.program, folder)
+            stop = observed.stop = stops.finding(self.program, self.layout, folder, status, 0, call)
             observed.findings.append(stop)
             if status is None:
                 return observed
         # After a crash too, since a stray store may have led to it.
-        traced = self._watched(self.suite.timeout)[0] if crashed else self._traced()
+        traced = self._watched(self.suite.timeout) if crashed else self._traced()
         observed.traced, observed.stack = traced.traced, traced.stack
         observed.notes = traced.notes
         # What stops it there and not here is a limit of the emulator.
@@ -81,7 +89,7 @@ class Host(Emulated):
 
     def measure(self, observed: Observations) -> tuple[Measurement, None]:
         folder = self._folder(range(REFERENCE + 1), timed=True)
-        if runs.run([str(self.program.elf.path)], folder, SLOWER * self.suite.timeout) != 0:
+        if runs.run(self._command(), folder, SLOWER * self.suite.timeout) != 0:
             raise InputError("it did not last through the repeated calls that time it")
         times = np.fromfile(folder / "ticks.bin")
         sections = [s for path in self.build.objects for s in Elf(path).sections]
@@ -90,5 +98,5 @@ class Host(Emulated):
             "code": sum(s.size for s in sections if s.executable),
             "tables": sum(s.size for s in sections if s.name.startswith(".rodata")),
         }
-        parts = {self.suite.symbol: times}
+        parts = {self.build.call.symbol: times}
         return host.timed(times, parts, observed.stack, sizes, *self._conditions()), None

@@ -1,9 +1,12 @@
-"""Which registers hold the operands of a division, and how QEMU's log shows them."""
+"""How QEMU's log shows the operands of a division, its condition and the stack pointer."""
 
 import re
 from typing import NamedTuple
 
 from ringlab.targets import qemu
+
+_IN_BLOCK = 0x06000C00
+"""The bits of the Cortex-M4's status that count down an `it` block."""
 
 
 class Register(NamedTuple):
@@ -42,3 +45,20 @@ def of_division(machine: str, text: str) -> list[Register]:
     if machine == "ARM":
         return [_arm(name) for name in operands]
     return [_aarch64(name) for name in operands if name[1:] != "zr"]
+
+
+def stack_pointer(machine: str) -> Register:
+    return _logged("R13" if machine == "ARM" else "SP", 16, vector=False)
+
+
+def skips(state: str) -> bool:
+    """Whether a Cortex-M4 in this state is in an `it` block whose condition does not hold."""
+    found = re.search(r"XPSR=(\w+)", state)
+    status = int(found[1], 16) if found else 0
+    if not status & _IN_BLOCK:
+        return False
+    n, z, c, v = (bool(status >> bit & 1) for bit in (31, 30, 29, 28))
+    tests = z, c, n, v, c and not z, n == v, n == v and not z, True
+    # The lowest bit of a condition's number negates it.
+    test, negated = divmod(status >> 12 & 15, 2)
+    return tests[test] == bool(negated)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from ringlab.errors import InputError
 from ringlab.files.text import read_text
-from ringlab.judge import interface
+from ringlab.judge.header import Header, our_header, own_header
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 
 type Source = str | os.PathLike[str]
 type Given = Source | Iterable[Source] | Mapping[str, str]
@@ -26,9 +27,11 @@ class Sources:
     """The files that the compiler is run on."""
     folders: list[Path]
     """Where their headers may be."""
-    header: Path
-    length: int
-    """POLYMUL_LEN."""
+    headers: list[Path]
+    """The user's own, in which a prototype is looked for."""
+    include: Path
+    """The folder of polymul.h."""
+    header: Header
 
 
 def _is_text(source: str) -> bool:
@@ -60,9 +63,9 @@ def _paths(given: Given, folder: Path) -> list[Path]:
     return paths
 
 
-def gather(given: Given, ring: Ring, work: Path) -> Sources:
+def gather(given: Given, ring: Ring, workload: Workload, work: Path) -> Sources:
     """Text is saved under `work`, and so is a copy of any file that is not plain UTF-8."""
-    units, folders = [], list[Path]()
+    units, folders, headers = [], list[Path](), list[Path]()
     for i, path in enumerate({p.resolve(): p for p in _paths(given, work / "0")}.values(), 1):
         text = read_text(path)
         # Only for assembly does the case of a suffix mean something.
@@ -70,12 +73,13 @@ def gather(given: Given, ring: Ring, work: Path) -> Sources:
         if suffix not in _UNITS + _HEADERS:
             raise InputError(f"{path.name} is neither C (.c), assembly (.s, .S) nor a header")
         folders += [path.parent] * (path.parent not in folders)
+        headers += [path] * (suffix == ".h")
         if suffix in _UNITS:
             plain = suffix == path.suffix and path.read_bytes() == text.encode()
             units.append(path if plain else _saved(path.stem + suffix, text, work / str(i)))
     if not units:
         raise InputError("there is nothing to check: give a .c, .s or .S file")
     if own := next((p for p in (f / "polymul.h" for f in folders) if p.is_file()), None):
-        return Sources(units, folders, own, interface.own_length(own, ring))
-    header = _saved("polymul.h", interface.header(ring), work / "include")
-    return Sources(units, folders, header, ring.n)
+        return Sources(units, folders, [*headers, own], own.parent, own_header(own, ring))
+    ours = _saved("polymul.h", our_header(ring, workload), work / "include")
+    return Sources(units, folders, headers, ours.parent, Header(ring.n, ring.n, Workload()))

@@ -1,15 +1,16 @@
 """The calls that a kernel is tested with, and the faults that name one of them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.judge.cases import EXTREME, RANDOM, ZERO, Case
 from ringlab.judge.finding import Finding
-from ringlab.kernels.source import coefficient_type
+from ringlab.prover.core.contract import Contract
 from ringlab.rings.ring import Ring
 
 REFERENCE, REPEAT = 1, 2
@@ -20,62 +21,85 @@ and to show that equal operands take an equal path."""
 @dataclass(frozen=True)
 class Suite:
     ring: Ring
-    symbol: str
-    length: int
-    """POLYMUL_LEN."""
+    contract: Contract
     cases: list[Case]
     fewest: int
     """How many calls are made however slow they are."""
     timeout: float
-    transform: bool = False
 
     @cached_property
     def calls(self) -> list[Case]:
         return self.cases[:1] * REPEAT + self.cases
 
-    @property
-    def dtype(self) -> np.dtype[Any]:
-        return coefficient_type(self.ring)
+    def only(self, cases: Sequence[Case]) -> Self:
+        """These cases, all of which are run, after the same reference."""
+        return replace(self, cases=[self.cases[0], *cases], fewest=REPEAT + 1 + len(cases))
 
-    def buffers(self, call: int) -> NDArray[Any]:
-        """c, a and b, as rows. A transform finds its input in c too, so it may work in place."""
-        rows, case = np.zeros((3, self.length), self.dtype), self.calls[call]
-        rows[0] = np.frombuffer(np.random.default_rng(call).bytes(rows[0].nbytes), self.dtype)
-        rows[1:, : self.ring.n] = case.a, case.b
-        if self.transform:
-            rows[0] = rows[1]
-        return rows
+    def dtype(self, name: str) -> np.dtype[Any]:
+        buffer = self.contract.buffers[name]
+        return np.dtype(f"<{'i' if buffer.signed else 'u'}{buffer.bits // 8}")
+
+    def entries(self, name: str) -> int:
+        """How many a buffer has."""
+        contract, held = self.contract, self.contract.buffers[name].holds
+        count = contract.operands[held].polynomials if held else contract.specification.rows
+        return (count - 1) * contract.stride + contract.length
+
+    def size(self, name: str) -> int:
+        return self.entries(name) * self.dtype(name).itemsize
+
+    def _places(self, polynomials: int) -> NDArray[Any]:
+        starts = self.contract.stride * np.arange(polynomials)
+        return np.ravel(starts[:, None] + np.arange(self.ring.n))
+
+    def contents(self, name: str, call: int) -> bytes:
+        """What a buffer holds before a call: an operand, or else anything."""
+        if not (held := self.contract.buffers[name].holds):
+            return np.random.default_rng(call).bytes(self.size(name))
+        words = np.zeros(self.entries(name), self.dtype(name))
+        places = self._places(self.contract.operands[held].polynomials)
+        words[places] = self.calls[call].operands[held]
+        return words.tobytes()
+
+    def output(self, memory: bytes, start: int) -> NDArray[Any]:
+        """The result's coefficients, from the bytes in which its buffer starts here."""
+        name = self.contract.output
+        words = np.frombuffer(memory, self.dtype(name), self.entries(name), start)
+        return np.asarray(words[self._places(self.contract.specification.rows)], np.int64)
 
     def contrasts(self) -> list[int]:
         """Each case's call, with two random ones, zeros and an extreme one in front."""
         names = [case.name.partition(",")[0] for case in self.calls]
-        first = [REPEAT, names.index(RANDOM, REPEAT + 1), names.index(ZERO), names.index(EXTREME)]
-        return list(dict.fromkeys([*first, *range(REPEAT, len(names))]))
+        later = names[REPEAT + 1 :]
+        first = [names.index(one, REPEAT + 1) for one in (RANDOM, ZERO, EXTREME) if one in later]
+        return list(dict.fromkeys([REPEAT, *first, *range(REPEAT, len(names))]))
 
-    def finding(self, kind: str, message: str, call: int, **details: Any) -> Finding:
-        """A fault that this call showed."""
+    def finding(self, kind: str, message: str, call: int, at: str = "", **details: Any) -> Finding:
+        """A fault that this call showed, perhaps at an instruction."""
         case = self.calls[min(call, len(self.calls) - 1)]
-        operands = {"name": case.name, "a": case.a.tolist()}
-        operands |= {} if self.transform else {"b": case.b.tolist()}
+        operands = {"name": case.name} | {name: x.tolist() for name, x in case.operands.items()}
+        details |= {"instruction": at} if at else {}
         return Finding(kind, message, {"input": operands, **details})
 
     def stray(self, buffer: str | None, offset: int, where: str, call: int) -> Finding:
-        """A store that is so many bytes from the start of c, a or b, or else at this address."""
-        index, at = offset // self.dtype.itemsize, f", at {where}" * bool(where)
-        if buffer in ("a", "b") and 0 <= index < self.length:
-            message = f"a changed input: it writes to {buffer}[{index}]{at}"
-            return self.finding("input", message, call, buffer=buffer, index=index)
-        place = f"{buffer}[{index}]" if buffer else f"the address {offset:#x}"
-        return self.finding("write", f"a write outside the output, to {place}{at}", call)
+        """A store that is so many bytes from the start of a buffer, or else at this address."""
+        at, place = f", at {where}" * bool(where), f"the address {offset:#x}"
+        if buffer:
+            index = offset // self.dtype(buffer).itemsize
+            place = f"{buffer}[{index}]"
+            if 0 <= index < self.entries(buffer):
+                message = f"a changed input: it writes to {place}{at}"
+                return self.finding("input", message, call, where, buffer=buffer, index=index)
+        return self.finding("write", f"a write outside the output, to {place}{at}", call, where)
 
     def registers(self, names: list[str], call: int) -> Finding:
         message = f"a callee-saved register is not restored: {', '.join(names)}"
         return self.finding("register", message, call, registers=names)
 
-    def dependence(self, kind: str, what: str, where: str, call: int) -> Finding:
+    def dependence(self, kind: str, what: str, where: str, call: int, more: str = "") -> Finding:
         """Something that differed between this call and the reference."""
         if call == REPEAT:
-            message = f"{what} differs between two calls on the same operands, at {where}"
+            message = f"{what} differs between two calls on the same operands, at {where}{more}"
             message += "; it depends on static data, or on memory that was never set"
-            return self.finding("state", message, call)
-        return self.finding(kind, f"{what} depends on the operands, at {where}", call)
+            return self.finding("state", message, call, where)
+        return self.finding(kind, f"{what} depends on the operands, at {where}{more}", call, where)

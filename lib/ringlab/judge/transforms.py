@@ -14,15 +14,16 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints, powers
 from ringlab.judge.finding import Finding
-from ringlab.judge.products import factor_name, mismatch
+from ringlab.judge.results import factor_name
 from ringlab.judge.suite import REPEAT, Suite
 from ringlab.report import power
 from ringlab.rings.ring import Ring
 
-DEGREE_LIMIT = 2048
+_UNITS = REPEAT + 1
+"""The call on the first unit vector."""
 
 
-class _Reading(NamedTuple):
+class Reading(NamedTuple):
     direction: str
     degree: int
     scale: int
@@ -51,15 +52,15 @@ def _quotients(ring: Ring, k: int, roots: Ints) -> tuple[Ints, Ints]:
     return np.array(steps[-2:0:-1]).T, steps[-1]
 
 
-def _forward(ring: Ring, k: int, seen: Ints) -> _Reading:
+def _forward(ring: Ring, k: int, seen: Ints) -> Reading:
     q, at = ring.q, np.arange(ring.n)
     r = (seen != 0).argmax(0) % k
     roots, scale = _over(seen[r + k, at], seen[r, at], q), _commonest(seen[r, at])
     matrix = powers(roots, at[:, None] // k, q) * (at[:, None] % k == r) * scale % q
-    return _Reading("forward", k, scale, roots, r, matrix)
+    return Reading("forward", k, scale, roots, r, matrix)
 
 
-def _inverse(ring: Ring, k: int, seen: Ints) -> _Reading:
+def _inverse(ring: Ring, k: int, seen: Ints) -> Reading:
     """Row j is a multiple of xʳ·f/(xᵏ − ζ), whose two highest coefficients tell ζ."""
     q, n, at = ring.q, ring.n, np.arange(ring.n)
     r = (seen != 0).argmax(1) % k
@@ -69,37 +70,21 @@ def _inverse(ring: Ring, k: int, seen: Ints) -> _Reading:
     at_root = (quotients * powers(roots[:, None], np.arange(n // k), q) % q).sum(1) % q
     scale = _commonest(top * at_root % q)
     rows = quotients * _over(scale, at_root, q)[:, None] % q
-    return _Reading("inverse", k, scale, roots, r, rows[:, at // k] * (at % k == r[:, None]))
+    return Reading("inverse", k, scale, roots, r, rows[:, at // k] * (at % k == r[:, None]))
 
 
-def _misplaced(ring: Ring, one: _Reading) -> list[str]:
+def misplaced(ring: Ring, k: int, roots: Ints, exponents: Ints) -> dict[int, str]:
     """What is wrong with each position whose root is none of f, or is another position's."""
-    _, remainders = _quotients(ring, one.degree, one.roots)
+    _, remainders = _quotients(ring, k, roots)
     first: dict[tuple[int, int], int] = {}
-    faults = []
-    for j, place in enumerate(zip(one.roots.tolist(), one.powers.tolist(), strict=True)):
-        binomial = f"{power('x', one.degree)} − {place[0]}"
+    faults = {}
+    for j, place in enumerate(zip(roots.tolist(), exponents.tolist(), strict=True)):
+        binomial = f"{power('x', k)} − {place[0]}"
         if remainders[j]:
-            faults.append(f"position {j} works modulo {binomial}, which does not divide f")
+            faults[j] = f"position {j} works modulo {binomial}, which does not divide f"
         elif first.setdefault(place, j) != j:
-            faults.append(f"positions {first[place]} and {j} hold the same part modulo {binomial}")
+            faults[j] = f"positions {first[place]} and {j} hold the same part modulo {binomial}"
     return faults
-
-
-def _times(rows: Ints, matrix: Ints, q: int) -> Ints:
-    """Floats are exact for sums of up to 2²¹ products of 16-bit digits, and far faster."""
-
-    def digits(x: Ints) -> list[Any]:
-        return [(x % q >> shift & 0xFFFF).astype(float) for shift in range(0, q.bit_length(), 16)]
-
-    return np.asarray(
-        sum(
-            (left @ right).astype(np.int64) % q * pow(2, 16 * (i + j), q) % q
-            for i, left in enumerate(digits(rows))
-            for j, right in enumerate(digits(matrix))
-        )
-        % q
-    )
 
 
 def _unsplit(suite: Suite, seen: Ints, k: int) -> Finding:
@@ -107,42 +92,53 @@ def _unsplit(suite: Suite, seen: Ints, k: int) -> Finding:
     if scale and (seen == scale * np.eye(ring.n, dtype=np.int64)).all():
         message = "no transform: it returns its input"
         if scale == 1:
-            return Finding("wrong", message)
+            return suite.finding("wrong", message, _UNITS)
         message += f", correct up to the factor {factor_name(scale, ring)}"
-        return Finding("factor", message, {"factor": scale})
+        return suite.finding("factor", message, _UNITS, factor=scale)
     message = "a wrong transform: its results are no residues modulo factors xᵏ − ζ of f, and no "
     message += f"inverse of such; a result depends on {_commonest((seen != 0).sum(0))} positions"
-    return suite.finding("wrong", message, REPEAT + 1)
+    return suite.finding("wrong", message, _UNITS)
 
 
-def judged(suite: Suite, got: Ints) -> Finding | tuple[dict[str, Any], str]:
-    """Its fault, or else what it computes, as data and in words."""
+def read(suite: Suite, got: Ints) -> Reading | Finding:
+    """Which transform the results on the unit vectors show, or why they show none."""
     ring, q, n = suite.ring, suite.ring.q, suite.ring.n
-    seen = got[REPEAT + 1 : REPEAT + 1 + n] % q
+    seen = got[_UNITS : _UNITS + n] % q
     k = n // max(1, _commonest((seen != 0).sum(0)))
     if k == n or n % k or any(c for i, c in enumerate(ring.modulus) if i % k):
         return _unsplit(suite, seen, k)
-    ways: list[Callable[[Ring, int, Ints], _Reading]] = [_forward, _inverse]
+    ways: list[Callable[[Ring, int, Ints], Reading]] = [_forward, _inverse]
     one = min(
         (way(ring, k, seen) for way in ways),
-        key=lambda one: len(_misplaced(ring, one)) * n + np.count_nonzero(one.matrix != seen),
+        key=lambda one: (
+            len(misplaced(ring, k, one.roots, one.powers)) * n
+            + np.count_nonzero(one.matrix != seen)
+        ),
     )
     if gcd(one.scale, q) != 1:
         return _unsplit(suite, seen, k)
-    if faults := _misplaced(ring, one):
-        message = f"a wrong {one.direction} transform: {faults[0]}"
+    if faults := misplaced(ring, k, one.roots, one.powers):
+        j = min(faults)
+        message = f"a wrong {one.direction} transform: {faults[j]}"
         message += f"; {len(faults)} of its {n} positions are amiss"
-        return Finding("wrong", message)
-    want = _times(np.array([case.a for case in suite.calls[: len(got)]]), one.matrix, q)
-    if wrong := mismatch(suite, got, want, f"{one.direction} transform"):
-        return wrong
+        showing = int(one.powers[j]) + k if one.direction == "forward" else j
+        return suite.finding("wrong", message, _UNITS + showing)
+    return one
+
+
+def roots_text(roots: Ints) -> str:
+    """The first few, each once."""
+    distinct = list(dict.fromkeys(roots.tolist()))
+    return ", ".join(map(str, distinct[:4])) + ", …" * (len(distinct) > 4)
+
+
+def described(ring: Ring, one: Reading) -> tuple[dict[str, Any], str]:
+    """What it computes, as data and in words."""
     data = one._asdict() | {"roots": one.roots.tolist(), "powers": one.powers.tolist()}
     del data["matrix"]
-    roots = ", ".join(map(str, list(dict.fromkeys(data["roots"]))[:4]))
     words = (
         f"It is {'a forward transform to' if one.direction == 'forward' else 'an inverse from'} "
-        f"residues modulo {power('x', k)} − ζ, with ζ in the order {roots}{', …' * (n > 4 * k)}, "
-        f"and with the scale {factor_name(one.scale, ring)}. "
-        f"Its results span {got.min()}..{got.max()}."
+        f"residues modulo {power('x', one.degree)} − ζ, with ζ in the order "
+        f"{roots_text(one.roots)}, and with the scale {factor_name(one.scale, ring)}."
     )
     return data, words

@@ -1,15 +1,12 @@
 """The watcher of native/judge/watch: its rules, and the faults in what it reports."""
 
-import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ringlab.judge import stops
-from ringlab.judge.abi import AARCH64
-from ringlab.judge.finding import Finding
 from ringlab.judge.layout import Layout
-from ringlab.judge.observations import Observations
+from ringlab.judge.observations import Access, Observations
 from ringlab.judge.program import Program
 from ringlab.targets import cache, metering, qemu, valgrind
 from ringlab.targets.tools import Tool
@@ -18,8 +15,6 @@ BUDGET = 400_000_000
 """The instructions after which a slow kernel is given no more inputs."""
 
 _CORE = "judge/watch/watch.h"
-_ARM_STACK = re.compile(r"\[sp(?:, #(-?\w+))?\](!?)")
-_X86_STACK = re.compile(r"\[rsp - (\w+)\]")
 
 
 def as_plugin(emulator: Tool, folder: Path) -> list[str]:
@@ -41,11 +36,17 @@ class Watch:
         self.program, self.layout, self.suite, self.folder = program, layout, layout.suite, folder
 
     def prepare(self, code: tuple[range, range], elsewhere: Sequence[range]) -> None:
-        """A call may run `code`, and write to c, its stack and `elsewhere`."""
+        """A call may run `code`, and write to its result, its stack and `elsewhere`."""
         layout, elf = self.layout, self.program.elf
         ends = (metering.address_of(elf, f"ringlab_{end}") for end in ("returned", "stopped"))
         rules = [self.program.entry, *ends, self.suite.fewest, BUDGET]
-        spans = [*code, layout.stack, layout.stack, layout.buffers["c"], *elsewhere]
+        spans = [
+            *code,
+            layout.stack,
+            range(layout.stack.start, layout.slots.stop),
+            layout.result,
+            *elsewhere,
+        ]
         rules += [end for span in spans for end in (span.start, span.stop)]
         (self.folder / "rules.bin").write_bytes(struct.pack(f"={len(rules)}Q", *rules))
         (self.folder / "last.bin").write_bytes(bytes(8))
@@ -59,28 +60,10 @@ class Watch:
         """The address of the kernel's latest instruction, or 0 if none has run."""
         return int(struct.unpack("=Q", (self.folder / "last.bin").read_bytes())[0])
 
-    def _stack_faults(self, pc: int, residue: int, stores: int, call: int) -> Iterator[Finding]:
-        """An emulator takes no interrupts, and ignores the alignment of SP."""
-        text, offset = self.program.instruction(pc), 0
-        if below := _X86_STACK.search(text):
-            offset = -int(below[1], 0)
-        elif access := _ARM_STACK.search(text):
-            offset = int(access[1] or "0", 0)
-            if self.layout.convention is AARCH64 and (residue - offset) % 16:
-                message = "a misaligned access: the stack pointer lacks its alignment of 16 bytes"
-                yield self.suite.finding(
-                    "misaligned", f"{message}, at {self.program.where(pc)}", call
-                )
-            offset *= not access[2]
-        if stores and offset < -self.layout.convention.red_zone:
-            message = f"a write outside the output, {-offset} bytes below the stack pointer, "
-            message += f"which an interrupt may overwrite, at {self.program.where(pc)}"
-            yield self.suite.finding("write", message, call)
-
-    def read(self) -> tuple[Observations, list[int]]:
-        """What the calls did, and the instructions that ran."""
+    def read(self) -> Observations:
+        """What the calls did."""
         suite, program = self.suite, self.program
-        observed, ran, call = Observations(), [], 0
+        observed, call = Observations(), 0
         for line in (self.folder / "watch.txt").read_text().split("\n")[:-1]:
             kind, *words = line.split()
             pc, *numbers = map(int, words)
@@ -88,9 +71,11 @@ class Watch:
                 call, observed.stack = call + 1, max(observed.stack, numbers[0])
                 observed.instructions = max(observed.instructions, pc)
             elif kind == "ran":
-                ran.append(pc)
+                observed.ran.append(pc)
             elif kind == "stack":
-                observed.findings += self._stack_faults(pc, numbers[0], numbers[1], call)
+                observed.accesses.append(Access(pc, numbers[0], bool(numbers[1]), call))
+            elif kind == "pointer":
+                observed.pointers.setdefault(pc, set()).add(numbers[0])
             elif kind == "stray":
                 observed.findings.append(self.layout.stray(numbers[0], program.where(pc), call))
             elif kind == "wild":
@@ -99,4 +84,4 @@ class Watch:
                 kind = "division" if program.divides(pc) else kind
                 what = "an address" if kind == "address" else f"a {kind}"
                 observed.findings.append(suite.dependence(kind, what, program.where(pc), call))
-        return observed, ran
+        return observed

@@ -89,7 +89,7 @@ static void place_arguments(avr_t *avr, const Call *call) {
     memcpy(avr->data + address, buffers + in_job.start, in_job.size);
     if (i < call->outputs)
       memset(rules.read_only + address, false, in_job.size);
-    if (address + in_job.size > rules.data_end)
+    if (in_job.size && address + in_job.size > rules.data_end)
       rules.data_end = address + in_job.size;
   }
 }

@@ -3,7 +3,8 @@
  *
  *   call INSTRUCTIONS STACK   a call has returned; the lines since the last such one belong to it
  *   ran PC                    an instruction runs for the first time
- *   stack PC RESIDUE STORES   it starts an access to the stack at a new address modulo 16
+ *   stack PC ADDRESS STORES   it starts an access to the stack at a new address modulo 16
+ *   pointer PC SP             in the first call, it meets a new stack pointer; only from Valgrind
  *   stray PC ADDRESS          it stores where it may not; once for each instruction
  *   wild PC                   it jumps out of the program, and that ends the run
  *   branch PC                 from here on, the call takes another path than the reference did
@@ -47,7 +48,8 @@ struct history {
 struct site {
   uint64_t address;
   struct history accesses, operands;
-  uint16_t residues;
+  uint64_t lowest_pointer;
+  uint16_t residues, pointer_residues;
   bool ran, strayed;
   struct site *next, *next_run;
 };
@@ -169,7 +171,7 @@ static void watch_access(struct site *site, uint64_t address, unsigned bytes, bo
   record(&site->accesses, address);
   if (within(rules.stack, address)) {
     if (first && !(site->residues >> address % 16 & 1))
-      say("stack %" PRIu64 " %d %d\n", site->address, (int)(address % 16), stores);
+      say("stack %" PRIu64 " %" PRIu64 " %d\n", site->address, address, stores);
     site->residues |= (uint16_t)(first << address % 16);
     call.lowest = stores && address < call.lowest ? address : call.lowest;
   }
@@ -184,6 +186,15 @@ static void watch_access(struct site *site, uint64_t address, unsigned bytes, bo
 static inline void watch_operand(struct site *site, uint64_t operand) {
   if (call.open)
     record(&site->operands, operand);
+}
+
+/* A stack pointer is new if it is the lowest here so far, or the first of its residue modulo 16. */
+static inline void watch_pointer(struct site *site, uint64_t pointer) {
+  bool lowest = !site->lowest_pointer || pointer < site->lowest_pointer;
+  if (lowest || !(site->pointer_residues >> pointer % 16 & 1))
+    say("pointer %" PRIu64 " %" PRIu64 "\n", site->address, pointer);
+  site->lowest_pointer = lowest ? pointer : site->lowest_pointer;
+  site->pointer_residues |= (uint16_t)(1 << pointer % 16);
 }
 
 static struct site *site_at(uint64_t address) {
