@@ -9,9 +9,9 @@ NO_ROOTS = "it has no root of unity that a transform can use"
 WINNER = "The default is the plan's winner."
 QUICK = {"4096, x^16-1": [NO_ROOTS, "No transform modulo 4096", WINNER]}
 OTHERS = {
-    "4621, x^653-x-1": ["must divide 2^2 * 3 * 5 * 7 * 11."],
+    "4621, x^653-x-1": ["must divide 2^2 * 3 * 5 * 7 * 11.", "the ring's own kernel"],
     "7681, x^233-x-1": ["must divide 2^9 * 3 * 5.", WINNER],
-    "3329, x^256+1": ["must divide 2^8 * 13.", "the ring's own kernel"],
+    "3329, x^256+1": ["must divide 2^8 * 13.", "Others were not measured"],
     "1649, x^20+3*x^7+5": ["must divide 2^4."],  # 1649 = 17 · 97
     "2147483647, x^8+1": ["that takes 5."],
     "2, x^3+x+1": [NO_ROOTS],

@@ -149,7 +149,7 @@ def test_a_budget_is_kept_and_says_what_it_ruled_out():
     assert found.table["name"] == ["schoolbook"]
     assert f"{best.measurement.flash:,} bytes of code" in dict(found.refusals)[best.sketch.name]
     assert Kernel.named(RING, target="cortex-m4").strategy.chain == best.kernel.strategy.chain
-    with pytest.raises(TooLarge, match="no kernel fits the budget"):
+    with pytest.raises(TooLarge, match=r"no kernel fits the budget.* Others were not measured"):
         plan(RING, "cortex-m4", ram=40)
     with pytest.raises(InputError, match="budget of RAM must be at least 1"):
         plan(RING, ram=0)

@@ -68,6 +68,7 @@ class Search:
         self._lacked_room = False
         self._ram = inf if budget.ram is None else budget.ram
         hopeless = [sketch for sketch in self._pending if sketch.ram > self._ram]
+        self._least_unmeasured = min((sketch.ram for sketch in hopeless), default=inf)
         if hopeless and hopeless[0] is self._pending[0]:
             why = f"it needs over {hopeless[0].ram:,} bytes of RAM, and the budget is {self._ram:,}"
             self.refused.append(Refusal(hopeless[0].name, why))
@@ -135,10 +136,14 @@ class Search:
             ram, code = (
                 min(getattr(t.measurement, x) for t in self._over) for x in ("ram", "flash")
             )
-            return TooLarge(
-                f"no kernel fits the budget; the least that any needed was {ram:,} bytes of RAM, "
-                f"and {code:,} bytes of code and tables"
+            why = (
+                f"no kernel fits the budget; the least that any measured one needed was {ram:,} "
+                f"bytes of RAM, and {code:,} bytes of code and tables"
             )
+            if self._least_unmeasured < ram:
+                why += f". Others were not measured, as they need over {self._least_unmeasured:,}"
+                why += " bytes of RAM"
+            return TooLarge(why)
         simplest = (one for one in self.refused if one.trick == special.SCHOOLBOOK)
         trick, why = next(simplest, self.refused[-1])
         kind = TooLarge if self._lacked_room else Fault
