@@ -12,6 +12,8 @@ from setup.common import PREFIX, SCRATCH, SetupError, remove, run, say
 
 def unpack(packages: Sequence[str], tree: Path) -> None:
     """The packages, and whichever of their dependencies apt finds missing on this system."""
+    # The compiler looks for newlib's headers in its own tree, even if the system has them.
+    packages = [*packages, *["libnewlib-dev"] * ("libnewlib-arm-none-eabi" in packages)]
     say(f"unpacking {' '.join(packages)} into {tree}")
     lists = SCRATCH / "apt"
     (lists / "partial").mkdir(parents=True, exist_ok=True)

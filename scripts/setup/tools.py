@@ -41,8 +41,8 @@ def _from_playwright() -> None:
     """Ubuntu's Chromium is a snap, which a container cannot run and apt cannot unpack."""
     folder = PREFIX / "opt" / "playwright"
     options = ["--no-shell", *["--with-deps"] * system.may_use_apt()]
-    install = PYTHON, "-m", "playwright", "install", *options, "chromium"
-    run(*install, PLAYWRIGHT_BROWSERS_PATH=str(folder))
+    install = ["-m", "playwright", "install", *options, "chromium"]
+    run(PYTHON, *install, PLAYWRIGHT_BROWSERS_PATH=str(folder))
     debian.wrap("chromium", max(folder.glob("chromium-*/*/chrome")))
 
 
