@@ -5,11 +5,21 @@ from setup.needs import CHROMIUM
 from support.jupyterlab import PATIENCE
 
 
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def new_page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM.path())
-        page = browser.new_page(viewport={"width": 1280, "height": 900})
-        page.set_default_timeout(PATIENCE)
-        yield page
+
+        def opened():
+            page = browser.new_page(viewport={"width": 1280, "height": 900})
+            page.set_default_timeout(PATIENCE)
+            return page
+
+        yield opened
         browser.close()
+
+
+@pytest.fixture
+def page(new_page):
+    with new_page() as page:
+        yield page

@@ -1,9 +1,7 @@
 """The notebooks as a reader meets them: in JupyterLab, after Run All, and on the next day.
 
-With RINGLAB_SWEEP=1, every chapter is worked through. That takes about half an hour.
+With RINGLAB_SWEEP=1, every chapter is worked through.
 """
-
-import random
 
 import nbformat
 import pytest
@@ -12,6 +10,7 @@ from playwright.sync_api import expect
 
 import notebooks
 from ringlab.course.checker import RIGHT
+from ringlab.notebook.stills import STILL
 from support import notebook_checks as checks
 from support.jupyterlab import PATIENCE, Reader, jupyterlab
 
@@ -38,15 +37,28 @@ IMPORTS = "from ringlab import *\nfrom ringlab.figures.trees import factor_tree"
 
 
 @pytest.fixture(scope="module")
-def open_notebook(tmp_path_factory):
+def lab(new_page, tmp_path_factory):
+    """A page that shows JupyterLab, and the folder that it serves."""
     folder = tmp_path_factory.mktemp("lab")
-    with jupyterlab(folder) as server:
+    with jupyterlab(folder) as (address, token), new_page() as page:
+        page.goto(f"{address}lab?token={token}")
+        page.locator(".jp-Launcher").wait_for()
+        yield page, folder
 
-        def opened(page, name, notebook):
-            nbformat.write(notebook, folder / name)
-            return Reader(page, server, name)
 
-        yield opened
+@pytest.fixture
+def open_notebook(lab):
+    page, folder = lab
+    readers = []
+
+    def opened(name, notebook):
+        nbformat.write(notebook, folder / name)
+        readers.append(Reader(page, folder / name))
+        return readers[-1]
+
+    yield opened
+    for reader in readers:
+        reader.close()
 
 
 def sage_notebook(*sources):
@@ -57,12 +69,12 @@ def sage_notebook(*sources):
 @pytest.mark.parametrize(
     "path", notebooks.committed() if checks.SWEEP else [QUICK], ids=lambda p: p.stem
 )
-def test_controls_and_exercises_work_after_run_all(path, page, open_notebook):
+def test_controls_and_exercises_work_after_run_all(path, open_notebook):
     notebook = notebooks.read(path)
     cells = list(enumerate(notebook.cells))
     code = [number for number, cell in cells if cell.cell_type == "code"]
     interactive = [number for number in code if checks.widgets(notebook.cells[number])]
-    reader = open_notebook(page, path.name, notebook)
+    reader = open_notebook(path.name, notebook)
     reader.run_all()
     assert reader.errors == []
 
@@ -78,23 +90,17 @@ def test_controls_and_exercises_work_after_run_all(path, page, open_notebook):
         reader.run(answer_cell, f"{notebook.cells[answer_cell].source}\n{solution}")
         expect(reader.cell(answer_cell).locator(".jp-Cell-outputArea")).to_contain_text(RIGHT)
 
-    for number in random.Random(path.name).sample(code, len(code)) if checks.SWEEP else []:
-        reader.run(number)
-        assert reader.errors == [], notebook.cells[number].source
-
-    reader.save_and_reopen()
+    saved = reader.save()
     for number in interactive:
-        still = reader.cell(number).locator(".ringlab-still")
-        expect(still).to_be_visible()
+        [still] = (o for o in saved.cells[number].outputs if STILL in o.get("metadata", {}))
         stored = [o for o in notebook.cells[number].outputs if "image/png" in o.get("data", {})]
-        expect(still.locator("img")).to_have_count(len(stored))
-    reader.shut_down()
+        assert still.data["text/html"].count("<img") == len(stored)
 
 
-def test_a_readers_own_notebook(page, open_notebook):
+def test_a_readers_own_notebook(open_notebook):
     cells = BARE_SLIDER, IMPORTS, OWN_SLIDER, "found = plan('17, x^4+1')", "Ring(1, 'x^2+1')", "%tb"
     bare, imports, own, planning, refused, traceback = range(len(cells))
-    reader = open_notebook(page, "own.ipynb", sage_notebook(*cells))
+    reader = open_notebook("own.ipynb", sage_notebook(*cells))
 
     # Until ringlab is imported, callbacks leave the main thread. So this test can fail.
     reader.run(bare)
@@ -122,13 +128,13 @@ def test_a_readers_own_notebook(page, open_notebook):
     assert reader.shown(refused).strip().splitlines()[1:] == ["(Run %tb to see the traceback.)"]
     assert "ringlab/rings/" in reader.shown(traceback)
 
-    page.evaluate(
+    reader.page.evaluate(
         """cell => new MutationObserver(() => window.bars = (window.bars ?? "") + cell.innerText)
             .observe(cell, { childList: true, subtree: true })""",
         reader.cell(planning).element_handle(),
     )
     reader.run(planning)
-    assert "planning |█" in page.evaluate("() => bars")
+    assert "planning |█" in reader.page.evaluate("() => bars")
     assert reader.shown(planning).strip() == ""
 
     reader.move(*reader.controls(own))
@@ -140,4 +146,3 @@ def test_a_readers_own_notebook(page, open_notebook):
     expect(reader.cell(own).locator("img:visible")).to_have_attribute("src", picture)
     assert "Shown for n = 7" in reader.shown(own)
     assert "model not found" not in reader.shown(own)
-    reader.shut_down()

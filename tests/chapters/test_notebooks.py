@@ -1,6 +1,7 @@
 """Every notebook runs and reads well; and the runner and the checks notice when one does not."""
 
 import json
+import random
 import re
 import time
 from collections import Counter
@@ -45,6 +46,15 @@ def test_its_cells_pass_the_linter(path, tmp_path):
 @each(ALL)
 def test_its_cells_work_in_any_order(path):
     assert list(order_faults(stored(path))) == []
+
+
+@pytest.mark.slow
+@each(ALL if checks.SWEEP else ALL[:1])
+def test_its_cells_run_again_in_a_shuffled_order(path):
+    cells = checks.code_cells(stored(path))
+    again = random.Random(path.name).sample(cells, len(cells))
+    run = notebooks.execute(made_of(*(cell.source for cell in cells + again)))
+    assert list(checks.output_faults(run)) == []
 
 
 def folded(code):

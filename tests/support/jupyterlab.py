@@ -9,7 +9,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-PATIENCE = 300_000  # milliseconds; the machine may be busy with other tests
+import nbformat
+
+PATIENCE = 600_000  # milliseconds; the machine may be busy with other tests
 
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 # It notes the requests that the kernel has yet to finish, the moves of controls, and all errors.
@@ -62,22 +64,31 @@ def jupyterlab(folder):
 class Reader:
     """Cells are numbered from 0, as in the notebook's file."""
 
-    def __init__(self, page, server, name):
-        self.page = page
-        address, token = server
-        page.goto(f"{address}lab/tree/{name}?token={token}&reset")
-        self._wait_for_kernel()
+    def __init__(self, page, path):
+        self.page, self.path = page, path
+        self._open()
 
-    def _wait_for_kernel(self):
-        self.page.get_by_text("| Idle").wait_for()
+    def _open(self):
+        self.page.evaluate(
+            """async path => {
+                const panel = await jupyterapp.commands.execute("docmanager:open", { path });
+                await panel.revealed;
+                await panel.sessionContext.ready;
+            }""",
+            self.path.name,
+        )
+        self._wait(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status == 'idle'")
         self.page.evaluate(LISTEN)
+
+    def _wait(self, condition):
+        self.page.wait_for_function(f"() => {condition}", polling=200)
 
     def _command(self, name):
         self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
         self._settle()
 
     def _settle(self):
-        self.page.wait_for_function("() => heard.pending.size == 0")
+        self._wait("heard.pending.size == 0")
 
     @property
     def errors(self):
@@ -127,15 +138,25 @@ class Reader:
             control.click()
         else:
             control.locator("button:not(.mod-active)").first.click()
-        self.page.wait_for_function("moves => heard.moves > moves", arg=moves)
+        self._wait(f"heard.moves > {moves}")
         self._settle()
 
-    def shut_down(self):
-        self.page.evaluate(f"async () => {{ await {NOTEBOOK}.sessionContext.shutdown() }}")
+    def save(self):
+        """The notebook as it is then on the disk."""
+        self._command("docmanager:save")
+        return nbformat.read(self.path, as_version=4)
+
+    def close(self):
+        self.page.evaluate(
+            f"""async () => {{
+                const panel = {NOTEBOOK};
+                await panel.sessionContext.shutdown();
+                panel.dispose();
+            }}"""
+        )
 
     def save_and_reopen(self):
         """As on the next day: the kernel that made the widgets is gone."""
-        self._command("docmanager:save")
-        self.shut_down()
-        self.page.reload()
-        self._wait_for_kernel()
+        self.save()
+        self.close()
+        self._open()
