@@ -4,7 +4,7 @@ import pytest
 
 from ringlab import Kernel, Strategy, Workload
 from ringlab.judge import check
-from support.judged import M4, TARGETS, kinds
+from support.judged import A72, HOST, M4, RING, TARGETS, kinds
 
 GAUSS = "17, x^2+1"
 FORWARD = """
@@ -130,8 +130,8 @@ def test_a_matrix_is_right_for_its_workload_and_for_no_wider_one():
     "workload", [Workload(b=1), Workload(a=9, b=2, b_weight=3, shape=(2, 2))], ids=str
 )
 def test_an_export_supplies_its_own_workload(tmp_path, workload):
-    Kernel(Strategy("8192, x^4+1", workload).lift(65537), M4).export(tmp_path)
+    Kernel(Strategy(RING, workload).lift(65537), M4).export(tmp_path)
     files = [*tmp_path.glob("*.c"), *tmp_path.glob("*.S")]
-    verdict = check(files, "8192, x^4+1", M4)
+    verdict = check(files, RING, M4, proof_time=0.01)
     assert (verdict.faults, verdict.workload) == ([], workload)
-    assert not check(files, "8192, x^4+1", M4, Workload(4095, 4095), proof_time=0.1).sound
+    assert not check(files, RING, M4, Workload(1664, 1664), proof_time=0.01).sound

@@ -35,7 +35,7 @@ def test_our_exported_kernels_pass_at_their_own_cost(tmp_path, monkeypatch, ring
         p for p in kernel.export(tmp_path) if p.parent == tmp_path and p.suffix in (".c", ".S")
     ]
     flags = kernel._library.flags if target != HOST else "-O1"
-    verdict = check(files, ring, target, flags=flags, proof_time=0.1)
+    verdict = check(files, ring, target, flags=flags, proof_time=0.01)
     assert verdict.faults == []
     if target != HOST:
         assert verdict.measurement.cycles == pytest.approx(kernel.measure().cycles, rel=0.01)

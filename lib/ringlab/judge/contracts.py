@@ -86,10 +86,10 @@ def _operand(
     elif not promise.span and (request.input_range or q % 2):
         values = words
     elif not (words[0] <= values[0] and values[1] <= words[1]):
-        stored = (0, q - 1) if words[0] <= 0 and q - 1 <= words[1] else words
-        if stored[1] - stored[0] < q - 1:
+        top = min(words[1], q - 1)
+        stored = top - q + 1, top
+        if stored[0] < words[0]:
             raise InputError(f"the input range is too narrow for {name} in {span_text(values)}")
-        stored = stored[0], stored[0] + q - 1
         if not request.input_range and not entry.holds(stored) and entry.holds(values):
             stored = None
     entry = _fitted(entry, stored or values, name)

@@ -25,6 +25,7 @@ _AS_THEY_ARE = (
     *("symbol", "call", "target", "small", "flags"),
     *("inputs", "traced", "notes", "warnings", "transform", "base_product"),
 )
+_TIMING = "branch", "address", "division", "cycles"
 _HEADLINE = "cycles", "basis", "stack", "static", "code", "tables"
 
 
@@ -32,10 +33,8 @@ def _lines(fault: Finding) -> list[str]:
     """The message, and the input where that helps."""
     operands = dict(fault.details.get("input", {}))
     lines, name = [f"{fault.message[0].upper()}{fault.message[1:]}."], operands.pop("name", "")
-    if fault.kind in ("branch", "address", "division", "cycles"):
-        lines.append(f"input: {name}, compared with other operands")
-    elif fault.kind in ("wrong", "range", "crash", "hang") and operands:
-        lines.append(f"input: {name}")
+    if fault.kind in (*_TIMING, "wrong", "range", "crash", "hang"):
+        lines.append(f"input: {name}" + ", compared with other operands" * (fault.kind in _TIMING))
         lines += [f"{letter} = {operand_text(values)}" for letter, values in operands.items()]
     return lines
 
