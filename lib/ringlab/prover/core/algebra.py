@@ -95,6 +95,10 @@ class Algebra:
     def _check_exact(self, exact: Exact) -> None:
         if not exact:
             return
+        nodes = self.execution.process.circuit.nodes
+        for index, remainder in exact.items():
+            if not ((ratio := nodes[index].ratio) and 0 <= remainder < 1 << ratio.shift):
+                raise Undecided("a division cannot leave the remainder that it seemed to")
         for residues in Residues(2), Residues(2**32):
             polynomials = self.polynomials(residues, exact)
             if polynomials.lost_bits({}).max() <= residues.bits:
@@ -110,11 +114,12 @@ class Algebra:
     ) -> list[Span]:
         """Of the coefficients of an integer product. A weight holds for the operands themselves."""
         execution, hulls, weights = self.execution, [], []
+        same_length = products.n == execution.contract.n
         for name in "ab":
             ends = [end for x in operands[name] for end in span(x)]
             hulls.append((min(ends), max(ends)))
             weight = execution.contract.operands[name].weight
-            if weight is not None and operands[name] is execution.operands[name]:
+            if weight is not None and same_length and operands[name] is execution.operands[name]:
                 weights.append(weight)
         return products.spans(hulls[0], hulls[1], min(weights, default=None)) or []
 

@@ -69,7 +69,7 @@ class Image:
             for at in range(0, len(data), size)
         ]
         skipped = {one.start for one in self.elf.symbols if one.name in _RUNTIME}
-        return [one for one in found if one & ~(size == 4) not in skipped]
+        return [one for one in found if one & ~int(size == 4) not in skipped]
 
     def after(self, memory: Memory) -> Self:
         """The image with its static data as a call has left it."""
@@ -101,7 +101,8 @@ def _relocations(elf: Elf, imports: dict[int, str]) -> list[tuple[int, bytes]]:
                 elif kind in ("GLOB_DAT", "JUMP_SLOT", "64", "ABS64"):
                     symbol = file.get_section(section["sh_link"]).get_symbol(one["r_info_sym"])
                     value = symbol["st_value"] + one["r_addend"]
-                    if symbol["st_shndx"] == "SHN_UNDEF":
+                    # The address of an indirect function is that of the code which chooses it.
+                    if symbol["st_shndx"] == "SHN_UNDEF" or symbol["st_info"]["type"] == "STT_LOOS":
                         value = _IMPORTS + 16 * len(imports)
                         imports[value] = symbol.name
                 else:

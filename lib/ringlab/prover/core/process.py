@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ringlab.instructions import MACHINES
+from ringlab.instructions.flags import Flags
 from ringlab.instructions.memory import Memory, Region, anything
 from ringlab.instructions.stops import Stop, public
 from ringlab.prover.core.image import Image
@@ -123,7 +124,8 @@ class Process:
                 kept = machine.registers[register].part(0, machine.saved.get(register, 0))
                 lost = anything(self.circuit, bits - kept.bits)
                 machine.registers[register] = Word.join([kept, lost])
-        machine.registers[machine.result] = target
+        machine.registers[machine.result], machine.flags = target, Flags()
+        memory.forget(range(machine.sp - machine.red_zone, machine.sp))
         machine.leave()
 
     def _store_in_pieces(self, address: int, word: Word) -> None:

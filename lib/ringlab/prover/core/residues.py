@@ -64,5 +64,7 @@ class Residues:
 
 def coprime_parts(modulus: int) -> list[Residues]:
     """A modulus's odd part and its power of two."""
+    if modulus < 1:
+        raise ValueError(f"a modulus must be positive, and {modulus} is not")
     even = modulus & -modulus
     return [Residues(part) for part in (modulus // even, even) if part > 1]
