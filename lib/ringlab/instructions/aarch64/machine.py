@@ -6,7 +6,7 @@ from ringlab.instructions.aarch64.operands import Address, Modified, Register, p
 from ringlab.instructions.disassembler import disassembled
 from ringlab.instructions.lanes import shifted
 from ringlab.instructions.machine import Instruction, Machine, Table
-from ringlab.instructions.stops import Stop, public
+from ringlab.instructions.stops import Stop, Unknown, public
 from ringlab.symbolic.values import Value
 from ringlab.symbolic.words import Word
 
@@ -27,9 +27,15 @@ class AArch64(Machine):
     def decode(self, address: int) -> Instruction:
         if address % 4:
             raise Stop("leads to a misaligned address")
-        size, mnemonic, text = disassembled("AArch64", self.memory.code(address, 4), address)
+        code = self.memory.code(address, 4)
+        size, mnemonic, text = disassembled("AArch64", code, address)
+        if mnemonic not in TABLE and f"{mnemonic}.v" not in TABLE:
+            raise Unknown
+        if mnemonic in ("smulh", "umulh") and code[1] >> 2 != 31:
+            raise Unknown("has an encoding that is unpredictable")
         # The first operand of a prefetch, and that of a landing pad, are hints.
-        text = {"prfm": text.partition(", ")[2], "bti": ""}.get(mnemonic, text)
+        if mnemonic in ("prfm", "prfum", "bti"):
+            text = text.partition(", ")[2]
         operands = tuple(parsed(text))
         vector = any(isinstance(one, Register) and one.is_vector for one in operands)
         if vector and not mnemonic.startswith(("ld", "st")):

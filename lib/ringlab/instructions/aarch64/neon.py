@@ -1,7 +1,7 @@
 """Neon's arithmetic. A name that ends in 2 reads or writes the upper half of its narrow vector."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from itertools import batched, product
 
 from ringlab.instructions.aarch64.machine import TABLE, AArch64, Source
@@ -42,6 +42,8 @@ _define("add", lambda x, y: x.value + y.value)
 _define("sub", lambda x, y: x.value - y.value)
 _define("neg", lambda x: -x.value)
 _define("abs", lambda x: absolute(x.signed))
+_define("sqneg", lambda x: saturated(-x.signed, x.bits))
+_define("sqabs", lambda x: saturated(absolute(x.signed), x.bits))
 _define("mul", lambda x, y: (x * y).value)
 _define("mla", lambda d, x, y: d.value + (x * y).value, adds=True)
 _define("mls", lambda d, x, y: d.value - (x * y).value, adds=True)
@@ -154,8 +156,10 @@ _define_narrow("rsubhn", lambda x, y: _rounded_slice(x - y, x.bits // 2))
 _define_narrow("sqxtn", lambda x: _clipped(x.signed, x, True))
 _define_narrow("uqxtn", lambda x: _clipped(x.unsigned, x, False))
 _define_narrow("sqxtun", lambda x: _clipped(x.signed, x, False))
-_define_narrow("sqshrn", lambda x, n: _clipped(floor(x.signed, n), x, True))
-_define_narrow("sqrshrn", lambda x, n: _clipped(rounded(x.signed, n), x, True))
+for _r, _right in ("", floor), ("r", rounded):
+    _define_narrow(f"sq{_r}shrn", lambda x, n, by=_right: _clipped(by(x.signed, n), x, True))
+    _define_narrow(f"uq{_r}shrn", lambda x, n, by=_right: _clipped(by(x.unsigned, n), x, False))
+    _define_narrow(f"sq{_r}shrun", lambda x, n, by=_right: _clipped(by(x.signed, n), x, False))
 _define_long("shll", lambda x, n: x * (1 << n), signed=True)
 
 
@@ -183,6 +187,9 @@ def _define_either_sign(p: str, signed: bool) -> None:
             sums = [u.value + v for u, v in zip(m.read(d).lanes(d.lane), sums, strict=True)]
         m.write(d, Word.pack(sums, d.lane))
 
+    def across(m: AArch64, d: Register, x: Register, operation: _OfNumbers) -> None:
+        m.put(d, reduce(operation, [number(lane, signed) for lane in m.read(x).lanes(x.lane)]))
+
     on_numbers("min", minimum)
     on_numbers("max", maximum)
     on_numbers("abd", lambda x, y: absolute(x - y))
@@ -199,14 +206,32 @@ def _define_either_sign(p: str, signed: bool) -> None:
     _define_long(f"{p}shll", lambda x, n: x * (1 << n), signed)
     for (name, sign), form in product([("add", 1), ("sub", -1)], "lw"):
         _define_long(p + name + form, lambda x, y, sign=sign: x + y * sign, signed)
+    _define_long(f"{p}abdl", lambda x, y: absolute(x - y), signed)
     for name, adds in ("mull", 0), ("mlal", 1), ("mlsl", -1):
         _define_long(p + name, lambda x, y: x * y, signed, adds)
     TABLE[f"{p}addlp.v"] = TABLE[f"{p}addlv.v"] = partial(pair_sums, adds=False)
     TABLE[f"{p}adalp.v"] = partial(pair_sums, adds=True)
+    TABLE[f"{p}minv.v"] = partial(across, operation=minimum)
+    TABLE[f"{p}maxv.v"] = partial(across, operation=maximum)
 
 
 _define_either_sign("s", signed=True)
 _define_either_sign("u", signed=False)
+
+
+def _doubling(m: AArch64, d: Register, x: Register, y: Register, *, adds: int, upper: bool) -> None:
+    """A long product, doubled, and added to the destination `adds` times. Both steps saturate."""
+    pairs = zip(_narrow_lanes(m, x, d, upper), _narrow_lanes(m, y, d, upper), strict=True)
+    values = [saturated(u.signed * v.signed * 2, d.lane) for u, v in pairs]
+    if adds:
+        sums = zip(m.read(d).lanes(d.lane), values, strict=True)
+        values = [saturated(old.signed + value * adds, d.lane) for old, value in sums]
+    m.write(d, Word.pack(values, d.lane))
+
+
+for _name, _adds in ("mull", 0), ("mlal", 1), ("mlsl", -1):
+    TABLE[f"sqd{_name}.v"] = partial(_doubling, adds=_adds, upper=False)
+    TABLE[f"sqd{_name}2.v"] = partial(_doubling, adds=_adds, upper=True)
 
 
 @TABLE.define("addp.v", "addv.v")

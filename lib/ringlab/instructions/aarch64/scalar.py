@@ -111,6 +111,9 @@ def _insert_field(m: AArch64, d: Register, x: Register, start: int, bits: int) -
     m.write(d, m.read(d).replaced(start, m.read(x).part(0, bits)))
 
 
+TABLE["bfc"] = lambda m, d, start, bits: _insert_field(m, d, _zero(d), start, bits)
+
+
 @TABLE.define("bfxil")
 def _insert_low_field(m: AArch64, d: Register, x: Register, start: int, bits: int) -> None:
     m.write(d, m.read(d).replaced(0, m.read(x).part(start, bits)))

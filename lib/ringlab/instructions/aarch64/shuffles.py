@@ -9,12 +9,19 @@ from ringlab.instructions.stops import Unknown, known
 from ringlab.symbolic.words import Word
 
 
-@TABLE.define("mov.v", "umov.v", "fmov.v")
-def _move(m: AArch64, d: Register, x: Register | int) -> None:
-    if isinstance(x, int):
-        raise Unknown("has a floating-point constant")
+@TABLE.define("mov.v", "umov.v")
+def _move(m: AArch64, d: Register, x: Register) -> None:
     word = m.read(x)
     m.write(d, word.part(0, min(word.bits, d.bits)).extended(d.bits))
+
+
+@TABLE.define("fmov.v")
+def _move_floating(m: AArch64, d: Register, x: Register | int) -> None:
+    if isinstance(x, int):
+        raise Unknown("has a floating-point constant")
+    if 16 in (d.bits, x.bits):
+        raise Unknown("moves a half-precision number, which the Cortex-A72 cannot")
+    _move(m, d, x)
 
 
 TABLE["smov.v"] = lambda m, d, x: m.put(d, m.read(x).signed)

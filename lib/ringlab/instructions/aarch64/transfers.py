@@ -80,6 +80,7 @@ def _load_repeated(m: AArch64, registers: list[Register], at: Address) -> None:
         m.write(d, repeated(m.memory.load(address + i * d.lane // 8, d.lane), d.bits))
 
 
-@TABLE.define("prfm")
-def _prefetch(m: AArch64, at: Address) -> None:
-    m.resolve(at, [])
+@TABLE.define("prfm", "prfum")
+def _prefetch(m: AArch64, at: Address | int) -> None:
+    if isinstance(at, Address):
+        m.resolve(at, [])

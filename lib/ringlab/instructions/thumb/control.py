@@ -8,6 +8,7 @@ from ringlab.instructions.stops import Unknown, public
 from ringlab.instructions.thumb.machine import TABLE, Thumb
 from ringlab.instructions.thumb.operands import Address
 from ringlab.symbolic.logic import equal
+from ringlab.symbolic.values import Value
 from ringlab.symbolic.words import selected
 
 type _Block = list[tuple[bool, Instruction]]
@@ -54,34 +55,44 @@ def _branch_by_table(m: Thumb, at: Address, *, bits: int) -> None:
 TABLE["tbb"], TABLE["tbh"] = partial(_branch_by_table, bits=8), partial(_branch_by_table, bits=16)
 
 
-def _run(m: Thumb, block: _Block, holds: bool) -> _Block:
-    """Run the block for one truth value, until the flags change. Give what is left of it."""
+@TABLE.define("it")
+def _if_then(m: Thumb, condition: str, block: _Block) -> None:
+    """Its instructions take steps of their own, since an interrupt can come between them."""
+    if block:
+        m.pending = Instruction(0, _continue_block, (condition, block))
+
+
+def _continue_block(m: Thumb, condition: str, block: _Block) -> None:
+    holds = m.flags.holds(condition)
+    if not isinstance(holds, int):
+        _run_both_cases(m, block, holds)
+        return
+    _run(m, block[:1], bool(holds))
+    if block[1:] and m.pc != m.address + block[0][1].size:
+        raise Unknown("leaves an `it` block before its end, which is unpredictable")
+    _if_then(m, condition, block[1:])
+
+
+def _run(m: Thumb, block: _Block, holds: bool) -> None:
+    """Run these instructions for one truth value. Only the last one may change the flags."""
     flags = m.flags
-    for i, (then, (size, meaning, operands)) in enumerate(block):
+    for then, (size, meaning, operands) in block:
+        if m.flags is not flags:
+            raise Unknown("changes flags inside an `it` block that the operands decide")
         m.address, m.pc = m.pc, m.pc + size
         if then == holds:
             meaning(m, *operands)
-        if i + 1 < len(block) and m.pc != m.address + size:
-            raise Unknown("leaves an `it` block before its end, which is unpredictable")
-        if m.flags is not flags:
-            return block[i + 1 :]
-    return []
 
 
-@TABLE.define("it")
-def _if_then(m: Thumb, condition: str, block: _Block) -> None:
-    """If the operands decide the condition, both cases run, and each register then selects."""
-    holds = m.flags.holds(condition)
-    if isinstance(holds, int):
-        if rest := _run(m, block, bool(holds)):
-            _if_then(m, condition, rest)
-        return
+def _run_both_cases(m: Thumb, block: _Block, holds: Value) -> None:
+    """Each register then selects. Neither case may jump, or reach memory."""
     start, before, flags, greater, after = m.pc, m.registers, m.flags, m.greater, []
     m.condition = holds
     for case in True, False:
         m.pc, m.registers, m.flags = start, dict(before), flags
-        if _run(m, block, case) or m.greater is not greater:
-            raise Unknown("changes flags inside an `it` block that the operands decide")
+        _run(m, block, case)
+        if m.greater is not greater:
+            raise Unknown("sets the GE flags inside an `it` block that the operands decide")
         after.append((m.registers, m.flags))
     (then, then_flags), (otherwise, other_flags) = after
     m.condition, m.flags = 1, selected_flags(holds, then_flags, other_flags)

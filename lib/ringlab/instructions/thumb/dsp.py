@@ -151,6 +151,13 @@ TABLE["qadd"] = lambda m, d, x, y: m.put(d, saturated(m.signed(x) + m.signed(y),
 TABLE["qsub"] = lambda m, d, x, y: m.put(d, saturated(m.signed(x) - m.signed(y), 32))
 
 
+def _add_double(m: Thumb, d: str, x: str, y: str, *, sign: int) -> None:
+    m.put(d, saturated(m.signed(x) + saturated(m.signed(y) * 2, 32) * sign, 32))
+
+
+TABLE["qdadd"], TABLE["qdsub"] = partial(_add_double, sign=1), partial(_add_double, sign=-1)
+
+
 @TABLE.define("sel")
 def _select(m: Thumb, d: str, x: str, y: str) -> None:
     bits = 32 // len(m.greater)

@@ -9,6 +9,7 @@ from ringlab.instructions.lanes import shifted
 from ringlab.instructions.machine import Instruction, Machine, Table
 from ringlab.instructions.memory import Memory
 from ringlab.instructions.stops import Dependence, Stop, Unknown, public
+from ringlab.instructions.thumb.encodings import is_predictable
 from ringlab.instructions.thumb.operands import Shifted, parsed
 from ringlab.symbolic.values import Value
 from ringlab.symbolic.words import Word
@@ -32,6 +33,14 @@ class Thumb(Machine):
         """The GE flags: one for each lane of the instruction that set them."""
         self.condition: Value = 1
         """The truth value under which the running instruction has any effect."""
+        self.pending: Instruction | None = None
+        """What is left of an `it` block, which is the next step."""
+
+    def fetch(self) -> Instruction:
+        if not self.pending:
+            return super().fetch()
+        instruction, self.pending, self.address = self.pending, None, self.pc
+        return instruction
 
     def decode(self, address: int) -> Instruction:
         return self.decode_as(address, conditional=False)
@@ -54,7 +63,10 @@ class Thumb(Machine):
                     raise Unknown("is unpredictable inside an `it` block")
                 mnemonic = mnemonic[:-1]
         operands = tuple(parsed(text))
-        return Instruction(size, TABLE.meaning(mnemonic, operands), operands)
+        meaning = TABLE.meaning(mnemonic, operands)
+        if not is_predictable(code[:size], mnemonic, operands):
+            raise Unknown("has an encoding that is unpredictable")
+        return Instruction(size, meaning, operands)
 
     def _block(self, address: int, bits: int) -> tuple[str, list[tuple[bool, Instruction]]]:
         """An `it`'s condition, and each instruction of its block with whether it is a "then"."""
@@ -79,6 +91,8 @@ class Thumb(Machine):
             return Word.of(source, 32)
         if isinstance(source, Shifted):
             return self.shifted(self.read(source.register), source.kind, source.count)
+        if source == "pc":
+            return Word.of(self.address + 4, 32)
         if source not in self.registers:
             raise Unknown(f"reads {source} in a way that the table does not follow")
         return self.registers[source]
@@ -86,8 +100,10 @@ class Thumb(Machine):
     def write(self, register: str, word: Word) -> None:
         if register not in self.registers:
             raise Unknown(f"writes {register} in a way that the table does not follow")
-        if register == "sp" and public(word.unsigned, "address") % 4:
-            raise Stop("gives the stack pointer a value that is no multiple of 4")
+        if register == "sp":
+            self.unconditional("address")
+            if public(word.unsigned, "address") % 4:
+                raise Stop("gives the stack pointer a value that is no multiple of 4")
         self.registers[register] = word
 
     def put(self, register: str, value: Value) -> None:

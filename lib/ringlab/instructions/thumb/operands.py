@@ -64,7 +64,8 @@ def parsed(text: str) -> list[Operand]:
             operands[-1] = Shifted(_register(last), shift[1], int(shift[2] or "1", 0))
         elif last.endswith("]") and isinstance(before := operands[-1], Address):
             offset = _operand(word)
-            assert isinstance(offset, int)
+            if not isinstance(offset, int):
+                raise Unknown
             operands[-1] = replace(before, offset=offset, updates=True, after=True)
         else:
             operands.append(_operand(word))

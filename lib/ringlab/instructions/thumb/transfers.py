@@ -69,7 +69,7 @@ def _load_word(m: Thumb, d: str, at: Address) -> None:
 
 @TABLE.define("ldrd")
 def _load_pair(m: Thumb, low: str, high: str, at: Address) -> None:
-    if low == high or "pc" in (low, high):
+    if low == high or (at.base == "pc" and m.address % 4):
         raise Unknown("loads a pair of registers that is unpredictable")
     _load_words(m, [low, high], _resolve(m, at, [low, high], 4))
 

@@ -7,9 +7,11 @@ from typing import ClassVar
 
 from ringlab.instructions.disassembler import disassembled
 from ringlab.instructions.machine import Instruction, Machine, Table
+from ringlab.instructions.memory import Memory
 from ringlab.instructions.stops import Stop, Unknown, public
+from ringlab.instructions.x86_64.encodings import has_plain_prefixes
 from ringlab.instructions.x86_64.operands import GENERAL, Address, Operand, Register, parsed
-from ringlab.symbolic.values import Value
+from ringlab.symbolic.values import Value, unknown
 from ringlab.symbolic.words import Word
 
 TABLE = Table()
@@ -32,8 +34,8 @@ CONDITIONS = {
     "g": "gt",
     "le": "le",
 }
-_CANARY, _CANARY_AT = 0x5BD1_E995_3C6E_F300, 0x28
-"""What the stack protector reads from the thread's data. Any value would do."""
+_CANARY = Address(64, (), 0x28, in_thread=True)
+"""Where the stack protector finds its random word."""
 
 
 class X86(Machine):
@@ -42,9 +44,16 @@ class X86(Machine):
     saved: ClassVar = dict.fromkeys(["rbx", "rbp", "r12", "r13", "r14", "r15"], 64)
     red_zone = 128
 
+    def __init__(self, memory: Memory) -> None:
+        super().__init__(memory)
+        self._canary = Word.of(unknown(memory.circuit, -(2**63), 2**63 - 1), 64)
+
     def decode(self, address: int) -> Instruction:
-        size, mnemonic, text = disassembled("x64", self.memory.code(address, 15), address)
+        code = self.memory.code(address, 15)
+        size, mnemonic, text = disassembled("x64", code, address)
         mnemonic = mnemonic.removeprefix("notrack ").removeprefix("bnd ").replace("repz ret", "ret")
+        if not has_plain_prefixes(code, mnemonic):
+            raise Unknown("has prefixes that are not in the table of instructions")
         operands = () if mnemonic == "nop" else tuple(parsed(text, address + size))
         return Instruction(size, TABLE.meaning(mnemonic, operands), operands)
 
@@ -84,8 +93,8 @@ class X86(Machine):
             return Word.of(x, bits)
         if isinstance(x, Register):
             return self.registers[x.name].part(x.start, x.bits)
-        if x == Address(64, (), _CANARY_AT, in_thread=True):
-            return Word.of(_CANARY, 64)
+        if x == _CANARY:
+            return self._canary
         return self.memory.load(self.resolve(x, alignment), x.bits)
 
     def write(self, d: Place, word: Word, *, keeps: bool = False, alignment: int = 1) -> None:

@@ -146,6 +146,26 @@ def _clear_high_bits(m: X86, d: Register, x: Place, count: Register) -> None:
     m.flags = Flags()
 
 
+def _count_bits(m: X86, d: Register, x: Place, *, count: Callable[[str], int]) -> None:
+    m.put(d, count(f"{known(m.read(x).unsigned, 'an operand'):0{x.bits}b}"))
+    m.flags = Flags()
+
+
+TABLE["popcnt"] = partial(_count_bits, count=lambda digits: digits.count("1"))
+TABLE["lzcnt"] = partial(_count_bits, count=lambda digits: len(digits) - len(digits.lstrip("0")))
+TABLE["tzcnt"] = partial(_count_bits, count=lambda digits: len(digits) - len(digits.rstrip("0")))
+
+
+def _scan_bits(m: X86, d: Register, x: Place, *, lowest: bool) -> None:
+    if not (bits := known(m.read(x).unsigned, "an operand")):
+        raise Unknown("looks for a bit in 0, with an undefined result")
+    m.put(d, (bits & -bits if lowest else bits).bit_length() - 1)
+    m.flags = Flags(zero=lambda: 0)
+
+
+TABLE["bsf"], TABLE["bsr"] = partial(_scan_bits, lowest=True), partial(_scan_bits, lowest=False)
+
+
 def _pair(bits: int) -> tuple[Register, Register]:
     """Where a product or a dividend of twice so many bits lies: its low half and its high half."""
     return Register("rax", bits), REGISTERS["ah"] if bits == 8 else Register("rdx", bits)
@@ -219,7 +239,7 @@ for _name, _condition in CONDITIONS.items():
     TABLE[f"set{_name}"] = partial(_set_if, condition=_condition)
 
 
-def _string(m: X86, d: Address, x: Place, *, repeats: bool) -> None:
+def string(m: X86, d: Address, x: Place, *, repeats: bool) -> None:
     """`stos` and `movs`, which run upwards, since nothing in the table sets the direction flag."""
     pointers = [one.terms[0][0] for one in (d, x) if isinstance(one, Address)]
     for _ in range(public(m.registers["rcx"].unsigned, "branch") if repeats else 1):
@@ -231,8 +251,8 @@ def _string(m: X86, d: Address, x: Place, *, repeats: bool) -> None:
 
 
 for _size in "bwdq":
-    TABLE[f"rep stos{_size}"] = TABLE[f"rep movs{_size}"] = partial(_string, repeats=True)
-    TABLE[f"stos{_size}"] = partial(_string, repeats=False)
-    # `movsd` is also a move of a double, which `shuffles` enters.
+    TABLE[f"rep stos{_size}"] = TABLE[f"rep movs{_size}"] = partial(string, repeats=True)
+    TABLE[f"stos{_size}"] = partial(string, repeats=False)
+    # `movsd` is also a move of a double, and `shuffles` enters both.
     if _size != "d":
-        TABLE[f"movs{_size}"] = partial(_string, repeats=False)
+        TABLE[f"movs{_size}"] = partial(string, repeats=False)

@@ -8,6 +8,7 @@ from ringlab.instructions.stops import Unknown, known
 from ringlab.instructions.x86_64.forms import LANES, define, in_halves
 from ringlab.instructions.x86_64.machine import TABLE, X86, Place
 from ringlab.instructions.x86_64.operands import Address, Register
+from ringlab.instructions.x86_64.scalar import string
 from ringlab.symbolic.logic import less
 from ringlab.symbolic.values import Form
 from ringlab.symbolic.words import Word
@@ -25,10 +26,13 @@ def _move_low(m: X86, d: Place, x: Place, *, bits: int, sse: bool) -> None:
 def _move_float(
     m: X86, d: Place, x: Place, y: Place | None = None, *, bits: int, sse: bool
 ) -> None:
-    """Between registers it keeps the other lanes, which a load clears."""
+    """Between registers it keeps the other lanes, which a load clears.
+
+    From memory to memory, `movsd` is another instruction of the same name.
+    """
     if isinstance(d, Address) and isinstance(x, Address):
-        raise Unknown
-    if isinstance(d, Address) or isinstance(x, Address):
+        string(m, d, x, repeats=False)
+    elif isinstance(d, Address) or isinstance(x, Address):
         _move_low(m, d, x, bits=bits, sse=sse)
     else:
         m.write(d, m.read(x if y else d).replaced(0, m.read(y or x).part(0, bits)), keeps=sse)
@@ -58,6 +62,12 @@ def _clear_upper_halves(m: X86) -> None:
     for n in range(16):
         half = Register(f"ymm{n}", 128)
         m.write(half, m.read(half))
+
+
+@TABLE.define("vzeroall")
+def _clear_vectors(m: X86) -> None:
+    for n in range(16):
+        m.set_known(f"ymm{n}", 0)
 
 
 def _fields(control: int, bits: int, count: int) -> list[int]:
@@ -149,6 +159,10 @@ def _extracted(size: int, x: Word, place: int, *, bits: int) -> Word:
     return x.part(place * bits % x.bits, bits).extended(size)
 
 
+def _signs(size: int, x: Word, *, bits: int) -> Word:
+    return Word.join([lane.part(bits - 1, 1) for lane in x.lanes(bits)]).extended(size)
+
+
 def _inserted_float(x: Word, y: Word, control: int) -> Word:
     lanes = _inserted(x, _extracted(32, y, control >> 6, bits=32), control >> 4, bits=32).lanes(32)
     return looked_up(lanes, [None if control >> i & 1 else i for i in range(4)])
@@ -165,6 +179,8 @@ define("vinserti128 vinsertf128", partial(_inserted, bits=128))
 define("vextracti128 vextractf128", partial(_extracted, bits=128), sized=True)
 define("extractps", partial(_extracted, bits=32), unary=True, sized=True)
 define("insertps", _inserted_float)
+for _name, _bits in ("pmovmskb", 8), ("movmskps", 32), ("movmskpd", 64):
+    define(_name, partial(_signs, bits=_bits), unary=True, sized=True)
 
 
 def _blended(x: Word, y: Word, control: int, *, bits: int) -> Word:

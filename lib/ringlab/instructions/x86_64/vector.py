@@ -7,7 +7,6 @@ from itertools import combinations
 from ringlab.instructions.lanes import Lanewise, absolute, lanewise, number, rounded, shifted
 from ringlab.instructions.stops import known
 from ringlab.instructions.x86_64.forms import LANES, define, in_halves
-from ringlab.symbolic.division import floor
 from ringlab.symbolic.logic import equal, less, maximum, minimum, saturated, select
 from ringlab.symbolic.values import Value
 from ringlab.symbolic.words import Word
@@ -20,6 +19,13 @@ def _define(stem: str, letters: str, operation: Lanewise, unary: bool = False) -
 
 def _times_sign(x: Word, y: Word) -> Value:
     return select(less(y.signed, 0), -x.value, select(less(0, y.signed), x.value, 0))
+
+
+def _high_products(x: Word, y: Word, *, signed: bool) -> Word:
+    """As slices, so that a high half and a low half join to the product from which they came."""
+    pairs = zip(x.lanes(16), y.lanes(16), strict=True)
+    products = (Word.of(number(u, signed) * number(v, signed), 32) for u, v in pairs)
+    return Word.join([product.part(16, 16) for product in products])
 
 
 def _pair_products(x: Word, y: Word, first_signed: bool = True) -> Value:
@@ -35,8 +41,6 @@ _define("paddus", "bw", lambda x, y: saturated(x.unsigned + y.unsigned, x.bits, 
 _define("psubus", "bw", lambda x, y: saturated(x.unsigned - y.unsigned, x.bits, signed=False))
 _define("pavg", "bw", lambda x, y: rounded(x.unsigned + y.unsigned, 1))
 _define("pmull", "wd", lambda x, y: (x * y).value)
-_define("pmulh", "w", lambda x, y: floor(x.signed * y.signed, 16))
-_define("pmulhu", "w", lambda x, y: floor(x.unsigned * y.unsigned, 16))
 _define("pmulhrs", "w", lambda x, y: rounded(x.signed * y.signed, 15))
 _define("pmuld", "q", lambda x, y: x.part(0, 32).signed * y.part(0, 32).signed)
 _define("pmulud", "q", lambda x, y: x.part(0, 32).unsigned * y.part(0, 32).unsigned)
@@ -51,6 +55,8 @@ _define("pmaxu", "bwd", lambda x, y: maximum(x.unsigned, y.unsigned))
 _define("pabs", "bwd", lambda x: absolute(x.signed), unary=True)
 _define("psign", "bwd", _times_sign)
 
+define("pmulhw", partial(_high_products, signed=True))
+define("pmulhuw", partial(_high_products, signed=False))
 define("pand andps andpd", lambda x, y: x & y)
 define("pandn andnps andnpd", lambda x, y: ~x & y)
 define("por orps orpd", lambda x, y: x | y)
