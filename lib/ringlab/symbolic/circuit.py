@@ -42,7 +42,7 @@ class Node:
 
     __slots__ = (
         *("circuit", "index", "step", "kind", "low", "high"),
-        *("terms", "operands", "ratio", "wrapped", "support"),
+        *("terms", "operands", "ratio", "wrapped", "multiples", "support"),
     )
 
     def __init__(self, circuit: "Circuit", kind: Kind, low: int, high: int) -> None:
@@ -56,8 +56,10 @@ class Node:
         """The two nodes of a product, or the two values of an AND."""
         self.ratio: Ratio | None = None
         """The definition of a quotient. A sum has one too if a division gave it."""
-        self.wrapped = 0
-        """A hint for the searches: the sum is a remainder modulo 2^wrapped."""
+        self.wrapped = False
+        """Whether the sum is a remainder: what was divided, less 2^k times a quotient."""
+        self.multiples = 0
+        """A hint for the searches: some term within the sum gets smaller modulo 2^multiples."""
         self.support: tuple[Node, ...] | None = None
         """A hint too: the terms of the sum nearly cancel, and leave only these nodes."""
         circuit.nodes.append(self)
@@ -73,6 +75,11 @@ class Circuit:
         """The number of the instruction that is running. New nodes remember it."""
         self.fullest: dict[int, float] = {}
         """For reports: by step, the largest share of its word that a value could fill when read."""
+
+
+def twos(c: int) -> int:
+    """How often 2 divides c, which is not 0."""
+    return (c & -c).bit_length() - 1
 
 
 def span_of(terms: Terms) -> Span:

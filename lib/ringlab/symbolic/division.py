@@ -9,8 +9,9 @@ rest becomes a new node, as Barrett's does.
 
 from typing import NamedTuple
 
-from ringlab.symbolic.circuit import Kind, Node, Ratio, Span, Terms, add_term
+from ringlab.symbolic.circuit import Kind, Node, Ratio, Span, Terms, add_term, twos
 from ringlab.symbolic.expansion import Expansion
+from ringlab.symbolic.unwrapping import unwrapped
 from ringlab.symbolic.values import Form, Value, reduced, span, total, within
 
 _STEPS, _PATIENCE = 64, 4
@@ -62,22 +63,25 @@ def signed(x: Value, k: int) -> Value:
 
 
 def congruent(x: Value, k: int) -> Value:
-    """A value that equals x modulo 2^k: the signed one if that needs no new quotient."""
+    """A value that equals x modulo 2^k, as plain and as small as it gets with no new quotient."""
+    if isinstance(x, Form):
+        x = unwrapped(x, k)[1]
     half, (low, high) = 1 << k - 1, span(x)
-    if isinstance(x, int) or (-half <= low and high < half):
-        return signed(x, k)
-    _, rest, (low, high) = _split(Form(x.node, x.factor, x.constant + half), k)
-    return signed(x, k) if rest is None or low >> k == high >> k else rest - half
+    if isinstance(x, Form) and (low < -half or high >= 2 * half):
+        _, _, (low, high) = _split(Form(x.node, x.factor, x.constant + half), k)
+        if low >> k == high >> k:
+            return signed(x, k)
+    return x
 
 
 def _floor(x: Form, k: int, low: int, high: int) -> Value:
     before = len(x.node.circuit.nodes)
-    whole, rest, (least, most) = _split(x, k)
-    if exact := least >> k == most >> k:
-        last: Value = least >> k
+    whole, rest = unwrapped(x, k)
+    if rest is not x:
+        last = floor(rest, k)
     else:
-        assert isinstance(rest, Form)
-        last = _quotient(rest, k)
+        whole, left, (least, most) = _split(x, k)
+        last = least >> k if left is None or least >> k == most >> k else _quotient(left, k)
     terms = dict(whole)
     if isinstance(last, Form):
         add_term(terms, last.node, last.factor)
@@ -85,7 +89,7 @@ def _floor(x: Form, k: int, low: int, high: int) -> Value:
     h = within(total(terms, search=False) + constant, low, high)
     if not isinstance(h, Form) or h.node.index < before or h.node.ratio:
         return h
-    if exact or abs(h.factor) > 1:
+    if isinstance(last, int) or abs(h.factor) > 1:
         return reduced(h)
     # The node is ±(h − constant), and −floor(y / 2^k) = floor((2^k − 1 − y) / 2^k).
     factor, constant = x.factor, x.constant - (h.constant << k)
@@ -96,6 +100,8 @@ def _floor(x: Form, k: int, low: int, high: int) -> Value:
 
 
 def _remainder(x: Form, k: int) -> Value:
+    if (plain := unwrapped(x, k)[1]) is not x:
+        return remainder(plain, k)
     whole, rest, (low, high) = _split(x, k)
     if low >> k == high >> k:
         base = low >> k << k
@@ -108,17 +114,14 @@ def _remainder(x: Form, k: int) -> Value:
     add_term(terms, h.node, -h.factor << k)
     found = reduced(total(terms, search=False)) + (rest.constant - (h.constant << k))
     if isinstance(found, Form) and len(terms) == 2:
-        found.node.wrapped = k - _zeros(found.factor)
+        found.node.wrapped = True
     return within(found, 0, (1 << k) - 1)
 
 
-def _zeros(c: int) -> int:
-    """How often 2 divides c."""
-    return (c & -c).bit_length() - 1
-
-
-def _quotient(x: Form, k: int) -> Value:
+def _quotient(x: Value, k: int) -> Value:
     """floor(x / 2^k), by a node that all equal quotients share."""
+    if isinstance(x, int):
+        return x >> k
     (low, high), node = span(x), x.node
     low, high = low >> k, high >> k
     if low == high:
@@ -128,7 +131,7 @@ def _quotient(x: Form, k: int) -> Value:
         return (Form(node) - node.low) * (second - first) + first
     if x.factor < 0:
         return -_quotient(Form(node, -x.factor, (1 << k) - 1 - x.constant), k)
-    if zeros := min(_zeros(x.factor), k):
+    if zeros := min(twos(x.factor), k):
         halved = Form(node, x.factor >> zeros, x.constant >> zeros)
         return _quotient(halved, k - zeros) if zeros < k else halved
     if x.factor == 1 and node.kind is Kind.QUOTIENT and node.ratio:
@@ -152,52 +155,27 @@ def _split(x: Form, k: int) -> _Split:
 
 
 def _search(x: Form, k: int) -> _Split:
-    """A split whose rest has one quotient or, failing that, the one with the plainest rest.
-
-    The plainest rest has shed the remainders that it could. Two instructions that divide the same
-    number, one of them after it has wrapped, then share their quotient.
-    """
+    """A split whose rest has one quotient or, failing that, x with its factor rounded."""
     form, whole = Expansion({x.node: x.factor}, x.constant, x.constant), dict[Node, int]()
-    plainest, plain, shed = None, True, True
-    narrowest, patience = None, _PATIENCE
+    first, narrowest, patience = None, 0, _PATIENCE
     for _ in range(_STEPS):
         low, high, node = _round(form, k + form.shift, whole)
         low, high = -(-low >> form.shift), high >> form.shift
         if low >> k == high >> k:
             rest = None if form.shift else total(form.terms, search=False) + form.low
             return _Split(whole, rest if rest is None else within(rest, low, high), (low, high))
-        if shed and plain:
-            if plainest and len(form.terms) == 1:
-                [(last, factor)] = form.terms.items()
-                return _continued(whole, Form(last, factor, form.low), k)
-            plainest = dict(whole), dict(form.terms)
-        if narrowest is None or high - low < narrowest:
+        if not first or high - low < narrowest:
             narrowest, patience = high - low, _PATIENCE
+        first = first or _Split(dict(whole), total(form.terms) + x.constant, (low, high))
         if node is None or not patience:
             break
-        shed = _sheds(node, form.terms[node], k + form.shift)
-        plain &= shed or (node.support is None and not node.ratio)
-        patience -= not shed
+        patience -= 1
         if node.terms:
             form.put_in_sum(node)
         else:
             form.put_in_ratio(node)
-    assert plainest
-    rest = total(plainest[1]) + x.constant
-    return _Split(plainest[0], rest, span(rest))
-
-
-def _continued(whole: Terms, rest: Form, k: int) -> _Split:
-    """Go on as a division of the rest alone would."""
-    further = _split(rest, k)
-    for node, c in further.whole.items():
-        add_term(whole, node, c)
-    return further._replace(whole=whole)
-
-
-def _sheds(node: Node, c: int, k: int) -> bool:
-    """Whether c·node is a remainder, and modulo 2^k is as good as what it was taken from."""
-    return node.wrapped > 0 and node.wrapped + _zeros(c) >= k
+    assert first
+    return first
 
 
 def _round(form: Expansion, k: int, whole: Terms) -> tuple[int, int, Node | None]:
@@ -214,10 +192,8 @@ def _round(form: Expansion, k: int, whole: Terms) -> tuple[int, int, Node | None
             terms[node] = c
         least, most = (c * node.low, c * node.high) if c > 0 else (c * node.high, c * node.low)
         low, high, width = low + least, high + most, most - least
-        # Remainders go first, then the newest of the large terms, then the largest of the others.
-        if node.wrapped and _sheds(node, c, k):
-            own = 3, node.index
-        elif node.terms or node.ratio:
+        # The newest of the large terms goes first, and then the largest of the others.
+        if node.terms or node.ratio:
             own = (2, node.index) if width >= half else (1, width)
         else:
             own = (2, node.index) if width >= 2 * half else (0, 0)

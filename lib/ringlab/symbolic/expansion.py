@@ -34,6 +34,22 @@ class Expansion:
         self.shift += shift
         return add_term(self.terms, inner, c * factor)
 
+    def put_in_comparison(self, node: Node) -> bool:
+        """The same for a quotient h of x with two values, whose term c·h is written as r − d·x.
+
+        The range of r = c·h + d·x is found for each value of h apart. With d = ±1, r is what a
+        conditional subtraction leaves.
+        """
+        assert node.ratio
+        inner, c, ends = node.ratio.node, self.terms.pop(node), []
+        d = self.terms.get(inner) or (1 if c * node.ratio.factor < 0 else -1) << self.shift
+        for value in node.low, node.high:
+            low, high = node.ratio.preimage(value, value)
+            if (low := max(low, inner.low)) <= (high := min(high, inner.high)):
+                ends += [c * value + d * low, c * value + d * high]
+        self.low, self.high = self.low + min(ends), self.high + max(ends)
+        return add_term(self.terms, inner, -d)
+
     def by_quotient(self, node: Node) -> "Expansion":
         """A copy in which the x of a quotient h = floor(±x / 2^k) is written as ±(2^k·h + ρ)."""
         assert node.ratio

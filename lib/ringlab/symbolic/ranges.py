@@ -5,10 +5,12 @@ is a true range, so the order of the search and its limits cost only tightness. 
 values, which is what a comparison gives, is followed case by case.
 """
 
+from collections.abc import Iterator
+
 from ringlab.symbolic.circuit import Node, Span, Terms
 from ringlab.symbolic.expansion import Expansion
 
-_STEPS, _PATIENCE, _SPLITS = 16, 3, 3
+_STEPS, _PATIENCE, _SPLITS = 32, 3, 3
 """A search ends after so many definitions in all, or so many in a row that meet no other term."""
 
 type _Limits = dict[Node, Span]
@@ -21,28 +23,39 @@ def tightest(terms: Terms) -> tuple[Span, tuple[Node, ...]]:
 
 
 def _search(form: Expansion, limits: _Limits, splits: int) -> tuple[Span, tuple[Node, ...]]:
-    (low, high), node = _look(form, limits)
-    support, patience = tuple(form.terms), _PATIENCE
+    (low, high), node = _look(form, limits, thorough=False)
+    support, patience, thorough = tuple(form.terms), _PATIENCE, False
     for _ in range(_STEPS):
         if node is None or not patience:
             break
-        if splits and node.ratio and node.high - node.low == 1:
-            (least, most), node = _by_cases(form, node, limits, splits - 1), None
-        else:
-            if node.ratio and abs(node.ratio.factor) == 1 and node.ratio.node in form.terms:
+        patience -= 1
+        if not node.ratio:
+            patience = _PATIENCE if form.put_in_sum(node) else patience
+        elif node.high - node.low > 1:
+            if abs(node.ratio.factor) == 1 and node.ratio.node in form.terms:
                 # After a mere shift, the quotient's few values say more than its dividend's range.
-                (least, most), _ = _look(form.by_quotient(node), limits)
+                (least, most), _ = _look(form.by_quotient(node), limits, thorough)
                 low, high = max(low, least), min(high, most)
-            met = form.put_in_ratio(node) if node.ratio else form.put_in_sum(node)
-            patience = _PATIENCE if met else patience - 1
-            (least, most), node = _look(form, limits)
+            form.put_in_ratio(node)
+            patience = _PATIENCE
+        else:
+            if splits and not form.terms.keys().isdisjoint(_dividends(node)):
+                least, most = _by_cases(form, node, limits, splits - 1)
+                return (max(low, least), min(high, most)), tuple(form.terms)
+            form.put_in_comparison(node)
+            patience, thorough = _PATIENCE + 1, True
+        (least, most), node = _look(form, limits, thorough)
         if least > low or most < high:
             low, high, support = max(low, least), min(high, most), tuple(form.terms)
     return (low, high), support
 
 
-def _look(form: Expansion, limits: _Limits) -> tuple[Span, Node | None]:
-    """The range as the sum stands, and the newest of its large terms that has a definition."""
+def _look(form: Expansion, limits: _Limits, thorough: bool) -> tuple[Span, Node | None]:
+    """The range as the sum stands, and the newest of its large terms that is worth putting in.
+
+    A compiler may have spread what it compares over several terms, so a `thorough` look also takes
+    terms that have been reduced.
+    """
     terms, low, high = form.terms, form.low, form.high
     widest, widths = high - low, []
     for node, c in terms.items():
@@ -54,17 +67,24 @@ def _look(form: Expansion, limits: _Limits) -> tuple[Span, Node | None]:
         widths.append((node.index, width, node))
     span = -(-low >> form.shift), high >> form.shift
     widths.sort(reverse=True)
-    # The oldest node has nothing left with which to cancel.
-    for _, width, node in widths[:-1]:
-        if 4 * width >= widest and (node.ratio or _may_cancel(node, terms)):
+    # The oldest node has nothing left with which to cancel, but for what has been passed over.
+    if widths and not (len(widths) > 1 and (thorough or widths[-1][2].ratio)):
+        widths.pop()
+    for _, width, node in widths:
+        if 4 * width >= widest and node not in limits and _may_cancel(node, terms, thorough):
             return span, node
     return span, None
 
 
-def _may_cancel(node: Node, terms: Terms) -> bool:
+def _may_cancel(node: Node, terms: Terms, thorough: bool) -> bool:
     if node.support is None:
-        return bool(node.terms)
-    return not terms.keys().isdisjoint(node.support)
+        return bool(node.terms or node.ratio)
+    return (thorough and not node.wrapped) or not terms.keys().isdisjoint(node.support)
+
+
+def _dividends(node: Node) -> Iterator[Node]:
+    while node.ratio:
+        yield (node := node.ratio.node)
 
 
 def _by_cases(form: Expansion, node: Node, limits: _Limits, splits: int) -> Span:
@@ -73,7 +93,7 @@ def _by_cases(form: Expansion, node: Node, limits: _Limits, splits: int) -> Span
     for value in node.low, node.high:
         if case := _narrowed(limits, node, value, value):
             spans.append(_search(form.with_value(node, value), case, splits)[0])
-    spans = [(least, most) for least, most in spans if least <= most] or [_look(form, limits)[0]]
+    spans = [(least, most) for least, most in spans if least <= most] or [_look(form, limits, False)[0]]
     return min(least for least, _ in spans), max(most for _, most in spans)
 
 

@@ -2,10 +2,12 @@
 
 from math import gcd
 
-from ringlab.symbolic.circuit import Circuit, Kind, Node, Span, Terms, add_term, span_of
+from ringlab.symbolic.circuit import Circuit, Kind, Node, Span, Terms, add_term, span_of, twos
 from ringlab.symbolic.ranges import tightest
 
 type Value = int | Form
+
+_SHORTEST_WORD = 2**7
 
 
 class Form:
@@ -93,6 +95,11 @@ def total(terms: Terms, search: bool = True) -> Value:
         own = dict(key)
         node = circuit.known[key] = Node(circuit, Kind.SUM, *span_of(own))
         node.terms, loose = key, node.high - node.low
+        for inner, c in key:
+            if inner.high - inner.low == 1:
+                node.multiples = max(node.multiples, (abs(c) - 1).bit_length() // 8 * 8)
+            if inner.multiples or not c % _SHORTEST_WORD:
+                node.multiples = max(node.multiples, inner.multiples + twos(c))
         if search:
             (node.low, node.high), support = tightest(own)
             if 2 * (node.high - node.low) < loose:

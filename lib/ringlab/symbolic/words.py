@@ -18,6 +18,9 @@ type Slice = tuple[Value, int, int]
 """A value, and the first and the number of those of its bits that are taken."""
 type _Bitwise = Callable[[int, int], int]
 
+_CHOICES = 2
+"""How many selections, one within another, a bitwise operation follows case by case."""
+
 
 class Word:
     """So many bits, with the lowest slice first. +, −, * and the bitwise operators wrap around."""
@@ -107,9 +110,8 @@ class Word:
 
     @property
     def signed(self) -> Value:
-        x, start, width = self.slices[-1]
-        top = division.signed(x, start + width)
-        return _noted(self._below(floor(top, start) if start else top), self.bits - 1)
+        top = self.slices[-1]
+        return _noted(self._below(division.signed(_value(top), top[2])), self.bits - 1)
 
     @property
     def unsigned(self) -> Value:
@@ -118,8 +120,8 @@ class Word:
     @property
     def value(self) -> Value:
         """Some value with these low bits, which is all that wrapping arithmetic needs."""
-        x, start, _ = self.slices[-1]
-        return self.signed if start or isinstance(x, int) else self._below(x)
+        top = _value(self.slices[-1])
+        return self.signed if isinstance(top, int) else self._below(top)
 
     def _below(self, top: Value) -> Value:
         """The word's value, given that of its highest slice."""
@@ -137,10 +139,8 @@ class Word:
         return Word.of(-self.value, self.bits)
 
     def __mul__(self, other: "Word") -> "Word":
-        x, y = self.value, self._like(other).value
-        if isinstance(x, Form) and isinstance(y, Form):
-            # A high product of the same words then shares its node with this low one.
-            x, y = congruent(x, self.bits), congruent(y, self.bits)
+        # A high product of the same words then starts from the same values as this low one.
+        x, y = (congruent(word.value, self.bits) for word in (self, self._like(other)))
         return Word.of(x * y, self.bits)
 
     def __lshift__(self, count: int) -> "Word":
@@ -197,10 +197,14 @@ def _noted(x: Value, bits: int) -> Value:
     return x
 
 
-def _unsigned(one: Slice) -> Value:
+def _value(one: Slice) -> Value:
+    """Some value whose low bits are the slice."""
     x, start, width = one
-    low = remainder(x, start + width)
-    return floor(low, start) if start else low
+    return floor(congruent(x, start + width), start) if start else x
+
+
+def _unsigned(one: Slice) -> Value:
+    return remainder(_value(one), one[2])
 
 
 def _fields(x: Word, y: Word) -> Iterator[tuple[Word, Word]]:
@@ -222,7 +226,7 @@ def _bitwise(op: _Bitwise, x: Word, y: Word) -> Word:
     return Word.join([_of_fields(op, u, v) for u, v in _fields(x, y)])
 
 
-def _of_fields(op: _Bitwise, x: Word, y: Word) -> Word:
+def _of_fields(op: _Bitwise, x: Word, y: Word, depth: int = _CHOICES) -> Word:
     """Each of the two is known, or is one slice."""
     if x.known is not None:
         x, y = y, x
@@ -230,17 +234,19 @@ def _of_fields(op: _Bitwise, x: Word, y: Word) -> Word:
     if known is not None and (other := x.known) is not None:
         return Word.of(op(known, other), bits)
     # A mask of whole slices must not read them, since reading cuts a value off from its origin.
-    if known is not None and (known in (0, (1 << bits) - 1) or not _has_two_values(x)):
+    if known is not None and (known in (0, (1 << bits) - 1) or not (depth and _has_two_values(x))):
         return _with_constant(op, x, known)
     u, v = x.value, y.value
     if same(u, v):
         return Word.of(0, bits) if op is operator.xor else x
-    if choice := choice_of(u, v):
+    if depth and (choice := choice_of(u, v)):
         cases = zip(branches(u, choice[0]), branches(v, choice[0]), strict=True)
-        first, second = (_of_fields(op, Word.of(s, bits), Word.of(t, bits)) for s, t in cases)
+        first, second = (
+            _of_fields(op, Word.of(s, bits), Word.of(t, bits), depth - 1) for s, t in cases
+        )
         return selected(choice[0], first, second)
     if isinstance(u, int) or isinstance(v, int):
-        return _of_fields(op, Word.of(u, bits), Word.of(v, bits))
+        return _of_fields(op, Word.of(u, bits), Word.of(v, bits), 0)
     return Word.of(_of_unknowns(op, u, v, bits), bits)
 
 

@@ -1,0 +1,54 @@
+"""Leaving out of a value what does not count modulo 2^k.
+
+A compiler widens a short word as it pleases when only the low bits of the result will be used, and
+Montgomery's reduction wraps a word on purpose. Either way a value holds terms that are multiples of
+2^k. The same sum is built again without them, step by step, so that each step gets its own range.
+"""
+
+from ringlab.symbolic.circuit import Node, Terms, add_term
+from ringlab.symbolic.values import Form, Value
+
+_DEPTH = 64
+
+type _Parts = tuple[Terms, Value]
+
+
+def unwrapped(x: Form, k: int) -> _Parts:
+    """`whole` and `rest`, with x = 2^k·whole + rest. The rest is x itself if nothing goes."""
+    bits = max(8, 1 << (k - 1).bit_length())
+    whole, rest = _unwrapped(x, bits, _DEPTH)
+    return {node: c << bits - k for node, c in whole.items()}, rest
+
+
+def _unwrapped(x: Form, bits: int, depth: int) -> _Parts:
+    """The same for the size of a word."""
+    node, half = x.node, 1 << bits - 1
+    if not x.factor % (2 * half) or (node.high - node.low == 1 and abs(x.factor) > half):
+        # A mask may have selected a negative constant that is written without its sign.
+        turns = x.factor + half >> bits
+        return {node: turns}, Form(node) * (x.factor - (turns << bits)) + x.constant
+    if node.wrapped and depth and not node.terms[0][1] * x.factor % (2 * half):
+        whole, rest = _of_sum(node, x.factor, bits, depth) or ({}, x - x.constant)
+        return whole, rest + x.constant
+    # A node that is narrow has been reduced, and its own range is worth more than its terms'.
+    if node.multiples < bits or node.high - node.low < half or not depth:
+        return {}, x
+    known, key = node.circuit.known, (unwrapped, node, bits)
+    if key not in known:
+        known[key] = _of_sum(node, 1, bits, depth)
+    if not known[key]:
+        return {}, x
+    whole, rest = known[key]
+    return {inner: c * x.factor for inner, c in whole.items()}, rest * x.factor + x.constant
+
+
+def _of_sum(node: Node, factor: int, bits: int, depth: int) -> _Parts | None:
+    forms = [Form(inner, c * factor) for inner, c in reversed(node.terms)]
+    parts = [_unwrapped(form, bits, depth - 1) for form in forms]
+    if all(rest is form for form, (_, rest) in zip(forms, parts, strict=True)):
+        return None
+    whole: Terms = {}
+    for own, _ in parts:
+        for inner, c in own.items():
+            add_term(whole, inner, c)
+    return whole, sum(rest for _, rest in parts)
