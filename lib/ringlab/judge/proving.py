@@ -48,7 +48,7 @@ def refuted(contract: Contract, fault: Finding, proof: Proof | None = None) -> P
         reason=fault.message,
         instruction=fault.details.get("instruction"),
         input=operands,
-        seconds=proof.seconds if proof else 0.0,
+        seconds=0.0 if proof is None else proof.seconds,
     )
 
 
