@@ -129,9 +129,8 @@ def test_a_matrix_is_right_for_its_workload_and_for_no_wider_one():
 @pytest.mark.parametrize(
     "workload", [Workload(b=1), Workload(a=9, b=2, b_weight=3, shape=(2, 2))], ids=str
 )
-def test_an_export_supplies_its_own_workload(tmp_path, workload):
-    Kernel(Strategy(RING, workload).lift(65537), M4).export(tmp_path)
-    files = [*tmp_path.glob("*.c"), *tmp_path.glob("*.S")]
+def test_an_export_supplies_its_own_workload(workload):
+    files = Kernel(Strategy(RING, workload).lift(65537), M4)._source.files
     verdict = check(files, RING, M4, proof_time=0.01)
     assert (verdict.faults, verdict.workload) == ([], workload)
     assert not check(files, RING, M4, Workload(1664, 1664), proof_time=0.01).sound

@@ -24,6 +24,7 @@ from support.judged import (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ring", "target"),
     [("kyber768", M4), ("kyber768", HOST), ("3, x^653-x-1", AVR)],
