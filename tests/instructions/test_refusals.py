@@ -56,6 +56,7 @@ def run(machine, size):
         ("x64", "660fcf", "bswap di", "prefixes"),
         ("x64", "f2a5", "movsd dword ptr [rdi], dword ptr [rsi]", "prefixes"),
         ("x64", "f32e660f70c060", "pshufd xmm0, xmm0, 0x60", "prefixes"),
+        ("x64", "66480f12c1", "movhlps xmm0, xmm1", "prefixes"),
         ("x64", "66c5f972f2c8", "vpslld xmm0, xmm2, 0xc8", "prefixes"),
         ("x64", "62f17528fec2", "vpaddd ymm0, ymm1, ymm2", "prefixes"),
         ("x64", "660ffd4602", "paddw xmm0, xmmword ptr [rsi + 2]", "misaligned"),

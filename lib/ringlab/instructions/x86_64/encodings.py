@@ -21,12 +21,18 @@ _PLAIN = re.compile(
     re.VERBOSE,
 )
 _NOP = re.compile(rb"[\x66\x2e]*\x0f\x1f")
+_WIDENED = re.compile(
+    rb"[\x2e\x3e\x64]* [\x66\xf2\xf3] [\x48-\x4f] \x0f"
+    rb"(?! [\x50\x6e\x7e\xb8\xbc\xbd\xd7] | \x3a [\x16\x22] )",
+    re.VERBOSE,
+)
+"""REX.W hides the prefix of an opcode, except on the few that have a general register."""
 _HALFWORD = re.compile(rb"[\x2e\x3e\x64]*\x66")
 _WHOLE_WORDS = "j", "call", "ret", "push", "leave", "bswap"
 """With the prefix for halfwords, these have the same text and another meaning."""
 
 
 def has_plain_prefixes(code: bytes, mnemonic: str) -> bool:
-    if _HALFWORD.match(code) and mnemonic.startswith(_WHOLE_WORDS):
+    if _WIDENED.match(code) or (_HALFWORD.match(code) and mnemonic.startswith(_WHOLE_WORDS)):
         return False
     return bool(_PLAIN.match(code) or _NOP.match(code))
