@@ -76,6 +76,9 @@ X86 = {
     "register_across_a_call": "mov r8d, eax; COPY; mov eax, r8d",
     "red_zone_across_a_call": "mov [rsp - 64], eax; COPY; mov eax, [rsp - 64]",
     "flags_across_a_call": "mov [rdi], eax; cmp eax, eax; COPY; mov eax, [rdi]; cmovne eax, ecx",
+    "aligns_its_stack": "mov rcx, rsp; and rcx, -32; vmovdqa [rcx - 32], ymm0",
+    "takes_its_stack_as_aligned": "vmovdqa [rsp - 56], ymm0",
+    "takes_it_the_other_way": "vmovdqa [rsp - 40], ymm0",
     "adds_the_canary": "add eax, fs:[0x28]",
     "checks_the_canary": "mov rdx, fs:[0x28]; push rdx; pop rcx; sub rcx, fs:[0x28]; jne .",
     "adds_what_a_constructor_set": "add eax, [rip + number]",
@@ -335,7 +338,7 @@ def is_proved_on_x86(symbol):
 
 @pytest.mark.parametrize("symbol", X86)
 def test_a_shared_library_may_rely_only_on_what_the_system_promises(symbol):
-    right = symbol in ("right", "red_zone", "copies", "checks_the_canary")
+    right = symbol in ("right", "red_zone", "copies", "aligns_its_stack", "checks_the_canary")
     assert is_proved_on_x86(symbol) == right
 
 

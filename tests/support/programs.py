@@ -7,6 +7,7 @@ from math import prod
 from ringlab.symbolic import division, logic
 from ringlab.symbolic.circuit import Circuit
 from ringlab.symbolic.evaluation import Evaluation
+from ringlab.symbolic.unwrapping import long_product
 from ringlab.symbolic.values import Form, span, unknown
 from ringlab.symbolic.words import Word, selected
 from support.operands import extreme, narrow_span, number_of
@@ -146,6 +147,11 @@ def _product(p, x):
     return p.times(x, p.operand())
 
 
+def _long_product(p, x):
+    u, v = (p.add(low, p.operand(), 2**16) for low in (x, p.operand()))
+    return p.value(long_product, operator.mul, u, v)
+
+
 def _division(p, x):
     k = p.rng.choice([p.bits, p.rng.randint(1, 2 * p.bits)])
     p.word(lambda u: Word.of(division.congruent(u, k), k), int, x)
@@ -252,6 +258,6 @@ def _word_operations(k, n):
 
 
 _STEPS = [
-    *[_sum, _sum, _product, _division, _division, _barrett, _montgomery, _plantard],
+    *[_sum, _sum, _product, _long_product, _division, _division, _barrett, _montgomery, _plantard],
     *[_conditional_subtraction, _selection, _clipping, _masked_swap, _packed, _on_bits],
 ]
