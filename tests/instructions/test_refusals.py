@@ -44,6 +44,7 @@ def run(machine, size):
         ("ARM", "b5ec000b", "vldmia r5!, {d0}", "unpredictable"),
         ("ARM", "01fb0ad4", "mla r4, r1, sl, sp", "unpredictable"),
         ("ARM", "0ff54f30", "add.w r0, pc, #0x33c00", "unpredictable"),
+        ("ARM", "dde80ef0", "tbb [sp, lr]", "unpredictable"),
         ("ARM", "55f8035b", "ldr r5, [r5], #3", "unpredictable"),
         ("ARM", "d5ed001b", "vldr d17, [r5]", "does not follow"),
         ("ARM", "01300dc8", "adds r0, #1", "misaligned"),

@@ -50,6 +50,8 @@ def _fits(mnemonic: str, operands: Sequence[Operand], at: int, fields: int) -> b
             return (mnemonic, at) in (("ldr", 0), ("addw", 1), ("subw", 1))
         case Shifted(register):
             return register not in _SPECIAL
+        case Address("sp") if mnemonic in ("tbb", "tbh"):
+            return False
         case Address(base, offset, updates):
             index = offset.register if isinstance(offset, Shifted) else offset
             return index not in _SPECIAL and not (base == "pc" and (updates or "str" in mnemonic))
