@@ -31,6 +31,20 @@ class Flags:
     A condition on several flags is then one comparison, which the ranges can follow.
     """
 
+    addends: tuple[Word, Word, Value] | None = None
+    """The words and the carry that were added, if `carry` comes from that."""
+
+    def continued(self, x: Word, y: Word) -> Word:
+        """x + y + the carry. After an addition it is the high half of one sum of twice the size."""
+        if not self.addends or self.addends[0].bits != x.bits:
+            return Word.of(x.value + y.value + self.carry(), x.bits)
+        u, v, carry = self.addends
+        pairings = ([Word.join([u, s]), Word.join([v, t])] for s, t in ((x, y), (y, x)))
+        # The halves that belong together are most likely those that join to fewer slices.
+        first, second = min(pairings, key=lambda words: sum(len(one.slices) for one in words))
+        whole = first.value + second.value + carry
+        return Word.of(whole, 2 * x.bits).part(x.bits, x.bits)
+
     def holds(self, condition: str) -> Value:
         """The truth value of one of Arm's conditions, such as "ge"."""
         if condition in _OPPOSITES:
@@ -93,7 +107,7 @@ def addition(x: Word, y: Word, carry: Value = 0) -> tuple[Word, Flags]:
 
     plain = of_result(result, lambda: floor(unsigned_sum(), bits) + 1, overflow)
     return result, Flags(
-        plain.negative, plain.zero, plain.carry, overflow, signed_sum, unsigned_sum
+        plain.negative, plain.zero, plain.carry, overflow, signed_sum, unsigned_sum, (x, y, carry)
     )
 
 
@@ -105,4 +119,4 @@ def selected_flags(condition: Value, x: Flags, y: Flags) -> Flags:
     def either(name: str) -> Flag:
         return lambda: select(condition, getattr(x, name)(), getattr(y, name)())
 
-    return Flags(*map(either, ["negative", "zero", "carry", "overflow"]))
+    return Flags(either("negative"), either("zero"), either("carry"), either("overflow"))

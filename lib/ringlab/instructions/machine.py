@@ -74,6 +74,8 @@ class Machine(ABC):
         """The address of the next instruction. A branch changes it."""
         self.address = 0
         """The address of the instruction that is running."""
+        self.strictly_aligned: set[int] = set()
+        """The addresses of accesses that needed more alignment than a caller gives the stack."""
         self._decoded: dict[int, Instruction] = {}
 
     @abstractmethod

@@ -193,7 +193,9 @@ class _Lifts:
             whole = lcm(*used)
             closed = [one for one in relations if is_close(one, spans[one.coefficient], whole)]
             if 2 * len({one.coefficient for one in closed}) > len(spans):
-                return Lift(products, operands, used, closed)
+                # Each first digit is fixed once, by the newest digits that follow it.
+                once = {one.digits[0].node: one for one in reversed(closed)}
+                return Lift(products, operands, used, list(once.values()))
             for m in self.moduli if relations else ():
                 if gcd(m, whole) == 1:
                     longer = self._continued(relations, product_modulo(m), m, whole, spans)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ringlab.prover.contracts import span_text
 from ringlab.prover.core.decision import Decision
-from ringlab.prover.core.execution import Execution
 from ringlab.prover.counterexamples import summands
 from ringlab.prover.suspects import suspects
 from ringlab.symbolic.circuit import Kind, Node, span_of
@@ -43,10 +42,10 @@ class Obstacles:
                 f"stores a result that is right modulo {contract.q}, but is proved only to lie "
             )
             reason += f"in {reach}, and not in {span_text(contract.output_range)}"
-            return Obstacle(store_of(self.execution, decision.outside), reason)
+            return Obstacle(self.execution.steps[decision.outside], reason)
         if self.suspects:
             return self._of_suspect(self.suspects[0])
-        step = store_of(self.execution, decision.incongruent or 0)
+        step = self.execution.steps[decision.incongruent or 0]
         return Obstacle(step, f"stores a result that is not shown to be right modulo {contract.q}")
 
     def on(self, run: Evaluation, calm: Evaluation, output: int) -> Obstacle:
@@ -54,7 +53,7 @@ class Obstacles:
         for node in self.suspects:
             if run.values[node.index] != calm.values[node.index]:
                 return self._of_suspect(node, run)
-        return Obstacle(store_of(self.execution, output), "stores the wrong coefficient")
+        return Obstacle(self.execution.steps[output], "stores the result")
 
     def _of_suspect(self, node: Node, run: Evaluation | None = None) -> Obstacle:
         if node.kind is Kind.AND:
@@ -102,11 +101,3 @@ class Obstacles:
         for index in [0, *ranked] if ratios else []:
             by_place.setdefault(trace[ratios[index].node.step], ratios[index].node)
         return list(by_place.values())[:_TARGETS]
-
-
-def store_of(execution: Execution, output: int) -> int:
-    """The step that last stored this output, or else the last step."""
-    address, process = execution.addresses[output], execution.process
-    stores = reversed(process.stores)
-    own = (step for step, start, word in stores if start <= address < start + word.bits // 8)
-    return next(own, len(process.trace) - 1)

@@ -25,7 +25,7 @@ def suspects(execution: Execution, exact: Exact) -> list[Node]:
     others = [m for m in moduli(nodes, max(1, contract.n // 4)) if m % 2]
     for modulus in dict.fromkeys([contract.q, *others]):
         weights = _weights(execution, modulus, exact)
-        found = [node for node in found if weights[node.index]] or found * (modulus != contract.q)
+        found = [node for node in found if weights[node.index]]
     return found
 
 

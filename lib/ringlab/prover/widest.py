@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 
 from ringlab.prover.core.contract import Contract
 from ringlab.prover.core.decision import Decision, decide
@@ -13,7 +14,7 @@ from ringlab.prover.proof import Widest
 from ringlab.symbolic.circuit import Span
 from ringlab.symbolic.values import span
 
-_GUESSES = 8
+_GUESSES = 12
 """After so many extrapolations, the search only halves its interval."""
 
 
@@ -35,8 +36,8 @@ def widest(
         return (-r if low < 0 and buffer.signed else 0), min(r, limit - 1)
 
     good: dict[int, Decision] = {}
-    bad, failure, r = limit + 1, None, max(-low, high)
-    for attempt in range(_GUESSES + buffer.bits + 1):
+    bad, failure, r, gap = limit + 1, None, max(-low, high, 1), 1
+    for attempt in count():
         operand = contract.operands["a"]._replace(values=inputs(r))
         wider = replace(contract, operands={"a": operand}, buffers=buffers, output_range=None)
         try:
@@ -44,18 +45,21 @@ def widest(
         except Stopped:
             return None
         if decision.proved:
-            good = {size: good[size] for size in sorted(good)[-1:]} | {r: decision}
+            good = dict(sorted((good | {r: decision}).items())[-2:])
         else:
             bad, failure = r, decision
         best = max(good, default=0)
         if best + 1 == bad:
             break
-        guess = _extrapolated(good) if attempt < _GUESSES else None
-        if guess is None or guess > bad:
-            guess = (
-                limit if bad > limit and len(good) > 1 else min((best + bad) // 2, 2 * best or bad)
-            )
-        r = min(max(guess, best + 1), bad - 1)
+        middle = (best + bad) // 2
+        if len(good) < 2:
+            # Two sizes that are proved are needed first, and a smaller one is the safer guess.
+            r = best * 7 // 8 if best > 8 and attempt < _GUESSES else middle if good else bad // 16
+            r = max(r, 1)
+        elif attempt >= _GUESSES:
+            r = middle
+        elif not best < (r := min(_extrapolated(good) or limit, limit)) < bad:
+            r, gap = (max(bad - gap, middle) if r >= bad else min(best + gap, middle)), 8 * gap
     if not good:
         return None
     beyond = None
@@ -67,8 +71,6 @@ def widest(
 
 def _extrapolated(good: dict[int, Decision]) -> int | None:
     """Where the first word would be full, if each goes on growing as it did between two sizes."""
-    if len(good) < 2:
-        return None
     (r, before), (s, after) = ((size, _shares(one)) for size, one in sorted(good.items()))
     rooms = [
         (1 - share) / (share - before[step])

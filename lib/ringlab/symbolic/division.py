@@ -7,6 +7,7 @@ definition is put into the rest, and it is rounded again. If that leads nowhere,
 rest becomes a new node, as Barrett's does.
 """
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from ringlab.symbolic.circuit import Kind, Node, Ratio, Span, Terms, add_term, twos
@@ -14,7 +15,7 @@ from ringlab.symbolic.expansion import Expansion
 from ringlab.symbolic.unwrapping import unwrapped
 from ringlab.symbolic.values import Form, Value, reduced, span, total, within
 
-_STEPS, _PATIENCE = 64, 4
+_STEPS, _PATIENCE = 256, 4
 """A search ends after so many definitions in all, or so many in a row that narrow nothing."""
 
 
@@ -75,6 +76,9 @@ def congruent(x: Value, k: int) -> Value:
 
 
 def _floor(x: Form, k: int, low: int, high: int) -> Value:
+    if high - low == 1 and x.node.wrapped and (turns := x.node.terms[0][0]).high - turns.low > 1:
+        # The sign of a word that has wrapped many times says nothing of where it came from.
+        return _quotient(x, k)
     before = len(x.node.circuit.nodes)
     whole, rest = unwrapped(x, k)
     if rest is not x:
@@ -89,8 +93,11 @@ def _floor(x: Form, k: int, low: int, high: int) -> Value:
     h = within(total(terms, search=False) + constant, low, high)
     if not isinstance(h, Form) or h.node.index < before or h.node.ratio:
         return h
-    if isinstance(last, int) or abs(h.factor) > 1:
-        return reduced(h)
+    if isinstance(last, int):
+        # Montgomery's result is of no use to a search, but Barrett's quotient may be exact too.
+        h.node.support = (x.node,)
+    if abs(h.factor) > 1:
+        return h
     # The node is ±(h − constant), and −floor(y / 2^k) = floor((2^k − 1 − y) / 2^k).
     factor, constant = x.factor, x.constant - (h.constant << k)
     if h.factor < 0:
@@ -137,14 +144,30 @@ def _quotient(x: Value, k: int) -> Value:
     if x.factor == 1 and node.kind is Kind.QUOTIENT and node.ratio:
         inner, factor, constant, shift = node.ratio
         return _quotient(Form(inner, factor, constant + (x.constant << shift)), shift + k)
-    # A quotient with two values is a comparison, and is known by where it changes.
     offset = low if high - low == 1 else x.constant >> k
     ratio = Ratio(node, x.factor, x.constant - (offset << k), k)
-    key = (Kind.QUOTIENT, node, ratio.preimage(1, 1)[0]) if high - low == 1 else ratio
-    if (found := node.circuit.known.get(key)) is None:
-        found = Node(node.circuit, Kind.QUOTIENT, low - offset, high - offset)
-        found.ratio, node.circuit.known[key] = ratio, found
-    return Form(found, 1, offset)
+    key, rising = _comparison(ratio) if high - low == 1 else (ratio, True)
+    if key not in (known := node.circuit.known):
+        new = Node(node.circuit, Kind.QUOTIENT, low - offset, high - offset)
+        new.ratio, known[key] = ratio, Form(new) if rising else 1 - Form(new)
+    found: Form = known[key]
+    return (found if rising else 1 - found) + offset
+
+
+def _comparison(ratio: Ratio) -> tuple[Hashable, bool]:
+    """A quotient that is 0 or 1 tells whether some node has reached a threshold, or has not.
+
+    The result is the oldest such node with its threshold, and which of the two it tells.
+    """
+    threshold, rising = 1, True
+    while True:
+        if ratio.factor > 0:
+            threshold = ratio.preimage(threshold, threshold)[0]
+        else:
+            threshold, rising = ratio.preimage(threshold, threshold)[1] + 1, not rising
+        if not ratio.node.ratio:
+            return (Kind.QUOTIENT, ratio.node, threshold), rising
+        ratio = ratio.node.ratio
 
 
 def _split(x: Form, k: int) -> _Split:

@@ -2,6 +2,7 @@
 
 from ringlab.symbolic.circuit import Kind, Node
 from ringlab.symbolic.division import floor
+from ringlab.symbolic.ternary import by_cases
 from ringlab.symbolic.values import Form, Value, same, span, within
 
 type Choice = tuple[Form, Value, Value]
@@ -29,9 +30,11 @@ def select(condition: Value, x: Value, y: Value) -> Value:
         return x if low else y
     x, y = branches(x, condition)[0], branches(y, condition)[1]
     ends = *span(x), *span(y)
-    chosen = within(y + condition * (x - y), min(ends), max(ends))
+    chosen = by_cases(condition, x, y)
+    chosen = within(y + condition * (x - y) if chosen is None else chosen, min(ends), max(ends))
     newest = max(one.node.index if isinstance(one, Form) else -1 for one in (x, y))
-    if isinstance(chosen, Form) and chosen.node.index > newest:
+    masked = isinstance(x, int) or isinstance(y, int)
+    if masked and isinstance(chosen, Form) and chosen.node.index > newest:
         chosen.node.circuit.known.setdefault((select, *chosen.key), (condition, x, y))
     return chosen
 
@@ -56,7 +59,7 @@ def saturated(x: Value, bits: int, signed: bool = True) -> Value:
 
 
 def choice_of(*values: Value) -> Choice | None:
-    """One of these as a selection: one that has only two values, or else one that `select` made."""
+    """One of these as a selection: one that has only two values, or else one that a mask made."""
     forms = [x for x in values if isinstance(x, Form)]
     for x in forms:
         if x.node.high - x.node.low == 1:

@@ -5,15 +5,15 @@ is a true range, so the order of the search and its limits cost only tightness. 
 values, which is what a comparison gives, is followed case by case.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ringlab.symbolic.circuit import Node, Span, Terms
+from ringlab.symbolic.circuit import Node, Ratio, Span, Terms
 from ringlab.symbolic.expansion import Expansion
 
-_STEPS, _PATIENCE, _SPLITS = 32, 3, 3
-"""A search ends after so many definitions in all, or so many in a row that meet no other term."""
+_STEPS, _PATIENCE, _SPLITS = 48, 3, 3
+"""A search ends after so many definitions in all, or so many in a row that show no promise."""
 
-type _Limits = dict[Node, Span]
+type _Limits = dict[Node, Ratio, Span]
 """Narrower ranges, which hold in the case that is being followed."""
 
 
@@ -23,18 +23,23 @@ def tightest(terms: Terms) -> tuple[Span, tuple[Node, ...]]:
 
 
 def _search(form: Expansion, limits: _Limits, splits: int) -> tuple[Span, tuple[Node, ...]]:
-    (low, high), node = _look(form, limits, thorough=False)
-    support, patience, thorough = tuple(form.terms), _PATIENCE, False
+    (low, high), node = _look(form, limits)
+    support, patience, compared = tuple(form.terms), _PATIENCE, list[Node]()
+    if sorted(map(abs, form.terms.values())) == [1, 2]:
+        # A butterfly may find a − t as 2a − (a + t), where t is a long sum.
+        patience = _STEPS
     for _ in range(_STEPS):
         if node is None or not patience:
             break
         patience -= 1
         if not node.ratio:
-            patience = _PATIENCE if form.put_in_sum(node) else patience
+            met = form.put_in_sum(node)
+            if met or _has_quotient(form.terms):
+                patience = _PATIENCE if met else max(patience, _PATIENCE)
         elif node.high - node.low > 1:
             if abs(node.ratio.factor) == 1 and node.ratio.node in form.terms:
                 # After a mere shift, the quotient's few values say more than its dividend's range.
-                (least, most), _ = _look(form.by_quotient(node), limits, thorough)
+                (least, most), _ = _look(form.by_quotient(node), limits, compared)
                 low, high = max(low, least), min(high, most)
             form.put_in_ratio(node)
             patience = _PATIENCE
@@ -42,19 +47,25 @@ def _search(form: Expansion, limits: _Limits, splits: int) -> tuple[Span, tuple[
             if splits and not form.terms.keys().isdisjoint(_dividends(node)):
                 least, most = _by_cases(form, node, limits, splits - 1)
                 return (max(low, least), min(high, most)), tuple(form.terms)
-            form.put_in_comparison(node)
-            patience, thorough = _PATIENCE + 1, True
-        (least, most), node = _look(form, limits, thorough)
+            patience = _PATIENCE + 1
+            if _compares(node.ratio):
+                form.put_in_comparison(node)
+                compared.append(node.ratio.node)
+            else:
+                form.put_in_ratio(node)
+        (least, most), node = _look(form, limits, compared)
         if least > low or most < high:
             low, high, support = max(low, least), min(high, most), tuple(form.terms)
     return (low, high), support
 
 
-def _look(form: Expansion, limits: _Limits, thorough: bool) -> tuple[Span, Node | None]:
+def _look(
+    form: Expansion, limits: _Limits, compared: Sequence[Node] = ()
+) -> tuple[Span, Node | None]:
     """The range as the sum stands, and the newest of its large terms that is worth putting in.
 
-    A compiler may have spread what it compares over several terms, so a `thorough` look also takes
-    terms that have been reduced.
+    A compiler may have spread what it compares over several terms, so once a value has been
+    `compared`, the terms that have been reduced are put in too, and that value however small.
     """
     terms, low, high = form.terms, form.low, form.high
     widest, widths = high - low, []
@@ -68,10 +79,11 @@ def _look(form: Expansion, limits: _Limits, thorough: bool) -> tuple[Span, Node 
     span = -(-low >> form.shift), high >> form.shift
     widths.sort(reverse=True)
     # The oldest node has nothing left with which to cancel, but for what has been passed over.
-    if widths and not (len(widths) > 1 and (thorough or widths[-1][2].ratio)):
+    if widths and not (len(widths) > 1 and (compared or widths[-1][2].ratio)):
         widths.pop()
     for _, width, node in widths:
-        if 4 * width >= widest and node not in limits and _may_cancel(node, terms, thorough):
+        large = 4 * width >= widest or node in compared
+        if large and node not in limits and _may_cancel(node, terms, bool(compared)):
             return span, node
     return span, None
 
@@ -79,7 +91,20 @@ def _look(form: Expansion, limits: _Limits, thorough: bool) -> tuple[Span, Node 
 def _may_cancel(node: Node, terms: Terms, thorough: bool) -> bool:
     if node.support is None:
         return bool(node.terms or node.ratio)
-    return (thorough and not node.wrapped) or not terms.keys().isdisjoint(node.support)
+    if not terms.keys().isdisjoint(node.support):
+        return True
+    return not (node.wrapped or node.ratio) and (thorough or _has_quotient(terms))
+
+
+def _has_quotient(terms: Terms) -> bool:
+    """Whether some quotient has not yet met what it is to cancel."""
+    return any(node.ratio and node.support is None for node in terms)
+
+
+def _compares(ratio: Ratio) -> bool:
+    """Whether a quotient with two values is a comparison, and not Barrett's on a small number."""
+    node, factor, _, shift = ratio
+    return abs(factor) == 1 or 4 * abs(factor) * (node.high - node.low) < 1 << shift
 
 
 def _dividends(node: Node) -> Iterator[Node]:
@@ -93,7 +118,7 @@ def _by_cases(form: Expansion, node: Node, limits: _Limits, splits: int) -> Span
     for value in node.low, node.high:
         if case := _narrowed(limits, node, value, value):
             spans.append(_search(form.with_value(node, value), case, splits)[0])
-    spans = [(least, most) for least, most in spans if least <= most] or [_look(form, limits, False)[0]]
+    spans = [(least, most) for least, most in spans if least <= most] or [_look(form, limits)[0]]
     return min(least for least, _ in spans), max(most for _, most in spans)
 
 

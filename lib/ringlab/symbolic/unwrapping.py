@@ -6,7 +6,7 @@ Montgomery's reduction wraps a word on purpose. Either way a value holds terms t
 """
 
 from ringlab.symbolic.circuit import Node, Terms, add_term
-from ringlab.symbolic.values import Form, Value
+from ringlab.symbolic.values import Form, Value, span, total, within
 
 _DEPTH = 64
 
@@ -52,3 +52,19 @@ def _of_sum(node: Node, factor: int, bits: int, depth: int) -> _Parts | None:
         for inner, c in own.items():
             add_term(whole, inner, c)
     return whole, sum(rest for _, rest in parts)
+
+
+def long_product(x: Value, y: Value) -> Value:
+    """x·y. If a factor holds two small numbers, as low + 2^16·high, each is multiplied apart."""
+    if isinstance(x, int) or isinstance(y, int):
+        return x * y
+    (a, b), (c, d), ends = _halves(x), _halves(y), [s * t for s in span(x) for t in span(y)]
+    return within(a * c + (a * d + b * c + b * d * 2**16) * 2**16, min(ends), max(ends))
+
+
+def _halves(x: Form) -> tuple[Value, Value]:
+    if x.node.multiples >= 16 and x.node.high - x.node.low >= 2**17:
+        whole, low = unwrapped(x, 16)
+        if max(map(abs, span(low))) < 2**16:
+            return low, total(whole)
+    return x, 0

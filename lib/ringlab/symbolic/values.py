@@ -7,7 +7,7 @@ from ringlab.symbolic.ranges import tightest
 
 type Value = int | Form
 
-_SHORTEST_WORD = 2**7
+_SHORTEST_WORD, _MOST_CARRIES = 2**7, 6
 
 
 class Form:
@@ -120,18 +120,32 @@ def _sum(x: Node, c: int, y: Node, d: int) -> Value:
         return Form(x, c + d) if c + d else 0
     if x.index < y.index:
         x, c, y, d = y, d, x, c
-    terms = {x: c, y: d}
+    terms, carries = {x: c, y: d}, dict[Node, int]()
+    # The high word of a long sum is made of carries and signs, most of which cancel.
+    only_carries = _add_quotients(carries, y, d) and _add_quotients(carries, x, c)
+    if only_carries and all(abs(e) in (abs(c), abs(d)) for e in carries.values()):
+        return within(total(carries), *span_of(terms))
     for inner, e in x.terms:
         if inner is y and c * e == -d:
             rest = {node: c * f for node, f in x.terms if node is not y}
             return within(total(rest), *span_of(terms))
-    if x.ratio and x.terms and y.terms:
+    if x.terms and y.terms and (x.ratio or x.wrapped or y.ratio or y.wrapped):
         both = {node: c * e for node, e in x.terms}
         for node, e in y.terms:
             add_term(both, node, d * e)
         if len(both) < 2:
             return within(total(both), *span_of(terms))
     return total(terms)
+
+
+def _add_quotients(terms: Terms, node: Node, c: int, depth: int = 3) -> bool:
+    """Add c·node to the terms if it is a short sum of quotients alone, and tell whether it is."""
+    if node.kind is Kind.QUOTIENT:
+        add_term(terms, node, c)
+        return True
+    if not (depth and 0 < len(node.terms) <= _MOST_CARRIES) or node.wrapped:
+        return False
+    return all(_add_quotients(terms, inner, c * d, depth - 1) for inner, d in node.terms)
 
 
 def _product(x: Form, y: Form) -> Value:

@@ -92,6 +92,8 @@ class Word:
 
     def extended(self, bits: int, signed: bool = False) -> "Word":
         """The same number in a word that is at least as wide."""
+        if bits < self.bits:
+            raise ValueError(f"a word of {self.bits} bits cannot be extended to {bits}")
         if bits == self.bits:
             return self
         if signed:
@@ -115,7 +117,10 @@ class Word:
 
     @property
     def unsigned(self) -> Value:
-        return _noted(self._below(_unsigned(self.slices[-1])), self.bits)
+        top = self.slices[-1]
+        if len(self.slices) > 1 and span(top[0]) == (-1, 0):
+            return remainder(self.value, self.bits)
+        return _noted(self._below(_unsigned(top)), self.bits)
 
     @property
     def value(self) -> Value:
@@ -124,9 +129,13 @@ class Word:
         return self.signed if isinstance(top, int) else self._below(top)
 
     def _below(self, top: Value) -> Value:
-        """The word's value, given that of its highest slice."""
+        """The word's value, given that of its highest slice, which may be a lower one's sign."""
         for one in self.slices[-2::-1]:
-            top = top * (1 << one[2]) + _unsigned(one)
+            extends = isinstance(top, Form) and span(top) == (-1, 0)
+            if extends and same(top, floor(low := division.signed(_value(one), one[2]), one[2])):
+                top = low
+            else:
+                top = top * (1 << one[2]) + _unsigned(one)
         return top
 
     def __add__(self, other: "Word") -> "Word":
@@ -181,7 +190,7 @@ def selected(condition: Value, x: Word, y: Word) -> Word:
         return x if select(condition, 1, 0) else y
     u, v = x.value, y.value
     low, high = span(u - v)
-    if low != high:
+    if low != high and isinstance(u, Form) and isinstance(v, Form):
         # They may differ by a constant once the multiples of 2^bits are out of the way.
         u, v = congruent(u, x.bits), congruent(v, x.bits)
     return Word.of(select(condition, u, v), x.bits)

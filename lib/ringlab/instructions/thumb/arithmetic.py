@@ -4,6 +4,7 @@ A flag-setting form ends in s. Where the first source is left out, it is the des
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from ringlab.instructions.flags import Flag, addition, of_result
 from ringlab.instructions.lanes import reversed_lanes, truncated_quotient
@@ -47,24 +48,36 @@ def _operand_carry(m: Thumb, source: Source) -> Flag:
     return m.flags.carry
 
 
-def _define_sum(name: str, terms: Callable[[Thumb, Word, Word], tuple[Word, Word, Value]]) -> None:
+def _define_sum(name: str, terms: Callable[[Word, Word], tuple[Word, Word, Value]]) -> None:
     @TABLE.define(name)
     def plain(m: Thumb, d: str, x: Source, y: Source | None = None) -> None:
-        u, v, carry = terms(m, *_sources(m, d, x, y))
+        u, v, carry = terms(*_sources(m, d, x, y))
         m.put(d, u.value + v.value + carry)
 
     @TABLE.define(f"{name}s")
     def flagged(m: Thumb, d: str, x: Source, y: Source | None = None) -> None:
-        result, m.flags = addition(*terms(m, *_sources(m, d, x, y)))
+        result, m.flags = addition(*terms(*_sources(m, d, x, y)))
         m.write(d, result)
 
 
-_define_sum("add", lambda m, x, y: (x, y, 0))
-_define_sum("sub", lambda m, x, y: (x, ~y, 1))
-_define_sum("rsb", lambda m, x, y: (~x, y, 1))
-_define_sum("adc", lambda m, x, y: (x, y, m.flags.carry()))
-_define_sum("sbc", lambda m, x, y: (x, ~y, m.flags.carry()))
+_define_sum("add", lambda x, y: (x, y, 0))
+_define_sum("sub", lambda x, y: (x, ~y, 1))
+_define_sum("rsb", lambda x, y: (~x, y, 1))
 TABLE["addw"], TABLE["subw"] = TABLE["add"], TABLE["sub"]
+
+
+def _add_carry(
+    m: Thumb, d: str, x: Source, y: Source | None = None, *, subtracts: bool, flagged: bool
+) -> None:
+    u, v = _sources(m, d, x, y)
+    v = ~v if subtracts else v
+    m.write(d, m.flags.continued(u, v))
+    if flagged:
+        _, m.flags = addition(u, v, m.flags.carry())
+
+
+for _name in "adc", "adcs", "sbc", "sbcs":
+    TABLE[_name] = partial(_add_carry, subtracts=_name[0] == "s", flagged=_name[-1] == "s")
 
 
 @TABLE.define("cmp")

@@ -10,6 +10,7 @@ from ringlab.instructions.stops import Unknown
 from ringlab.instructions.thumb.machine import TABLE, Source, Thumb
 from ringlab.symbolic.division import floor
 from ringlab.symbolic.logic import less, saturated
+from ringlab.symbolic.unwrapping import long_product
 from ringlab.symbolic.values import Value
 from ringlab.symbolic.words import Word, selected
 
@@ -61,13 +62,13 @@ for _y, _second in _HALVES.items():
 for (_op, _sign), (_x, _swap) in product([("a", 1), ("s", -1)], [("", 0), ("x", 16)]):
     _names = (f"{stem}d{_x}" for stem in (f"smu{_op}", f"sml{_op}", f"sml{_op}l"))
     _define_product(partial(_of_both_halves, sign=_sign, swap=_swap), *_names)
-_define_product(lambda x, y: x.signed * y.signed, None, None, "smlal")
+_define_product(lambda x, y: long_product(x.signed, y.signed), None, None, "smlal")
 _define_product(lambda x, y: x.unsigned * y.unsigned, None, None, "umlal")
 
 
 @TABLE.define("smull")
 def _signed_long(m: Thumb, low: str, high: str, x: str, y: str) -> None:
-    _write_long(m, low, high, m.signed(x) * m.signed(y))
+    _write_long(m, low, high, long_product(m.signed(x), m.signed(y)))
 
 
 @TABLE.define("umull")

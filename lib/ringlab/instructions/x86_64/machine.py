@@ -85,6 +85,8 @@ class X86(Machine):
         address = public(Word.of(self.sum_of(at, 64), 64).unsigned, "address")
         if address % alignment:
             raise Stop("makes a misaligned access, on which the processor faults")
+        if alignment > 16:
+            self.strictly_aligned.add(address)
         return address
 
     def read(self, x: Operand, bits: int = 0, alignment: int = 1) -> Word:

@@ -32,7 +32,7 @@ def _exchange(m: X86, x: Place, y: Register) -> None:
 
 def _sum(x: Word, y: Word, carry: Value) -> tuple[Word, Flags]:
     result, flags = addition(x, y, carry)
-    return result, replace(flags, carry=lambda: 1 - flags.carry(), unsigned_sum=None)
+    return result, replace(flags, carry=lambda: 1 - flags.carry(), unsigned_sum=None, addends=None)
 
 
 def _logic(result: Word) -> tuple[Word, Flags]:
@@ -75,7 +75,7 @@ def _negate(m: X86, d: Place) -> None:
 
 def _count(m: X86, d: Place, *, by: int) -> None:
     result, flags = addition(m.read(d), Word.of(by, d.bits))
-    m.flags = replace(flags, carry=m.flags.carry, unsigned_sum=None)
+    m.flags = replace(flags, carry=m.flags.carry, unsigned_sum=None, addends=None)
     m.write(d, result)
 
 

@@ -156,8 +156,8 @@ class Algebra:
         _check_bits(polynomials, polynomials.lost_bits(given_losses), execution.outputs)
         for values in self._batches(polynomials, degree):
             polynomials.evaluate(values)
-            if lift:
-                polynomials.evaluate(values, _digits(lift, polynomials, values))
+            if lift and not polynomials.evaluate(values, _digits(lift, polynomials, values)):
+                raise Undecided("a division after its lift is not exact")
             operands = {name: polynomials.of(x, values) for name, x in execution.operands.items()}
             got = polynomials.of(execution.outputs, values)
             right = residues.zero(residues.minus(got, specification.at(operands, residues)))

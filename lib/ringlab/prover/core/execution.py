@@ -1,9 +1,10 @@
 """A function run once under its contract, on operands of which only the ranges are known."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ringlab.instructions import MACHINES
+from ringlab.instructions.lanes import number
 from ringlab.instructions.memory import Region
 from ringlab.instructions.stops import Stop
 from ringlab.prover.core.contract import Buffer, Contract, Global
@@ -16,7 +17,7 @@ from ringlab.symbolic.words import Word
 
 _MARGIN = 1024
 """The bytes on each side of a buffer that may be read, and may hold anything."""
-_CALLS = 3
+_CALLS, _STACK_ALIGNMENT = 3, 16
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Execution:
     stored: dict[str, list[Value]]
     """The operands as their buffers held them."""
     outputs: list[Value]
-    addresses: list[int]
-    """Of the outputs."""
+    steps: list[int]
+    """For each output, the step that last stored it, or else the last step."""
 
     @property
     def operands(self) -> dict[str, list[Value]]:
@@ -41,7 +42,13 @@ def executions(image: Image, contract: Contract, deadline: float) -> Iterator[Ex
         process.call(constructor, [], deadline)
         image = image.after(process.memory)
     for _ in range(_CALLS):
-        yield (execution := _executed(image, contract, deadline))
+        execution = _executed(image, contract, deadline)
+        if any(at in STACK for at in execution.process.machine.strictly_aligned):
+            # A caller may leave the stack pointer either way. No address depends on the operands.
+            zeros = {name: one._replace(values=(0, 0)) for name, one in contract.operands.items()}
+            other = STACK.stop - _STACK_ALIGNMENT
+            _executed(image, replace(contract, operands=zeros), deadline, other)
+        yield execution
         memory = execution.process.memory
         read = {at for start, size in memory.initial_reads for at in range(start, start + size)}
         if read.isdisjoint(memory.cells):
@@ -53,12 +60,12 @@ def executions(image: Image, contract: Contract, deadline: float) -> Iterator[Ex
     raise Stopped(reason, execution.process)
 
 
-def _executed(image: Image, contract: Contract, deadline: float) -> Execution:
+def _executed(image: Image, contract: Contract, deadline: float, sp: int = STACK.stop) -> Execution:
     places, regions = _layout(contract)
     # Arguments for which there are no registers lie on the stack, where they may be overwritten.
     machine = MACHINES[image.elf.machine]
     in_registers, slot = len(machine.arguments), machine.widths[machine.stack_pointer] // 8
-    slots = range(STACK.stop, STACK.stop + slot * len(contract.arguments[in_registers:]))
+    slots = range(sp, sp + slot * len(contract.arguments[in_registers:]))
     process, n = Process(image, [Region("its arguments", slots, True), *regions]), contract.n
     operands = process.operands = {
         name: [unknown(process.circuit, *one.values) for _ in range(one.polynomials * n)]
@@ -81,13 +88,19 @@ def _executed(image: Image, contract: Contract, deadline: float) -> Execution:
     arguments = list(map(argument, contract.arguments))
     for address, value in zip(slots[::slot], arguments[in_registers:], strict=True):
         process.memory.put(address, Word.of(value, 8 * slot))
-    process.call(image.address(contract.symbol), arguments[:in_registers], deadline)
+    process.call(image.address(contract.symbol), arguments[:in_registers], deadline, sp)
     buffer, rows = contract.buffers[contract.output], contract.specification.rows
     starts = places[contract.output][:rows]
     addresses = [start + i * buffer.bits // 8 for start in starts for i in range(n)]
-    words = [process.memory.load(address, buffer.bits) for address in addresses]
-    outputs = [word.signed if buffer.signed else word.unsigned for word in words]
-    return Execution(contract, process, stored, outputs, addresses)
+    stores = (one for one in process.stores if one[1] >= starts[0])
+    steps = {
+        at: step for step, start, word in stores for at in range(start, start + word.bits // 8)
+    }
+    outputs, last = [], [steps.get(at, len(process.trace) - 1) for at in addresses]
+    for address, step in zip(addresses, last, strict=True):
+        process.circuit.step = step
+        outputs.append(number(process.memory.load(address, buffer.bits), buffer.signed))
+    return Execution(contract, process, stored, outputs, last)
 
 
 def _layout(contract: Contract) -> tuple[dict[str, list[int]], list[Region]]:

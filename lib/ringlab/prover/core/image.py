@@ -12,8 +12,8 @@ from ringlab.instructions.memory import Memory, Region
 from ringlab.instructions.stops import Stop
 from ringlab.targets.elf import Elf
 
-_IMPORTS = 0x5000_0000
-"""Where functions of other libraries are given addresses."""
+RESERVED = range(0x5000_0000, 0x7000_0000)
+"""For the addresses of other libraries' functions, and then for the stack and the buffers."""
 _RELOCATIONS = {
     machine: {number: name.split("_", 2 + (machine == "x64"))[-1] for name, number in names.items()}
     for machine, names in (("x64", ENUM_RELOC_TYPE_x64), ("AArch64", ENUM_RELOC_TYPE_AARCH64))
@@ -34,7 +34,7 @@ class Image:
     imports: dict[int, str]
     """The addresses that stand for functions whose code the system chooses at run time."""
     unknown: frozenset[int] = frozenset()
-    """Bytes of static data that an earlier call has filled with something that is not known."""
+    """Bytes of static data whose contents are not known, such as what an earlier call has left."""
 
     @classmethod
     def of(cls, elf: Elf) -> Self:
@@ -51,7 +51,13 @@ class Image:
             Region(s.name, range(s.start, s.start + s.size), s.writable, bytes(own), s.executable)
             for s, own in zip(sections, data, strict=True)
         ]
-        return cls(elf, regions, imports)
+        for region in regions:
+            if region.addresses.start < RESERVED.stop and RESERVED.start < region.addresses.stop:
+                raise Stop(f"has its section {region.name} where a proof keeps its stack")
+            if region.name == ".ctors":
+                raise Stop("has constructors of an old kind, which a proof does not run")
+        unset = [at for one in regions if one.name.startswith(".noinit") for at in one.addresses]
+        return cls(elf, regions, imports, frozenset(unset))
 
     def address(self, symbol: str) -> int:
         found = {one.start for one in self.elf.symbols if one.name == symbol}
@@ -103,7 +109,7 @@ def _relocations(elf: Elf, imports: dict[int, str]) -> list[tuple[int, bytes]]:
                     value = symbol["st_value"] + one["r_addend"]
                     # The address of an indirect function is that of the code which chooses it.
                     if symbol["st_shndx"] == "SHN_UNDEF" or symbol["st_info"]["type"] == "STT_LOOS":
-                        value = _IMPORTS + 16 * len(imports)
+                        value = RESERVED.start + 16 * len(imports)
                         imports[value] = symbol.name
                 else:
                     raise Stop(f"is in a program with a relocation of type {one['r_info_type']}")

@@ -48,7 +48,9 @@ class Process:
         self.stack_pointers = array("Q")
         """Before each instruction."""
 
-    def call(self, function: int, arguments: Sequence[int], deadline: float) -> None:
+    def call(
+        self, function: int, arguments: Sequence[int], deadline: float, sp: int = STACK.stop
+    ) -> None:
         """It raises `Stopped`, also when the thread's processor time passes the deadline."""
         machine = self.machine
         try:
@@ -56,7 +58,7 @@ class Process:
                 raise Stop("has more arguments than registers for them")
             for register, value in zip(machine.arguments, arguments, strict=False):
                 machine.set_known(register, value)
-            machine.set_known(machine.stack_pointer, STACK.stop)
+            machine.set_known(machine.stack_pointer, sp)
             before = dict(machine.registers)
             machine.enter(function, _BACK)
             self._run(deadline)
@@ -138,7 +140,7 @@ class Process:
 
     def _check_restored(self, before: dict[str, Word]) -> None:
         machine = self.machine
-        if machine.sp != STACK.stop:
+        if machine.sp != before[machine.stack_pointer].known:
             raise Stop("returns with a stack pointer that is not restored")
         for name, bits in machine.saved.items():
             old, new = (one[name].part(0, bits).lanes(16) for one in (before, machine.registers))
