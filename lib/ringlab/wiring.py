@@ -4,6 +4,7 @@ from typing import Any
 
 from ringlab import planner
 from ringlab.kernels import Kernel
+from ringlab.prover.proof import Proof
 
 
 def _draw(plan: planner.Plan) -> Any:
@@ -12,6 +13,13 @@ def _draw(plan: planner.Plan) -> Any:
     return cycles_against_memory(plan)
 
 
+def _draw_proof(proof: Proof) -> Any:
+    from ringlab.figures.proofs import headroom_along_trace
+
+    return headroom_along_trace(proof)
+
+
 def connect() -> None:
     Kernel._planner = staticmethod(planner.winner)
     planner.Plan._draw = _draw
+    Proof._draw = _draw_proof

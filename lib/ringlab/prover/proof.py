@@ -2,8 +2,9 @@
 
 import html
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from ringlab.prover.contracts import span_text
 from ringlab.prover.stages import Stage
@@ -59,6 +60,8 @@ class Proof:
     leads: list[dict[str, list[int]]] = field(default_factory=list)
     """Operands on which a path, an address or a division seems to differ. Internal."""
 
+    _draw: ClassVar[Callable[["Proof"], Any]]
+
     def __bool__(self) -> bool:
         return self.status == "proved"
 
@@ -78,6 +81,10 @@ class Proof:
         return Table(
             rows, note="A range that fills its word is one of words that wrap around." * full
         )
+
+    def plot(self) -> Any:
+        """The spare bits of the words along the trace, if the function is proved."""
+        return Proof._draw(self)
 
     def as_dict(self) -> dict[str, Any]:
         keys = "status", "covers", "reason", "instruction", "input", "instructions", "seconds"
@@ -132,3 +139,11 @@ class Proof:
         parts += [f"<p>{'<br>'.join(map(html.escape, lines))}</p>" for lines in self.paragraphs()]
         parts += [self.table()._repr_html_()] * bool(self.stages)
         return f'<div class="mathjax_ignore tex2jax_ignore">{"".join(parts)}</div>'
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        show: Any = display
+        show({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
+        if self:
+            show(self.plot())
