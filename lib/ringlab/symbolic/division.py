@@ -95,7 +95,7 @@ def _floor(x: Form, k: int, low: int, high: int) -> Value:
         return h
     if isinstance(last, int):
         # Montgomery's result is of no use to a search, but Barrett's quotient may be exact too.
-        h.node.support = (x.node,)
+        h.node.support, h.node.multiples = (x.node,), 0
     if abs(h.factor) > 1:
         return h
     # The node is ±(h − constant), and −floor(y / 2^k) = floor((2^k − 1 − y) / 2^k).

@@ -3,22 +3,38 @@
 from ringlab.symbolic.circuit import Kind, Node
 from ringlab.symbolic.division import floor
 from ringlab.symbolic.ternary import by_cases
-from ringlab.symbolic.values import Form, Value, same, span, within
+from ringlab.symbolic.values import Form, Value, difference, same, span, within
 
 type Choice = tuple[Form, Value, Value]
 """A truth value, and what is chosen if it is 1 and if it is 0."""
 
 
 def less(x: Value, y: Value) -> Value:
-    difference = x - y
-    low, high = span(difference)
+    gap = x - y
+    if isinstance(gap, Form) and (clipped := _clipped(gap)) is not None:
+        return clipped
+    low, high = span(gap)
     # With this shift the quotient is −1 or 0, and no coefficient is large enough to be rounded.
-    return -floor(difference, max(-low, high).bit_length() + 64)
+    return -floor(gap, max(-low, high).bit_length() + 64)
+
+
+def _clipped(x: Form) -> Value | None:
+    """Whether x is negative, if it is ±min(y, c) plus a constant: that is a comparison of y."""
+    if not (found := x.node.circuit.known.get((minimum, x.node))):
+        return None
+    least, y, c = found
+    if x.factor == least.factor:
+        limit = least.constant - x.constant
+        return 1 if c < limit else less(y, limit)
+    if x.factor == -least.factor:
+        limit = least.constant + x.constant
+        return 0 if c <= limit else less(limit, y)
+    return None
 
 
 def equal(x: Value, y: Value) -> Value:
-    difference = x - y
-    return within(less(difference, 1) - less(difference, 0), 0, 1)
+    gap = x - y
+    return within(less(gap, 1) - less(gap, 0), 0, 1)
 
 
 def select(condition: Value, x: Value, y: Value) -> Value:
@@ -31,7 +47,9 @@ def select(condition: Value, x: Value, y: Value) -> Value:
     x, y = branches(x, condition)[0], branches(y, condition)[1]
     ends = *span(x), *span(y)
     chosen = by_cases(condition, x, y)
-    chosen = within(y + condition * (x - y) if chosen is None else chosen, min(ends), max(ends))
+    if chosen is None:
+        chosen = y + condition * difference(x, y)
+    chosen = within(chosen, min(ends), max(ends))
     newest = max(one.node.index if isinstance(one, Form) else -1 for one in (x, y))
     masked = isinstance(x, int) or isinstance(y, int)
     if masked and isinstance(chosen, Form) and chosen.node.index > newest:
@@ -43,7 +61,11 @@ def minimum(x: Value, y: Value) -> Value:
     (a, b), (c, d) = span(x), span(y)
     if b <= c or d <= a:
         return x if b <= c else y
-    return within(select(less(x, y), x, y), min(a, c), min(b, d))
+    least = within(select(less(x, y), x, y), min(a, c), min(b, d))
+    new = isinstance(least, Form) and isinstance(x, Form) and least.node.index > x.node.index
+    if new and isinstance(least, Form) and isinstance(y, int):
+        least.node.circuit.known[minimum, least.node] = least, x, y
+    return least
 
 
 def maximum(x: Value, y: Value) -> Value:

@@ -97,8 +97,8 @@ def _may_cancel(node: Node, terms: Terms, thorough: bool) -> bool:
 
 
 def _has_quotient(terms: Terms) -> bool:
-    """Whether some quotient has not yet met what it is to cancel."""
-    return any(node.ratio and node.support is None for node in terms)
+    """Whether some quotient, other than a comparison, has not yet met what it is to cancel."""
+    return any(x.ratio and x.support is None and x.high - x.low > 1 for x in terms)
 
 
 def _compares(ratio: Ratio) -> bool:

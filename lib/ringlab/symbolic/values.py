@@ -7,7 +7,7 @@ from ringlab.symbolic.ranges import tightest
 
 type Value = int | Form
 
-_SHORTEST_WORD, _MOST_CARRIES = 2**7, 6
+_SHORTEST_WORD, _MOST_CARRIES, _CANCELLING_STEPS = 2**7, 6, 6
 
 
 class Form:
@@ -104,6 +104,8 @@ def total(terms: Terms, search: bool = True) -> Value:
             (node.low, node.high), support = tightest(own)
             if 2 * (node.high - node.low) < loose:
                 node.support = support
+            if 4 * (node.high - node.low) < 3 * loose:
+                node.multiples = 0
     return Form(node, factor) if node.low < node.high else factor * node.low
 
 
@@ -112,6 +114,22 @@ def reduced(x: Value) -> Value:
     if isinstance(x, Form) and x.node.terms and x.node.support is None:
         x.node.support = ()
     return x
+
+
+def difference(x: Value, y: Value) -> Value:
+    """x − y, as one term if a few definitions show that all the others cancel."""
+    if isinstance(x, Form) and isinstance(y, Form):
+        terms = {x.node: x.factor}
+        add_term(terms, y.node, -y.factor)
+        for _ in range(_CANCELLING_STEPS):
+            if len(terms) < 2:
+                return total(terms) + (x.constant - y.constant)
+            if not (sums := [node for node in terms if node.terms]):
+                break
+            c = terms.pop(newest := max(sums, key=lambda node: node.index))
+            for inner, d in newest.terms:
+                add_term(terms, inner, c * d)
+    return x - y
 
 
 def _sum(x: Node, c: int, y: Node, d: int) -> Value:
@@ -126,8 +144,9 @@ def _sum(x: Node, c: int, y: Node, d: int) -> Value:
     if only_carries and all(abs(e) in (abs(c), abs(d)) for e in carries.values()):
         return within(total(carries), *span_of(terms))
     for inner, e in x.terms:
-        if inner is y and c * e == -d:
-            rest = {node: c * f for node, f in x.terms if node is not y}
+        if inner is y and (c * e == -d or y.high - y.low == 1):
+            rest = {node: c * f for node, f in x.terms}
+            add_term(rest, y, d)
             return within(total(rest), *span_of(terms))
     if x.terms and y.terms and (x.ratio or x.wrapped or y.ratio or y.wrapped):
         both = {node: c * e for node, e in x.terms}

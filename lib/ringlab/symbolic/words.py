@@ -12,7 +12,7 @@ from ringlab.symbolic import division
 from ringlab.symbolic.circuit import Kind
 from ringlab.symbolic.division import congruent, floor, remainder
 from ringlab.symbolic.logic import branches, choice_of, conjunction, select
-from ringlab.symbolic.values import Form, Value, same, span, within
+from ringlab.symbolic.values import Form, Value, difference, same, span, within
 
 type Slice = tuple[Value, int, int]
 """A value, and the first and the number of those of its bits that are taken."""
@@ -189,7 +189,7 @@ def selected(condition: Value, x: Word, y: Word) -> Word:
     if isinstance(condition, int):
         return x if select(condition, 1, 0) else y
     u, v = x.value, y.value
-    low, high = span(u - v)
+    low, high = span(difference(u, v))
     if low != high and isinstance(u, Form) and isinstance(v, Form):
         # They may differ by a constant once the multiples of 2^bits are out of the way.
         u, v = congruent(u, x.bits), congruent(v, x.bits)
@@ -281,8 +281,9 @@ def _of_unknowns(op: _Bitwise, x: Form, y: Form, bits: int) -> Value:
     """It remembers each exclusive or, so that the usual x ^ ((x ^ y) & mask) selects y."""
     known = x.node.circuit.known
     for one, other in (x, y), (y, x):
-        if (op, bits, one.key, other.key) in known:
-            return known[op, bits, one.key, other.key]  # type: ignore[no-any-return]
+        third, width = known.get((op, one.key, other.key), (0, 0))
+        if width >= bits:
+            return third  # type: ignore[no-any-return]
     u, v = remainder(x, bits), remainder(y, bits)
     if isinstance(u, int) or isinstance(v, int):
         return _of_fields(op, Word.of(u, bits), Word.of(v, bits)).value
@@ -291,5 +292,5 @@ def _of_unknowns(op: _Bitwise, x: Form, y: Form, bits: int) -> Value:
         return both
     result = within(u + v - both * (2 if op is operator.xor else 1), 0, (1 << bits) - 1)
     if op is operator.xor and isinstance(result, Form):
-        known[op, bits, result.key, x.key], known[op, bits, result.key, y.key] = y, x
+        known[op, result.key, x.key], known[op, result.key, y.key] = (y, bits), (x, bits)
     return result
