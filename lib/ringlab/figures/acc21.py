@@ -31,7 +31,7 @@ def stage_ranges(multiplier: Multiplier) -> Picture:
     """The worst case of what each stage stores, against the 16 bits that it has."""
     labels = [f"{one.symbol} → {one.buffers[0]}" for one in multiplier.routines]
     bounds, half = [one.gives for one in multiplier.routines], multiplier.strategy.ring.q // 2
-    alt = "Bars of proved bounds, all below 32,767. " + "; ".join(
+    alt = "Bars of stated bounds, all below 32,767. " + "; ".join(
         f"{label}: {bound:,}" for label, bound in zip(labels, bounds, strict=True)
     )
     with Picture("acc21-ranges", alt + ".", height=3.1) as picture:

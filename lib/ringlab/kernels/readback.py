@@ -50,7 +50,7 @@ def read_back(
                 "writes": stage.buffers[0],
                 "agrees": agrees,
                 "largest seen": None if bound is None else seen,
-                "proved bound": bound,
+                "stated bound": bound,
                 "within": within,
             }
         )

@@ -25,7 +25,10 @@ class Stage:
     moduli: Sequence[int | Ints]
     """For each array that it writes: one modulus, or one for each entry."""
     worst: Sequence[int | None]
-    """The proved bound on each array that it writes; None where words wrap."""
+    """The stated bound on each array that it writes; None where words wrap.
+
+    It comes from formulas that describe the code. `Kernel.prove` reads ranges from the code itself.
+    """
     expected: Callable[[Mapping[str, list[Ints]]], list[Ints]]
     """What the strategy's maps make of the buffers' contents."""
     outputs: int = 1

@@ -17,7 +17,7 @@ _BEFORE = "/* The same in parts"
 def widened(strategy: Strategy) -> Strategy | None:
     """The same chain for any a, and any b or any ternary one, which is what tuned code serves.
 
-    None if code for those would not do: it is proved for as many of their products as a lift can
+    None if code for those would not do: it is made for as many of their products as a lift can
     sum, and the workload's sums must stay within that.
     """
     root, workload, wide = strategy.tree, strategy.workload, Workload.of(strategy.small)

@@ -59,7 +59,7 @@ def fit(transform: Transform, kernel: Kernel) -> Fit | None:
     # A kernel that picks its code at run time has no one order.
     if hats != [layout([("int16", n)])] * 3 or source.tail or "dispatch.c" in source.files:
         return None
-    # Decoded values are at most q, so the base products must be proved for those.
+    # Decoded values are at most q, so the base products must be bounded for those.
     bounds = {stage.buffers[0]: stage.worst[0] for stage in source.stages}
     if min(bounds["a_hat"] or 0, bounds["b_hat"] or 0) < q:
         return None

@@ -51,7 +51,7 @@ class Routine(ABC):
         self.symbol, self.q, self.buffers = symbol, q, buffers
         self.scratches: list[Buffer] = []
         self.blocks: list[Block] = []
-        # Later routines must not change what this one has proved of its output.
+        # Later routines must not change what this one has stated of its output.
         self.bound = buffers[0].bound = buffers[0].bound.copy()
         self._begin(1)
 
