@@ -145,12 +145,12 @@ class Profile:
 
 
 def profile(kernel: Kernel | Verdict) -> Profile:
-    """One call of a kernel of ours, or of one that `check` has found sound."""
+    """One call of a kernel of ours, or of one in which `check` has found no fault."""
     if kernel.target != "cortex-m4":
         raise InputError(f"only cortex-m4 kernels have a profile, and this is for {kernel.target}")
     if isinstance(kernel, Verdict):
         if not kernel._metered:
-            raise InputError("only a sound kernel has a profile; mend its faults first")
+            raise InputError("a kernel with faults has no profile; mend its faults first")
         return Profile.of(*kernel._metered)
     board = kernel._library
     assert isinstance(board, CortexM4)
