@@ -1,15 +1,19 @@
 """C with the reductions of the textbooks is proved, as each target's compiler optimises it."""
 
+import os
+
 import pytest
 
 from support.proofs import PROVED_TARGETS, WIDEST_VECTORS, proof_of
 from support.textbook import METHODS, textbook
 
-# The two optimisation levels take turns. scripts/bench_prover.py tries them all.
+LEVELS = ["-O2", "-O3"]
+# The levels take turns, unless RINGLAB_SWEEP asks for every build.
 BUILDS = [
-    (method, target, ("-O2", "-O3")[(i + j) % 2])
-    for i, method in enumerate(method for method in METHODS if "remainder" not in method)
+    (method, target, level)
+    for i, method in enumerate(METHODS)
     for j, target in enumerate(PROVED_TARGETS)
+    for level in (LEVELS if os.environ.get("RINGLAB_SWEEP") else [LEVELS[(i + j) % 2]])
 ]
 
 

@@ -18,6 +18,7 @@ from ringlab.kernels.product_form import ProductFormKernel
 from ringlab.kernels.source import Source, coefficient_type
 from ringlab.prover import Proof, prove
 from ringlab.prover.contracts import of_product
+from ringlab.prover.core.contract import Contract
 from ringlab.prover.inputs import Inputs
 from ringlab.prover.proving import TIME_LIMIT
 from ringlab.report import Table
@@ -151,8 +152,7 @@ class Kernel(Compiled[Strategy]):
 
         The answer is "open" once so many seconds of processor time have passed.
         """
-        ring, workload, length = self.ring, self.workload, self.ring.n + self._source.tail
-        bits, stride = 8 * coefficient_type(ring).itemsize, matrix.stride(ring, self._source.tail)
+        ring, workload = self.ring, self.workload
 
         def run(inputs: Inputs) -> Ints:
             a, b = inputs["a"].T, inputs["b"].T
@@ -161,8 +161,13 @@ class Kernel(Compiled[Strategy]):
             pairs = zip(a.reshape(len(a), -1, ring.n), b.reshape(len(b), -1, ring.n), strict=True)
             return np.array([self._multiply(*pair).ravel() for pair in pairs]).T
 
-        contract = of_product(ring, workload, bits, length, stride)
-        return prove(self._library.elf, contract, run, time_limit=time_limit)
+        return prove(self._library.elf, self._contract, run, time_limit=time_limit)
+
+    @property
+    def _contract(self) -> Contract:
+        ring, tail = self.ring, self._source.tail
+        bits = 8 * coefficient_type(ring).itemsize
+        return of_product(ring, self.workload, bits, ring.n + tail, matrix.stride(ring, tail))
 
     def replay(self, overflow: Overflow) -> Table:
         """Run what `bounds(without=…)` found, on portable C with the reduction and without it."""

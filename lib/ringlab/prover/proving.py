@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.errors import Fault
 from ringlab.instructions import MACHINES
 from ringlab.instructions.stops import Dependence, Stop
 from ringlab.prover import inputs as real
@@ -54,6 +56,13 @@ def prove(
     return replace(prover.proof(elf, failing), seconds=round(time.thread_time() - start, 2))
 
 
+class _Failure(NamedTuple):
+    inputs: Inputs
+    """One input."""
+    output: int
+    result: str
+
+
 class _Prover:
     def __init__(
         self, contract: Contract, run: Run, where: Callable[[int], str], deadline: float
@@ -81,14 +90,16 @@ class _Prover:
         # A jump that leads nowhere is the fault of the instruction before.
         addresses = [process.machine.address, *process.trace[-2:][::-1]]
         place = self.where(next(filter(lambda x: process.memory.region(x, 1), addresses), 0))
-        found = leads(stopped, self.contract) if isinstance(reason, Dependence) else []
-        return replace(
+        proof = replace(
             self.open,
             reason=f"{place} {reason}",
             instruction=place,
             instructions=len(process.trace),
-            leads=[self._listed(one) for one in found],
         )
+        if failure := self._failure(real.drawn(self.contract, np.random.default_rng(0), 2)):
+            return self._refuted(proof, failure)
+        found = leads(stopped, self.contract) if isinstance(reason, Dependence) else []
+        return replace(proof, leads=[self._listed(one) for one in found])
 
     def _confirmed(self, decision: Decision) -> Proof:
         """One input goes through the circuit, with all its ranges, and through the real binary."""
@@ -109,26 +120,37 @@ class _Prover:
 
     def _searched(self, decision: Decision, failing: Inputs | None) -> Proof:
         execution, obstacles = decision.execution, Obstacles(decision)
-        trace = execution.process.trace
-        for inputs in chain([failing] if failing else [], self._candidates(obstacles)):
+        candidates = chain([failing] if failing else [], self._candidates(obstacles))
+        failure = next(filter(None, map(self._failure, candidates)), None)
+        if failure:
+            calm = _evaluated(execution, {name: 0 * x for name, x in failure.inputs.items()})
+            step, reason = obstacles.on(_evaluated(execution, failure.inputs), calm, failure.output)
+        else:
+            step, reason = obstacles.first()
+            reason += ". No input was found on which it fails"
+        place = self.where(execution.process.trace[step])
+        proof = replace(self.open, reason=f"{place} {reason}", instruction=place)
+        return self._refuted(proof, failure) if failure else proof
+
+    def _failure(self, inputs: Inputs) -> _Failure | None:
+        """The first of these inputs on which the real binary breaks the contract."""
+        try:
             outputs = self.run(real.stored(self.contract, inputs))
-            for column, output in np.argwhere(real.wrong(self.contract, inputs, outputs).T)[:1]:
-                one = {name: x[:, [column]] for name, x in inputs.items()}
-                calm = _evaluated(execution, {name: 0 * x for name, x in one.items()})
-                step, reason = obstacles.on(_evaluated(execution, one), calm, int(output))
-                place = self.where(trace[step])
-                result = self._result(one, outputs[:, [column]], int(output))
-                return replace(
-                    self.open,
-                    status="refuted",
-                    reason=f"{place} {reason}, and {result}",
-                    instruction=place,
-                    input=self._listed(one),
-                )
-        step, reason = obstacles.first()
-        place = self.where(trace[step])
-        reason = f"{place} {reason}. No input was found on which it fails"
-        return replace(self.open, reason=reason, instruction=place)
+        except Fault as fault:
+            first, *others = _columns(inputs)
+            if not others:
+                return _Failure(first, 0, f"the real binary fails: {fault}")
+            return next(filter(None, map(self._failure, [first, *others])), None)
+        for column, output in np.argwhere(real.wrong(self.contract, inputs, outputs).T).tolist()[
+            :1
+        ]:
+            one = _columns(inputs)[column]
+            return _Failure(one, output, self._result(one, outputs[:, [column]], output))
+        return None
+
+    def _refuted(self, proof: Proof, failure: _Failure) -> Proof:
+        reason = f"{proof.reason}, and {failure.result}"
+        return replace(proof, status="refuted", reason=reason, input=self._listed(failure.inputs))
 
     def _candidates(self, obstacles: Obstacles) -> Iterator[Inputs]:
         execution = obstacles.execution
@@ -158,3 +180,8 @@ def _evaluated(execution: Execution, inputs: Inputs) -> Evaluation:
         if isinstance(x, Form)
     }
     return Evaluation(execution.process.circuit, given)
+
+
+def _columns(inputs: Inputs) -> list[Inputs]:
+    count = next(iter(inputs.values())).shape[1]
+    return [{name: x[:, [i]] for name, x in inputs.items()} for i in range(count)]

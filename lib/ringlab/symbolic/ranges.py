@@ -2,7 +2,7 @@
 
 The search puts in definitions, and keeps the tightest range that it sees on the way. Each of them
 is a true range, so the order of the search and its limits cost only tightness. A quotient with two
-values, which is what a comparison gives, is followed case by case.
+values, as a comparison has, is followed case by case if what it compares is in the sum.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from ringlab.symbolic.expansion import Expansion
 _STEPS, _PATIENCE, _SPLITS = 48, 3, 3
 """A search ends after so many definitions in all, or so many in a row that show no promise."""
 
-type _Limits = dict[Node, Ratio, Span]
+type _Limits = dict[Node, Span]
 """Narrower ranges, which hold in the case that is being followed."""
 
 
@@ -129,8 +129,6 @@ def _narrowed(limits: _Limits, node: Node, low: int, high: int) -> _Limits | Non
     if low > high:
         return None
     limits = limits | {node: (low, high)}
-    return (
-        _narrowed(limits, node.ratio.node, *node.ratio.preimage(low, high))
-        if node.ratio
-        else limits
-    )
+    if not node.ratio:
+        return limits
+    return _narrowed(limits, node.ratio.node, *node.ratio.preimage(low, high))

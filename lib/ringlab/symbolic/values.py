@@ -100,7 +100,8 @@ def total(terms: Terms, search: bool = True) -> Value:
                 node.multiples = max(node.multiples, (abs(c) - 1).bit_length() // 8 * 8)
             if inner.multiples or not c % _SHORTEST_WORD:
                 node.multiples = max(node.multiples, inner.multiples + twos(c))
-        if search:
+        # A product that is added to an older sum, as most are, has nothing to cancel.
+        if search and (len(key) > 2 or key[0][0].kind is not Kind.PRODUCT or key[1][0].ratio):
             (node.low, node.high), support = tightest(own)
             if 2 * (node.high - node.low) < loose:
                 node.support = support

@@ -1,0 +1,28 @@
+"""A broken kernel is never proved, and a rare overflow is refuted on the real binary."""
+
+import numpy as np
+import pytest
+
+import bench_refutations as bench
+from ringlab import Strategy
+from support.oracle import sage_products
+from support.proofs import PROVED_TARGETS
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", PROVED_TARGETS)
+def test_an_overflow_that_random_operands_miss_is_refuted(target):
+    kernel = bench.lacking(Strategy("3329, x^64+1").gentleman_sande(2, 5), 1, target)
+    a, b = np.random.default_rng(0).integers(-1664, 1665, (2, 50, 64))
+    np.testing.assert_array_equal(kernel(a, b), sage_products(kernel.ring, a, b))
+    proof = kernel.prove()
+    assert (proof.status, bool(proof)) == ("refuted", False)
+    assert "does not fit a signed word of 16 bits" in proof.reason
+    a, b = (np.array([proof.input[name]]) for name in "ab")
+    assert (kernel(a, b) != sage_products(kernel.ring, a, b)).any()
+
+
+@pytest.mark.slow
+def test_no_wrong_mutant_is_proved():
+    outcomes = [bench.mutant(job) for job in bench.mutants(24)]
+    assert {status for _, _, wrong, status in outcomes if wrong} == {"refuted"}
