@@ -11,7 +11,7 @@ unexport PYTHONHOME PYTHONPATH SAGE_LOCAL SAGE_ROOT
 export PYTHONNOUSERSITE = 1
 export JUPYTER_PREFER_ENV_PATH = 1
 
-.PHONY: all lab test bench setup clean
+.PHONY: all lab lint quick test bench setup clean
 .NOTPARALLEL:
 
 all:
@@ -26,17 +26,23 @@ lab:
 	@$(IN_ENV) jupyter lab --allow-root --ServerApp.root_dir="$$PWD" \
 		--LabApp.default_url=/lab/tree/$(firstword $(CHAPTERS)) $(LAB_FLAGS)
 
-test:
+lint:
 	@$(SETUP) --strict --browser
 	$(IN_ENV) ruff check --extend-exclude .conda,build .
 	$(IN_ENV) ruff format --check --extend-exclude .conda,build .
 	$(IN_ENV) mypy
 	$(IN_ENV) find native tests -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
+
+quick: lint
+	$(IN_ENV) pytest -n 2 -m "not slow"
+
+test: lint
 	$(IN_ENV) pytest -n 2
 
 bench:
 	@$(SETUP) --strict
 	$(IN_ENV) python scripts/bench.py
+	$(IN_ENV) python scripts/bench_proofs.py
 	$(IN_ENV) python scripts/bench_host.py
 	$(IN_ENV) python scripts/readme_figure.py
 	$(IN_ENV) python scripts/notebooks.py refresh

@@ -23,7 +23,14 @@ def test_the_headline_figures_are_those_of_the_default_kernels():
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/library.md", "docs/extending.md", "docs/kems.md", "docs/workloads.md"],
+    [
+        "README.md",
+        "docs/library.md",
+        "docs/extending.md",
+        "docs/kems.md",
+        "docs/workloads.md",
+        "docs/proofs.md",
+    ],
 )
 def test_the_example_runs_and_gives_the_lists_in_its_comments(page):
     [code] = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)

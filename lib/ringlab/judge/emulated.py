@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.errors import InputError, MissingTool
+from ringlab.errors import InputError
 from ringlab.judge import abi, hazards, register_log, runs, stops, watch
 from ringlab.judge.abi import Convention
 from ringlab.judge.build import Build
@@ -127,7 +127,9 @@ class Emulated(Machine):
         status = self._run_watched(folder, timeout)
         if not watcher.loaded:
             said = process.errors(folder)
-            raise MissingTool(f"{self.emulator.version()} cannot load ringlab's watcher: {said}")
+            raise self.emulator.missing(
+                f"{self.emulator.version()} cannot load ringlab's watcher: {said}"
+            )
         if not (last := watcher.last):
             cause = (
                 "raise the time limit" if status is None else "does a constructor crash or exit?"
