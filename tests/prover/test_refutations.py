@@ -6,7 +6,7 @@ import pytest
 import bench_refutations as bench
 from ringlab import Strategy
 from support.oracle import sage_products
-from support.proofs import PROVED_TARGETS
+from support.proofs import PROVED_TARGETS, proof_of
 
 
 @pytest.mark.slow
@@ -26,3 +26,20 @@ def test_an_overflow_that_random_operands_miss_is_refuted(target):
 def test_no_wrong_mutant_is_proved():
     outcomes = [bench.mutant(job) for job in bench.mutants(24)]
     assert {status for _, _, wrong, status in outcomes if wrong} == {"refuted"}
+
+
+def test_a_multiplier_is_not_taken_for_a_modulus():
+    """The overflow's weight is a multiple of 433, which must not hide it."""
+    source = """#include <stdint.h>
+    static int16_t montgomery(int32_t a) { return (a - (int16_t)(a * 15631LL) * 4591) >> 16; }
+    void polymul(int16_t *c, const int16_t *a, const int16_t *b) {
+      for (int k = 0; k < 16; k++) {
+        int16_t sum = 0;
+        for (int i = 0; i < 16; i++) sum += montgomery(a[i] * b[(k - i) & 15]);
+        int16_t r = montgomery(sum * -433);
+        c[k] = r - 4591 * ((r * 14617 + (1 << 25)) >> 26);
+      }
+    }"""
+    proof = proof_of({"sum.c": source}, "4591, x^16-1", "cortex-m4")
+    assert proof.status == "refuted", proof.reason
+    assert "does not fit a signed word of 16 bits" in proof.reason

@@ -146,7 +146,7 @@ class Verdict:
         # The faults have shown their inputs already.
         [claim, *_], *widest = proof.paragraphs()
         repeated = any(proof.reason == fault.message for fault in self.faults)
-        return [[f"It is refuted for {proof.covers}." if repeated else claim], *widest]
+        return [[f"An input refutes the claim for {proof.covers}." if repeated else claim], *widest]
 
     def _paragraphs(self) -> list[list[str]]:
         count = len(self.faults)

@@ -65,7 +65,9 @@ def moduli(nodes: Sequence[Node], least_count: int) -> list[int]:
     counts: Counter[int] = Counter()
     for node in nodes:
         for inner, c in node.terms:
-            if inner.ratio or any(one.ratio and abs(d) == 1 for one, d in inner.terms):
+            parts = [one for one, _ in inner.terms if not inner.ratio] or [inner]
+            # An exact quotient is Montgomery's result, by which no modulus is multiplied.
+            if inner.support is None and all(one.ratio and one.support is None for one in parts):
                 counts[abs(c)] += 1
     usable = [
         m

@@ -27,7 +27,7 @@ class Obstacles:
     def __init__(self, decision: Decision) -> None:
         self.decision, self.execution = decision, decision.execution
         congruent = decision.incongruent is None
-        self.suspects = [] if congruent else suspects(self.execution, decision.hints.exact)
+        self.suspects = [] if congruent else suspects(self.execution, decision.hints)
         nodes = self.execution.process.circuit.nodes if self.suspects else []
         self._wraps = {node.terms[0][0] for node in nodes if node.wrapped}
 

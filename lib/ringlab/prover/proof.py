@@ -106,7 +106,7 @@ class Proof:
         if self.status == "refuted":
             operands = [f"{name} = {operand_text(x)}" for name, x in (self.input or {}).items()]
             return [
-                [f"It is refuted for {self.covers}: {self.reason}.", *operands],
+                [f"An input refutes the claim for {self.covers}: {self.reason}.", *operands],
                 *self._widest(),
             ]
         assert self.output_range

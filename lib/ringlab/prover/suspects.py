@@ -6,6 +6,7 @@ word that may overflow leaves a quotient whose weight in the result is no such m
 
 from random import Random
 
+from ringlab.prover.core.algebra import Hints
 from ringlab.prover.core.execution import Execution
 from ringlab.prover.core.polynomials import Exact
 from ringlab.prover.hints import moduli
@@ -16,16 +17,19 @@ _SCALE = 2**32
 """Modulo a power of two, weights are kept times this, so that an exact division can halve them."""
 
 
-def suspects(execution: Execution, exact: Exact) -> list[Node]:
+def suspects(execution: Execution, hints: Hints) -> list[Node]:
     """The quotients and the bitwise operations that count modulo every modulus, oldest first."""
     nodes, contract = execution.process.circuit.nodes, execution.contract
     inputs = {x.node for one in execution.operands.values() for x in one if isinstance(x, Form)}
     found = [node for node in nodes if not node.terms and node.kind is not Kind.PRODUCT]
-    found = [node for node in found if node not in inputs and node.index not in exact]
-    others = [m for m in moduli(nodes, max(1, contract.n // 4)) if m % 2]
-    for modulus in dict.fromkeys([contract.q, *others]):
-        weights = _weights(execution, modulus, exact)
-        found = [node for node in found if weights[node.index]]
+    found = [node for node in found if node not in inputs and node.index not in hints.exact]
+    sure = [contract.q, *(hints.lift.moduli if hints.lift else ())]
+    guessed = [] if hints.lift else [m for m in moduli(nodes, max(1, contract.n // 4)) if m % 2]
+    for modulus in dict.fromkeys(sure + guessed):
+        weights = _weights(execution, modulus, hints.exact)
+        counting = [node for node in found if weights[node.index]]
+        # A guess that would leave no suspect is only a constant that multiplies the overflow.
+        found = counting if counting or modulus in sure else found
     return found
 
 
