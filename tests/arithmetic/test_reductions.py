@@ -21,6 +21,7 @@ def interval(data, bits):
     return sorted([data.draw(word), data.draw(word)])
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(st.integers(3, 10), st.booleans(), st.data())
 def test_barretts_range_is_that_of_brute_force(bits, rounding, data):
@@ -44,6 +45,7 @@ def test_the_default_barrett_exists_for_every_modulus_of_a_word():
         assert all((r - a) % q == 0 and abs(r) <= q for a, r in enumerate(outputs, -128))
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.sampled_from([3, 5, 8, 9, 10]), st.booleans(), st.data())
 def test_montgomerys_range_is_that_of_brute_force(bits, add, data):

@@ -44,6 +44,7 @@ def no_compiling(monkeypatch):
     monkeypatch.setattr(catalogue, "source", lambda *_: pytest.fail("a source was generated"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("q", "modulus", "options"),
     [
@@ -133,6 +134,7 @@ def test_help_and_version(run):
         assert f"example:\n  ringlab {command}" in run(f"{command} --help")
 
 
+@pytest.mark.slow
 def test_kernels(run, no_compiling):
     rows = run("kernels --json")
     assert {row["target"] for row in rows} == set(catalogue.TARGETS)
@@ -156,6 +158,7 @@ def test_measure(run, target, basis):
     assert f"cycles ({basis})" in run(f"measure {TINY} --target {target}")
 
 
+@pytest.mark.slow
 def test_measure_an_exported_program_as_the_kernel_itself(run):
     assert "polymul.h" in run(f"export out {TINY} --target cortex-m4 --json")["files"]
     assert "--force" in run(f"export out {TINY}", status=2)
@@ -174,6 +177,7 @@ def test_a_missing_tool_is_named_and_no_stored_figure_stands_in(run, monkeypatch
     assert tools.ARM_CC.install in error
 
 
+@pytest.mark.slow
 def test_doctor(run, monkeypatch):
     from sage.version import version
 
@@ -187,6 +191,7 @@ def test_doctor(run, monkeypatch):
     assert all(trial.tool.install in report for trial in TRIALS)
 
 
+@pytest.mark.slow
 def test_doctor_mends_a_jupyter_from_outside(run, tmp_path, monkeypatch):
     outside = tmp_path / "jupyter"
     outside.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m jupyter "$@"\n')
@@ -206,6 +211,7 @@ def test_doctor_mends_a_jupyter_from_outside(run, tmp_path, monkeypatch):
     assert "another" in earlier.with_suffix(".json.old").read_text()
 
 
+@pytest.mark.slow
 def test_start_up_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "ringlab", "kernels"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
@@ -214,6 +220,7 @@ def test_start_up_imports_nothing_heavy():
     assert not imported & {"sage", "matplotlib", "pandas", "sympy", "scipy", "IPython"}
 
 
+@pytest.mark.slow
 def test_an_ascii_terminal(run):
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     for line, expected in [
@@ -225,6 +232,7 @@ def test_an_ascii_terminal(run):
         assert expected in (done.stdout + done.stderr).decode("ascii")
 
 
+@pytest.mark.slow
 def test_a_broken_pipe_is_silent():
     reader, writer = os.pipe()
     os.close(reader)

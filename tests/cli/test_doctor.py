@@ -33,6 +33,7 @@ def spoil(tmp_path, monkeypatch):
     return spoil
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tool", TRIAL, ids=lambda tool: tool.command)
 def test_a_tool_that_only_names_its_version_fails(tool, spoil):
     assert TRIAL[tool].failure() is None

@@ -165,6 +165,7 @@ def test_what_is_ambiguous_is_refused_with_file_line_and_cause(read, text, line,
     assert cause in str(error.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -206,6 +207,7 @@ def test_missing_files_and_folders(tmp_path):
         read_coefficients(os.devnull)
 
 
+@pytest.mark.slow
 @settings(deadline=None, derandomize=True, database=None, max_examples=500)
 @given(
     st.lists(

@@ -38,6 +38,7 @@ def lines(text):
     return list(csv.DictReader(io.StringIO(text)))
 
 
+@pytest.mark.slow
 def test_every_published_cell_is_in_its_table_with_its_digits_and_its_warning(everything):
     for value in published():
         one = everything[f"{value.paper.lower()}-table-{value.table}"]
@@ -85,6 +86,7 @@ def test_bars_have_the_lengths_of_their_data_and_a_look_for_each_basis(everythin
         assert lengths == [row["cycles"] for row in one.rows if row["basis"] == basis]
 
 
+@pytest.mark.slow
 def test_every_exhibit_can_be_laid_out_and_is_ascii_in_latex(everything):
     for one in everything.values():
         assert one.picture().name == one.name
@@ -94,6 +96,7 @@ def test_every_exhibit_can_be_laid_out_and_is_ascii_in_latex(everything):
         assert "U+" not in text.replace("U+4E2D", "")
 
 
+@pytest.mark.slow
 def test_the_command_writes_five_formats_in_which_a_label_stays_text(mine, tmp_path, capsys):
     words = ["figures", str(tmp_path), "--csv", str(mine), "--only", "yours", "--json"]
     assert main(words) == 0

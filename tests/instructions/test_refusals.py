@@ -86,6 +86,7 @@ def test_the_operands_may_not_decide_whether_a_timed_instruction_runs(instructio
         run(machine, len(code))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MACHINES)
 def test_random_bytes_raise_nothing_but_a_stop(name):
     rng, accepted = random.Random(0), 0

@@ -35,6 +35,7 @@ def forward(call, target=M4, **options):
     return check(FORWARD, GAUSS, target, transform=call, **options)
 
 
+@pytest.mark.slow
 def test_a_convention_that_explains_the_failures_is_named():
     [fault] = forward("in_place").faults
     assert "It fails only on negative inputs" in fault.message
@@ -45,6 +46,7 @@ def test_a_convention_that_explains_the_failures_is_named():
     assert "only on inputs outside -8..8" in fault.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("call", "called", "covers"),
     [
@@ -59,11 +61,13 @@ def test_the_types_come_from_the_prototype_or_the_call(call, called, covers):
     assert verdict.proof.covers == f"every a in {covers}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_an_argument_may_be_an_integer(target):
     assert forward("with_root(x, -4)", target).transform["roots"] == [13, 4]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", [HOST, M4, A72])
 def test_six_arguments_arrive_in_registers_or_on_the_stack(target):
     verdict = forward("with_six(1, 2, 3, 5, 15, x)", target)
@@ -91,6 +95,7 @@ void mul(const uint16_t *a, const B *b, uint16_t *c) {
 """
 
 
+@pytest.mark.slow
 def test_lazy_results_get_their_cycles_once_their_range_is_given():
     options = {"function": "mul", "flags": "-O2 -DB=int8_t", "small": True}
     [fault] = check(PRODUCT, "2048, x^2+1", M4, **options).faults
@@ -115,6 +120,7 @@ void polymul_matrix(polymul_t *c, const polymul_t *a, const polymul_b_t *b) {
 """
 
 
+@pytest.mark.slow
 def test_a_matrix_is_right_for_its_workload_and_for_no_wider_one():
     def judged(b):
         workload = Workload(b=b, shape=(2, 3))
@@ -126,6 +132,7 @@ def test_a_matrix_is_right_for_its_workload_and_for_no_wider_one():
     assert "If it needs a narrow b, give --b-range" in judged(None).faults[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "workload", [Workload(b=1), Workload(a=9, b=2, b_weight=3, shape=(2, 2))], ids=str
 )

@@ -328,6 +328,7 @@ EACH = [(target, *pair) for targets, *pair in PAIRS for target in targets]
 NAMES = [f"{kind}-{target}" for target, kind, *_ in EACH]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("target", "kind", "says", "faulty", "near_miss"), EACH, ids=NAMES)
 def test_the_fault_is_named_and_the_near_miss_passes(target, kind, says, faulty, near_miss):
     verdict = check(planted(target, faulty), RING, target, timeout=0.5 if kind == "hang" else 20)
@@ -351,6 +352,7 @@ def test_faults_together_are_told_apart():
     assert verdict.faults[1].details["order"] == list(range(4))[::-1]
 
 
+@pytest.mark.slow
 def test_the_binary_is_judged_and_not_the_source():
     source = in_c(RESULT="c[k] = centred(((uint32_t)sum + (Q << 18)) % Q)")
     assert kinds(check(source, RING, M4, flags="-Os")) == ["division"]
@@ -367,6 +369,7 @@ def test_a_kernel_that_exits_has_not_returned():
     assert "ended the program with status 0" in fault.message
 
 
+@pytest.mark.slow
 def test_a_heap_is_no_fault_and_an_endless_stack_is():
     heap = after("int *volatile p = calloc(9, 4), *volatile r = malloc(1 << 19); free(p); free(r)")
     assert check(f"#include <stdlib.h>\n{heap}", RING).sound
@@ -385,6 +388,7 @@ def test_what_the_emulator_cannot_trace_is_never_passed_in_silence():
     assert "another binary" in note
 
 
+@pytest.mark.slow
 def test_a_write_to_x18_is_a_note():
     verdict = check(planted(A72, "mov x18, x0"), RING, A72)
     assert verdict.sound

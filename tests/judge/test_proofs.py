@@ -25,6 +25,7 @@ def with_rare(code, target=M4, **options):
     return check(source, "3329, x^2+1", target, output_range=3328, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", [HOST, M4, A72])
 def test_only_a_proved_kernel_is_called_sound(target):
     verdict = with_rare("", target)
@@ -45,6 +46,7 @@ def test_an_open_proof_says_why_and_is_no_fault(target, options, says):
     assert re.search(f"not proved for every a in -1664..1664.*{says}", shown)
 
 
+@pytest.mark.slow
 def test_a_wrong_result_that_no_sample_reaches_is_a_fault_and_can_be_replayed(tmp_path):
     # This sum reaches 2¹⁵ only where all eight coefficients are extreme, with these signs.
     total = "a[0] - a[1] - a[2] - a[3] + b[0] - b[1] + b[2] + b[3] + 32768 - 8 * 1664"
@@ -61,6 +63,7 @@ def test_a_wrong_result_that_no_sample_reaches_is_a_fault_and_can_be_replayed(tm
     assert check(SCHOOLBOOK, RING, M4, replay=verdict.proof.input).sound
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "says"),
     [
@@ -74,6 +77,7 @@ def test_an_input_outside_the_contract_is_not_replayed(given, says):
         with_rare("", replay=given)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", [HOST, M4])
 def test_a_branch_that_no_sample_takes_is_refuted_on_the_binary(target):
     rare = "static volatile int n; if (a[1] == 1234) for (int i = 0; i < 9; i++) n += n"

@@ -34,6 +34,7 @@ def test_only_a_sound_kernel_has_a_profile():
         profile(replace(verdict, _metered=None))
 
 
+@pytest.mark.slow
 def test_a_sparse_input_shows_the_entries_that_are_not_zero():
     verdict = check(in_c(RESULT="c[k] = centred(r) + a[15]"), "3329, x^16+1", AVR)
     assert "a = -1664 at 15, and 0 elsewhere" in str(verdict)

@@ -13,6 +13,7 @@ from ringlab.targets.host import has_avx2
 from support.judged import AVR, M4, RING, SCHOOLBOOK, after, in_c, kinds
 
 
+@pytest.mark.slow
 def test_an_overflow_that_random_operands_miss_is_found_with_its_input(monkeypatch):
     monkeypatch.setattr("ringlab.judge.watch.BUDGET", 1)
     # 256 products of 1664 by 1664 need 31 bits and a sign, and random ones need 27.
@@ -25,17 +26,20 @@ def test_an_overflow_that_random_operands_miss_is_found_with_its_input(monkeypat
     assert fault.details["expected"] == true != fault.details["got"]
 
 
+@pytest.mark.slow
 def test_a_branch_on_one_value_in_thousands_is_found():
     source = after("static volatile int n; for (int i = 0; i < N; i++) if (a[i] == 1234) n += n")
     assert kinds(check(source, "3329, x^128+1", M4)) == ["branch"]
 
 
+@pytest.mark.slow
 def test_small_promises_a_ternary_operand():
     source = in_c(RESULT="c[k] = centred(r) + ((unsigned)(b[k] + 1) > 2)")
     assert check(source, RING, M4, small=True).sound
     assert kinds(check(source, RING, M4)) == ["wrong"]
 
 
+@pytest.mark.slow
 def test_a_slow_kernel_gets_fewer_inputs_and_the_verdict_says_so(monkeypatch):
     monkeypatch.setattr("ringlab.judge.watch.BUDGET", 1)
     monkeypatch.setattr("ringlab.judge.avr.BUDGET", 1)
@@ -46,6 +50,7 @@ def test_a_slow_kernel_gets_fewer_inputs_and_the_verdict_says_so(monkeypatch):
     assert "passed on 14 random and worst-case inputs. A passed sample is not a proof" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not has_avx2(), reason="the kernel is for AVX2")
 def test_a_gather_is_an_address():
     gather = "_mm256_i32gather_epi32(table, _mm256_set1_epi32(a[0] & 1), 4)"

@@ -57,6 +57,7 @@ def run(capsys, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_the_command_takes_files_as_people_keep_them(run):
     Path("my code").mkdir()
     Path("my code/name.h").write_text("#define NAME inner\n")
@@ -72,6 +73,7 @@ def test_the_command_takes_files_as_people_keep_them(run):
     assert found["cycles"] > found["best"]["cycles"] > 0
 
 
+@pytest.mark.slow
 def test_the_command_reports_a_fault_with_status_1(run):
     Path("a.c").write_text(in_c(RESULT="c[k] = 1"))
     assert "input: zero operands" in run("a.c", "--save-input", "zero.json", status=1)
@@ -81,6 +83,7 @@ def test_the_command_reports_a_fault_with_status_1(run):
     assert found["proof"]["status"] == "refuted"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text", "words", "says"),
     [
@@ -203,6 +206,7 @@ def test_a_header_with_another_interface_gets_no_verdict(lines, says):
         beside(lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", ["-mfloat-abi=softfp", "-mfloat-abi=soft --specs=nosys.specs"])
 def test_machine_flags_replace_ours_and_find_their_library(flags):
     specs = process.run([tools.ARM_CC.path(), "-print-file-name=nosys.specs"]).stdout
@@ -214,6 +218,7 @@ def test_machine_flags_replace_ours_and_find_their_library(flags):
     assert "__udivmoddi4" in measurement.functions
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", [M4, A72])
 def test_a_constructor_may_fill_a_table_with_the_maths_library(target):
     fill = "static volatile double one; __attribute__((constructor)) void fill(void)"

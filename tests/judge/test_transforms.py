@@ -16,6 +16,7 @@ def transform(name, ring="3329, x^16+1", target=M4, flags=""):
     return check(NTT, ring, target, flags=flags, transform=name, proof_time=0.1)
 
 
+@pytest.mark.slow
 def test_a_transform_passes_in_any_order_and_scale():
     plain, other = transform("ntt").transform, transform("reversed", flags="-DSCALE=2285")
     root = pow(17, 16, 3329)
@@ -27,6 +28,7 @@ def test_a_transform_passes_in_any_order_and_scale():
     assert other.measurement.cycles > 0
 
 
+@pytest.mark.slow
 def test_an_inverse_passes_unless_it_overflows():
     ring = "3329, x^64+1"
     found = transform("inverse", ring, HOST).transform
@@ -49,6 +51,7 @@ def test_a_wrong_transform_is_refused(name, flags, says):
     assert re.search(says, fault.message)
 
 
+@pytest.mark.slow
 def test_a_transform_has_its_widest_range_and_fails_just_past_it():
     options = {"flags": "-O2 -DDEGREE=1 -DROOT=749 -DLAZY", "transform": "inverse"}
     verdict = check(NTT, RING, M4, **options)
@@ -81,6 +84,7 @@ def base_product(call, ring="17, x^4+1", roots="4,-4", scale=3, **options):
     return check(BASE, ring, M4, base_product=call, flags=flags, **options)
 
 
+@pytest.mark.slow
 def test_a_base_product_is_read_and_proved():
     verdict = base_product("base(c, a, b, roots)")
     assert verdict.proof.status == "proved"
@@ -91,6 +95,7 @@ def test_a_base_product_is_read_and_proved():
     assert (cyclic.proof.status, cyclic.base_product["roots"]) == ("proved", [1, 16, 1, 16])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "says"),
     [
@@ -105,6 +110,7 @@ def test_a_wrong_base_product_is_refuted(options, says):
     assert says in verdict.faults[0].message
 
 
+@pytest.mark.slow
 def test_a_pointwise_product_in_place_is_right_until_it_overflows():
     verdict = base_product("pointwise", input_range=181)
     assert (verdict.call, verdict.proof.output_range) == ("pointwise(a, b)", (-32761, 32761))

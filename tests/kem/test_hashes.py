@@ -47,6 +47,7 @@ def observe(target, symbol, inputs, sizes, lengths):
     return [seen.buffers[f"out{i}"].tobytes() for i in range(len(calls))], seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize("symbol", ["digest", "digest_in_pieces"])
 def test_sha512_at_every_kind_of_padding(target, symbol):
@@ -56,6 +57,7 @@ def test_sha512_at_every_kind_of_padding(target, symbol):
     assert digests == [hashlib.sha512(message).digest() for message in messages]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize("symbol", ["secret", "open_key"])
 def test_aes_past_the_counters_first_carry(target, symbol):

@@ -56,6 +56,7 @@ def check(library, modulus, p, traced):
     return traces
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("target", "degree"), [*((target, 128) for target in TARGETS), ("cortex-a72", 127)]
 )
@@ -65,11 +66,13 @@ def test_degrees_at_the_end_of_a_word_invert_with_one_trace(target, degree):
         assert len(check(library, trinomial(degree), p, traced)) == traced
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_modulus_of_ntru_prime(target):
     check(built(target, trinomial(653)), trinomial(653), 3, traced=False)
 
 
+@pytest.mark.slow
 def test_one_coefficient_to_a_word_is_the_same_and_slower():
     modulus = [1] * 101
     libraries = [built("cortex-m4", modulus, sliced) for sliced in (True, False)]

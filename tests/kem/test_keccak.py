@@ -37,6 +37,7 @@ void piecewise(uint8_t *out, const uint8_t *in) {{
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_digests_of_any_length_in_any_pieces(target):
     data = random.Random(1).randbytes(sum(PIECES))

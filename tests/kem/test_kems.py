@@ -35,6 +35,7 @@ def test_every_parameter_set_is_there():
     assert len(SCHEMES) == 29
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "record"), RECORDS)
 def test_sage_and_c_give_the_known_answers(name, record):
     known, seed = KNOWN[name], record_seed(record)
@@ -74,6 +75,7 @@ def test_a_generator_that_gives_too_little_is_refused():
         built("ml-kem-512").keygen(lambda size: bytes(size - 1))
 
 
+@pytest.mark.slow
 def test_an_exchange_that_fails_is_a_fault():
     kem = Kem("ntruhps2048509")
     broken = "int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk)"
@@ -90,6 +92,7 @@ def run(capsys, *arguments):
     return status, *capsys.readouterr()
 
 
+@pytest.mark.slow
 def test_the_command_gives_the_known_answers_and_the_costs(capsys):
     seed = record_seed().hex().upper()
     status, out, _ = run(capsys, "kyber512-r2", "--target", "cortex-m4", "--seed", seed, "--json")

@@ -63,6 +63,7 @@ def test_sage_and_c_agree_on_other_seeds_and_on_arbitrary_bytes(name):
         assert c.encaps(pk, stuck) == sage.encaps(pk, stuck)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "target", "kernel"),
     [
@@ -86,6 +87,7 @@ def test_a_target_agrees_with_sage_and_its_traces_hide_the_secrets(name, target,
     assert ("sorting" in costs["encaps"].stages) == (name != HRSS)
 
 
+@pytest.mark.slow
 def test_the_smallest_set_runs_on_the_avr_and_rejects_in_the_same_time():
     kem, random = Kem(HPS, "avr", "schoolbook"), Drbg(record_seed(0))
     pk, sk = kem.keygen(random)
@@ -95,6 +97,7 @@ def test_the_smallest_set_runs_on_the_avr_and_rejects_in_the_same_time():
     assert kem.decaps_trace(sk, ct) == kem.decaps_trace(in_sage(HPS, 1)[1], ct)
 
 
+@pytest.mark.slow
 def test_a_branch_on_rejection_shows_in_the_trace():
     kem, (_, sk, ct, _) = Kem(HPS, "cortex-m4", "schoolbook"), in_sage(HPS)
     kem.files["kem.c"] = kem.files["kem.c"].replace("keccak_squeeze", "if (invalid) keccak_squeeze")

@@ -89,6 +89,7 @@ def test_the_plan_divides_exactly_and_needs_one_subtraction(name):
             assert pairs + 2 * count <= joined <= length - count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "target", "variant"), BUILDS)
 @pytest.mark.parametrize("kind", ["full", "rounded"])
 def test_the_encoders_agree_with_sage_on_extremes_and_on_any_string(name, target, variant, kind):
@@ -105,6 +106,7 @@ def test_the_encoders_agree_with_sage_on_extremes_and_on_any_string(name, target
     assert np.abs(np.subtract(decoded[:3], values)).max() == (kind == "rounded")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "target", "variant"), BUILDS[:2])
 def test_the_inverse_modulo_q_also_where_the_division_steps_are_irregular(name, target, variant):
     s = scheme(name)
@@ -189,6 +191,7 @@ def test_a_secret_key_that_is_not_ternary_is_refused(name, version):
         version(name).decaps(b"\xff" * sizes.sk, bytes(sizes.ct))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "target"), [("sntrup1013", "cortex-m4"), ("sntrup653", "avr")])
 def test_product_form_keys_are_those_of_sage_and_take_ordinary_ciphertexts(name, target):
     s, made = scheme(name), exchange(name, target, PRODUCT_FORM, 0)
@@ -233,6 +236,7 @@ def test_keys_are_exchanged_with_pqcrypto_in_both_directions(version):
     assert sntrup_761.decaps(sk, ct[::-1]) == ours.decaps(sk, ct[::-1]) != ss
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "target", "variant"),
     [*EMULATED, ("ntrulpr761", "cortex-m4", "speed"), ("ntrulpr761", "cortex-a72", "speed")],
@@ -249,12 +253,14 @@ def test_no_trace_depends_on_a_secret(name, target, variant):
         assert scheme(name).encaps(one.pk, generator) == (one.ct, one.ss)
 
 
+@pytest.mark.slow
 def test_the_one_public_retry_shows_in_the_draws_and_in_key_generation_alone():
     plain, retried = (exchange("sntrup1013", "cortex-m4", PRODUCT_FORM, i) for i in (0, RETRIED))
     assert retried.draws["keygen"] == [4 * 1013, *plain.draws["keygen"]]
     assert [key for key in plain.traces if plain.traces[key] != retried.traces[key]] == ["keygen"]
 
 
+@pytest.mark.slow
 def test_the_traces_would_show_a_branch_on_the_weight():
     kem, made = Kem("sntrup761", "cortex-m4"), exchange("sntrup761", "cortex-m4", "speed", 0)
     kem.files = dict(built("sntrup761", "cortex-m4").files)

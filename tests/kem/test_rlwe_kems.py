@@ -38,6 +38,7 @@ def edited(kem, name, old, new):
     return other
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "build",
     [
@@ -112,6 +113,7 @@ def leaks(kem):
     return found + ["rejection"] * (rejected != one.traces["decaps"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "build",
     [
@@ -128,6 +130,7 @@ def test_no_trace_depends_on_a_secret(build):
     assert leaks(built(*build)) == []
 
 
+@pytest.mark.slow
 def test_a_branch_on_the_comparison_and_an_unlisted_sampler_are_caught():
     kem = built("kyber512-r2", "cortex-m4", "ntt", "stack")
     branching = edited(kem, "poly.c", '__asm__("" : "+r"(mask));', "if (!mask) return;")
@@ -187,6 +190,7 @@ def test_the_stored_costs_against_the_paper():
             assert match.default.ratio < 1, match
 
 
+@pytest.mark.slow
 def test_the_published_failure_probabilities_are_upper_bounds():
     for table in 1, 2:
         for value in published("ABCG20", table, row="Decryption error probability"):

@@ -41,6 +41,7 @@ def test_a_short_network_sorts_all_zeros_and_ones_and_so_everything(target):
     assert sorts(TARGETS[target](sorting(target, 9)), list(product([0, 1], repeat=9)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("target", "n"), [*product(TARGETS, [761]), ("cortex-m4", 1277), ("cortex-a72", 1277)]
 )

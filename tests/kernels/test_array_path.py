@@ -30,6 +30,7 @@ def expected(k, a, b):
     return sage_products(k.ring, *np.broadcast_arrays(a, b))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("q", MODULI)
 def test_every_value_of_every_type_is_reduced(q):
     k, random = kernel(q), np.random.default_rng(q)
@@ -65,6 +66,7 @@ def test_rows_may_lie_anywhere():
         k(b[:1], b)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("q", [2, 3, 2048])
 def test_a_ternary_operand_is_checked_in_every_row(q):
     k, random = kernel(q, True), np.random.default_rng(1)

@@ -65,6 +65,7 @@ def built(request, tmp_path_factory):
     return folder, request.param, made(folder, **HOSTILE)
 
 
+@pytest.mark.slow
 def test_bare_make_builds_a_library_that_stands_alone(built):
     folder, target, done = built
     assert done.stderr == ""
@@ -75,6 +76,7 @@ def test_bare_make_builds_a_library_that_stands_alone(built):
     assert make(folder, "-q").returncode == 0
 
 
+@pytest.mark.slow
 def test_make_check_passes_and_fails_on_a_broken_kernel(built, tmp_path):
     folder = shutil.copytree(built[0], tmp_path / "a copy")
     assert "The test vectors pass." in made(folder, "check", **HOSTILE).stdout
@@ -90,6 +92,7 @@ def test_make_check_passes_and_fails_on_a_broken_kernel(built, tmp_path):
         assert "pass." not in done.stdout
 
 
+@pytest.mark.slow
 def test_the_host_library_gives_sages_product(tmp_path):
     kernel = Kernel.named("4591, x^64-x-1")
     kernel.export(tmp_path)
@@ -106,6 +109,7 @@ def test_the_host_library_gives_sages_product(tmp_path):
     assert ring(space[start : start + 64]) == ring(a) * ring(b)
 
 
+@pytest.mark.slow
 def test_a_compiler_that_protects_the_stack_by_default_adds_no_symbols(tmp_path):
     Kernel.named("17, x^8+1").export(tmp_path)
     hardened = f"POLYMUL_CC={shlex.quote(CC.path())} -fstack-protector-all"
@@ -115,6 +119,7 @@ def test_a_compiler_that_protects_the_stack_by_default_adds_no_symbols(tmp_path)
     assert any("stack_chk" in name for name in foreign(symbols(tmp_path, "host")[1]))
 
 
+@pytest.mark.slow
 def test_force_replaces_another_kernel_and_keeps_the_users_files(tmp_path):
     Kernel.named("17, x^8+1").export(tmp_path)
     made(tmp_path)
@@ -131,6 +136,7 @@ def test_force_replaces_another_kernel_and_keeps_the_users_files(tmp_path):
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_nothing_is_overwritten_unasked(tmp_path):
     kernel, mine = Kernel.named("17, x^8+1"), tmp_path / "Makefile"
     mine.write_text("mine")

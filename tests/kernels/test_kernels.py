@@ -52,6 +52,7 @@ def sanitized(kernel, change=lambda text: text):
     return subprocess.run(command, env=options, capture_output=True, text=True, timeout=120)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHAINS)
 def test_every_kind_of_arithmetic_is_right_and_clean(name):
     kernel = built(name)
@@ -127,6 +128,7 @@ def rings(draw):
     return Ring(q, [*low, 1])
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(rings(), st.booleans())
 @example(Ring("2, x"), True)
@@ -142,12 +144,14 @@ def test_the_general_strategy_serves_any_ring(ring, small):
     assert_multiplies(kernel, ring, *operands(ring, small))
 
 
+@pytest.mark.slow
 def test_the_largest_ring():
     ring = Ring("2147483647, x^16384-x-1")
     a, b = operands(ring, False, 1)
     assert_multiplies(Kernel.named(ring, "general"), ring, a[:2], b[:2])
 
 
+@pytest.mark.slow
 def test_choosing_a_kernel():
     assert Kernel.named("ntrulpr761", None, "cortex-m4", small=True).name == "mirrored-1530"
     assert Kernel.named("sntrup761", None, "cortex-m4").name != "good-1536"

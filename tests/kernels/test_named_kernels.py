@@ -36,12 +36,14 @@ def assert_stages_hold(kernel, a, b):
     assert all(stages["agrees"] + stages["within"]), stages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("named", "ring"), CASES)
 def test_it_is_proved(named, ring):
     strategy = named.chain(Strategy(ring, named.small))
     assert len(strategy.verify().rows) >= len(strategy.steps)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("named", "ring"), FIRST)
 def test_its_code_for_the_host_gives_sages_product(named, ring):
     kernel = Kernel.named(ring, named.name, small=named.small)
@@ -50,6 +52,7 @@ def test_its_code_for_the_host_gives_sages_product(named, ring):
     assert_stages_hold(kernel, a[2:4], b[2:4])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "ring"),
     [("toom-3-4-2-2", "ntruhps2048677"), ("good-1792", "sntrup857"), ("general", "2048, x^67-1")],
@@ -62,6 +65,7 @@ def test_portable_c_on_the_cortex_m4(name, ring):
     assert_stages_hold(kernel, a[:2], b[:2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("named", "ring", "small"), TUNED)
 def test_a_tuned_kernel_gives_sages_product_at_its_stored_cost(named, ring, small):
     kernel = Kernel.named(ring, named.name, "cortex-m4", small)

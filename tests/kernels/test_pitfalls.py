@@ -34,6 +34,7 @@ def test_random_tests_pass_and_the_worst_case_overflows():
     assert sum(add_only_layers(4 * 6984193, 9, 32)["fits"]) == 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["host", "cortex-m4"])
 def test_values_are_centred_on_entering_and_leaving_an_auxiliary_prime(target):
     kernel = Kernel.named("sntrup761", "good-1536", target, small=True)

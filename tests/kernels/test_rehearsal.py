@@ -26,6 +26,7 @@ def with_code(code, target="host"):
     return variant(kernel, "broken", replace(kernel._source, files=files))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize(
     ("code", "error", "message"),
@@ -93,6 +94,7 @@ def test_without_an_emulator_the_sources_must_still_build(tmp_path, monkeypatch)
         with_code(NO_CODE, "cortex-m4").export(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("what", [[], ["--transform"], ["--twiddles"]])
 def test_the_command_says_what_was_not_checked(what, tmp_path, monkeypatch, capsys):
     def output(*options):

@@ -49,6 +49,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_the_five_operations_give_the_schemes_own_values(name):
     ring, target, options, roots, scale = CASES[name]
@@ -167,6 +168,7 @@ def test_conventions_that_cannot_be_met(ring, options, message):
         Transform(ring, **options)
 
 
+@pytest.mark.slow
 def test_an_exported_transform_checks_itself(tmp_path, capsys):
     def check():
         return subprocess.run(["make", "-C", tmp_path, "check"], capture_output=True).returncode

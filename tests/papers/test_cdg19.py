@@ -27,6 +27,7 @@ def test_table_1_is_the_librarys_division_on_every_input():
     assert cycles == [193 + (x // 3).bit_count() for x in range(2**16)]
 
 
+@pytest.mark.slow
 def test_optimising_for_size_brings_the_division_back():
     fast, short = (remainders("atmega1284", flag) for flag in ("-O2", "-Os"))
     assert (len(set(fast.cycles)), len(set(short.cycles))) == (1, 15)

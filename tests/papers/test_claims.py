@@ -10,6 +10,7 @@ from ringlab.papers.claims import abcg20, cchly23, cdg19, finding, kpc22, toepli
 from ringlab.papers.claims.finding import figures, proved, tally, tried
 
 
+@pytest.mark.slow
 def test_each_paper_has_all_three_verdicts():
     assert [row["paper"] for row in claims.summary().rows] == list(records.references())
     assert all(all(row.values()) for row in claims.summary().rows)

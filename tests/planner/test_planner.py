@@ -52,6 +52,7 @@ def first_choice(ring, target, workload=False):
 
 
 # Each kind of q meets each kind of modulus once, and the targets take turns.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("modulus", "terms", "target"),
     [
@@ -77,6 +78,7 @@ def test_the_first_choice_for_a_ring_of_any_kind_gives_sages_product(modulus, te
         assert all(stages["agrees"] + stages["within"]), stages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("modulus", "degree", "target"),
     [("wide", 1, "host"), ("power of two", 2, "host"), ("composite", 2, "cortex-a72")],
@@ -86,6 +88,7 @@ def test_the_smallest_rings_are_planned_too(modulus, degree, target):
     assert_multiplies(plan(ring, target, small).kernel, ring, *operands(ring, small))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ring", "target", "name"),
     [
@@ -131,6 +134,7 @@ def planned():
     return plan(RING, "cortex-m4", progress=said.append), said
 
 
+@pytest.mark.slow
 def test_a_plan_is_ranked_measured_and_proved():
     found, said = planned()
     rows = json.loads(json.dumps(found.as_dict()))["strategies"]
@@ -143,6 +147,7 @@ def test_a_plan_is_ranked_measured_and_proved():
     assert rows[0]["name"] in found.plot().alt
 
 
+@pytest.mark.slow
 def test_a_budget_is_kept_and_says_what_it_ruled_out():
     best, *_, leanest = planned()[0].trials
     found = plan(RING, "cortex-m4", code=leanest.measurement.flash)
@@ -226,6 +231,7 @@ def test_without_a_compiler_the_models_choice_can_still_be_exported(monkeypatch,
     assert tmp_path / "polymul.h" in kernel.export(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_command_saves_a_winner_that_other_commands_take(tmp_path, capsys):
     file, where = str(tmp_path / "mine"), ["--ring", RING, "--target", "cortex-m4", "--json"]
     assert main(["plan", *where, "--save", file]) == 0

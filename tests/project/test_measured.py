@@ -27,6 +27,7 @@ def stale(row, stored=STORED):
     return row not in stored or any(cost.sources != now for cost in stored[row].values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(set(map(group, ROWS))))
 def test_no_figures_sources_have_changed(name):
     if name.endswith("-host") and platform.machine() != "x86_64":
@@ -38,6 +39,7 @@ def test_nothing_else_is_stored():
     assert set(STORED) <= set(ROWS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", sample.SAMPLE, ids=group)
 def test_a_sample_has_its_stored_cycles(row):
     assert list(sample.changes(row.measure(), STORED[row])) == [], ADVICE

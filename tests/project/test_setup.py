@@ -163,11 +163,13 @@ def start(prefix):
     return subprocess.Popen([sys.executable, "-c", code, prefix], env=variables)
 
 
+@pytest.mark.slow
 def test_two_at_once_install_once(prefix, calls):
     assert [process.wait(60) for process in [start(prefix), start(prefix)]] == [0, 0]
     assert calls() == ["create"]
 
 
+@pytest.mark.slow
 def test_an_installer_that_outlives_its_make_is_waited_for(prefix, calls):
     first = start(prefix)
     while not prefix.exists():

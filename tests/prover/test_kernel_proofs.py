@@ -32,6 +32,7 @@ def test_a_sample_is_proved_afresh(ring, name, target):
     assert proof.status == "proved", proof.reason
 
 
+@pytest.mark.slow
 def test_the_stages_ranges_hold_what_the_stages_leave():
     kernel = Kernel.named("kyber768", "ntt-plantard", "cortex-m4")
     proof = kernel.prove()
@@ -45,6 +46,7 @@ def test_the_stages_ranges_hold_what_the_stages_leave():
     assert json.loads(json.dumps(proof.as_dict()))["status"] == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", PROVED_TARGETS)
 def test_a_lift_is_proved_only_for_operands_that_it_holds(target):
     def proof(weight):

@@ -25,6 +25,7 @@ def test_each_reduction_is_proved(method, target, level):
     assert proof.status == "proved", proof.reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "old", "new"),
     [

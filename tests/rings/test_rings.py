@@ -47,6 +47,7 @@ def test_other_rings_differ():
     assert Ring("2^11, x^677-1") == Ring("ntruhps2048677")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", Ring.names())
 def test_a_named_ring_has_the_structure_of_its_scheme(name):
     ring = Ring.named(name)

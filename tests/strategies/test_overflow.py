@@ -89,6 +89,7 @@ def test_random_inputs_pass_and_the_worst_case_overflows(times, safe):
     np.testing.assert_array_equal(lacking, sound)
 
 
+@pytest.mark.slow
 def test_an_overflow_that_no_sample_shows_is_solved_for():
     strategy = Strategy("kyber768").cooley_tukey(2, 7)
     found = strategy.bounds(without=1).overflow
@@ -101,6 +102,7 @@ def test_an_overflow_that_no_sample_shows_is_solved_for():
     assert not run.wraps
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["32 bits", "lift"])
 def test_overflows_of_other_kinds_are_real(name):
     strategy = CHAINS[name]()

@@ -53,6 +53,7 @@ def second_operands(form):
     return [form.sample(0), form.sample(1), *crowded(form)]
 
 
+@pytest.mark.slow
 @each_form
 def test_it_is_proved_and_agrees_with_sage(form):
     assert f"decide all {form.ring.n**2:,}" in form.verify()["proof"][0]
@@ -182,6 +183,7 @@ def driven(form, flags, old="", new=""):
     return subprocess.run([program], env=options, capture_output=True, text=True, timeout=120)
 
 
+@pytest.mark.slow
 @each_form
 def test_it_is_clean_under_the_sanitizers(form):
     done = driven(form, SANITIZE)
@@ -222,6 +224,7 @@ def test_the_sampler_is_seeded_and_balanced():
     assert [sum(sign for _, sign in terms) for terms in CDG19.checked(CDG19.sample())] == [0, 0, 0]
 
 
+@pytest.mark.slow
 def test_the_statistics_of_cdg19s_weights():
     keys = abs(np.array([CDG19.expand(CDG19.sample(seed)) for seed in range(4000)]))
     weights = (keys != 0).sum(axis=1)

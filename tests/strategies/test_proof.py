@@ -136,6 +136,7 @@ def sliding_mutants(step):
         yield replace(step, a=as_map(a), b=as_map(b))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHAINS)
 def test_sliding_decides_what_all_pairs_decide(name):
     step = built(name).steps[-1]
@@ -193,6 +194,7 @@ def with_last(strategy, step):
     return careless(strategy.ring, strategy.small).then(lambda _: [*strategy.steps[:-1], step])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHAINS)
 def test_mutants_are_refuted_with_a_counterexample_that_fails(name):
     strategy = built(name)

@@ -32,6 +32,7 @@ def test_code_is_built_once_for_each_source_and_flags(monkeypatch):
     assert build(1) == paths[0]
 
 
+@pytest.mark.slow
 def test_concurrent_processes_share_it(folder):
     script = "from ringlab import *; k = Kernel(Strategy('17, x^2+1')); print(); input(); "
     command = [sys.executable, "-u", "-c", script + "print(k([1, 2], [3, 1]))"]

@@ -93,6 +93,7 @@ def test_newlib_with_semihosting(tmp_path):
     assert found.cycles > 500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", [[], ["-DRELOCATED"]], ids=["in flash", "relocated"])
 def test_interrupts_are_left_out(table):
     # Both programs hold the same code at the same alignment.
@@ -163,6 +164,7 @@ def test_the_fpu_left_off():
         measure_elf(program(crashing('__asm__("vmov s0, r0")'), "-DFPU_OFF"), "f")
 
 
+@pytest.mark.slow
 def test_a_hang_under_interrupts():
     with pytest.raises(Fault, match=r"did not end within 2 seconds, .*\(f\+0x0\)"):
         measure_elf(program(crashing("for (;;)"), "-DSYSTICK=1000"), "f", timeout=2)

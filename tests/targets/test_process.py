@@ -108,6 +108,7 @@ def test_nohup_is_obeyed(start, tmp_path):
     assert parent.returncode == 128 + signal.SIGTERM
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code",
     [

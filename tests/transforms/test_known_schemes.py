@@ -64,6 +64,7 @@ def test_five_levels_of_karatsuba(ring, size):
     assert (leaf.count, leaf.b_shape) == (3**5, (size,))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ring", "chain"),
     [

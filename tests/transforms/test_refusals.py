@@ -73,6 +73,7 @@ def test_unusable_schemes(make, cause):
         make(Strategy("4591, x^6-1").embed())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ring", "chain"),
     [
@@ -89,6 +90,7 @@ def test_what_is_let_through_is_refuted_by_operands_that_fail_in_c(ring, chain):
     assert Kernel(strategy)(found.a, found.b)[found.position] == found.got != found.expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ring", ["sntrup653", "ntruhps2048509", "6, x^9+2", "2147483647, x^40-3"])
 def test_adding_by_signs_multiplies_nothing(ring):
     strategy = Strategy(ring, small=True).by_signs()

@@ -68,6 +68,7 @@ def constant(kernel, name):
     return next(int(value) for _, key, value in lines if key == name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ring", "name"), TUNED)
 def test_sages_product_in_constant_time(ring, name):
     kernel = named(ring, name)
@@ -75,6 +76,7 @@ def test_sages_product_in_constant_time(ring, name):
     assert_right_in_constant_time(kernel, *worst_operands(kernel))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ring", "name"), [case for case in TUNED if "857" in case[0]])
 def test_stages_and_sums_of_products(ring, name):
     kernel = named(ring, name)
@@ -143,6 +145,7 @@ END reduce
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("p", DEGREES)
 def test_algorithm_1_on_every_entry_of_its_tables(p):
     ring, random = Ring(f"sntrup{p}"), np.random.default_rng(p)
@@ -166,6 +169,7 @@ def test_the_papers_32_entries_fail_for_857():
     assert (printed(minus, minus) != sage_products(kernel.ring, minus, minus)).any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", karatsuba.METHODS)
 @pytest.mark.parametrize("ring", ["5167, x^53-x-1", "3, x^37-x-1", "3, x^131-x-1"])
 def test_every_leaf_of_the_design_search(ring, method):
@@ -186,6 +190,7 @@ def crowded(form, start, step, sign):
     return [[(start + step * k, sign) for k in range(weight)] for weight in form.weights]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("p", DEGREES)
 def test_product_form_at_any_positions_in_constant_time(p):
     kernel = named(f"sntrup{p}", "product-form")
@@ -266,6 +271,7 @@ PORTABLE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ring", PORTABLE)
 def test_portable_c_is_right_and_constant_where_an_int_has_16_bits(ring):
     kernel = Kernel(PORTABLE[ring](Strategy(ring)), "avr")
@@ -330,6 +336,7 @@ def test_a_kernel_that_is_too_large_says_so(tmp_path):
             use()
 
 
+@pytest.mark.slow
 def test_a_default_fits_if_anything_could():
     rings = dict.fromkeys(map(Ring, Ring.names()))
     defaults = {ring: catalogue.fastest(ring, "avr", False) for ring in rings}

@@ -79,6 +79,7 @@ def at_the_bounds(name, routine, takes):
     return np.array(got, int), np.array(expected)
 
 
+@pytest.mark.slow
 @each
 def test_each_stage_is_right_on_inputs_at_its_bound(name):
     for routine in {one.symbol: one for one in multiplier_for(name).routines}.values():
@@ -121,6 +122,7 @@ def test_overflows_and_an_uncentred_result_are_refused():
         fold(Ring("4591, x^760-x-1"), "c_hat", 2295, lambda x: x)
 
 
+@pytest.mark.slow
 @each
 def test_one_trace_for_all_inputs_and_no_division(name):
     kernel = kernel_for(name)

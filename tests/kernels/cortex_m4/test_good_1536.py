@@ -45,6 +45,7 @@ def signs(matrix, count):
     return np.where(rows.toarray() < 0, -1, 1)
 
 
+@pytest.mark.slow
 @both_rings
 def test_the_inputs_that_maximise_each_forward_stage(name):
     kernel = kernel_for(name)
@@ -152,6 +153,7 @@ def test_the_inverse_follows_another_factorisation_of_the_same_map():
     assert (way_back(good.twisted, 6) != way_back(good.strategy, 6)).nnz > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ring", "prime", "power"),
     [
@@ -176,6 +178,7 @@ def test_rings_that_it_is_not_written_for(ring):
     assert not suits(Ring(ring))
 
 
+@pytest.mark.slow
 def test_a_prime_that_would_overflow_gets_portable_c():
     prime, ring = 998244353, Ring("sntrup761")
     good, kernel = Good(ring, prime, root_of_unity(512, prime)), kernel_for("sntrup761", prime)
@@ -201,6 +204,7 @@ def test_a_similar_chain_gets_portable_c(chain):
     assert not Kernel(chain(permuted("sntrup761")), "cortex-m4").tuned
 
 
+@pytest.mark.slow
 @both_rings
 def test_one_trace_for_all_inputs_and_no_division(name):
     kernel = kernel_for(name)
@@ -220,6 +224,7 @@ def test_products_accumulate_up_to_the_limit_of_the_prime():
         assert sum_of_products(kernel, a[rows], b[rows]).tolist() == expected.tolist()
 
 
+@pytest.mark.slow
 def test_a_wrong_root_in_a_table_shows_in_its_stage():
     kernel = Kernel(kernel_for("sntrup761").strategy, "cortex-m4")
     files, last_root = kernel.files, r"(inverse_layers_5_to_3_roots[^}]*),"

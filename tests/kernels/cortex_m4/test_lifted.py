@@ -28,6 +28,7 @@ def good_1440(ring, prime):
     return permuted.cooley_tukey(2, 5).cooley_tukey(3, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "ring", "most"), CASES)
 def test_cycles_worst_inputs_and_one_trace(name, ring, most):
     kernel = Kernel.named(ring, name, "cortex-m4", small=True)

@@ -66,6 +66,7 @@ def test_cycles_and_memory(ring, cycles, stack, toom, ours):
     assert figures(catalogue.fastest(Ring(ring), "cortex-m4", True).name, ring).cycles < ours
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "ring"), FAMILIES)
 def test_one_trace_for_all_inputs_and_no_division(name, ring):
     kernel = kernel_for(name, ring)
@@ -82,6 +83,7 @@ def test_the_parts_sum_products(name, ring):
     assert c.tolist() == (sage_products(kernel.ring, a, b).sum(axis=0) % kernel.ring.q).tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "ring"), [("tmvp-looped", RINGS[2]), ("tmvp-lanes", RINGS[0])])
 def test_an_export_builds_and_checks_itself(name, ring, tmp_path):
     kernel_for(name, ring).export(tmp_path)
@@ -89,6 +91,7 @@ def test_an_export_builds_and_checks_itself(name, ring, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ring", "chain", "unroll", "inline"),
     [

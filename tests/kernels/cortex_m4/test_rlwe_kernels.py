@@ -79,6 +79,7 @@ def failing_passes(plan, kernel):
             yield group.merge.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ring", MOST_CYCLES)
 def test_cycles_and_memory(ring):
     paper, ours = (kernel_for(ring, name).measure() for name in ("ntt", "ntt-plantard"))
@@ -91,6 +92,7 @@ def test_cycles_and_memory(ring):
         assert found.code < 8000
 
 
+@pytest.mark.slow
 @every_kernel
 def test_each_stage_is_right_at_the_bound_of_the_one_before(ring, name):
     plan, kernel = plan_for(ring, name), kernel_for(ring, name)
@@ -154,6 +156,7 @@ def test_the_bounds_follow_from_the_emitted_code(ring, name):
         assert max(bound.values()) == group.after
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("q", [3329, 3457, 12289])
 def test_the_macros_on_every_half(q):
     a = np.arange(-(2**15), 2**15)
@@ -180,6 +183,7 @@ def test_the_macros_on_every_half(q):
         assert ((low <= after[name]) & (after[name] <= high)).all(), name
 
 
+@pytest.mark.slow
 @every_kernel
 def test_one_trace_for_all_inputs_and_sums_of_products(ring, name):
     kernel = kernel_for(ring, name)
@@ -194,6 +198,7 @@ def test_one_trace_for_all_inputs_and_sums_of_products(ring, name):
     assert found.tolist() == kernel.ring.representatives(expected).tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ring", "choices"),
     [

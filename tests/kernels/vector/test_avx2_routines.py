@@ -52,6 +52,7 @@ def on_every_word(symbol, q, operation):
     return f
 
 
+@pytest.mark.slow
 def test_reductions_are_right_and_within_their_bounds_on_every_word():
     cases = [
         (q, factor, low, operation)

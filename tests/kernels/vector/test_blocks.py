@@ -63,6 +63,7 @@ def assert_stages_hold(kernel, a, b):
     assert stages["agrees"] + stages["within"] == [True] * 8, stages
 
 
+@pytest.mark.slow
 @with_avx2
 @pytest.mark.parametrize("name", CHAINS)
 def test_a_chain_gives_sages_product_and_sums_as_many_as_it_promises(name):
@@ -105,6 +106,7 @@ def signs_that_peak(kernel):
     return np.where(rows < 0, -1, 1) * (kernel.ring.q // 2)
 
 
+@pytest.mark.slow
 @with_avx2
 @pytest.mark.parametrize("ring", ["sntrup761", "kyber768"])
 def test_the_default_is_tuned_and_right_on_its_worst_inputs(ring):
@@ -115,6 +117,7 @@ def test_the_default_is_tuned_and_right_on_its_worst_inputs(ring):
     assert_stages_hold(kernel, peaks[:4], peaks[:4])
 
 
+@pytest.mark.slow
 @with_avx2
 def test_the_bounds_are_what_keeps_a_kernel_right(monkeypatch):
     strategy = Strategy("12289, x^128+1").cooley_tukey(2, 3)
@@ -159,6 +162,7 @@ def run(*command):
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 
+@pytest.mark.slow
 @with_avx2
 @pytest.mark.parametrize("name", ["sntrup761", "kyber768", "even q, a fold of many passes"])
 def test_it_is_clean_under_the_sanitizers(name):
@@ -167,6 +171,7 @@ def test_it_is_clean_under_the_sanitizers(name):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.slow
 @with_avx2
 def test_the_sanitizers_see_into_the_stages():
     def shortened(files):
@@ -176,6 +181,7 @@ def test_the_sanitizers_see_into_the_stages():
     assert "stack-buffer-overflow" in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not (IS_X86 and shutil.which("qemu-x86_64")), reason="needs qemu-x86_64")
 def test_the_library_asks_the_processor():
     def squaring(path):

@@ -78,6 +78,7 @@ def at_the_bounds(kernel, uses):
     return rows
 
 
+@pytest.mark.slow
 @each_kernel
 def test_sages_product_and_every_stage(case):
     kernel, _ = built(*case)
@@ -88,6 +89,7 @@ def test_sages_product_and_every_stage(case):
     assert all(stages["agrees"] + stages["within"]), stages
 
 
+@pytest.mark.slow
 @each_kernel
 def test_no_stage_overflows_at_the_bounds_of_the_one_before(case):
     rows = at_the_bounds(*built(*case))
@@ -95,6 +97,7 @@ def test_no_stage_overflows_at_the_bounds_of_the_one_before(case):
     assert all(row["agrees"] and row["within"] for row in rows), rows
 
 
+@pytest.mark.slow
 def test_a_kernel_that_skips_reductions_is_caught_there():
     def roomy(bits):
         return 2**bits
@@ -132,6 +135,7 @@ def test_a_sum_of_products(case):
     assert list(total) == list(ring.representatives(sage_products(ring, a[rows], b[rows]).sum(0)))
 
 
+@pytest.mark.slow
 @each_kernel
 def test_one_trace_for_all_operands_and_fewer_cycles_than_the_papers_code(case):
     kernel, _ = built(*case)

@@ -65,6 +65,7 @@ def at_the_bounds(kernel, uses):
     return rows
 
 
+@pytest.mark.slow
 @each_kernel
 def test_sages_product_and_every_stage(case):
     kernel, _ = built(*case)
@@ -88,6 +89,7 @@ def test_operands_whose_signs_follow_a_row_of_the_transform(case):
     assert_multiplies(kernel, ring, a, a)
 
 
+@pytest.mark.slow
 @each_kernel
 def test_the_bounds_follow_from_the_instructions(case):
     kernel, uses = built(*case)
@@ -103,6 +105,7 @@ def test_no_stage_overflows_at_the_bounds_of_the_one_before(case):
     assert all(row["agrees"] and row["within"] for row in rows), rows
 
 
+@pytest.mark.slow
 def test_both_checks_catch_a_skipped_reduction():
     with patch.object(routine, "largest", lambda bits: 2**bits):
         careless = generate(*OURS)
@@ -120,6 +123,7 @@ def test_a_sum_of_products(case):
     assert list(total) == list(ring.representatives(sage_products(ring, a, b).sum(0)))
 
 
+@pytest.mark.slow
 @each_kernel
 def test_one_trace_for_all_operands_and_no_more_cycles_than_the_mark(case):
     kernel, _ = built(*case)
@@ -131,6 +135,7 @@ def test_one_trace_for_all_operands_and_no_more_cycles_than_the_mark(case):
     assert seen[0].costs[0].code < 48 * 1024
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ring", ["sntrup653", "sntrup953"])
 def test_the_stages_serve_a_chain_that_has_no_plan(ring):
     kernel, uses = built("blocks", ring)

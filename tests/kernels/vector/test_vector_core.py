@@ -108,6 +108,7 @@ def random_program(seed, alive):
     return f, data, expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "alive"), [(1, 6), (2, 26), (3, 60)])
 def test_scheduling_and_spilling_keep_a_programs_meaning(seed, alive):
     f, data, expected = random_program(seed, alive)

@@ -96,12 +96,14 @@ def test_circuits_are_the_schemes_matrices(scheme):
         assert (as_matrix(circuit.transposed()) == as_matrix(circuit).T).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ring", RINGS)
 @pytest.mark.parametrize("name", ["toeplitz-tc", "toeplitz-fused"])
 def test_each_ntru_ring_on_neon(ring, name):
     assert_right(named(ring, name, A72))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ring", [HPS, "ntruhps4096821"])
 def test_toom_cook_on_neon(ring):
     assert_right(named(ring, "toom-cook", A72))
@@ -114,11 +116,13 @@ def test_the_default_is_tuned(ring, target):
     assert catalogue.is_tuned(catalogue.fastest(ring, target, False).name, ring, target, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", CHAINS)
 def test_any_chain_on_neon(label):
     assert_right(custom(label, A72))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", ["negacyclic", "odd leaves", "one scheme", "plain"])
 def test_any_chain_on_the_host(label):
     assert_right(custom(label, "host"))
@@ -160,6 +164,7 @@ def test_the_stages_are_those_of_table_15(name, stages):
     assert found == [f"polymul_{stage}" for stage in stages.split()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "symbol", "old", "new"),
     [
@@ -227,6 +232,7 @@ def test_products_accumulate(label, target):
     np.testing.assert_array_equal(sum_of_products(kernel, a, b)[: kernel.ring.n], wanted)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["toeplitz-tc", "toom-cook", "toeplitz-fused"])
 def test_any_words_give_the_product_by_one_trace(name):
     kernel, random = named(HPS, name, A72), np.random.default_rng(1)
@@ -254,6 +260,7 @@ def sanitized(kernel, old="", new=""):
     return subprocess.run([program], env=options, capture_output=True, text=True, timeout=120)
 
 
+@pytest.mark.slow
 @needs_avx2
 @pytest.mark.parametrize("ring", [HPS, HRSS])
 def test_the_host_kernels_are_right_and_clean(ring):
@@ -263,6 +270,7 @@ def test_the_host_kernels_are_right_and_clean(ring):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.slow
 @needs_avx2
 def test_vectors_that_reach_past_a_block_stay_in_its_buffer():
     kernel = custom("odd leaves", "host")

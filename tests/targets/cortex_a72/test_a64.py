@@ -79,6 +79,7 @@ def check_flow(a, name, operands):
     assert flow(a) == [{*others, first if keeps else 0} - {0}, {first} - {0}], (name, operands)
 
 
+@pytest.mark.slow
 def test_vector_instructions(decode):
     seen = Counter()
     for word, name, operands in samples([7, 7, 15], 150_000):

@@ -256,6 +256,7 @@ def test_only_the_first_thread_of_the_first_process_is_metered():
     assert measure_elf(program("return in_parallel()"), "spin").calls == 4 + 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "symbol", "error", "message"),
     [

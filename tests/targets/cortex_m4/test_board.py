@@ -44,6 +44,7 @@ def test_scratch_registers_the_output_and_its_own_stack_are_free():
     assert called(assembled(f=code)).calls[0].stack == 4
 
 
+@pytest.mark.slow
 def test_a_hang_says_where():
     with pytest.raises(Fault, match=r"did not end within 2 seconds, at `b .*\(f\+0x2\)"):
         called(assembled(2, f="nop; 1: b 1b"))
