@@ -23,10 +23,11 @@ def leads(stopped: Stopped, contract: Contract) -> list[Inputs]:
     if not isinstance(value, Form) or not process.operands:
         return []
     search = Search(process.circuit, process.operands, contract)
-    ratios = [node.ratio for node in summands({value.node: 1}) if node.ratio][:_COMPARISONS]
+    terms = summands({value.node: 1})
+    ratios = [(node.ratio, node.high) for node in terms if node.ratio][:_COMPARISONS]
     seen: dict[int, Inputs] = {}
-    aimed = (_at_thresholds(search, ratio) for ratio in ratios)
-    extremes = (search.extremes(ratio.node) for ratio in ratios)
+    aimed = (_at_thresholds(search, ratio, top) for ratio, top in ratios)
+    extremes = (search.extremes(ratio.node) for ratio, _ in ratios)
     for inputs in chain(search.samples(), *aimed, *extremes):
         for column, found in enumerate(search.batch([value], inputs)[0].tolist()):
             seen.setdefault(found, {name: x[:, [column]] for name, x in inputs.items()})
@@ -35,11 +36,11 @@ def leads(stopped: Stopped, contract: Contract) -> list[Inputs]:
     return []
 
 
-def _at_thresholds(search: Search, ratio: Ratio) -> Iterator[Inputs]:
+def _at_thresholds(search: Search, ratio: Ratio, top: int) -> Iterator[Inputs]:
     """Where a coefficient itself is compared with a constant: inputs on each side of that."""
     if ratio.node in search.places:
         name, index = search.places[ratio.node]
         inputs = dict(drawn(search.contract, search.random, 3))
-        inputs[name][index] = ratio.preimage(1, 1)[0] + np.arange(-1, 2)
+        inputs[name][index] = ratio.preimage(top, top)[0] + np.arange(-1, 2)
         keep = (np.arange(len(inputs[name])) == index).astype(np.int64)
         yield inputs | {name: allowed(search.contract, name, inputs[name], keep)}

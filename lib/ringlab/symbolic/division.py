@@ -148,8 +148,11 @@ def _quotient(x: Value, k: int) -> Value:
     ratio = Ratio(node, x.factor, x.constant - (offset << k), k)
     key, rising = _comparison(ratio) if high - low == 1 else (ratio, True)
     if key not in (known := node.circuit.known):
-        new = Node(node.circuit, Kind.QUOTIENT, low - offset, high - offset)
-        new.ratio, known[key] = ratio, Form(new) if rising else 1 - Form(new)
+        # A sign stays −1 or 0, since a constant in a factor would double the terms of a product.
+        moved = int((low, high) == (-1, 0))
+        new = Node(node.circuit, Kind.QUOTIENT, low - offset - moved, high - offset - moved)
+        new.ratio, own = ratio._replace(constant=ratio.constant - (moved << k)), Form(new, 1, moved)
+        known[key] = own if rising else 1 - own
     found: Form = known[key]
     return (found if rising else 1 - found) + offset
 

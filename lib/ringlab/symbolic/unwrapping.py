@@ -8,7 +8,7 @@ Montgomery's reduction wraps a word on purpose. Either way a value holds terms t
 from ringlab.symbolic.circuit import Node, Terms, add_term
 from ringlab.symbolic.values import Form, Value, span, total, within
 
-_DEPTH = 64
+_DEPTH, _MOST_TERMS = 64, 16
 
 type _Parts = tuple[Terms, Value]
 
@@ -51,6 +51,8 @@ def _of_sum(node: Node, factor: int, bits: int, depth: int) -> _Parts | None:
     for own, _ in parts:
         for inner, c in own.items():
             add_term(whole, inner, c)
+    if len(whole) > _MOST_TERMS and isinstance(named := total(whole, search=False), Form):
+        whole = {named.node: named.factor}
     return whole, sum(rest for _, rest in parts)
 
 

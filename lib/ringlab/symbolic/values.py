@@ -7,7 +7,7 @@ from ringlab.symbolic.ranges import tightest
 
 type Value = int | Form
 
-_SHORTEST_WORD, _MOST_CARRIES, _CANCELLING_STEPS = 2**7, 6, 6
+_SHORTEST_WORD, _MOST_CARRIES, _CANCELLING_STEPS = 2**8, 6, 6
 
 
 class Form:
@@ -95,19 +95,26 @@ def total(terms: Terms, search: bool = True) -> Value:
         own = dict(key)
         node = circuit.known[key] = Node(circuit, Kind.SUM, *span_of(own))
         node.terms, loose = key, node.high - node.low
-        for inner, c in key:
-            if inner.high - inner.low == 1:
-                node.multiples = max(node.multiples, (abs(c) - 1).bit_length() // 8 * 8)
-            if inner.multiples or not c % _SHORTEST_WORD:
-                node.multiples = max(node.multiples, inner.multiples + twos(c))
         # A product that is added to an older sum, as most are, has nothing to cancel.
         if search and (len(key) > 2 or key[0][0].kind is not Kind.PRODUCT or key[1][0].ratio):
             (node.low, node.high), support = tightest(own)
             if 2 * (node.high - node.low) < loose:
                 node.support = support
-            if 4 * (node.high - node.low) < 3 * loose:
-                node.multiples = 0
+        node.multiples = _multiples(node, corrected=4 * (node.high - node.low) < 3 * loose)
     return Form(node, factor) if node.low < node.high else factor * node.low
+
+
+def _multiples(node: Node, corrected: bool) -> int:
+    """A constant that a comparison selects counts too, unless it has `corrected` the sum."""
+    bits = 0
+    for inner, c in node.terms:
+        if inner.multiples > bits:
+            bits = inner.multiples
+        if inner.wrapped or not c % _SHORTEST_WORD:
+            bits = max(bits, twos(c * inner.terms[0][1] if inner.wrapped else c))
+        if inner.high - inner.low == 1 and not corrected:
+            bits = max(bits, (abs(c) - 1).bit_length() // 8 * 8)
+    return bits
 
 
 def reduced(x: Value) -> Value:
