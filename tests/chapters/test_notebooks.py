@@ -38,11 +38,13 @@ def test_it_runs_with_its_widgets_and_solutions(path):
     assert [*checks.failed_solutions(rehearsed), *checks.output_faults(rehearsed)] == []
 
 
+@pytest.mark.slow
 @each(ALL)
 def test_its_cells_pass_the_linter(path, tmp_path):
     assert list(checks.lint(stored(path), tmp_path)) == []
 
 
+@pytest.mark.slow
 @each(ALL)
 def test_its_cells_work_in_any_order(path):
     assert list(order_faults(stored(path))) == []

@@ -25,6 +25,7 @@ def test_a_name_or_a_pattern_that_is_not_there_is_refused():
         edited(KYBER, "no such text", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "variant", [variants.eager, variants.dividing, lambda k: variants.dividing(k, constant=True)]
 )

@@ -21,6 +21,7 @@ DOUBLE = Exercise(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", exercise_names())
 def test_the_solution_passes_and_each_mistake_is_explained(name):
     for seed in 1, 2, 3, 2**70, "a student":
@@ -36,6 +37,7 @@ def test_the_solution_passes_and_each_mistake_is_explained(name):
             assert drawn.verdict(answer).startswith(WRONG)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", exercise_names())
 def test_the_seed_decides_the_numbers(name):
     def numbers(seed):

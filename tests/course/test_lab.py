@@ -16,6 +16,7 @@ def right_on_random_operands(multiply):
     return not ((multiply(*rows) - wanted) % multiply.ring.q).any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", ["entering", "weight", "overflow", "zero"])
 def test_the_stored_operands_show_the_fault(case):
     # The checker takes the stored answer on trust, so ask the judge. Swapping the signs of both
@@ -33,6 +34,7 @@ def test_random_products_miss_the_fault(case):
     assert all(right_on_random_operands(exercise(f"lab.{case}", seed).multiply) for seed in SEEDS)
 
 
+@pytest.mark.slow
 def test_the_stored_constant_repairs_the_compiled_kernel():
     drawn = exercise("lab.scale", 1)
     assert not right_on_random_operands(drawn.multiply)

@@ -6,6 +6,7 @@ from ringlab import InputError
 from ringlab.course import neon
 
 
+@pytest.mark.slow
 def test_lanes_keep_their_order_and_take_the_width_of_the_result():
     found = neon.run("smull2 c.4s, a.8h, b.h[1]; neg a.8h, a.8h", a=range(8), b=[0, -9000] * 4)
     assert found == {"c": [-36000, -45000, -54000, -63000], "a": [-i for i in range(8)]}

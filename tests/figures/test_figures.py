@@ -38,6 +38,7 @@ def texts(picture):
     return [text.get_text() for axes in picture.figure.axes for text in axes.texts]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draw", DRAWINGS.values(), ids=DRAWINGS)
 def test_a_figure_is_labelled_small_opaque_and_repeatable(draw, tmp_path):
     picture = draw()
@@ -54,6 +55,7 @@ def test_a_figure_is_labelled_small_opaque_and_repeatable(draw, tmp_path):
     assert [p.read_bytes() for p in picture.save(tmp_path)] == [p.read_bytes() for p in again]
 
 
+@pytest.mark.slow
 def test_drawing_needs_neither_pyplot_nor_sage():
     code = (
         "import sys; from ringlab.figures.trees import factor_tree;"

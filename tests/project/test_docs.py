@@ -21,6 +21,7 @@ def test_the_headline_figures_are_those_of_the_default_kernels():
         assert f"{stored.find(name, Ring(ring), target, True).cycles:,}" == cycles
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [

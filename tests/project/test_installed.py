@@ -123,6 +123,7 @@ def shipped(names):
             yield f"_share/{name}"
 
 
+@pytest.mark.slow
 def test_the_package_serves_many_users_from_a_wheel_and_from_git(tmp_path, request):
     """One test, so that no second worker installs it all again."""
     names = snapshot(tmp_path / "ringlab.git")
