@@ -93,11 +93,13 @@ def _floor(x: Form, k: int, low: int, high: int) -> Value:
     h = within(total(terms, search=False) + constant, low, high)
     if not isinstance(h, Form) or h.node.index < before or h.node.ratio:
         return h
+    if abs(h.factor) > 1:
+        # Only a node that is the quotient itself can carry its definition.
+        own = Node(h.node.circuit, Kind.SUM, *span(h - h.constant))
+        own.terms, h = ((h.node, h.factor),), Form(own, 1, h.constant)
     if isinstance(last, int):
         # Montgomery's result is of no use to a search, but Barrett's quotient may be exact too.
         h.node.support, h.node.multiples = (x.node,), 0
-    if abs(h.factor) > 1:
-        return h
     # The node is ±(h − constant), and −floor(y / 2^k) = floor((2^k − 1 − y) / 2^k).
     factor, constant = x.factor, x.constant - (h.constant << k)
     if h.factor < 0:
