@@ -7,6 +7,10 @@ import pytest
 import bench_proofs
 from ringlab import Kernel, Strategy, Workload
 from ringlab.prover.proof import operand_text
+from ringlab.symbolic.circuit import Circuit
+from ringlab.symbolic.division import floor
+from ringlab.symbolic.ranges import sharpen
+from ringlab.symbolic.values import span, unknown
 from support.proofs import PROVED_TARGETS
 
 
@@ -74,3 +78,12 @@ def test_the_avr_is_open():
 
 def test_a_sparse_operand_shows_its_entries():
     assert operand_text([0] * 40 + [7, 0, -3]) == "7 at 40, -3 at 42, and 0 elsewhere"
+
+
+def test_a_barrett_reduction_that_is_exact_only_by_its_integers_has_that_range():
+    x = unknown(Circuit(), -28270, 28270)
+    reduced = x - floor(x * 5461 + 2**25, 26) * 12289
+    values = [a - 12289 * (a * 5461 + 2**25 >> 26) for a in range(-28270, 28271)]
+    assert span(reduced) == (-6145, 6145)
+    sharpen(reduced.node)
+    assert span(reduced) == (min(values), max(values)) == (-6144, 6144)

@@ -12,6 +12,7 @@ from ringlab.symbolic.expansion import Expansion
 
 _STEPS, _PATIENCE, _SPLITS = 48, 3, 3
 """A search ends after so many definitions in all, or so many in a row that show no promise."""
+_MOST_CASES = 64
 
 type _Limits = dict[Node, Span]
 """Narrower ranges, which hold in the case that is being followed."""
@@ -20,6 +21,14 @@ type _Limits = dict[Node, Span]
 def tightest(terms: Terms) -> tuple[Span, tuple[Node, ...]]:
     """A range of the sum, and the nodes that were left when it was found."""
     return _search(Expansion(terms), {}, _SPLITS)
+
+
+def sharpen(node: Node) -> None:
+    """Narrow a sum's range by taking each value of a quotient apart, which is slow but exact."""
+    for inner, _ in node.terms:
+        if inner.ratio and inner.high - inner.low < _MOST_CASES:
+            low, high = _by_cases(Expansion(dict(node.terms)), inner, {}, _SPLITS)
+            node.low, node.high = max(node.low, low), min(node.high, high)
 
 
 def _search(form: Expansion, limits: _Limits, splits: int) -> tuple[Span, tuple[Node, ...]]:
@@ -115,7 +124,7 @@ def _dividends(node: Node) -> Iterator[Node]:
 def _by_cases(form: Expansion, node: Node, limits: _Limits, splits: int) -> Span:
     """The hull of the ranges for each value of a quotient. An impossible case adds nothing."""
     spans = []
-    for value in node.low, node.high:
+    for value in range(node.low, node.high + 1):
         if case := _narrowed(limits, node, value, value):
             spans.append(_search(form.with_value(node, value), case, splits)[0])
     spans = [(least, most) for least, most in spans if least <= most] or [_look(form, limits)[0]]

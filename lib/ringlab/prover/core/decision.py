@@ -9,7 +9,8 @@ from ringlab.prover.core.algebra import Algebra, Hints, Undecided
 from ringlab.prover.core.contract import Contract
 from ringlab.prover.core.execution import Execution, executions
 from ringlab.prover.core.image import Image
-from ringlab.symbolic.values import span
+from ringlab.symbolic.ranges import sharpen
+from ringlab.symbolic.values import Form, span
 
 type Guesser = Callable[[Algebra], Iterable[Hints]]
 
@@ -58,8 +59,12 @@ def _outside(execution: Execution) -> int | None:
     if execution.contract.output_range is None:
         return None
     low, high = execution.contract.output_range
-    spans = enumerate(map(span, execution.outputs))
-    return next((i for i, (least, most) in spans if least < low or most > high), None)
+    for i, x in enumerate(execution.outputs):
+        if isinstance(x, Form) and not low <= span(x)[0] <= span(x)[1] <= high:
+            sharpen(x.node)
+        if not low <= span(x)[0] <= span(x)[1] <= high:
+            return i
+    return None
 
 
 @contextmanager
