@@ -159,6 +159,7 @@ def edges(top, m):
     return sorted(a for a in near if abs(a) <= top)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("one", ARITHMETICS, ids=lambda one: f"{one.modulus} in {one.bits}")
 def test_the_c_reductions_agree_with_python_up_to_their_endpoints(in_c, one):
     m, sums = one.modulus, edges(one.capacity, one.modulus)

@@ -70,6 +70,7 @@ def test_multiply_gives_sages_product(run, q, modulus, options):
     assert run(f"{line} --json") == expected
 
 
+@pytest.mark.slow
 def test_multiply_from_standard_input(run, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"[0, 0, 0, 1]")))
     assert run(f"multiply a - {TINY} --json") == [-2, -3, 0, 1]
@@ -149,6 +150,7 @@ def test_kernels(run, no_compiling):
     assert "good-1536" in run("kernels --ring sntrup761")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("target", "basis"), [("host", "timed"), ("cortex-m4", "modelled")])
 def test_measure(run, target, basis):
     found = run(f"measure {TINY} --target {target} --json")

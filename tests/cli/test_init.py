@@ -28,6 +28,7 @@ def init(capsys, tmp_path, monkeypatch):
     return init
 
 
+@pytest.mark.slow
 def test_the_copy_has_the_chapters_and_working_links_but_no_homework(init):
     assert "jupyter lab 'my course/new'" in init("my course/new")
     folder = Path("my course/new")
@@ -55,6 +56,7 @@ def test_a_link_does_not_bring_the_solutions_along(init, tmp_path, monkeypatch):
     assert init("course", "--json")["files"] == ["docs/a.md"]
 
 
+@pytest.mark.slow
 def test_a_second_run_fills_the_gaps_and_overwrites_nothing(init):
     first = init(".", "--json")
     assert first["kept"] == []
@@ -70,6 +72,7 @@ def test_a_second_run_fills_the_gaps_and_overwrites_nothing(init):
     assert f"kept: {len(first['files'])}." in init(".")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("folder", "message"),
     [

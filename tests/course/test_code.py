@@ -37,6 +37,7 @@ def test_a_variant_gives_the_same_products(variant):
         assert np.array_equal(other(a, b), KYBER(a, b))
 
 
+@pytest.mark.slow
 def test_the_reckless_variant_overflows_and_leaves_the_original_alone():
     assert variants.reckless(KYBER)([1731], [1])[0] % 3329 != 1731
     assert KYBER([1731], [1])[0] % 3329 == 1731

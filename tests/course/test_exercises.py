@@ -171,6 +171,7 @@ def test_any_form_that_equals_the_answer_is_taken_and_no_form_of_a_mistake(name)
             assert verdict.startswith(RIGHT if right else WRONG), (written, verdict)
 
 
+@pytest.mark.slow
 def test_a_fraction_stands_for_its_residue():
     from sage.all import GF, ZZ, factor, pari
 

@@ -191,6 +191,7 @@ def shown(monkeypatch):
     return outputs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("student", ["ada", "s1234567", "0042"])
 def test_recording_tells_nothing_and_marking_explains_without_the_solution(student, shown):
     for name, exercise in solved("ntt", student).items():

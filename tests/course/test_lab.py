@@ -29,6 +29,7 @@ def test_the_stored_operands_show_the_fault(case):
             assert drawn.verdict([-np.array(p) for p in drawn.solution]).startswith(RIGHT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", ["overflow", "zero"])
 def test_random_products_miss_the_fault(case):
     assert all(right_on_random_operands(exercise(f"lab.{case}", seed).multiply) for seed in SEEDS)
@@ -41,6 +42,7 @@ def test_the_stored_constant_repairs_the_compiled_kernel():
     assert right_on_random_operands(faulty.scaled_ntt(drawn.q, drawn.solution))
 
 
+@pytest.mark.slow
 def test_the_stored_constant_is_the_first_to_lose_a_bit():
     drawn = exercise("lab.lost_bit", 1)
     constants = np.arange(drawn.solution + 1)

@@ -29,6 +29,7 @@ def test_the_hottest_inner_loop_and_its_kinds():
         loop[:3].hottest_loop()
 
 
+@pytest.mark.slow
 def test_a_kernel_s_profile_adds_up_to_its_measurement():
     kernel = Kernel.named("sntrup761", "good-1536", "cortex-m4", small=True)
     whole, measured = profile(kernel), kernel.measure()
@@ -44,6 +45,7 @@ def test_the_host_has_no_profile():
         profile(Kernel.named("kyber768"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_exercises_agree_with_the_meter(seed):
     count = exercise("cycle_model.count", seed)

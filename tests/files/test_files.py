@@ -144,6 +144,7 @@ FORMS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", FORMS)
 def test_every_form_gives_the_same_values(read, text):
     assert read(text) == VALUES
@@ -262,6 +263,7 @@ def test_the_longest_polynomial_in_the_longest_forms(read):
     assert read("\n".join(map(str, values)) + "\n,,\r" * 500_000) == values
 
 
+@pytest.mark.slow
 @settings(deadline=None, derandomize=True, database=None)
 @given(st.lists(st.integers(-3000, 3000) | st.integers(-1, 3), min_size=1, max_size=40))
 def test_plain_forms_are_read_whatever_the_values(values):

@@ -157,6 +157,7 @@ REFUSED = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "line", "cause"), REFUSED, ids=lambda value: str(value)[:30])
 def test_what_is_ambiguous_is_refused_with_file_line_and_cause(read, text, line, cause):
     with pytest.raises(InputError) as error:

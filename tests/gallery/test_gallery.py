@@ -48,6 +48,7 @@ def test_every_published_cell_is_in_its_table_with_its_digits_and_its_warning(ev
         assert value.warning in " ".join(one.notes)
 
 
+@pytest.mark.slow
 def test_every_figure_of_ours_stands_once_beside_its_published_one(everything):
     shown = [
         ((one.section, one.name.split("-")[2], row["row"], row["column"]), row, one)
@@ -200,6 +201,7 @@ def test_a_sum_of_published_stages_says_that_it_is_one(everything):
     assert "kyber768 [a]" in everything["overview"].table["ring"]
 
 
+@pytest.mark.slow
 def test_a_users_rows_keep_their_own_clocks_and_one_processor_has_one_figure(tmp_path):
     path = tmp_path / "two.csv"
     path.write_text(

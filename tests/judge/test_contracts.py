@@ -78,6 +78,7 @@ def test_a_table_that_was_not_named_is_suggested():
     assert '"with_table(x, roots)"' in forward("with_table").notes[0]
 
 
+@pytest.mark.slow
 def test_assembly_takes_its_types_from_a_header():
     lines = ".syntax unified; .global f; f: ldrd r1, r2, [r0]; add r3, r1, r2, lsl #2;"
     lines += "sub r1, r1, r2, lsl #2; strd r3, r1, [r0]; bx lr"

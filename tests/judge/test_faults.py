@@ -359,6 +359,7 @@ def test_the_binary_is_judged_and_not_the_source():
     assert check(source, RING, M4).sound
 
 
+@pytest.mark.slow
 def test_a_failed_assertion_is_quoted():
     [fault] = check("#include <assert.h>\n" + after("assert(N == 5)"), RING).faults
     assert re.search(r"abort; program: kernel\.c:\d+: polymul: Assertion `N == 5'", fault.message)

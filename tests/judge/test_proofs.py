@@ -34,6 +34,7 @@ def test_only_a_proved_kernel_is_called_sound(target):
     assert f"on {target}: sound It is proved for every a in -1664..1664, and every b in" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("target", "options", "says"),
     [(AVR, {}, "instruction set"), (M4, {"proof_time": 1e-9}, "time ran out")],
@@ -87,6 +88,7 @@ def test_a_branch_that_no_sample_takes_is_refuted_on_the_binary(target):
     assert verdict.proof.input["a"][1] == 1234
 
 
+@pytest.mark.slow
 def test_a_proof_never_stands_beside_a_fault(monkeypatch):
     def credulous(_elf, contract, _run, **_options):
         return Proof("proved", contract.symbol, "everything", output_range=(0, 1))

@@ -12,6 +12,7 @@ from support.judged import AVR, M4, RING, SCHOOLBOOK, in_c
 from support.paths import ROOT
 
 
+@pytest.mark.slow
 def test_the_manual_lists_the_whole_verdict():
     page = (ROOT / "docs" / "checking.md").read_text()
     rows = re.findall(r"^\| (`.*?) \|", page.split("## The verdict")[1].split("\n#")[0], re.M)
@@ -27,6 +28,7 @@ def test_the_manual_lists_the_whole_verdict():
     ]
 
 
+@pytest.mark.slow
 def test_only_a_sound_kernel_has_a_profile():
     verdict = check(SCHOOLBOOK, RING, M4)
     assert profile(verdict).cycles == verdict.measurement.cycles

@@ -126,6 +126,7 @@ def test_unusable_input_has_status_2(run, name, text, words, says):
     assert says in run(name, *words, status=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "options", "says"),
     [
@@ -161,6 +162,7 @@ def test_an_unusable_emulator_is_a_missing_tool(monkeypatch, other, says):
         check(SCHOOLBOOK, RING, M4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other", ["absent", "true"])
 def test_an_unusable_valgrind_is_a_missing_tool(monkeypatch, tmp_path, other):
     (tmp_path / "true").write_text("#!/bin/sh\necho valgrind-0\n")
@@ -226,6 +228,7 @@ def test_a_constructor_may_fill_a_table_with_the_maths_library(target):
     assert check(fill + in_c(RESULT="c[k] = centred(r) * (int)one"), RING, target).sound
 
 
+@pytest.mark.slow
 def test_the_cortex_m4_has_a_heap_an_output_and_errno():
     headers = "".join(f"#include <{name}.h>\n" for name in ("errno", "stdio", "stdlib"))
     first_call = 'static int *volatile p; if (!p) { p = malloc(64); puts("ready"); } *p = errno = 1'

@@ -38,6 +38,7 @@ def test_an_inverse_passes_unless_it_overflows():
     assert "extreme" in fault.details["input"]["name"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "flags", "says"),
     [

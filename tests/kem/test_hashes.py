@@ -67,6 +67,7 @@ def test_aes_past_the_counters_first_carry(target, symbol):
     assert streams == list(map(aes256_ctr, keys, lengths))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", [target for target in TARGETS if target != "host"])
 @pytest.mark.parametrize("symbol", ["digest", "secret"])
 def test_no_trace_depends_on_the_input(target, symbol):

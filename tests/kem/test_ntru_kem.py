@@ -39,6 +39,7 @@ def forgeries(name):
     return good, ntru.trits(r) + ntru.trits(m), forged
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [HPS, HRSS])
 @pytest.mark.parametrize("make", [scheme, built])
 def test_each_rule_rejects_by_itself(name, make):
@@ -48,6 +49,7 @@ def test_each_rule_rejects_by_itself(name, make):
         assert make(name).decaps(sk, ct) == sha3_256(sk[-32:] + ct).digest(), rule
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [HPS, HRSS])
 def test_sage_and_c_agree_on_other_seeds_and_on_arbitrary_bytes(name):
     sage, c = scheme(name), built(name)

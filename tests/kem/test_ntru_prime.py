@@ -158,6 +158,7 @@ def test_a_wrong_weight_is_replaced_by_the_fixed_polynomial(version):
     assert decaps(s.encode_small(s.Rq(0)) + sk[s.small_bytes :], ct) == hashed(1, r_hash, ct)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["sntrup761", "ntrulpr761"])
 def test_another_spelling_or_a_changed_byte_anywhere_is_rejected(name):
     s, kem, (pk, sk) = scheme(name), built(name), keys(name)

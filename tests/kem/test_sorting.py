@@ -36,6 +36,7 @@ def awkward(n):
     return [rng.integers(0, 2**32, n).tolist(), rng.choice(ends, n).tolist(), range(n, 0, -1)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_short_network_sorts_all_zeros_and_ones_and_so_everything(target):
     assert sorts(TARGETS[target](sorting(target, 9)), list(product([0, 1], repeat=9)))

@@ -150,6 +150,7 @@ def test_nothing_is_overwritten_unasked(tmp_path):
     assert mine.read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_force_does_not_write_through_a_link(tmp_path):
     mine, folder = tmp_path / "mine.h", tmp_path / "out"
     mine.write_text("mine")

@@ -64,11 +64,13 @@ def test_every_kind_of_arithmetic_is_right_and_clean(name):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.slow
 def test_goods_chain_is_clean():
     done = sanitized(Kernel.named("sntrup761", "good-1536", small=True))
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.slow
 def test_the_sanitizers_catch_a_short_array_and_an_overflow():
     kernel = built("Montgomery in 32 bits")
     short = sanitized(kernel, lambda text: re.sub(r"(work0)\[\d+\];", r"\1[1];", text))
@@ -77,6 +79,7 @@ def test_the_sanitizers_catch_a_short_array_and_an_overflow():
     assert "signed integer overflow" in narrow.stderr
 
 
+@pytest.mark.slow
 def test_reading_back_finds_the_stage_that_is_wrong():
     kernel = built("Montgomery in 16 bits")
     files = kernel.files
@@ -96,6 +99,7 @@ def most_terms(kernel):
     return int(re.search(r"POLYMUL_TERMS (\d+)", kernel.files["polymul.h"])[1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHAINS)
 def test_products_accumulate(name):
     kernel = built(name)
@@ -166,6 +170,7 @@ def test_choosing_a_kernel():
         Kernel(Ring("sntrup761"))
 
 
+@pytest.mark.slow
 def test_a_timed_measurement_is_consistent():
     found = Kernel.named("kyber768", "ntt").measure()
     assert (found.basis, found.instructions, found.kernel) == ("timed", None, "ntt")
@@ -176,6 +181,7 @@ def test_a_timed_measurement_is_consistent():
     assert not found.static
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tool", [ARM_CC, QEMU_ARM], ids=lambda tool: tool.command)
 def test_without_a_tool_stored_figures_say_that_they_are(tool, monkeypatch):
     monkeypatch.setenv(tool.variable, "no-such-program")

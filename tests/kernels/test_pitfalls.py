@@ -134,6 +134,7 @@ def test_figures_come_with_their_conditions():
         assert words in shown
 
 
+@pytest.mark.slow
 def test_sage_numbers_work_with_no_casts():
     def made(n):
         ring = Ring(n(17), [n(1), n(0), n(0), n(0), n(1)])

@@ -39,6 +39,7 @@ def test_broken_sources_are_not_written(target, code, error, message, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_refusal_keeps_an_earlier_export_even_if_make_is_told_to_go_on(tmp_path, monkeypatch):
     before = {path: path.read_bytes() for path in Kernel(Strategy(RING)).export(tmp_path)}
     monkeypatch.setenv("MAKEFLAGS", "-i")
@@ -62,6 +63,7 @@ def test_a_kernel_that_would_overflow_the_stack_is_not_written(tmp_path, monkeyp
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_broken_transform_is_not_written(tmp_path, monkeypatch):
     files = Transform(RING).files
     wrong = files["ntt_constants.h"].replace("RECIPROCAL (", "RECIPROCAL (1 + ")

@@ -108,6 +108,7 @@ def test_a_polynomial_or_a_short_message_does_not_pass_for_values():
             transform.inverse(given)
 
 
+@pytest.mark.slow
 def test_the_avr_measures_what_fits_and_refuses_the_rest_at_once():
     assert min(Transform("40961, x^32+1", "avr").measure()["cycles"]) > 0
     with pytest.raises(InputError, match="too large for 16 kB"):

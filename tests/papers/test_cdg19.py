@@ -19,6 +19,7 @@ def test_all_three_tables_are_whole():
     assert [len(numbers(table)) for table in (1, 2, 3)] == [30, 12, 16]
 
 
+@pytest.mark.slow
 def test_table_1_is_the_librarys_division_on_every_input():
     table = {int(value.row): value.number for value in published("CDG19", 1, column="Frequ.")}
     assert numbers(1, column="%") == [round(100 * n / 2**16, 3) for n in table.values()]

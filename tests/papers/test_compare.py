@@ -91,6 +91,7 @@ def test_the_meter_counts_calls():
     assert cost.entries == cchly23.ours("toeplitz-tc", "ntruhps2048677").entries
 
 
+@pytest.mark.slow
 def test_the_stored_times_of_the_division_are_those_of_the_simulator():
     cycles = remainders("attiny45", "-O2", function="__udivmodhi4").cycles
     stored_counts = {time: one.calls for time, one in cdg19.division().items()}

@@ -219,6 +219,7 @@ def test_the_pictures_of_the_chapter_count_what_goes_wrong():
     assert "2 for these" in lift_window({"these": [5, -5, 6, -6]}, 11).alt
 
 
+@pytest.mark.slow
 def test_the_untuned_kernel_is_the_same_chain_in_c():
     tuned = Kernel.named("sntrup761", "good-1536", "cortex-m4", small=True)
     plain = untuned(tuned.strategy, "cortex-m4")

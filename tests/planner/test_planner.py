@@ -160,6 +160,7 @@ def test_a_budget_is_kept_and_says_what_it_ruled_out():
         plan(RING, ram=0)
 
 
+@pytest.mark.slow
 def test_a_wrong_kernel_is_refused_however_fast(monkeypatch):
     best, right = planned()[0].trials[0].sketch, trials.lowered
 
@@ -207,6 +208,7 @@ def test_a_workload_shrinks_the_prime_and_its_sums_are_covered():
     assert kernel(a, b).tolist() == [expected.tolist()] * 2
 
 
+@pytest.mark.slow
 def test_the_default_is_the_remembered_winner_and_a_damaged_memory_is_planned_again(monkeypatch):
     found, searches, real = planned()[0], [], planning._planned
     monkeypatch.setattr(planning, "_planned", lambda *x: searches.append(x) or real(*x))
@@ -249,6 +251,7 @@ def test_the_command_saves_a_winner_that_other_commands_take(tmp_path, capsys):
         assert cause in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_transform_longer_than_a_loads_reach_is_tuned_on_the_cortex_m4():
     kernel = Kernel(Strategy("12289, x^3072+1").cooley_tukey(2, layers=9), "cortex-m4")
     assert kernel.tuned

@@ -80,6 +80,7 @@ def undeclared(names):
     return {DISTRIBUTIONS.get(p, p.lower()) for p in packages} - declared - {"ringlab", "sage"}
 
 
+@pytest.mark.slow
 def test_every_part_has_a_floor():
     assert set(map(part_of, library())) == set(FLOOR)
 

@@ -61,6 +61,7 @@ def test_the_bench_stores_no_figure_for_a_wrong_product():
         row.measure()
 
 
+@pytest.mark.slow
 def test_a_resumed_bench_measures_only_what_is_left():
     done, left = sample.SAMPLE[0], replace(sample.SAMPLE[0], ring="sntrup653")
     jobs = bench.jobs_for([done, left], lambda row: row == done)

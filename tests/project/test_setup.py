@@ -306,6 +306,7 @@ def test_a_wrapper_passes_on_arguments_and_libraries(prefix, tmp_path, monkeypat
     assert said == f"a b|{library.parent}\n"
 
 
+@pytest.mark.slow
 def test_the_command_works_from_any_folder_with_nothing_activated(tmp_path):
     command = [Path(sys.prefix, "bin", "ringlab"), "kernels", "--ring", "sntrup761"]
     bare = {"PATH": os.defpath, "HOME": str(tmp_path)}

@@ -165,6 +165,7 @@ def test_the_whole_modulus_is_tested(symbol, right, wrong):
     assert decided(contract(symbol, wrong)).incongruent == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("q", [2048, 3])
 def test_a_difference_that_few_points_show_is_always_caught(q):
     """It adds 1024 times the product of five coefficients, which is mostly 0 modulo q."""

@@ -32,6 +32,7 @@ def test_another_layout_is_declined_and_the_product_stays_right(monkeypatch):
     assert Kernel(Strategy(ring))(a, b) == a * b
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("q", [2, 17, 2048])
 def test_two_elements_give_sages_product(q):
     ring = Ring(f"{q}, x^5-x-1")

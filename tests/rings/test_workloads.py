@@ -220,6 +220,7 @@ def test_a_matrix_on_the_other_targets(target):
     assert kernel.measure().stages["accumulate"] > 0
 
 
+@pytest.mark.slow
 def test_a_named_kernel_serves_only_the_sums_that_its_prime_holds():
     ring, two, three = (
         Ring("sntrup761"),
@@ -240,6 +241,7 @@ def test_a_strategy_file_keeps_its_workload(tmp_path):
     assert Strategy.load(tmp_path / "file").workload == CHALLENGE
 
 
+@pytest.mark.slow
 def test_the_command_line(tmp_path, monkeypatch, capsys):
     def run(line):
         status = main([*line.split(), "--ring", "97, x^4+1", "--kernel", "general"])

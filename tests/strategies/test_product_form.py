@@ -82,6 +82,7 @@ def test_it_answers_in_kind():
     assert kernel(np.zeros((0, 653), int), b).shape == (0, 653)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "relation", [[(0, 1)], [(0, -1), (1, -1)], [(0, 1), (2, 1)]], ids=["cyclic", "sign", "place"]
 )
@@ -123,6 +124,7 @@ def largest_seen(form):
     return np.max(rows, axis=0).tolist()
 
 
+@pytest.mark.slow
 @each_form
 def test_the_sums_can_be_read_back_and_keep_their_bounds(form):
     assert all(np.less_equal(largest_seen(form), form.bounds()["worst case"]))
@@ -194,6 +196,7 @@ def test_the_sanitizers_catch_a_short_array():
     assert "stack-buffer-overflow" in driven(CDG19, SANITIZE, "t[PLAIN]", "t[PLAIN - 1]").stderr
 
 
+@pytest.mark.slow
 def test_no_branch_depends_on_the_operands():
     def traces(*change):
         done = driven(CDG19, TRACE, *change)

@@ -122,6 +122,7 @@ def test_a_relocated_handler_that_first_runs_after_an_indirect_call():
     assert found.instructions == quiet.instructions
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", ["caller handler callee", "callee caller handler"])
 @pytest.mark.parametrize("jump", ["bx r2", "b.w callee"])
 def test_a_handler_next_to_the_code_that_it_interrupts(order, jump):
@@ -145,6 +146,7 @@ def crashing(statement):
     return f"__attribute__((noipa)) void f(void) {{ {statement}; }} int main() {{ f(); return 0; }}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

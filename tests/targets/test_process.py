@@ -99,6 +99,7 @@ def test_measure_leaves_no_emulator(start, target, ending, tmp_path):
         assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_nohup_is_obeyed(start, tmp_path):
     parent = measuring(
         start, "cortex-a72", tmp_path, "/bin/sh", "-c", 'trap "" HUP; exec "$@"', "sh"

@@ -179,6 +179,7 @@ def test_only_the_first_n_rows_of_a_padded_toeplitz_product_are_the_product():
     assert np.count_nonzero(rows[677:]) == 43
 
 
+@pytest.mark.slow
 def test_a_readers_own_scheme_is_proved_or_refuted():
     evaluation = matrix([[1, 0], [1, -1], [0, 1]])
     ring, right = Ring("2048, x^12-1"), [[1, 0, 0], [1, -1, 1], [0, 0, 1]]

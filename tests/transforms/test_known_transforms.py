@@ -40,6 +40,7 @@ def digit_reversal(k, radices):
     return k % last * prod(rest) + digit_reversal(k // last, rest) if rest else k
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ring", "name", "leaves"),
     [

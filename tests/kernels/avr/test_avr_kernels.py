@@ -204,6 +204,7 @@ def test_product_form_at_any_positions_in_constant_time(p):
     assert len(cycles) == 1
 
 
+@pytest.mark.slow
 def test_product_forms_stages_are_shifts_of_one_array():
     kernel = named("sntrup653", "product-form")
     ring, [a, *_], b = kernel.ring, operands(kernel.ring, False)[0], kernel.form.sample()
@@ -224,6 +225,7 @@ def test_other_product_forms_are_portable_c():
     np.testing.assert_array_equal(kernel(a, form.sample()), form.multiply(a, form.sample()))
 
 
+@pytest.mark.slow
 def test_product_form_on_the_command_line(tmp_path, capsys):
     def run(*words):
         status = main([*words, "--ring", "ntrulpr653", "--target", "avr"])
@@ -279,6 +281,7 @@ def test_portable_c_is_right_and_constant_where_an_int_has_16_bits(ring):
     assert kernel.measure().static == 0
 
 
+@pytest.mark.slow
 def test_indices_that_pass_16_bits_are_widened():
     kernel = Kernel(Strategy("2048, x^402-1").good_thomas(2, 201), "avr")
     a, b = (x[:1] for x in operands(kernel.ring, False, 1))
@@ -298,6 +301,7 @@ WIDE_PRODUCTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("routine", WIDE_PRODUCTS)
 def test_the_wide_products_that_stand_in_for_libgccs(routine):
     c, a, b = kinds = WIDE_PRODUCTS[routine]
@@ -324,6 +328,7 @@ def test_libgccs_own_products_would_leak():
     assert len(products_and_cycles(plain, list(map(plain._buffers, a, b)))[1]) > 1
 
 
+@pytest.mark.slow
 def test_the_largest_ring_of_ntru_prime_just_fits():
     kernel, minus = Kernel.named("sntrup1277", target="avr"), -np.ones((1, 1277), int)
     assert_multiplies(kernel, kernel.ring, minus, minus)

@@ -131,6 +131,7 @@ def test_one_trace_for_all_inputs_and_no_division(name):
     assert call.divisions == 0
 
 
+@pytest.mark.slow
 @each
 def test_products_accumulate(name):
     kernel, (a, b) = kernel_for(name), operands(RING, True, 12)
@@ -139,6 +140,7 @@ def test_products_accumulate(name):
     assert c[: RING.n].tolist() == expected.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "merges", "montgomery"),
     [("mixed-radix-1530", (1, 1, 1), False), ("mixed-radix-1620", (1, 1, 1, 1, 1), True)],
@@ -154,6 +156,7 @@ def test_only_a_cyclic_ring_rotates():
         rotate(Ring("97, x^6+1").product, 2)
 
 
+@pytest.mark.slow
 def test_a_wrong_constant_shows_in_its_stage():
     kernel = kernel_for("mixed-radix-1620")
     files, label = kernel.files, "inverse_radix_5_pass_3_table_0:\n  .word "
@@ -171,6 +174,7 @@ def test_cycles_and_memory(name):
     assert found.stack + found.static <= ram
 
 
+@pytest.mark.slow
 def test_every_figure_of_table_5_meets_the_kernel_of_its_method():
     ours = [kernel_for(name).measure() for name in ["good-1536", *LIMITS]]
     found = {(p.theirs.column, p.theirs.row): p.ours for p in acc21.matches(ours)}

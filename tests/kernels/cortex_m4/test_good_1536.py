@@ -69,6 +69,7 @@ def test_the_inputs_that_maximise_each_coefficient_of_the_integer_product(name):
         assert_multiplies(kernel_for(name), ring, a, b)
 
 
+@pytest.mark.slow
 def test_each_later_stage_is_right_on_inputs_at_the_bound_of_the_one_before():
     # No operands reach these values, so they are put straight into the stage's buffer.
     kernel, good = kernel_for("sntrup761"), good_for("sntrup761")
@@ -213,6 +214,7 @@ def test_one_trace_for_all_inputs_and_no_division(name):
     assert call.divisions == 0
 
 
+@pytest.mark.slow
 def test_products_accumulate_up_to_the_limit_of_the_prime():
     kernel = kernel_for("761, x^761-x-1")
     ring, terms = kernel.ring, PRIME // 2 // (380 * 1521)

@@ -75,6 +75,7 @@ def test_one_trace_for_all_inputs_and_no_division(name, ring):
     assert call.divisions == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "ring"), FAMILIES)
 def test_the_parts_sum_products(name, ring):
     kernel = kernel_for(name, ring)
@@ -188,6 +189,7 @@ def test_kpc22s_tables_3_and_4_give_its_own_percentages():
         assert agrees != bool(change.note), change
 
 
+@pytest.mark.slow
 def test_the_comparison_says_which_figures_are_stored():
     fresh = kernel_for("tmvp", RINGS[3]).measure()
     table = kpc22.comparison(kpc22.tuned([fresh]))

@@ -235,6 +235,7 @@ def test_designs_that_are_refused(choices, why):
         plan_for("kyber768", **choices)
 
 
+@pytest.mark.slow
 def test_an_export_builds(tmp_path):
     kernel_for("kyber768", "ntt-plantard").export(tmp_path)
     subprocess.run(["make", "-s", "-C", tmp_path], check=True)

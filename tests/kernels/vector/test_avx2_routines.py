@@ -22,6 +22,7 @@ def run(routines, x):
     return [written[f.symbol].astype(np.int64) for f in routines]
 
 
+@pytest.mark.slow
 def test_lanes_and_their_bounds_move_together():
     # Each lane holds its own bound, which the core moves by NumPy's indexing.
     x = Buffer("x", 32, bound=np.arange(1, 33))
@@ -71,6 +72,7 @@ def test_reductions_are_right_and_within_their_bounds_on_every_word():
         assert low is None or (y.min(), y.max()) == (low, low + q - 1), (q, f.symbol)
 
 
+@pytest.mark.slow
 def test_sums_of_products_by_vectors_and_by_constants():
     q, random = 4591, np.random.default_rng(0)
     values, constants = random.integers(-9000, 9001, (3, 4, 16)), random.integers(0, q, (3, 16))

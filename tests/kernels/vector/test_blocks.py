@@ -197,6 +197,7 @@ def test_the_library_asks_the_processor():
             assert run(qemu, "-cpu", cpu, program).returncode == (cpu != passes), (broken, cpu)
 
 
+@pytest.mark.slow
 def test_the_fallback_has_all_the_parts(monkeypatch):
     strategy = Strategy("3329, x^20-x-1").embed("x^64-1").cooley_tukey(2, 2)
     files = blocks.tuned(strategy).files

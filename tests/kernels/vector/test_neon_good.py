@@ -125,6 +125,7 @@ def test_the_forward_transform_of_good_thomas_needs_no_reduction():
     assert "srshr" not in kernel.files["stages.S"].split("END(polymul_ntt_b)")[0]
 
 
+@pytest.mark.slow
 @each_kernel
 def test_a_sum_of_products(case):
     kernel, _ = built(*case)
@@ -149,6 +150,7 @@ def test_one_trace_for_all_operands_and_fewer_cycles_than_the_papers_code(case):
     assert seen[0].costs[0].code < 48 * 1024
 
 
+@pytest.mark.slow
 def test_the_catalogue_offers_them():
     name, ring, small = case = "good-schoenhage-bruun", "sntrup761", False
     assert Kernel.named(ring, name, "cortex-a72", small).files == built(*case)[0].files

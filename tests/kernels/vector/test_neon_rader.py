@@ -76,6 +76,7 @@ def test_sages_product_and_every_stage(case):
     assert all(stages["agrees"] + stages["within"]), stages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", MARKS, ids="-".join)
 def test_operands_whose_signs_follow_a_row_of_the_transform(case):
     kernel, _ = built(*case)
@@ -98,6 +99,7 @@ def test_the_bounds_follow_from_the_instructions(case):
     assert bound.max() == kernel.ring.q // 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [OURS, ("good-rader-bruun", "sntrup761")], ids="-".join)
 def test_no_stage_overflows_at_the_bounds_of_the_one_before(case):
     rows = at_the_bounds(*built(*case))

@@ -22,6 +22,7 @@ def mnemonics(f):
     return [one.text.split()[0] for block in f.blocks for one in block.needed()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("q", [3329, 4591, 7879])
 def test_each_reduction_keeps_its_bound_on_every_word_and_nearly_reaches_it(q):
     ways = {

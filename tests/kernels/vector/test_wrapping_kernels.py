@@ -181,6 +181,7 @@ def test_reading_back_names_a_stage_with_one_wrong_instruction(name, symbol, old
     assert stages["stage"][stages["agrees"].index(False)] == f"polymul_{symbol}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ring", RINGS)
 def test_the_bits_that_are_lost_are_spare(ring):
     for entry in catalogue.serving(Ring(ring)):

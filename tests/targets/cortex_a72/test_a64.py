@@ -109,6 +109,7 @@ def test_integer_instructions(decode):
     assert len(seen) > 40
 
 
+@pytest.mark.slow
 def test_loads_and_stores(decode):
     seen = Counter()
     for word, name, operands in samples([4, 6, 12, 14], 60_000):

@@ -142,6 +142,7 @@ def test_faults(symbol, message):
         faulty().run([Call("fine", "ca"), Call(symbol, "ca")], zeros("ca"))
 
 
+@pytest.mark.slow
 def test_a_hang():
     with pytest.raises(Fault, match=r"within 0.5 seconds, at `b .*hangs"):
         assembled(0.5, hangs="1: b 1b").run([Call("hangs", "c")], zeros("c"))
@@ -239,6 +240,7 @@ def test_memory():
     assert (found.calls, found.stack) == (1, 10 * 32)
 
 
+@pytest.mark.slow
 def test_a_large_frame_below_one_of_unknown_size():
     assert measure_elf(program(), "large_frame").stack == 100000
     assert 105000 < measure_elf(program("return 0", "-static-pie"), "allocating").stack < 105100
@@ -252,6 +254,7 @@ def test_the_c_library_and_floating_point():
     assert "guesses" in found.error
 
 
+@pytest.mark.slow
 def test_only_the_first_thread_of_the_first_process_is_metered():
     assert measure_elf(program("return in_parallel()"), "spin").calls == 4 + 1
 

@@ -33,6 +33,7 @@ def broken():
     return assembled(**{f"f{i}": code for i, code in enumerate(BROKEN)})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", BROKEN)
 def test_a_fault_names_its_cause(broken, code):
     with pytest.raises(Fault, match=BROKEN[code]):
@@ -63,6 +64,7 @@ def test_a_missing_function():
         called(assembled(polymull=""), "polymul")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "leaks"),
     [

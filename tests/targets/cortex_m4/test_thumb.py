@@ -133,6 +133,7 @@ def decode():
     ffi.dlclose(library)
 
 
+@pytest.mark.slow
 def test_the_decoder_agrees_with_capstone(decode):
     sample = {
         code: address
