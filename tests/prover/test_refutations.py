@@ -43,3 +43,9 @@ def test_a_multiplier_is_not_taken_for_a_modulus():
     proof = proof_of({"sum.c": source}, "4591, x^16-1", "cortex-m4")
     assert proof.status == "refuted", proof.reason
     assert "does not fit a signed word of 16 bits" in proof.reason
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("target", "k"), [("cortex-m4", 1), ("cortex-m4", 14), ("cortex-a72", 3)])
+def test_an_overflow_is_refuted_in_a_sum_that_the_compiler_has_regrouped(target, k):
+    assert bench.lacking(bench.REDUCING["Karatsuba"](), k, target).prove().status == "refuted"

@@ -34,3 +34,15 @@ def levers(terms: Ints, m: int) -> Ints:
     levers = np.zeros((probes, count), np.int64)
     levers[:, list(pivots)] = work[count:, list(pivots.values())]
     return levers
+
+
+def varied(terms: Ints, signs: Ints, m: int, random: np.random.Generator) -> Ints:
+    """New goals for a few terms, most of all for the small ones. The first column stays.
+
+    A Montgomery reduction leans to the side of its product, so it may pass m/2, or fall short.
+    """
+    sizes = signs * terms / m
+    change = random.random(terms.shape) < np.where(sizes < 0.25, 0.5, 2 / len(terms))
+    change[:, 0] = False
+    fresh = np.maximum(sizes, 0.3) + 0.2 * random.random(terms.shape)
+    return np.where(change, signs * (fresh * m).astype(np.int64), terms)

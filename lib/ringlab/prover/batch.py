@@ -17,7 +17,7 @@ _BYTES_AT_ONCE = 2**27
 
 class Batch:
     def __init__(self, circuit: Circuit, operands: dict[str, list[Value]]) -> None:
-        order = levels(circuit)
+        order, self.size = levels(circuit), len(circuit.nodes)
         self._words = Residues(2**32)
         self._polynomials = Polynomials(order, len(circuit.nodes), self._words, {})
         self._operands = {

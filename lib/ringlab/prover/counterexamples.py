@@ -6,38 +6,25 @@ term's residue is linear in one operand, so a linear system can put them all nea
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 
-from ringlab.arithmetic.linear import levers, times
+from ringlab.arithmetic.linear import levers, times, varied
 from ringlab.arithmetic.modular import Ints
 from ringlab.prover.batch import Batch
 from ringlab.prover.core.contract import Contract
 from ringlab.prover.hints import moduli
-from ringlab.prover.inputs import Inputs, allowed, drawn
+from ringlab.prover.inputs import Inputs, allowed, drawn, wrong
+from ringlab.prover.summands import summands
 from ringlab.symbolic.circuit import Circuit, Kind, Node, Terms, add_term
 from ringlab.symbolic.values import Form, Value
 
-_MOST_TERMS, _MOST_EXPANDED = 300, 4000
+_MOST_TERMS = 300
 _CANDIDATES, _ROUNDS, _KEPT = 24, 12, 4
 _DRAWN = 2**17
 """How many coefficients are drawn where nothing can be solved."""
-
-
-def summands(start: Terms) -> Terms:
-    """A sum with its plain sums put in, and with each word read as if it had not wrapped."""
-    terms = dict(start)
-    for _ in range(_MOST_EXPANDED):
-        plain = [x for x in terms if x.terms and (x.wrapped or (x.support is None and not x.ratio))]
-        if not plain:
-            break
-        for node in plain:
-            c = terms.pop(node, 0)
-            # The newer term of a remainder is the quotient that makes it wrap.
-            for inner, d in (node.terms[1:] if node.wrapped else node.terms) if c else ():
-                add_term(terms, inner, c * d)
-    return terms
+_EVALUATED = 2**24
+"""How many values of a circuit are computed for random inputs."""
 
 
 class Search:
@@ -46,6 +33,8 @@ class Search:
     ) -> None:
         self.circuit, self.operands, self.contract = circuit, operands, contract
         self.random = np.random.default_rng(0)
+        self._batch: Batch | None = None
+        self._known_sides: list[int] = []
         self.places = {
             x.node: (name, i)
             for name, values in operands.items()
@@ -53,15 +42,18 @@ class Search:
             if isinstance(x, Form)
         }
 
-    @cached_property
+    @property
     def batch(self) -> Batch:
-        return Batch(self.circuit, self.operands)
+        """It is made again when `summands` has added nodes."""
+        if self._batch is None or self._batch.size < len(self.circuit.nodes):
+            self._batch = Batch(self.circuit, self.operands)
+        return self._batch
 
-    @cached_property
+    @property
     def _sides(self) -> list[int]:
         """For each node, the operands on which it depends, as bits."""
-        bits, sides = {name: 1 << i for i, name in enumerate(self.operands)}, list[int]()
-        for node in self.circuit.nodes:
+        bits, sides = {name: 1 << i for i, name in enumerate(self.operands)}, self._known_sides
+        for node in self.circuit.nodes[len(sides) :]:
             own = bits[self.places[node][0]] if node in self.places else 0
             inner = [x for x, _ in node.terms] or [*node.operands, *(node.ratio or ())[:1]]
             for x in inner:
@@ -81,6 +73,16 @@ class Search:
             choices[name] = allowed(self.contract, name, np.array(columns).T)
         picks = np.indices([x.shape[1] for x in choices.values()]).reshape(len(choices), -1)
         yield {name: x[:, own] for (name, x), own in zip(choices.items(), picks, strict=True)}
+
+    def drawn_wrong(self, outputs: list[Value]) -> Iterator[Inputs]:
+        """Those of many random inputs on which the circuit is wrong.
+
+        A small kernel can be tried on so many that an overflow shows, whatever the form of its sum.
+        """
+        inputs = drawn(self.contract, self.random, 1 + _EVALUATED // len(self.circuit.nodes))
+        failing = wrong(self.contract, inputs, self.batch(outputs, inputs)).any(axis=0)
+        if failing.any():
+            yield {name: x[:, failing][:, :_KEPT] for name, x in inputs.items()}
 
     def extremes(self, node: Node) -> Iterator[Inputs]:
         """Inputs that make the node large, and then inputs that make it small."""
@@ -108,7 +110,8 @@ class Search:
             values = self.batch([Form(y) for _, y, _ in factors], inputs)[:, 0].tolist()
             for (x, _, c), value in zip(factors, values, strict=True):
                 add_term(found, x, c * (value or 1))
-        return {node: c for node, c in summands(found).items() if sides[node.index] & side}
+        found, sides = summands(found), self._sides
+        return {node: c for node, c in found.items() if sides[node.index] & side}
 
     def _raised(self, terms: Terms, inputs: Inputs, name: str) -> Inputs:
         """Change this operand so that the sum grows. The best few inputs come first."""
@@ -148,24 +151,13 @@ class Search:
                 candidates, values = tried((x + times(moves, goals - values, m) - base) % m + base)
                 best = np.repeat((weights * values).sum(axis=0).argmax(), _CANDIDATES)
                 x, values = candidates[name][:, best], values[:, best]
-                goals = middles + self._varied(values - middles, signs, m)
+                goals = middles + varied(values - middles, signs, m, self.random)
             candidates, values = tried(np.hstack([x[:, :1], candidates[name]]))
         else:
             count = max(_CANDIDATES, _DRAWN // len(keep)) if len(fixed) < len(nodes) else _KEPT
             candidates, values = tried(drawn(contract, self.random, count)[name])
         best = np.argsort(-(weights * values).sum(axis=0))[:_KEPT]
         return {other: y[:, best] for other, y in candidates.items()}
-
-    def _varied(self, values: Ints, signs: Ints, m: int) -> Ints:
-        """New goals for a few terms, most of all for the small ones. The first column stays.
-
-        A Montgomery reduction leans to the side of its product, so it may pass m/2, or fall short.
-        """
-        sizes = signs * values / m
-        change = self.random.random(values.shape) < np.where(sizes < 0.25, 0.5, 2 / len(values))
-        change[:, 0] = False
-        fresh = np.maximum(sizes, 0.3) + 0.2 * self.random.random(values.shape)
-        return np.where(change, signs * (fresh * m).astype(np.int64), values)
 
 
 def odd_moduli(nodes: Sequence[Node]) -> list[int]:

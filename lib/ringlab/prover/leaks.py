@@ -8,8 +8,9 @@ import numpy as np
 from ringlab.instructions.stops import Dependence
 from ringlab.prover.core.contract import Contract
 from ringlab.prover.core.process import Stopped
-from ringlab.prover.counterexamples import Search, summands
+from ringlab.prover.counterexamples import Search
 from ringlab.prover.inputs import Inputs, allowed, drawn
+from ringlab.prover.summands import summands
 from ringlab.symbolic.circuit import Ratio
 from ringlab.symbolic.values import Form
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ringlab.prover.contracts import span_text
 from ringlab.prover.core.decision import Decision
-from ringlab.prover.counterexamples import summands
+from ringlab.prover.summands import summands
 from ringlab.prover.suspects import suspects
 from ringlab.symbolic.circuit import Kind, Node, span_of
 from ringlab.symbolic.evaluation import Evaluation

@@ -155,7 +155,8 @@ class _Prover:
     def _candidates(self, obstacles: Obstacles) -> Iterator[Inputs]:
         execution = obstacles.execution
         search = Search(execution.process.circuit, execution.operands, self.contract)
-        for inputs in chain(search.samples(), *map(search.extremes, obstacles.targets())):
+        solved = map(search.extremes, obstacles.targets())
+        for inputs in chain(search.samples(), *solved, search.drawn_wrong(execution.outputs)):
             yield inputs
             if time.thread_time() > self.deadline:
                 return

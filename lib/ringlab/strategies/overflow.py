@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ringlab.arithmetic.linear import levers, times
+from ringlab.arithmetic.linear import levers, times, varied
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.rings.samples import at_ends, extreme_operands, random_operands, thinned
 from ringlab.strategies.audit import Risk
@@ -123,20 +123,9 @@ class _Search:
                 best = np.repeat((weights * terms).sum(axis=0).argmax(), _CANDIDATES)
                 x, terms = x[:, best], terms[:, best]
                 x = centre(x, self.ring.q) if m < self.ring.q else x
-                goals = self._varied(terms, np.sign(weights), m)
+                goals = varied(terms, np.sign(weights), m, self.random)
         best = np.argsort(-(weights * terms).sum(axis=0))[:4]
         return {s: x[:, best] for s, x in candidates.items()}
-
-    def _varied(self, terms: Ints, signs: Ints, m: int) -> Ints:
-        """New goals for a few terms, most of all for the small ones. The first column stays.
-
-        A Montgomery reduction leans to the side of its product, so it may pass m/2, or fall short.
-        """
-        sizes = signs * terms / m
-        change = self.random.random(terms.shape) < np.where(sizes < 0.25, 0.5, 2 / len(terms))
-        change[:, 0] = False
-        fresh = np.maximum(sizes, 0.3) + 0.2 * self.random.random(terms.shape)
-        return np.where(change, signs * (fresh * m).astype(np.int64), terms)
 
     def candidates(self, risks: list[Risk]) -> Iterator[tuple[str, Operands]]:
         yield from self._samples()
