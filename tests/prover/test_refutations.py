@@ -49,3 +49,20 @@ def test_a_multiplier_is_not_taken_for_a_modulus():
 @pytest.mark.parametrize(("target", "k"), [("cortex-m4", 1), ("cortex-m4", 14), ("cortex-a72", 3)])
 def test_an_overflow_is_refuted_in_a_sum_that_the_compiler_has_regrouped(target, k):
     assert bench.lacking(bench.REDUCING["Karatsuba"](), k, target).prove().status == "refuted"
+
+
+@pytest.mark.slow
+def test_a_pointer_that_is_cut_to_32_bits_is_not_proved():
+    source = """#include <stdint.h>
+    void polymul(int16_t *c, const int16_t *a, const int16_t *b) {
+      c = (int16_t *)(uintptr_t)(CUT)(uintptr_t)c;
+      c[0] = (a[0] * b[0] + a[1] * b[1]) & 255;
+      c[1] = (a[0] * b[1] + a[1] * b[0]) & 255;
+    }"""
+    whole, cut = (
+        proof_of({"cut.c": source}, "256, x^2-1", "cortex-a72", [f"-DCUT=uint{bits}_t"])
+        for bits in (64, 32)
+    )
+    assert whole.status == "proved"
+    assert cut.status != "proved"
+    assert "which is not its own" in cut.reason

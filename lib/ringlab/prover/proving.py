@@ -105,11 +105,14 @@ class _Prover:
         """One input goes through the circuit, with all its ranges, and through the real binary."""
         execution = decision.execution
         inputs = real.drawn(self.contract, np.random.default_rng(0), 1)
-        outputs = self.run(real.stored(self.contract, inputs))[:, 0].tolist()
+        try:
+            outputs = self.run(real.stored(self.contract, inputs))[:, 0].tolist()
+        except Fault:
+            outputs = None
         if list(map(_evaluated(execution, inputs), execution.outputs)) != outputs:
-            return replace(
-                self.open, reason="the real binary does not do what the prover read in it"
-            )
+            proof = replace(self.open, reason="the binary does not do what the prover read in it")
+            failure = self._failure(inputs)
+            return self._refuted(proof, failure) if failure else proof
         return replace(
             self.open,
             status="proved",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ringlab.prover.core.execution import Execution
-from ringlab.prover.core.process import STACK, Process
+from ringlab.prover.core.process import Process
 from ringlab.symbolic.circuit import Kind, Span
 from ringlab.symbolic.values import Form, span
 from ringlab.symbolic.words import Slice, Word
@@ -64,7 +64,7 @@ def stages(execution: Execution) -> list[Stage]:
     steps_of_stores = np.array([step for step, _, _ in process.stores])
     found = []
     for name, steps in _calls(process) or [(execution.contract.symbol, range(len(process.trace)))]:
-        frame = range(STACK.start, process.stack_pointers[max(steps.start - 1, 0)])
+        frame = range(process.image.stack.start, process.stack_pointers[max(steps.start - 1, 0)])
         first, last = np.searchsorted(steps_of_stores, [steps.start, steps.stop])
         # Working space may be stored to again, in words of another size.
         left, taken = list[Word](), set[int]()

@@ -9,7 +9,7 @@ from ringlab.instructions.memory import Region
 from ringlab.instructions.stops import Stop
 from ringlab.prover.core.contract import Buffer, Contract, Global
 from ringlab.prover.core.image import Image
-from ringlab.prover.core.process import STACK, Process, Stopped
+from ringlab.prover.core.process import Process, Stopped
 from ringlab.symbolic.division import remainder
 from ringlab.symbolic.logic import less
 from ringlab.symbolic.values import Value, span, unknown, within
@@ -42,11 +42,11 @@ def executions(image: Image, contract: Contract, deadline: float) -> Iterator[Ex
         process.call(constructor, [], deadline)
         image = image.after(process.memory)
     for _ in range(_CALLS):
-        execution = _executed(image, contract, deadline)
-        if any(at in STACK for at in execution.process.machine.strictly_aligned):
+        execution = _executed(image, contract, deadline, image.stack.stop)
+        if any(at in image.stack for at in execution.process.machine.strictly_aligned):
             # A caller may leave the stack pointer either way. No address depends on the operands.
             zeros = {name: one._replace(values=(0, 0)) for name, one in contract.operands.items()}
-            other = STACK.stop - _STACK_ALIGNMENT
+            other = image.stack.stop - _STACK_ALIGNMENT
             _executed(image, replace(contract, operands=zeros), deadline, other)
         yield execution
         memory = execution.process.memory
@@ -60,8 +60,8 @@ def executions(image: Image, contract: Contract, deadline: float) -> Iterator[Ex
     raise Stopped(reason, execution.process)
 
 
-def _executed(image: Image, contract: Contract, deadline: float, sp: int = STACK.stop) -> Execution:
-    places, regions = _layout(contract)
+def _executed(image: Image, contract: Contract, deadline: float, sp: int) -> Execution:
+    places, regions = _layout(contract, image.stack.stop)
     # Arguments for which there are no registers lie on the stack, where they may be overwritten.
     machine = MACHINES[image.elf.machine]
     in_registers, slot = len(machine.arguments), machine.widths[machine.stack_pointer] // 8
@@ -103,9 +103,9 @@ def _executed(image: Image, contract: Contract, deadline: float, sp: int = STACK
     return Execution(contract, process, stored, outputs, last)
 
 
-def _layout(contract: Contract) -> tuple[dict[str, list[int]], list[Region]]:
+def _layout(contract: Contract, first: int) -> tuple[dict[str, list[int]], list[Region]]:
     """Where each polynomial of each buffer starts. A buffer is aligned to 32 bytes, and no more."""
-    places, regions, end = {}, [], STACK.stop
+    places, regions, end = {}, [], first
     for name, buffer in contract.buffers.items():
         count = (
             contract.operands[buffer.holds].polynomials
@@ -116,7 +116,7 @@ def _layout(contract: Contract) -> tuple[dict[str, list[int]], list[Region]]:
         places[name] = [start + row * contract.stride * size for row in range(count)]
         end = places[name][-1] + contract.length * size
         regions.append(Region(name, range(start, end), writable=name == contract.output))
-    around = Region("the memory around its buffers", range(STACK.stop, end + _MARGIN))
+    around = Region("the memory around its buffers", range(first, end + _MARGIN))
     return places, [*regions, around]
 
 

@@ -14,6 +14,7 @@ from ringlab.targets.elf import Elf
 
 RESERVED = range(0x5000_0000, 0x7000_0000)
 """For the addresses of other libraries' functions, and then for the stack and the buffers."""
+_STACK, _HIGH = range(0x6000_0000, 0x6080_0000), 0x7F00_0000_0000
 _RELOCATIONS = {
     machine: {number: name.split("_", 2 + (machine == "x64"))[-1] for name, number in names.items()}
     for machine, names in (("x64", ENUM_RELOC_TYPE_x64), ("AArch64", ENUM_RELOC_TYPE_AARCH64))
@@ -52,12 +53,19 @@ class Image:
             for s, own in zip(sections, data, strict=True)
         ]
         for region in regions:
-            if region.addresses.start < RESERVED.stop and RESERVED.start < region.addresses.stop:
+            start, stop = region.addresses.start, region.addresses.stop
+            if (start < RESERVED.stop and RESERVED.start < stop) or stop > _HIGH:
                 raise Stop(f"has its section {region.name} where a proof keeps its stack")
             if region.name == ".ctors":
                 raise Stop("has constructors of an old kind, which a proof does not run")
         unset = [at for one in regions if one.name.startswith(".noinit") for at in one.addresses]
         return cls(elf, regions, imports, frozenset(unset))
+
+    @property
+    def stack(self) -> range:
+        """The buffers follow it. With 64 bits they lie so high that a pointer needs more than 32."""
+        base = 0 if self.elf.machine == "ARM" else _HIGH
+        return range(base + _STACK.start, base + _STACK.stop)
 
     def address(self, symbol: str) -> int:
         found = {one.start for one in self.elf.symbols if one.name == symbol}

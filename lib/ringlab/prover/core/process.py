@@ -15,7 +15,6 @@ from ringlab.symbolic.values import Value, same
 from ringlab.symbolic.words import Word
 
 MOST_INSTRUCTIONS, MOST_NODES = 5_000_000, 4_000_000
-STACK = range(0x6000_0000, 0x6080_0000)
 _BACK = 0x5F00_0000
 """The return address."""
 _CHECKED_EVERY = 256
@@ -34,7 +33,7 @@ class Process:
 
     def __init__(self, image: Image, regions: Sequence[Region] = ()) -> None:
         self.image, self.circuit = image, Circuit()
-        everything = [Region("the stack", STACK, writable=True), *regions, *image.regions]
+        everything = [Region("the stack", image.stack, writable=True), *regions, *image.regions]
         self.memory = Memory(self.circuit, everything)
         for address in image.unknown:
             self.memory.put(address, anything(self.circuit, 8))
@@ -49,7 +48,7 @@ class Process:
         """Before each instruction."""
 
     def call(
-        self, function: int, arguments: Sequence[int], deadline: float, sp: int = STACK.stop
+        self, function: int, arguments: Sequence[int], deadline: float, sp: int | None = None
     ) -> None:
         """It raises `Stopped`, also when the thread's processor time passes the deadline."""
         machine = self.machine
@@ -58,7 +57,7 @@ class Process:
                 raise Stop("has more arguments than registers for them")
             for register, value in zip(machine.arguments, arguments, strict=False):
                 machine.set_known(register, value)
-            machine.set_known(machine.stack_pointer, sp)
+            machine.set_known(machine.stack_pointer, sp or self.image.stack.stop)
             before = dict(machine.registers)
             machine.enter(function, _BACK)
             self._run(deadline)
@@ -69,7 +68,7 @@ class Process:
     def _run(self, deadline: float) -> None:
         machine, memory, trace, imports = self.machine, self.memory, self.trace, self.image.imports
         pointer, sp = machine.registers[machine.stack_pointer], machine.sp
-        lowest = sp
+        lowest, stack = sp, self.image.stack
         while machine.pc != _BACK:
             step = self.circuit.step = len(trace)
             if step % _CHECKED_EVERY == 0:
@@ -83,12 +82,12 @@ class Process:
             if memory.stores:
                 for address, word in memory.stores:
                     self.stores.append((step, address, word))
-                    if STACK.start <= address < lowest:
+                    if stack.start <= address < lowest:
                         lowest = address
                 memory.stores.clear()
             if machine.registers[machine.stack_pointer] is not pointer:
                 pointer, sp = machine.registers[machine.stack_pointer], machine.sp
-                if not STACK.start <= sp <= STACK.stop:
+                if not stack.start <= sp <= stack.stop:
                     raise Stop("moves the stack pointer off the stack")
             # An interrupt or a signal may overwrite what lies below the stack pointer.
             if lowest < (safe := sp - machine.red_zone):
