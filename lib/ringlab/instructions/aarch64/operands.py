@@ -6,6 +6,7 @@ A number is an `int`, a condition is a `str`, and a list of registers is a `list
 import re
 from dataclasses import dataclass, replace
 
+from ringlab.instructions.addressing import Indexed
 from ringlab.instructions.flags import CONDITIONS
 from ringlab.instructions.machine import split_operands
 from ringlab.instructions.stops import Unknown
@@ -39,13 +40,8 @@ class Modified:
 
 
 @dataclass(frozen=True)
-class Address:
-    base: Register
-    offset: int | Register | Modified = 0
-    updates: bool = False
-    """Whether the base then moves by the offset."""
-    after: bool = False
-    """Whether the access is at the base itself."""
+class Address(Indexed[Register, Register | Modified]):
+    """An operand in brackets."""
 
 
 type Operand = int | str | Register | Modified | Address | list[Register]

@@ -6,6 +6,7 @@ A register is its name, a number is an `int`, and a list of registers is a `list
 import re
 from dataclasses import dataclass, replace
 
+from ringlab.instructions.addressing import Indexed
 from ringlab.instructions.machine import split_operands
 from ringlab.instructions.stops import Unknown
 
@@ -21,13 +22,8 @@ class Shifted:
 
 
 @dataclass(frozen=True)
-class Address:
-    base: str
-    offset: int | str | Shifted = 0
-    updates: bool = False
-    """Whether the base then moves by the offset."""
-    after: bool = False
-    """Whether the access is at the base itself."""
+class Address(Indexed[str, str | Shifted]):
+    """An operand in brackets."""
 
 
 type Operand = int | str | Shifted | Address | list[str]
