@@ -186,6 +186,33 @@ def _conditional_subtraction(p, x):
     return p.add(less, p.read(p.bitwise(operator.and_, mask, p.of(p.q, p.bits))))
 
 
+def _unsigned_modulus(p, x):
+    """Barrett's reduction with −q written as 2^bits − q."""
+    h = p.floor(p.times(x, (1 << p.bits) // p.q), p.bits)
+    return p.read(p.of(p.add(p.add(x, h, (1 << p.bits) - p.q), p.operand()), p.bits))
+
+
+def _compared_dividend(p, x):
+    """An exact quotient is corrected if its dividend has passed some threshold."""
+    k = p.bits
+    wide = p.add(x, p.remainder(p.times(x, -pow(p.q, -1, 1 << k)), k), p.q)
+    threshold = (p.q << k) + p.rng.choice([0, 0, p.constant()])
+    return p.add(p.floor(wide, k), p.less(wide, threshold), p.rng.choice([p.q, -p.q]))
+
+
+def _end_of_a_high_half(p, x):
+    k = p.bits
+    wide = p.add(p.times(x, p.constant() * pow(p.q, -1, 1 << 2 * k)), p.rng.choice([0, p.q]))
+    high = p.rng.choice([p.signed, p.remainder])(p.floor(wide, k), k)
+    return p.value(logic.equal, operator.eq, high, p.rng.choice(span(high.value)))
+
+
+def _equal_to_its_clipping(p, x):
+    clipped = p.value(*p.rng.choice([(logic.minimum, min), (logic.maximum, max)]), x, p.constant())
+    other = p.rng.choice([x, x, p.times(x, -1), p.add(x, 1)])
+    return p.value(logic.equal, operator.eq, *p.rng.sample([clipped, other], 2))
+
+
 def _selection(p, x):
     def plain(condition, u, v):
         return u if condition else v
@@ -260,4 +287,5 @@ def _word_operations(k, n):
 _STEPS = [
     *[_sum, _sum, _product, _long_product, _division, _division, _barrett, _montgomery, _plantard],
     *[_conditional_subtraction, _selection, _clipping, _masked_swap, _packed, _on_bits],
+    *[_unsigned_modulus, _compared_dividend, _end_of_a_high_half, _equal_to_its_clipping],
 ]

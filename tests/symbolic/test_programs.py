@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from ringlab.symbolic import logic, values
+from ringlab.symbolic import logic, progressions, values
 from ringlab.symbolic.circuit import Ratio
 from ringlab.symbolic.expansion import Expansion
 from support.programs import Program
@@ -50,9 +50,22 @@ def swapped_branches(patch):
     patch.setattr(logic, "branches", lambda *given, true=logic.branches: true(*given)[::-1])
 
 
-@pytest.mark.parametrize(
-    "fault", [narrower_ranges, no_remainders, late_thresholds, swapped_branches]
-)
+def narrower_images(patch):
+    def image(ratio, low, high, true=Ratio.image):
+        first, last = true(ratio, low, high)
+        return first + 1, last - 1
+
+    patch.setattr(Ratio, "image", image)
+
+
+def ends_never_taken(patch):
+    patch.setattr(progressions, "_takes", lambda *_: False)
+
+
+FAULTS = [narrower_ranges, no_remainders, late_thresholds, swapped_branches]
+
+
+@pytest.mark.parametrize("fault", [*FAULTS, narrower_images, ends_never_taken])
 def test_a_planted_fault_is_found(fault, monkeypatch):
     fault(monkeypatch)
     with pytest.raises(AssertionError):

@@ -1,7 +1,7 @@
 """Condition flags, as truth values that are worked out only when an instruction asks for them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ringlab.instructions.stops import Unknown
 from ringlab.symbolic.division import floor
@@ -36,14 +36,29 @@ class Flags:
 
     def continued(self, x: Word, y: Word) -> Word:
         """x + y + the carry. After an addition it is the high half of one sum of twice the size."""
-        if not self.addends or self.addends[0].bits != x.bits:
+        if not (long := self._long_addends(x, y)):
             return Word.of(x.value + y.value + self.carry(), x.bits)
+        first, second, carry = long
+        return Word.of(first.value + second.value + carry, 2 * x.bits).part(x.bits, x.bits)
+
+    def after_continuing(self, x: Word, y: Word) -> "Flags":
+        """The flags of that sum, with which a comparison of two long numbers is one comparison."""
+        _, flags = addition(x, y, self.carry())
+        if not (long := self._long_addends(x, y)):
+            return flags
+        first, second, carry = long
+        return replace(
+            flags, signed_sum=lambda: floor(first.signed + second.signed + carry, x.bits)
+        )
+
+    def _long_addends(self, x: Word, y: Word) -> tuple[Word, Word, Value] | None:
+        if not self.addends or self.addends[0].bits != x.bits:
+            return None
         u, v, carry = self.addends
         pairings = ([Word.join([u, s]), Word.join([v, t])] for s, t in ((x, y), (y, x)))
         # The halves that belong together are most likely those that join to fewer slices.
         first, second = min(pairings, key=lambda words: sum(len(one.slices) for one in words))
-        whole = first.value + second.value + carry
-        return Word.of(whole, 2 * x.bits).part(x.bits, x.bits)
+        return first, second, carry
 
     def holds(self, condition: str) -> Value:
         """The truth value of one of Arm's conditions, such as "ge"."""

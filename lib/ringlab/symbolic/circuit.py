@@ -28,6 +28,11 @@ class Ratio(NamedTuple):
     constant: int
     shift: int
 
+    def image(self, low: int, high: int) -> Span:
+        """The range of the ratio where the node lies in low..high."""
+        first, last = (self.factor * end + self.constant >> self.shift for end in (low, high))
+        return (first, last) if self.factor > 0 else (last, first)
+
     def preimage(self, low: int, high: int) -> Span:
         """The values of the node for which the ratio lies in low..high."""
         first = (low << self.shift) - self.constant

@@ -185,7 +185,9 @@ def _split(x: Form, k: int) -> _Split:
 def _search(x: Form, k: int) -> _Split:
     """A split whose rest has one quotient or, failing that, x with its factor rounded."""
     form, whole = Expansion({x.node: x.factor}, x.constant, x.constant), dict[Node, int]()
-    first, narrowest, patience = None, 0, _PATIENCE
+    # On a 32-bit machine, Clang builds the high word of a long product in many steps.
+    most = _PATIENCE * (2 if k == 32 and abs(x.factor) == 1 else 1)
+    first, narrowest, patience = None, 0, most
     for _ in range(_STEPS):
         low, high, node = _round(form, k + form.shift, whole)
         low, high = -(-low >> form.shift), high >> form.shift
@@ -193,7 +195,7 @@ def _search(x: Form, k: int) -> _Split:
             rest = None if form.shift else total(form.terms, search=False) + form.low
             return _Split(whole, rest if rest is None else within(rest, low, high), (low, high))
         if not first or high - low < narrowest:
-            narrowest, patience = high - low, _PATIENCE
+            narrowest, patience = high - low, most
         first = first or _Split(dict(whole), total(form.terms) + x.constant, (low, high))
         if node is None or not patience:
             break

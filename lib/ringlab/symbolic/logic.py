@@ -2,6 +2,7 @@
 
 from ringlab.symbolic.circuit import Kind, Node
 from ringlab.symbolic.division import floor
+from ringlab.symbolic.progressions import trim
 from ringlab.symbolic.ternary import by_cases
 from ringlab.symbolic.values import Form, Value, difference, same, span, within
 
@@ -14,6 +15,9 @@ def less(x: Value, y: Value) -> Value:
     if isinstance(gap, Form) and (clipped := _clipped(gap)) is not None:
         return clipped
     low, high = span(gap)
+    if isinstance(gap, Form) and gap.node.wrapped and (low == -1 or high == 0):
+        trim(gap.node)
+        low, high = span(gap)
     # With this shift the quotient is −1 or 0, and no coefficient is large enough to be rounded.
     return -floor(gap, max(-low, high).bit_length() + 64)
 
@@ -32,7 +36,19 @@ def _clipped(x: Form) -> Value | None:
     return None
 
 
+def _unclipped(x: Value, y: Value) -> Value | None:
+    """Whether x = y, if x is min(y, c) or max(y, c): that is how AVX2 compares without a sign."""
+    if isinstance(x, Form) and (found := x.node.circuit.known.get((minimum, x.node))):
+        least, own, c = found
+        if any(same(x, least * sign) and same(y, own * sign) for sign in (1, -1)):
+            return 1 - less(c, own)
+    return None
+
+
 def equal(x: Value, y: Value) -> Value:
+    for one, other in (x, y), (y, x):
+        if (found := _unclipped(one, other)) is not None:
+            return found
     gap = x - y
     return within(less(gap, 1) - less(gap, 0), 0, 1)
 

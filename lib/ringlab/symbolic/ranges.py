@@ -53,7 +53,7 @@ def _search(form: Expansion, limits: _Limits, splits: int) -> tuple[Span, tuple[
             form.put_in_ratio(node)
             patience = _PATIENCE
         else:
-            if splits and not form.terms.keys().isdisjoint(_dividends(node)):
+            if splits and any(x in form.terms or _shifts(form, x) for x in _dividends(node)):
                 least, most = _by_cases(form, node, limits, splits - 1)
                 return (max(low, least), min(high, most)), tuple(form.terms)
             patience = _PATIENCE + 1
@@ -121,11 +121,26 @@ def _dividends(node: Node) -> Iterator[Node]:
         yield (node := node.ratio.node)
 
 
+def _shifts(form: Expansion, dividend: Node) -> list[Node]:
+    """The terms that are exact quotients of a node, which Clang compares in place of them."""
+    return [
+        x
+        for x in form.terms
+        if x.terms and x.ratio and x.ratio.node is dividend
+        if x.support or abs(x.ratio.factor) == 1
+    ]
+
+
 def _by_cases(form: Expansion, node: Node, limits: _Limits, splits: int) -> Span:
     """The hull of the ranges for each value of a quotient. An impossible case adds nothing."""
     spans = []
     for value in range(node.low, node.high + 1):
         if case := _narrowed(limits, node, value, value):
+            for dividend in _dividends(node):
+                for x in _shifts(form, dividend):
+                    assert x.ratio
+                    (a, b), (c, d) = x.ratio.image(*case[dividend]), case.get(x, (x.low, x.high))
+                    case[x] = max(a, c), min(b, d)
             spans.append(_search(form.with_value(node, value), case, splits)[0])
     spans = [(least, most) for least, most in spans if least <= most] or [_look(form, limits)[0]]
     return min(least for least, _ in spans), max(most for _, most in spans)

@@ -6,7 +6,7 @@ Montgomery's reduction wraps a word on purpose. Either way a value holds terms t
 """
 
 from ringlab.symbolic.circuit import Node, Terms, add_term
-from ringlab.symbolic.values import Form, Value, span, total, within
+from ringlab.symbolic.values import Form, Value, is_unsigned_modulus, span, total, within
 
 _DEPTH, _MOST_TERMS = 64, 16
 
@@ -23,7 +23,8 @@ def unwrapped(x: Form, k: int) -> _Parts:
 def _unwrapped(x: Form, bits: int, depth: int) -> _Parts:
     """The same for the size of a word."""
     node, half = x.node, 1 << bits - 1
-    if not x.factor % (2 * half) or (node.high - node.low == 1 and abs(x.factor) > half):
+    negative = node.high - node.low == 1 or is_unsigned_modulus(node, x.factor)
+    if not x.factor % (2 * half) or (negative and abs(x.factor) > half):
         # A mask may have selected a negative constant that is written without its sign.
         turns = x.factor + half >> bits
         return {node: turns}, Form(node) * (x.factor - (turns << bits)) + x.constant

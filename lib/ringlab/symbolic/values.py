@@ -88,7 +88,10 @@ def total(terms: Terms, search: bool = True) -> Value:
     if len(terms) < 2:
         return Form(*next(iter(terms.items()))) if terms else 0
     ordered = sorted(terms.items(), key=lambda term: -term[0].index)
-    factor = gcd(*terms.values()) * (1 if ordered[0][1] > 0 else -1)
+    factor = gcd(*terms.values())
+    if factor > 1 and any(is_unsigned_modulus(*term) for term in ordered):
+        factor = 1
+    factor *= 1 if ordered[0][1] > 0 else -1
     key = tuple(ordered if factor == 1 else [(node, c // factor) for node, c in ordered])
     circuit = ordered[0][0].circuit
     if (node := circuit.known.get(key)) is None:
@@ -114,7 +117,16 @@ def _multiples(node: Node, corrected: bool) -> int:
             bits = max(bits, twos(c * inner.terms[0][1] if inner.wrapped else c))
         if inner.high - inner.low == 1 and not corrected:
             bits = max(bits, (abs(c) - 1).bit_length() // 8 * 8)
+        elif not corrected and is_unsigned_modulus(inner, c):
+            bits = max(bits, abs(c).bit_length())
     return bits
+
+
+def is_unsigned_modulus(node: Node, c: int) -> bool:
+    """Whether c·node may be −q·h with −q written as 2^16 − q or 2^32 − q, as Clang writes it."""
+    if node.ratio is None or node.support is not None:
+        return False
+    return 3 << 14 < abs(c) < 1 << 16 or 3 << 30 < abs(c) < 1 << 32
 
 
 def reduced(x: Value) -> Value:

@@ -131,6 +131,7 @@ _OTHER_VECTORS = """
     movi <d0|v0.2d>, #<0|0xff00ffff0000ff00|0xff>
     <movi|mvni> v0.4s, #0xa5, <lsl #24|msl #8|msl #16>
     fmov <w0, s1|s0, w1|x0, d1|d0, x1|s0, s1|d0, d1|x0, v1.d[1]|v0.d[1], x1|d0, xzr>
+    fneg <v0.2d, v1.2d|v0.4s, v1.4s|v0.2s, v0.2s|d0, d1|s0, s1>
     smov w0, v1.h[7]
     rev32 v0.8h, v1.8h
     <ld|st>1 {v0.8h, v1.8h}, [x5], #32

@@ -11,6 +11,8 @@ _OPPOSITES = "ne eq lo hs pl mi vc vs ls hi lt ge le gt"
 _ARITHMETIC = """
     <add|sub|rsb|adc|sbc|and|eor|orr|bic|orn><|s> r0, r1, <r2|r2, asr #7|#0x3fc00>
     <add|sub|adc|sbc|and|eor|orr|bic>s r0, <r1|r0|r4>
+    <add|sub>s r0, r0, r2; <adc|sbc>s r1, r1, <r2|r2, asr #31|#0>
+    asr r1, r0, #31; subs r0, r0, r2; sbcs r1, r1, r2, asr #31; sbcs r0, r0, r2
     <adds|subs> r0, <r1, #7|#200|r1, r1>
     <adds|ands> r0, r1, r2, <lsl #1|lsl #31|lsr #1|lsr #32|asr #32|ror #13|rrx>
     <ands|bics|orns> r0, r1, #<0|255|0x00ab00ab|0xab00ab00|0xabababab|0x80000000|0xff000000>

@@ -102,6 +102,8 @@ _OTHER_VECTORS = """
     <pblendvb|blendvps|blendvpd> xmm1, xmm2
     v<pblendvb|blendvps|blendvpd> <ymm0, ymm1, ymm2, ymm0|xmm0, xmm1, [rsi], xmm3>
     vpcmpgtw ymm0, ymm1, ymm2; vpblendvb ymm0, ymm1, ymm2, ymm0
+    vpacksswb xmm0, xmm1, xmm2; vpmovsxbw ymm0, xmm0; vpblendvb ymm0, ymm1, ymm2, ymm0
+    vp<max|min><u|s>w xmm0, xmm1, xmm3; vpcmpeqw xmm0, <xmm0, xmm1|xmm1, xmm0|xmm0, xmm2>
     movd xmm3, ecx; psrlq xmm3, 28; <psraw|pslld|psrlq> xmm0, xmm3
     vpsrld ymm3, ymm3, 26; vps<llv|rlv|rav>d ymm0, ymm1, ymm3
     vpsrlq ymm3, ymm3, 57; vps<llv|rlv>q <ymm0, ymm1, ymm3|xmm0, xmm1, xmm3>

@@ -24,6 +24,14 @@ def _move_floating(m: AArch64, d: Register, x: Register | int) -> None:
     _move(m, d, x)
 
 
+@TABLE.define("fneg.v")
+def _flip_signs(m: AArch64, d: Register, x: Register) -> None:
+    """It changes only the top bit of each lane, and so Clang makes constants with it."""
+    if d.lane == 16:
+        raise Unknown("negates a half-precision number, which the Cortex-A72 cannot")
+    m.write(d, m.read(x) ^ repeated(Word.of(1 << d.lane - 1, d.lane), d.bits))
+
+
 TABLE["smov.v"] = lambda m, d, x: m.put(d, m.read(x).signed)
 
 

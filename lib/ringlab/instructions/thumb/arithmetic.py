@@ -73,7 +73,7 @@ def _add_carry(
     v = ~v if subtracts else v
     m.write(d, m.flags.continued(u, v))
     if flagged:
-        _, m.flags = addition(u, v, m.flags.carry())
+        m.flags = m.flags.after_continuing(u, v)
 
 
 for _name in "adc", "adcs", "sbc", "sbcs":

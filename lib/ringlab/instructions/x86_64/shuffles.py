@@ -10,7 +10,7 @@ from ringlab.instructions.x86_64.machine import TABLE, X86, Place
 from ringlab.instructions.x86_64.operands import Address, Register
 from ringlab.instructions.x86_64.scalar import string
 from ringlab.symbolic.logic import less
-from ringlab.symbolic.values import Form
+from ringlab.symbolic.values import Form, Value, span
 from ringlab.symbolic.words import Word
 
 
@@ -188,9 +188,16 @@ def _blended(x: Word, y: Word, control: int, *, bits: int) -> Word:
     return Word.join([v if bit else u for u, v, bit in lanes])
 
 
+def _is_negative(lane: Word) -> Value:
+    """A lane that ends in the top of a value has that value's sign, which all its bytes share."""
+    x, start, width = lane.slices[-1]
+    (low, high), half = span(x), 1 << start + width - 1
+    return less(x if -half <= low and high < half else lane.signed, 0)
+
+
 def _blended_by_signs(x: Word, y: Word, control: Word, *, bits: int) -> Word:
     """Neighbours with the same sign make one slice of the mask, so that no value is cut in two."""
-    signs = [-less(lane.signed, 0) for lane in control.lanes(bits)]
+    signs = [-_is_negative(lane) for lane in control.lanes(bits)]
     runs = (list(run) for _, run in groupby(signs, lambda s: s.key if isinstance(s, Form) else s))
     return blended(Word.join([Word.of(run[0], bits * len(run)) for run in runs]), y, x)
 
