@@ -370,6 +370,8 @@ def test_a_matrix_of_products_is_the_schoolbook_one(modulus, q):
     ]
     wanted = [sum(column) % q for row in terms for column in zip(*row, strict=True)]
     assert [x % q for x in found[:, 0].tolist()] == wanted
+    apart = Products(3, modulus, rows=2, columns=4, apart=True).at(operands, residues)
+    assert [x % q for x in apart[:, 0].tolist()] == [x % q for x in np.array(terms, object).flat]
 
 
 @pytest.mark.parametrize("modulus", MODULI)
@@ -382,3 +384,5 @@ def test_the_spans_of_a_product_hold_all_its_extremes(modulus, a, b, weight):
         if min(3 - x.count(0), 3 - y.count(0)) <= (weight or 3):
             pairs = zip(schoolbook(x, y, modulus), spans, strict=True)
             assert all(low <= 2 * c <= high for c, (low, high) in pairs)
+    apart = Products(3, modulus, rows=3, columns=2, apart=True).spans(a, b, weight)
+    assert [(2 * low, 2 * high) for low, high in apart] == spans * 6

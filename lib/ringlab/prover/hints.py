@@ -136,6 +136,7 @@ class _Lifts:
             return None
         kinds = [specification] * (specification.n <= _LARGEST_FOLDED_DEGREE)
         kinds.append(replace(specification, modulus=None))
+        kinds += [replace(one, apart=True) for one in kinds if one.columns > 1]
         for start in self.moduli:
             for operands, products in product(self._operands(), kinds):
                 spans = self.algebra.product_spans(products, operands)

@@ -36,16 +36,20 @@ class Products:
     """A monic polynomial of degree n, lowest degree first, or None for the plain product."""
     rows: int = 1
     columns: int = 1
+    apart: bool = False
+    """Whether a row's products are listed one by one, and not summed. A lift may be of those."""
     degree = 2
 
     def at(self, operands: Mapping[str, Array], residues: Residues) -> Array:
         n, points = self.n, operands["a"].shape[1]
         a = operands["a"].reshape(self.rows, self.columns, n, points)
         b = operands["b"].reshape(self.columns, n, points)
-        c = np.zeros((self.rows, 2 * n - 1, points), residues.dtype)
+        each = self.columns if self.apart else 1
+        c = np.zeros((self.rows * each, 2 * n - 1, points), residues.dtype)
         for column in range(self.columns):
+            own = c[column % each :: each]
             for j in range(n):
-                c[:, j : j + n] += residues.reduced(a[:, column] * b[column, j])
+                own[:, j : j + n] += residues.reduced(a[:, column] * b[column, j])
         if self.modulus:
             degrees = np.flatnonzero(self.modulus[:-1])
             tail = residues.of(-self.modulus[d] for d in degrees)[:, None]
@@ -77,6 +81,8 @@ class Products:
             lows = np.sort(plus * min(ends) - minus * max(ends), axis=0)[:terms].sum(0)
             highs = np.sort(plus * max(ends) - minus * min(ends), axis=0)[-terms:].sum(0)
             sums = list(zip(lows.tolist(), highs.tolist(), strict=True))
+        if self.apart:
+            return sums * (self.rows * self.columns)
         return [(self.columns * low, self.columns * high) for low, high in sums] * self.rows
 
     def _powers(self) -> Ints | None:
