@@ -12,10 +12,12 @@ from ringlab.prover.hints import hints
 from ringlab.prover.obstacles import Obstacles
 from ringlab.prover.proof import Widest
 from ringlab.symbolic.circuit import Span
-from ringlab.symbolic.values import span
+from ringlab.symbolic.values import same, span
 
 _GUESSES = 12
 """After so many extrapolations, the search only halves its interval."""
+_NEAR = 256
+"""An extrapolation is expected to miss by less than its distance divided by this."""
 
 
 def output_span(decision: Decision) -> Span:
@@ -24,9 +26,16 @@ def output_span(decision: Decision) -> Span:
 
 
 def widest(
-    image: Image, contract: Contract, where: Callable[[int], str], deadline: float
+    image: Image,
+    contract: Contract,
+    where: Callable[[int], str],
+    deadline: float,
+    own: Decision | None = None,
 ) -> Widest | None:
-    """The inputs are −r..r, or 0..r if the contract has no negative ones. None if no r will do."""
+    """The inputs are −r..r, or 0..r if the contract has no negative ones. None if no r will do.
+
+    The contract's `own` decision may save the first attempt.
+    """
     low, high = contract.operands["a"].values
     buffer = next(one for one in contract.buffers.values() if one.holds)
     limit = 1 << buffer.bits - buffer.signed
@@ -41,11 +50,16 @@ def widest(
         operand = contract.operands["a"]._replace(values=inputs(r))
         wider = replace(contract, operands={"a": operand}, buffers=buffers, output_range=None)
         try:
-            decision = decide(image, wider, hints, deadline)
+            if own and _covers(own, inputs(r)):
+                decision = own
+            else:
+                decision = decide(image, wider, hints, deadline)
         except Stopped:
             return None
         if decision.proved:
-            good = dict(sorted((good | {r: decision}).items())[-2:])
+            # Bounds are rounded, so their growth is measured over the longest distance.
+            sizes = sorted((good | {r: decision}).items())
+            good = dict([sizes[0], sizes[-1]])
         else:
             bad, failure = r, decision
         best = max(good, default=0)
@@ -54,12 +68,17 @@ def widest(
         middle = (best + bad) // 2
         if len(good) < 2:
             # Two sizes that are proved are needed first, and a smaller one is the safer guess.
-            r = best * 7 // 8 if best > 8 and attempt < _GUESSES else middle if good else bad // 16
+            r = best // 2 if best > 8 and attempt < _GUESSES else middle if good else bad // 16
             r = max(r, 1)
         elif attempt >= _GUESSES:
             r = middle
-        elif not best < (r := min(_extrapolated(good) or limit, limit)) < bad:
-            r, gap = (max(bad - gap, middle) if r >= bad else min(best + gap, middle)), 8 * gap
+        elif best < (r := min(_extrapolated(good) or limit, limit)) < bad:
+            gap = 1
+        elif r <= best:
+            r, gap = min(best + gap, middle), 2 * gap
+        else:
+            # A guess from afar is slightly off, and a size just below it gives a better one.
+            r, gap = max(bad - gap * max(1, (bad - best) // _NEAR), middle), 4 * gap
     if not good:
         return None
     beyond = None
@@ -67,6 +86,13 @@ def widest(
         step, reason = Obstacles(failure).first()
         beyond = f"{where(failure.execution.process.trace[step])} {reason}"
     return Widest(inputs(best), output_span(good[best]), beyond)
+
+
+def _covers(decision: Decision, words: Span) -> bool:
+    """Whether it is a proof for these words, each of which is an operand as it stands."""
+    execution = decision.execution
+    pairs = zip(execution.operands["a"], execution.stored["a"], strict=True)
+    return decision.proved and all(same(x, y) and span(x) == words for x, y in pairs)
 
 
 def _extrapolated(good: dict[int, Decision]) -> int | None:
