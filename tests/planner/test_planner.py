@@ -125,6 +125,25 @@ def test_with_the_names_hidden_it_thinks_of_our_best_chains_first(ring, target, 
     assert repr(trials.chains.follow(start, best.chain)) == repr(named)
 
 
+@pytest.mark.parametrize(
+    ("ring", "name", "start"),
+    [
+        ("2048, x^47-x-1", "toeplitz-48-k2-c", "toeplitz(48)"),
+        ("2048, x^47-x-1", "plain-48-k2-c", "embed(48)"),
+        ("2048, x^79-x-1", "schoenhage-3-162", 'embed("x^162+x^81+1")'),
+        ("2048, x^119-x-1", "schoenhage-3-243", 'embed("x^243-1")'),
+        ("2048, x^81+1", "schoenhage-3-81", "schoenhage(9, radix=3)"),
+        ("2, x^162+x^81+1", "schoenhage-3-162", "schoenhage(9, radix=3)"),
+    ],
+)
+def test_it_sketches_the_toeplitz_form_of_a_trinomial_and_radix_3(ring, name, start):
+    problem = Problem(Strategy(ring), "cortex-m4")
+    [sketch] = [one for one in search.sketches(problem, named=False) if one.name == name]
+    assert sketch.chain.startswith(start)
+    strategy = trials.chains.follow(problem.start, sketch.chain)
+    assert_multiplies(strategy.multiply, strategy.ring, *operands(strategy.ring, False))
+
+
 RING = "7681, x^128+1"
 
 
@@ -183,10 +202,13 @@ def test_a_wrong_kernel_is_refused_however_fast(monkeypatch):
     ("ring", "trick", "why"),
     [
         ("sntrup761", "Good's trick, 3 × 512, complete modulo q", "mod 4591, as 4590 = 2·3³·5·17"),
-        ("sntrup761", "Toeplitz form", "x⁷⁶¹ − x − 1"),
+        ("4591, x^100-x^99-1", "Toeplitz form", "x¹⁰⁰ − x⁹⁹ − 1"),
+        ("sntrup761", "Toeplitz form", None),
+        ("15015, x^100-1", "Schönhage, radix 3", "3, which has no inverse modulo 15015"),
+        ("16384, x^100-1", "Schönhage, radix 3", None),
         ("kyber768", "complete NTT in the ring", "no 512th root of unity mod 3329"),
         ("16384, x^100-1", "Toom-4", "loses 3 bits, and q = 16384 has taken 14"),
-        ("16384, x^100-1", "Schönhage and Nussbaumer", "no inverse modulo 16384"),
+        ("16384, x^100-1", "Schönhage and Nussbaumer, radix 2", "no inverse modulo 16384"),
         ("15015, x^100-1", "Toom-3", "no inverse modulo 15015"),
         ("15015, x^100-1", "Rader's trick modulo q", "15015 = 3·5·7·11·13"),
         ("kyber768", "incomplete NTT in the ring", None),

@@ -44,9 +44,13 @@ CHAINS = {
     "Schoenhage": ("97, x^8-1", lambda s: s.schoenhage(2)),
     "Nussbaumer": ("97, x^8+1", lambda s: s.nussbaumer(2)),
     "symbolic FFT": ("97, x^4-1", lambda s: s.schoenhage(2).symbolic_fft(1)),
+    "Schoenhage, radix 3": ("16, x^8+x^4+1", lambda s: s.schoenhage(2, radix=3)),
+    "symbolic FFT, radix 3": ("16, x^6+1", lambda s: s.schoenhage(2, radix=3).symbolic_fft()),
+    "symbolic trinomial": ("16, x^4+x^2+1", lambda s: s.schoenhage(2, radix=3).symbolic_fft()),
     "Karatsuba": ("12, x^4+5", lambda s: s.embed().karatsuba(2, 2)),
     "Toom": ("16, x^6-1", lambda s: s.embed().toom(3)),
     "Toeplitz": ("97, x^3-5", lambda s: s.toeplitz(4)),
+    "Toeplitz, a row to repair": ("12, x^4-5*x-2", lambda s: s.toeplitz(5)),
     "TMVP": ("16, x^6-1", lambda s: s.toeplitz().toom(3)),
     "separate": ("97, x^8-1", lambda s: s.cooley_tukey(2, 2).separate(lambda k: k % 2)),
 }

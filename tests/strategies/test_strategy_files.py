@@ -51,9 +51,11 @@ IMAGES = {
     "rader": 0x3309D34B,
     "schemes": 0x322821ED,
     "schoenhage": 0x8D06D6F1,
+    "schoenhage-3": 0x39F864A6,
     "schoolbook": 0xF5765159,
     "signs": 0x955C9A9D,
     "toeplitz": 0x234341A8,
+    "toeplitz-trinomial": 0xAEEEF6A3,
     "trinomial": 0xBC86CBB2,
     "truncated": 0x86234A62,
 }

@@ -10,10 +10,10 @@ import numpy as np
 
 from ringlab import folders
 from ringlab.arithmetic.modular import Ints
+from ringlab.compiler.machines.c_tables import table
 from ringlab.errors import InputError
 from ringlab.kernels import rehearsal
 from ringlab.kernels.catalogue import TARGETS
-from ringlab.kernels.portable.unit import table
 from ringlab.rings.samples import extreme_operands, matrix_operands, random_operands
 from ringlab.strategies.product_form import ProductForm
 from ringlab.strategies.strategy import Strategy

@@ -41,8 +41,8 @@ def read_back(
             for x, y, m, worst in zip(got, expected, stage.moduli, stage.worst, strict=True):
                 agrees &= not ((x - y) % m).any()
                 if worst is not None:
-                    within &= bool(abs(x).max() <= worst)
-                    seen = max(seen, int(abs(x).max()))
+                    largest = int(abs(x * (m != 1)).max())
+                    within, seen = within and largest <= worst, max(seen, largest)
         bound = max((worst for worst in stage.worst if worst is not None), default=None)
         rows.append(
             {

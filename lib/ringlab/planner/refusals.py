@@ -35,6 +35,11 @@ def _halves(q: int) -> None:
         raise NotApplicable(f"the way back divides by 2, which has no inverse modulo {q}")
 
 
+def _thirds(q: int) -> None:
+    if q % 3 == 0:
+        raise NotApplicable(f"the way back divides by 3, which has no inverse modulo {q}")
+
+
 def _one_prime(largest: int, limit: int) -> None:
     if 2 * largest >= limit:
         raise NotApplicable(
@@ -81,7 +86,8 @@ def _probes(problem: Problem) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Rader's trick modulo q", partial(_rader, q)
     yield "trinomial split", partial(attempt, "split_trinomial()")
     yield "Bruun in the ring", partial(attempt, "bruun()")
-    yield "Schönhage and Nussbaumer", partial(_halves, q)
+    yield "Schönhage and Nussbaumer, radix 2", partial(_halves, q)
+    yield "Schönhage, radix 3", partial(_thirds, q)
     yield "Toeplitz form", partial(attempt, "toeplitz()")
     for ways in 3, 4, 5:
         yield f"Toom-{ways}", partial(_toom, problem, ways)

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import combinations_with_replacement, groupby
 from math import gcd, prod
 
+from ringlab.errors import NotApplicable
 from ringlab.kernels.vector.wrapping.chain import suits
 from ringlab.planner import model
 from ringlab.planner.model import NARROW, Splitter
@@ -72,8 +73,19 @@ def _sequences(problem: Problem, splitter: Splitter) -> Iterator[tuple[str, ...]
                 yield words
 
 
-def _split(problem: Problem, splitter: Splitter) -> Iterator[Sketch]:
-    n, q, toeplitz = problem.ring.n, problem.ring.q, problem.twist is not None
+def _forms(problem: Problem) -> list[str]:
+    """Outside x^n − c, either form may be the faster, and only a measurement tells which."""
+    if problem.twist is not None:
+        return ["toeplitz"]
+    try:
+        problem.start.toeplitz()
+    except NotApplicable:
+        return ["embed"]
+    return ["toeplitz", "embed"]
+
+
+def _split(problem: Problem, splitter: Splitter, forms: Sequence[str]) -> Iterator[Sketch]:
+    n, q = problem.ring.n, problem.ring.q
     wide = q >= NARROW and not (q.bit_count() == 1 and q < 2**WORD_BITS)
     for words in _sequences(problem, splitter):
         parts = prod(int(word[1]) for word in words)
@@ -88,17 +100,19 @@ def _split(problem: Problem, splitter: Splitter) -> Iterator[Sketch]:
             continue
         cycles = problem.transforms * cycles + problem.products * splitter.product * count * leaf**2
         cycles *= problem.rates.wide if wide else 1
-        form = "toeplitz" if toeplitz else "embed"
-        name = f"{'toeplitz' if toeplitz else 'plain'}-{leaf * parts}-{''.join(words).lower()}"
-        chain = ".".join([f"{form}({leaf * parts})", *_calls(words, q)])
         # Tuned code runs depth first, and portable C keeps every leaf.
         ram = 8 * (leaf * parts if splitter.family else count * leaf)
         family = splitter.family
-        yield Sketch(name + "-c" * (not family), chain, family, f"schemes {family}", cycles, ram)
+        for form in forms:
+            name = f"{'plain' if form == 'embed' else form}-{leaf * parts}-{''.join(words).lower()}"
+            name += "-c" * (not family)
+            chain = ".".join([f"{form}({leaf * parts})", *_calls(words, q)])
+            yield Sketch(name, chain, family, f"schemes {family}", cycles, ram)
 
 
 def sketches(problem: Problem) -> Iterator[Sketch]:
-    yield from _split(problem, problem.rates.splitter())
+    forms = _forms(problem)
+    yield from _split(problem, problem.rates.splitter(), forms)
     for code, marker in ("avx2", "blocks"), ("neon", "radix-2"), ("packed", "packed"):
         if marker in problem.families and suits(problem.ring):
-            yield from _split(problem, model.SPLITTERS[code])
+            yield from _split(problem, model.SPLITTERS[code], forms)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
+from math import log2
 
 from ringlab.arithmetic.modular import is_prime
 from ringlab.kernels import families
@@ -10,6 +11,7 @@ from ringlab.kernels.avr import common, four_russians
 from ringlab.kernels.cortex_m4 import good, lanes
 from ringlab.planner import model
 from ringlab.planner.sketch import Problem, Sketch
+from ringlab.transforms.embed import LENGTH_LIMIT
 
 SCHOOLBOOK = "schoolbook"
 _PRIMES_TRIED = 4
@@ -80,8 +82,38 @@ def _without_roots(problem: Problem) -> Iterator[Sketch]:
                 yield Sketch(name, f"bruun(layers={layers})", None, "bruun", cycles, 4 * n)
 
 
+def _radix_3_shapes(problem: Problem) -> Iterator[tuple[str, int, int]]:
+    """The embedding, if one is needed, the number of blocks and their width."""
+    n, q = problem.ring.n, problem.ring.q
+    trinomial = n % 2 == 0 and {e: -c % q for e, c in problem.low.items()} == {0: 1, n // 2: 1}
+    for d in (3**t for t in range(1, n.bit_length()) if 3**t < n):
+        # The width must be a multiple of `step`, so that x has a high enough order.
+        for blocks, step, own in (d, d // 3, problem.twist in (1, -1)), (2 * d, d, trinomial):
+            if own and n % (blocks * step) == 0:
+                yield "", blocks, n // blocks
+            width = -(-(2 * n - 1) // (blocks * step)) * step
+            size = blocks * width
+            if size <= LENGTH_LIMIT:
+                rest = "-1" if blocks == d else f"+x^{size // 2}+1"
+                yield f'embed("x^{size}{rest}").', blocks, width
+
+
+def _schoenhage_3(problem: Problem) -> Iterator[Sketch]:
+    """The one shape that the model likes best."""
+    q, rates = problem.ring.q, problem.rates
+    if q % 3 == 0 or problem.ring.n < 32:
+        return
+    wide, found = rates.wide if q >= model.NARROW else 1, []
+    for start, blocks, width in _radix_3_shapes(problem):
+        size, chain = blocks * width, f"{start}schoenhage({width}, radix=3).symbolic_fft()"
+        cycles = wide * 2 * size * (log2(blocks) * rates.layer + 2.6 * width * rates.product)
+        found.append(Sketch(f"schoenhage-3-{size}", chain, None, "schoenhage-3", cycles, 8 * size))
+    yield min(found, key=lambda sketch: sketch.cycles)
+
+
 def _for_one_product(problem: Problem) -> Iterator[Sketch]:
     yield from _without_roots(problem)
+    yield from _schoenhage_3(problem)
     if problem.target == "cortex-m4" and problem.start.small:
         yield from _cortex_m4(problem)
     if problem.target == "avr":

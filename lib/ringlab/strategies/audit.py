@@ -10,7 +10,7 @@ from ringlab.arithmetic.machine import WrappingArithmetic
 from ringlab.operators.passes import Pass
 from ringlab.operators.values import Add, Dot, Read, Value, factor_on
 from ringlab.strategies.program import Action, Array, Copy, Program, Schoolbook
-from ringlab.strategies.schedule import Reduce
+from ringlab.strategies.reducing import Reduce
 
 
 class Risk(NamedTuple):

@@ -12,7 +12,7 @@ from ringlab.operators.division import Remainder
 from ringlab.operators.passes import Pass
 from ringlab.operators.values import Add, Dot, Negate, Read, Value, factor_on
 from ringlab.strategies.program import Action, Array, Copy, Program, Recombine, Schoolbook
-from ringlab.strategies.schedule import Reduce
+from ringlab.strategies.reducing import Reduce
 from ringlab.strategies.tree import window
 from ringlab.transforms.lift import garner
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ringlab.operators.passes import Pass
 from ringlab.operators.values import Add, Dot, Negate, Value
 from ringlab.strategies.program import Action, Copy, Program
-from ringlab.strategies.schedule import Reduce
+from ringlab.strategies.reducing import Reduce
 
 
 class Reduction(NamedTuple):

@@ -21,7 +21,7 @@ from ringlab.operators.values import Add, Dot, read
 from ringlab.rings.ring import Ring
 from ringlab.rings.workload import Workload
 from ringlab.strategies import tree
-from ringlab.strategies.schedule import schedule
+from ringlab.strategies.reducing import with_reductions
 from ringlab.strategies.tree import Node
 from ringlab.transforms.fold import fold
 from ringlab.transforms.step import Lift, Step
@@ -194,7 +194,7 @@ class _Lowering:
                 bound = np.full(operator.outputs, arithmetic.modulus // 2)
                 x = self.emit(part, operator, arithmetic, bound, x)
             else:
-                scheduled, bound = schedule(operator, arithmetic, x.bound)
+                scheduled, bound = with_reductions(operator, arithmetic, x.bound)
                 into = x.array if operator.in_place and x.array.arithmetic else None
                 weight = x.weight and _weight_after(operator, arithmetic, x.weight)
                 x = self.emit(part, scheduled, arithmetic, bound, x, into=into)

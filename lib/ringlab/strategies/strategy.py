@@ -20,6 +20,7 @@ from ringlab.strategies import chains, cost, display, fixed, proof, saved, tree
 from ringlab.strategies.bounds import Bounds
 from ringlab.strategies.moves import Asked, Move, recorded
 from ringlab.strategies.program import Program
+from ringlab.strategies.schedule import Schedule
 from ringlab.strategies.tree import Node, Path
 from ringlab.transforms import (
     bruun,
@@ -112,6 +113,7 @@ class Strategy:
         self.ring, self.workload = Ring(ring), Workload.of(workload, bool(small))
         self.strict = bool(strict)
         self.tree = Node(self.ring.product)
+        self.scheduled = Schedule()
         self._moves: tuple[Move, ...] = ()
         self._focus: Path = ()
         self._origin: object = None
@@ -282,9 +284,13 @@ class Strategy:
         return self._apply(lambda product: good_rader.good_rader(product, radix, rest))
 
     @recorded
-    def schoenhage(self, width: int) -> "Strategy":
-        """Cut into blocks of `width`, and multiply those modulo x^(2·width) + 1."""
-        return self._apply(lambda product: schoenhage.schoenhage(product, _width(width)))
+    def schoenhage(self, width: int, radix: int = 2) -> "Strategy":
+        """Cut into blocks of `width`, and multiply those modulo x^(2·width) + 1.
+
+        With `radix=3` they are multiplied modulo x^(2·width) + x^width + 1, which suits an even q.
+        """
+        r = integer(radix, "the radix", least=2)
+        return self._apply(lambda product: schoenhage.schoenhage(product, _width(width), r))
 
     @recorded
     def nussbaumer(self, width: int) -> "Strategy":
@@ -293,13 +299,16 @@ class Strategy:
 
     @recorded
     def symbolic_fft(self, layers: int | None = None) -> "Strategy":
-        """Radix-2 layers with the roots that `schoenhage` or `nussbaumer` made; by default all."""
+        """Layers with the roots that `schoenhage` or `nussbaumer` made; by default all."""
         how_many = None if layers is None else _count(layers)
         return self._apply(lambda product: symbolic.symbolic_fft(product, how_many))
 
     @recorded
     def toeplitz(self, size: int | None = None) -> "Strategy":
-        """Modulo x^n − c, make a into a Toeplitz matrix, padded to `size` rows."""
+        """Make a into a Toeplitz matrix, padded to `size` rows.
+
+        The modulus is x^n − c, or another with few and low terms, such as x^n − x − 1.
+        """
         rows = None if size is None else integer(size, "the size", least=1)
         return self._apply(lambda product: toeplitz.toeplitz(product, rows))
 
@@ -378,6 +387,36 @@ class Strategy:
         """Turn y^(mn) − 1 into one cyclic variable for each coprime size, the largest first."""
         checked = [integer(size, "a size", least=2) for size in sizes]
         return self._apply(lambda product: good_thomas.good_thomas(product, checked))
+
+    @recorded
+    def schedule(
+        self,
+        *,
+        word: int | None = None,
+        reduction: str | None = None,
+        merge: Sequence[int] | None = None,
+        reduce_forward: Sequence[int] | None = None,
+        reduce_inverse: Sequence[int] | None = None,
+        unroll: int | None = None,
+    ) -> "Strategy":
+        """Fix how the compiler computes this strategy. It searches for whatever is left open.
+
+        A *layer* is a step that splits rings into more rings, and layers count from 1 at the top.
+        `word` is 16 or 32 bits. `reduction` is "barrett", "montgomery" or "plantard", for the
+        products by constants. `merge=[3, 3, 1]` goes over memory once for layers 1 to 3, once for
+        4 to 6 and once for 7. `reduce_forward` and `reduce_inverse` list the layers after which
+        every value is reduced, and then no other sum is. `unroll` is the number of groups of
+        butterflies in a loop's body.
+
+        A `Kernel` refuses a schedule that its target cannot follow, and says why.
+        """
+        if self._origin is not None:
+            raise InputError("a schedule is for a whole strategy, and not for one of its branches")
+        other = self._with(self.tree, self._focus)
+        other.scheduled = Schedule.of(
+            word, reduction, merge, reduce_forward, reduce_inverse, unroll
+        )
+        return other
 
     @property
     def steps(self) -> list[Step | Lift]:

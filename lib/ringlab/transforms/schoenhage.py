@@ -3,35 +3,67 @@
 Both start from y = x^width, and give one of the two variables room for a whole product, so that
 its relation can be chosen freely. The last variable then satisfies z^n = −1: it is a root of
 order 2n, and multiplying by its powers only rotates coefficients and flips signs.
+
+Schönhage's radix-3 form takes z^(2n) + z^n + 1 = 0 instead. That root has order 3n, and its
+transform never divides by 2.
 """
 
 from dataclasses import replace
 
+import numpy as np
+
 from ringlab.arithmetic.modular import centre
 from ringlab.errors import NotApplicable
 from ringlab.operators.index import flat, loop
-from ringlab.operators.notation import relations_text
+from ringlab.operators.notation import relations_text, typeset
 from ringlab.operators.passes import Pass
 from ringlab.operators.products import Product, Relation, Variable
 from ringlab.operators.values import read
-from ringlab.transforms.cut import cut
+from ringlab.transforms.cut import cut, into_blocks
 from ringlab.transforms.fold import fold, resize
-from ringlab.transforms.step import Step
+from ringlab.transforms.step import Step, only_variable
+from ringlab.transforms.symbolic_3 import trinomial
 
 
 def _binomial(variable: Variable, length: int, constant: int, count: int) -> Variable:
     return Variable(variable.name, length, Relation.monomial([constant] * count, [0, 0]))
 
 
-def schoenhage(product: Product, width: int) -> list[Step]:
-    """Replace x^width = y by x^(2·width) = −1. The transform will be in y."""
-    first = cut(product, width)
+def _trinomial(variable: Variable, half: int, count: int) -> Variable:
+    exponents = np.tile([[0, 0], [0, half]], (count, 1, 1))
+    return Variable(variable.name, 2 * half, Relation(np.full((count, 2), -1), exponents))
+
+
+def _cut_for_radix_3(product: Product, width: int) -> Step:
+    """It also takes the rings that it leaves, so that it can be applied again."""
+    relation = only_variable(product, "Schönhage's trick").relation
+    if not trinomial(product, 0) and (relation is None or relation.constants() is None):
+        raise NotApplicable(
+            "Schönhage's trick of radix 3 needs a modulus x^n − c or x^(2n) + x^n + 1, and "
+            f"{typeset(product)} has neither; embed it in such a ring first"
+        )
+    return into_blocks(product, width)
+
+
+def schoenhage(product: Product, width: int, radix: int = 2) -> list[Step]:
+    """Replace x^width = y by x^(2·width) = −1, or by x^(2·width) = −x^width − 1 for radix 3.
+
+    The transform will be in y.
+    """
+    if radix not in (2, 3):
+        raise NotApplicable(
+            f"Schönhage's trick has radix 2, for an odd modulus, or radix 3, for one that 3 does "
+            f"not divide; it has no radix {radix}"
+        )
+    first, count = (cut if radix == 2 else _cut_for_radix_3)(product, width), product.count
     [blocks] = first.children
     y, x = blocks.variables
-    child = replace(blocks, variables=(y, _binomial(x, 2 * width, -1, product.count)))
-    pad = resize("pad each block", product.count, blocks.b_shape, child.b_shape)
+    root = _binomial(x, 2 * width, -1, count) if radix == 2 else _trinomial(x, width, count)
+    child = replace(blocks, variables=(y, root))
+    pad = resize("pad each block", count, blocks.b_shape, child.b_shape)
     back = fold(blocks, child.c_shape, box=(y.length, 2 * width - 1))
-    return [first, Step("Schönhage", blocks, (child,), pad, pad, back)]
+    name = "Schönhage" if radix == 2 else "Schönhage, radix 3"
+    return [first, Step(name, blocks, (child,), pad, pad, back)]
 
 
 def nussbaumer(product: Product, width: int) -> list[Step]:

@@ -12,6 +12,7 @@ from ringlab.operators.notation import relation_text, typeset
 from ringlab.operators.products import Product, Relation, Variable
 from ringlab.operators.values import Value, negate, read
 from ringlab.report import ordinal
+from ringlab.transforms import symbolic_3
 from ringlab.transforms.layers import Layer, check_layers
 from ringlab.transforms.step import Step
 
@@ -65,9 +66,19 @@ def _layer(product: Product, halves: Ints) -> Step:
 
 
 def symbolic_fft(product: Product, layers: int | None) -> list[Step]:
-    """Split the first variable `layers` times, or as often as its degree halves."""
+    """Split the first variable `layers` times, or as often as its degree halves.
+
+    After Schönhage's radix-3 form, the layers are those of `symbolic_3`.
+    """
+    if len(product.variables) > 1 and symbolic_3.trinomial(product, -1):
+        return symbolic_3.symbolic_fft(product, layers)
     logs, degree, z = _logarithms(product), product.variables[0].length, product.variables[-1]
     layers = layers or max(1, (degree & -degree).bit_length() - 1)
+    if product.modulus % 2 == 0:
+        raise NotApplicable(
+            f"the way back divides by 2, which has no inverse modulo {product.modulus}"
+            + "; schoenhage(width, radix=3) divides by 3 only" * (product.modulus % 3 != 0)
+        )
     check_layers(product, 2, layers, f"a {_NAME}")
     order = 2 * z.length
     needed = order // int(np.gcd.reduce([order, *logs])) << layers

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from ringlab import Kernel, NotApplicable, Ring, Strategy
+from ringlab.compiler.ir.routine import Routine
 from ringlab.kernels import export
 from ringlab.kernels.kernel import variant
 from ringlab.kernels.vector import blocks
-from ringlab.kernels.vector.routine import Routine
 from ringlab.strategies import tree
 from ringlab.strategies.blocks import lifted
 from ringlab.targets import cache as kernel_cache

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from ringlab import Kernel
-from ringlab.kernels import readback
+from ringlab.compiler.ir import routine
+from ringlab.kernels import glue, readback
 from ringlab.kernels.kernel import variant
-from ringlab.kernels.vector import glue, routine
 from ringlab.kernels.vector.good import bruun, common, schoenhage, thomas
 from ringlab.targets.library import Call
 from support.oracle import assert_multiplies, operands, sage_products

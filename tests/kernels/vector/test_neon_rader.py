@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 from ringlab import Kernel, Ring, Strategy
+from ringlab.compiler.ir import routine
 from ringlab.errors import NotApplicable
-from ringlab.kernels import readback
+from ringlab.kernels import glue, readback
 from ringlab.kernels.kernel import variant
-from ringlab.kernels.vector import glue, rader, routine
+from ringlab.kernels.vector import rader
 from ringlab.operators import maps
 from ringlab.targets.library import Call
 from support import neon_ranges

@@ -10,10 +10,10 @@ import pytest
 from sage.all import QQ, matrix
 
 from ringlab import Kernel, Ring, Strategy
+from ringlab.compiler.machines.neon import Neon
 from ringlab.course.code import edited
 from ringlab.kernels import catalogue, export
 from ringlab.kernels.kernel import variant
-from ringlab.kernels.vector.neon import Neon
 from ringlab.kernels.vector.wrapping import circuits, plans
 from ringlab.kernels.vector.wrapping.chain import Chain
 from ringlab.kernels.vector.wrapping.product import Wrapping

@@ -8,8 +8,8 @@ from math import prod
 import numpy as np
 
 from ringlab.arithmetic.modular import centre
+from ringlab.compiler.machines.c_tables import table
 from ringlab.kernels.composed.sums import Term, residue
-from ringlab.kernels.portable.unit import table
 from ringlab.rings.ring import Ring
 
 _MOST_TERMS = 8

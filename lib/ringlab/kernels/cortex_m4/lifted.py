@@ -13,9 +13,10 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.arithmetic.reductions import Montgomery
 from ringlab.arithmetic.words import largest
+from ringlab.compiler.machines.c_tables import table
 from ringlab.kernels.cortex_m4 import words
 from ringlab.kernels.cortex_m4.words import Words, short_barrett, size_after
-from ringlab.kernels.portable.unit import Unit, table
+from ringlab.kernels.portable.unit import Unit
 from ringlab.kernels.source import Source, Stage, header, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.arithmetic.reductions import Barrett, nearest
-from ringlab.kernels.portable.unit import table
+from ringlab.compiler.machines.c_tables import table
 from ringlab.kernels.source import Stage
 from ringlab.operators import maps
 from ringlab.operators.passes import Pass

@@ -9,7 +9,7 @@ from ringlab.kernels.portable.unit import Unit, wide, word
 from ringlab.operators.index import Atom, Index, Lookup, Loop, Within
 from ringlab.operators.passes import Pass
 from ringlab.operators.values import Add, Constant, Dot, Factor, Negate, Read, Value
-from ringlab.strategies.schedule import Reduce
+from ringlab.strategies.reducing import Reduce
 
 _WIDTH = 100
 _SHORT_INT = 2**15 - 1

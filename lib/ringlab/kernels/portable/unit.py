@@ -1,12 +1,12 @@
 """One C file in the making: its tables, reductions and functions, each written once."""
 
 import re
-import textwrap
 import unicodedata
 from collections.abc import Iterable
 
 from ringlab.arithmetic.machine import Arithmetic, MontgomeryArithmetic, WrappingArithmetic
 from ringlab.arithmetic.reductions import Montgomery, nearest
+from ringlab.compiler.machines.c_tables import table
 from ringlab.kernels.source import comment
 
 
@@ -27,13 +27,6 @@ def _identifier(title: str) -> str:
     head = re.split(r" modulo | ↔ ", title)[0].replace("'", "").replace(", degree", "")
     letters = unicodedata.normalize("NFKD", head.lower())
     return "_".join(re.findall(r"[a-z][a-z0-9]*|(?<=\W)[0-9]+", letters)).lstrip("0123456789_")
-
-
-def table(kind: str, name: str, entries: Iterable[int], qualifier: str = "static const") -> str:
-    """The definition of a constant array."""
-    numbers = [str(entry) for entry in entries]
-    body = textwrap.fill(", ".join(numbers), 100, initial_indent="  ", subsequent_indent="  ")
-    return f"{qualifier} {kind} {name}[{len(numbers)}] = {{\n{body}}};"
 
 
 class Unit:

@@ -6,9 +6,9 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.arithmetic.reductions import Montgomery
+from ringlab.compiler.machines.c_tables import table
 from ringlab.errors import NotApplicable
 from ringlab.kernels import catalogue
-from ringlab.kernels.portable.unit import table
 from ringlab.kernels.source import coefficient_type, paragraphs
 from ringlab.kernels.transform import twiddles
 from ringlab.kernels.transform.carrier import Carrier

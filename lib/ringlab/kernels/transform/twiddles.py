@@ -3,7 +3,7 @@
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.portable.unit import table
+from ringlab.compiler.machines.c_tables import table
 from ringlab.kernels.source import paragraphs
 from ringlab.kernels.transform.definition import NATURAL, Definition, bit_reversed
 from ringlab.rings.polynomials import as_text

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.vector.neon import Neon
-from ringlab.kernels.vector.values import Buffer, Lanes, Vector
+from ringlab.compiler.ir.values import Buffer, Lanes, Vector
+from ringlab.compiler.machines.neon import Neon
 from ringlab.rings.ring import Ring
 
 

@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre, inverses
+from ringlab.compiler.ir.values import Buffer, Vector, Wide
+from ringlab.compiler.machines.neon import Neon
 from ringlab.errors import NotApplicable
+from ringlab.kernels.glue import Use, accumulation, assemble
 from ringlab.kernels.source import Source
-from ringlab.kernels.vector.glue import Use, accumulation, assemble
-from ringlab.kernels.vector.neon import Neon
-from ringlab.kernels.vector.values import Buffer, Vector, Wide
 from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy
 from ringlab.transforms.layers import binomial_constants

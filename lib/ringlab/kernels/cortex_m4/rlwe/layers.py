@@ -6,9 +6,9 @@ from functools import cache
 
 from ringlab.arithmetic.reductions import Barrett
 from ringlab.arithmetic.words import largest
+from ringlab.compiler.machines.c_tables import table
 from ringlab.kernels.cortex_m4.rlwe.design import Design
 from ringlab.kernels.cortex_m4.rlwe.methods import Montgomery, load
-from ringlab.kernels.portable.unit import table
 
 LIMIT = largest(16)
 

@@ -7,12 +7,12 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
+from ringlab.compiler.machines.c_tables import table
 from ringlab.errors import InputError
 from ringlab.kernels.cortex_m4.rlwe import base, layers
 from ringlab.kernels.cortex_m4.rlwe.design import Design
 from ringlab.kernels.cortex_m4.rlwe.layers import Group, Merge
 from ringlab.kernels.cortex_m4.rlwe.methods import METHODS
-from ringlab.kernels.portable.unit import table
 from ringlab.kernels.source import Source, Stage, header, layout
 from ringlab.operators import maps
 from ringlab.report import Table

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.vector.avx2 import Avx2
+from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.kernels.vector.blocks.place import LANES, Place
 from ringlab.operators.products import Product
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ringlab.arithmetic.modular import centre
+from ringlab.compiler.ir.values import Lanes
+from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.errors import NotApplicable
-from ringlab.kernels.vector.avx2 import Avx2
 from ringlab.kernels.vector.blocks.place import LANES, Place, room
-from ringlab.kernels.vector.values import Lanes
 from ringlab.operators.products import Product
 
 _MOST_TERMS = 8

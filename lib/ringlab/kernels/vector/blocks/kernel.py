@@ -5,15 +5,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.compiler.ir.values import Buffer
 from ringlab.errors import NotApplicable
 from ringlab.kernels.dispatch import with_fallback
+from ringlab.kernels.glue import Use, assemble
 from ringlab.kernels.source import Source
 from ringlab.kernels.tuning import Tuning
 from ringlab.kernels.vector.blocks import leaves
 from ringlab.kernels.vector.blocks.parts import Parts
 from ringlab.kernels.vector.blocks.place import whole_vectors
-from ringlab.kernels.vector.glue import Use, assemble
-from ringlab.kernels.vector.values import Buffer
 from ringlab.strategies import tree
 from ringlab.strategies.blocks import MODULUS_LIMIT
 from ringlab.strategies.strategy import Strategy

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.vector.avx2 import Avx2
+from ringlab.compiler.ir.values import Lanes, Vector
+from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.kernels.vector.blocks.graph import follow, multiply_out
 from ringlab.kernels.vector.blocks.place import LANES, Place, room, whole_vectors
 from ringlab.kernels.vector.nodes import Node, Vectors
-from ringlab.kernels.vector.values import Lanes, Vector
 from ringlab.operators.passes import Pass
 from ringlab.operators.values import Read
 

@@ -8,11 +8,11 @@ from math import gcd
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.compiler.ir.routine import largest
+from ringlab.compiler.ir.values import Lanes, Vector
+from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.errors import NotApplicable
-from ringlab.kernels.vector.avx2 import Avx2
 from ringlab.kernels.vector.blocks.place import LANES
-from ringlab.kernels.vector.routine import largest
-from ringlab.kernels.vector.values import Lanes, Vector
 from ringlab.operators.notation import typeset
 from ringlab.operators.products import Product
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import prod
 
-from ringlab.kernels.vector.avx2 import Avx2
+from ringlab.compiler.ir.values import Vector
+from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.kernels.vector.blocks.place import LANES, Place, room
-from ringlab.kernels.vector.values import Vector
 
 
 def _combination(f: Avx2, vectors: Sequence[Vector], factors: Sequence[int]) -> Vector:

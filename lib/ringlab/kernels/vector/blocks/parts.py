@@ -7,14 +7,14 @@ from math import gcd
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.compiler.ir.values import Buffer
+from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.errors import NotApplicable
-from ringlab.kernels.vector.avx2 import Avx2
 from ringlab.kernels.vector.blocks import across, leaves
 from ringlab.kernels.vector.blocks.fold import fold
 from ringlab.kernels.vector.blocks.layers import layers
 from ringlab.kernels.vector.blocks.lift import recombine
 from ringlab.kernels.vector.blocks.place import LANES, Place, room, whole_vectors
-from ringlab.kernels.vector.values import Buffer
 from ringlab.operators.passes import Pass
 from ringlab.strategies import tree
 from ringlab.strategies.tree import Node

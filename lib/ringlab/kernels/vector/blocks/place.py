@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from ringlab.kernels.vector.avx2 import Avx2
-from ringlab.kernels.vector.values import Buffer, Vector
+from ringlab.compiler.ir.values import Buffer, Vector
+from ringlab.compiler.machines.avx2 import Avx2
 
 LANES = Avx2.lanes()
 

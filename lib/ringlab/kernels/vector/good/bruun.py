@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre, inverses
-from ringlab.kernels.vector.neon import Neon
-from ringlab.kernels.vector.routine import largest
-from ringlab.kernels.vector.values import Buffer, Lanes, Vector
+from ringlab.compiler.ir.routine import largest
+from ringlab.compiler.ir.values import Buffer, Lanes, Vector
+from ringlab.compiler.machines.neon import Neon
 from ringlab.transforms import trinomials
 from ringlab.transforms.step import Step
 

@@ -6,9 +6,9 @@ from math import prod
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.vector.glue import Use
-from ringlab.kernels.vector.neon import Neon
-from ringlab.kernels.vector.values import Vector
+from ringlab.compiler.ir.values import Vector
+from ringlab.compiler.machines.neon import Neon
+from ringlab.kernels.glue import Use
 from ringlab.operators import maps
 from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy

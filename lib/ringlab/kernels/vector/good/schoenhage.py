@@ -11,15 +11,15 @@ from functools import partial
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.compiler.ir.routine import largest
+from ringlab.compiler.ir.values import Buffer, Vector
+from ringlab.compiler.machines.neon import Neon
+from ringlab.kernels.glue import Use, accumulation, assemble
 from ringlab.kernels.source import Source
 from ringlab.kernels.vector.ends import fold, polynomial
-from ringlab.kernels.vector.glue import Use, accumulation, assemble
 from ringlab.kernels.vector.good import bruun, common, symbolic
 from ringlab.kernels.vector.good.common import LENGTH, radix_3, use
 from ringlab.kernels.vector.good.symbolic import DEGREE, Block, Signed
-from ringlab.kernels.vector.neon import Neon
-from ringlab.kernels.vector.routine import largest
-from ringlab.kernels.vector.values import Buffer, Vector
 from ringlab.rings.ring import Ring
 from ringlab.strategies.strategy import Strategy
 from ringlab.transforms.step import Step

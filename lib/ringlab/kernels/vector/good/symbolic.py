@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ringlab.kernels.vector.neon import Neon
-from ringlab.kernels.vector.values import Vector
+from ringlab.compiler.ir.values import Vector
+from ringlab.compiler.machines.neon import Neon
 
 DEGREE = 32
 

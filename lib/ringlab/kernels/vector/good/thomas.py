@@ -10,14 +10,14 @@ from functools import cache
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre, inverses
+from ringlab.compiler.ir.values import Buffer, Lanes, Vector
+from ringlab.compiler.machines.aarch64 import SHIFT
+from ringlab.compiler.machines.neon import Neon
+from ringlab.kernels.glue import accumulation, assemble
 from ringlab.kernels.source import Source
-from ringlab.kernels.vector.aarch64 import SHIFT
 from ringlab.kernels.vector.ends import fold, polynomial
-from ringlab.kernels.vector.glue import accumulation, assemble
 from ringlab.kernels.vector.good import common
 from ringlab.kernels.vector.good.common import LENGTH, radix_3, use
-from ringlab.kernels.vector.neon import Neon
-from ringlab.kernels.vector.values import Buffer, Lanes, Vector
 from ringlab.rings.ring import Ring
 from ringlab.strategies.strategy import Strategy
 from ringlab.transforms.step import Step

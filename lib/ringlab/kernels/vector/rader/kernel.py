@@ -8,17 +8,17 @@ from functools import partial
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.compiler.ir.values import Buffer, Vector
+from ringlab.compiler.machines.neon import Neon
 from ringlab.errors import NotApplicable
+from ringlab.kernels.glue import Use, accumulation, assemble
 from ringlab.kernels.source import Source
 from ringlab.kernels.vector.ends import fold, polynomial
-from ringlab.kernels.vector.glue import Use, accumulation, assemble
-from ringlab.kernels.vector.neon import Neon
 from ringlab.kernels.vector.nodes import Node, Vectors
 from ringlab.kernels.vector.rader import graph, leaves
 from ringlab.kernels.vector.rader.butterflies import butterflies
 from ringlab.kernels.vector.rader.graph import LANES
 from ringlab.kernels.vector.rader.plan import Plan, Run, any_plan, cut, portions
-from ringlab.kernels.vector.values import Buffer, Vector
 from ringlab.operators import maps
 from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy

@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from ringlab.compiler.ir.routine import largest
 from ringlab.errors import NotApplicable
 from ringlab.kernels.vector.rader.graph import LANES
-from ringlab.kernels.vector.routine import largest
 from ringlab.operators.maps import Map
 from ringlab.strategies.tree import Node
 from ringlab.transforms.step import Step

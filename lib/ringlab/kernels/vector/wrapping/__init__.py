@@ -6,11 +6,11 @@ matrices into sums, `plans` says which schemes share a pass, and `product` joins
 
 from functools import partial
 
+from ringlab.compiler.machines.avx2 import Avx2
+from ringlab.compiler.machines.neon import Neon
 from ringlab.kernels.dispatch import with_fallback
 from ringlab.kernels.source import Source
 from ringlab.kernels.tuning import Tuning
-from ringlab.kernels.vector.avx2 import Avx2
-from ringlab.kernels.vector.neon import Neon
 from ringlab.kernels.vector.wrapping import plans
 from ringlab.kernels.vector.wrapping.chain import Chain, suits
 from ringlab.kernels.vector.wrapping.product import Wrapping

@@ -5,9 +5,9 @@ from functools import cache, partial, reduce
 from operator import add
 from typing import Any
 
-from ringlab.kernels.vector.avx2 import Avx2
-from ringlab.kernels.vector.routine import Routine
-from ringlab.kernels.vector.values import Buffer, Vector
+from ringlab.compiler.ir.routine import Routine
+from ringlab.compiler.ir.values import Buffer, Vector
+from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.kernels.vector.wrapping.chain import Chain
 from ringlab.kernels.vector.wrapping.passes import (
     Vectors,

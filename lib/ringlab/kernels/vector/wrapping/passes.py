@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.vector.neon import Neon
-from ringlab.kernels.vector.routine import Routine
-from ringlab.kernels.vector.values import Buffer, Vector
+from ringlab.compiler.ir.routine import Routine
+from ringlab.compiler.ir.values import Buffer, Vector
+from ringlab.compiler.machines.neon import Neon
 from ringlab.kernels.vector.wrapping.chain import Chain
 from ringlab.kernels.vector.wrapping.circuits import WORD, Lazy, Terms
 

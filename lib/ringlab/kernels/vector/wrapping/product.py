@@ -12,11 +12,11 @@ from itertools import pairwise
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.compiler.ir.routine import Routine
+from ringlab.compiler.ir.values import Buffer
+from ringlab.compiler.machines.avx2 import Avx2
+from ringlab.kernels.glue import Use, accumulation, assemble
 from ringlab.kernels.source import Source, Stage
-from ringlab.kernels.vector.avx2 import Avx2
-from ringlab.kernels.vector.glue import Use, accumulation, assemble
-from ringlab.kernels.vector.routine import Routine
-from ringlab.kernels.vector.values import Buffer
 from ringlab.kernels.vector.wrapping import leaves, passes
 from ringlab.kernels.vector.wrapping.chain import Chain
 from ringlab.kernels.vector.wrapping.expected import Expected

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.vector import registers
-from ringlab.kernels.vector.code import Access, Block, Instruction, Unit
-from ringlab.kernels.vector.routine import Routine
-from ringlab.kernels.vector.schedule import schedule
-from ringlab.kernels.vector.values import Buffer, Vector
+from ringlab.compiler import allocation
+from ringlab.compiler.ir.code import Access, Block, Instruction, Unit
+from ringlab.compiler.ir.routine import Routine
+from ringlab.compiler.ir.values import Buffer, Vector
+from ringlab.compiler.ordering import ordered
 from ringlab.targets.cache import native
 
 # The Cortex-A72 multiplies on one of its two vector pipes, and shifts on the other.
@@ -66,17 +66,22 @@ class _Loop:
         self.fixed, self.varying = Buffer(f"{label}_fixed", 0), Buffer(f"{label}_varying", 0)
         self.slots: dict[Buffer, dict[Vector, int]] = {self.fixed: {}, self.varying: {}, spills: {}}
         self.offsets: list[Ints] = []
-        moves = registers.Moves(self._copy, self._save, self._restore)
-        code = list(registers.untied(block.needed(), moves))
-        constants, low = registers.resident(code, _REGISTERS), registers.low_values(code)
+        moves = allocation.Moves(self._copy, self._save, self._restore)
+        code = list(allocation.untied(block.needed(), moves))
+        constants, low = allocation.resident(code, _REGISTERS), allocation.low_values(code)
         self.row = 16 * len({x for one in code for x in one.operands if self._varies(x)})
         lower, upper = [x for x in constants if x in low], [x for x in constants if x not in low]
         kept = {x: i for i, x in enumerate(lower)} | {x: 31 - i for i, x in enumerate(upper)}
         room = _REGISTERS - 1 - len(kept), _REGISTERS // 2 - len(lower)
-        code = schedule(registers.spill(code, kept, room, moves), kept, room, _RATE)
-        self.entry = [(self._restore(x, x), kept) for x in kept]
-        self.body = list(registers.assign(code, kept, _REGISTERS, moves))
-        spills.size = max(spills.size, 8 * len(self.slots[spills]))
+        self.code = allocation.spill(code, kept, room, moves)
+        self.kept, self.room, self.moves = kept, room, moves
+
+    def allocate(self) -> None:
+        """Order the instructions, and give each value its register."""
+        code = ordered(self.code, self.kept, self.room, _RATE)
+        self.entry = [(self._restore(x, x), self.kept) for x in self.kept]
+        self.body = list(allocation.assign(code, self.kept, _REGISTERS, self.moves))
+        self.spills.size = max(self.spills.size, 8 * len(self.slots[self.spills]))
 
     @staticmethod
     def _varies(x: Vector) -> bool:
@@ -168,10 +173,25 @@ class _Loop:
         yield from _table(f"{self.label}_offsets", rows, [32] * len(rows))
 
 
+def cycles(routine: Routine) -> float:
+    """By the busiest pipe or by dispatch, and a little for each that must wait for the other."""
+    total = 10.0
+    for block in routine.blocks:
+        code, busy = _Loop("", block, Buffer("spills", 0)).code, Counter[tuple[str, ...]]()
+        for one in code:
+            busy[one.unit.pipes] += one.unit.busy
+        busy.pop(SIMPLE.pipes, None)
+        limits = [(len(code) + 2) / _RATE, max(busy.values(), default=0)]
+        total += block.turns * (max(limits) + min(limits) / 6)
+    return total
+
+
 def _function(routine: Routine) -> Iterator[str]:
     spills, symbol = Buffer("spills", 0), routine.symbol
     blocks = [block for block in routine.blocks if block.instructions]
     loops = [_Loop(f"{symbol}_{i}", block, spills) for i, block in enumerate(blocks)]
+    for loop in loops:
+        loop.allocate()
     used = {r for loop in loops for _, places in loop.entry + loop.body for r in places.values()}
     # A callee keeps the lower halves of v8 to v15.
     pairs = [r for r in range(8, 16, 2) if used & {r, r + 1}]
@@ -179,7 +199,9 @@ def _function(routine: Routine) -> Iterator[str]:
     for buffer in spills, *routine.scratches:
         bases[buffer], frame = ("sp", frame), frame + -(-buffer.bytes // 16) * 16
     yield f"/* {symbol}({', '.join(buffer.name for buffer in routine.buffers)})"
-    if routine.q:
+    if routine.about:
+        yield from (f" * {line}" for line in routine.comment())
+    elif routine.q:
         yield f" * Modulo {routine.q}. It leaves magnitudes up to {routine.bound.max()}."
     yield from [" */", f"FUNCTION({symbol})", *_add("sp", "sp", -frame)]
     yield from (f"stp d{r}, d{r + 1}, [sp, #{16 * i}]" for i, r in enumerate(pairs))

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from ringlab.compiler.ir.values import Buffer, Lanes
+from ringlab.compiler.machines.neon import Neon
 from ringlab.errors import NotApplicable
-from ringlab.kernels.vector.neon import Neon
-from ringlab.kernels.vector.values import Buffer, Lanes
 from ringlab.targets.cortex_a72 import CortexA72
 from ringlab.targets.library import Call
 

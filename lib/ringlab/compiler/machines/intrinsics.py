@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.portable.unit import table
-from ringlab.kernels.vector.code import Access, Block
-from ringlab.kernels.vector.routine import Routine
-from ringlab.kernels.vector.values import Vector
+from ringlab.compiler.ir.code import Access, Block
+from ringlab.compiler.ir.routine import Routine
+from ringlab.compiler.ir.values import Vector
+from ringlab.compiler.machines.c_tables import table
 from ringlab.targets.cache import native
 
 
@@ -90,6 +90,7 @@ def _function(routine: Routine) -> str:
     names = [buffer.name for buffer in routine.buffers]
     given = ", ".join(f"{'const ' * bool(i)}void *given_{name}" for i, name in enumerate(names))
     lines = [text for loop in loops for text in loop.definitions()]
+    lines += ["/* " + "\n * ".join(routine.comment()) + " */"] * bool(routine.about)
     lines.append(f"void {routine.symbol}({given}) {{")
     lines += (f"  BYTES({name});" for name in names)
     lines += (f"  _Alignas(64) char {x.name}[{x.bytes}];" for x in routine.scratches)

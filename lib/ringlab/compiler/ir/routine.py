@@ -5,6 +5,7 @@ where it could overflow, and a range that cannot be met is refused. This file kn
 ranges; a subclass knows an instruction set.
 """
 
+import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from math import prod
@@ -13,9 +14,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
-from ringlab.errors import NotApplicable
-from ringlab.kernels.vector.code import Access, Block
-from ringlab.kernels.vector.values import (
+from ringlab.compiler.ir.code import Access, Block
+from ringlab.compiler.ir.values import (
     Buffer,
     Constant,
     Factor,
@@ -26,8 +26,10 @@ from ringlab.kernels.vector.values import (
     entries,
     magnitude,
 )
+from ringlab.errors import NotApplicable
 
 type Pair = tuple[Vector, Vector]
+type Halves = tuple[Vector, ...]
 type Signed = tuple[Vector, Factor, int]
 
 UNKNOWN = np.zeros((1, 1), np.int64)
@@ -46,14 +48,38 @@ class Routine(ABC):
 
     width: ClassVar[int]
     """The bits in a register."""
+    methods: ClassVar[dict[int, tuple[str, ...]]]
+    """For each word size, the ways in which it can multiply by a constant modulo q."""
+    room: ClassVar[int]
+    """How many vectors of data it can hold while it computes on them."""
+    terms_at_once: ClassVar[int] = 1
+    """How many products one instruction adds to a sum."""
+    unrolled: ClassVar[int]
+    """The instructions in a loop's body beside which the loop itself costs little."""
 
     def __init__(self, symbol: str, q: int | None, *buffers: Buffer) -> None:
         self.symbol, self.q, self.buffers = symbol, q, buffers
+        self.about: list[str] = []
+        """Paragraphs for its comment."""
+        self.word = 16
+        """The bits of the kernel's words. A register may hold such a word in a wider lane."""
+        self.bits = 16
+        """The bits of a lane."""
+        self.method: str | None = None
+        """One of `methods`. Without one, each product takes the cheapest."""
+        self.may_reduce = True
+        """Whether a sum that could overflow reduces its operands, or is refused."""
+        self.sums_at_once = 1
+        """How many sums of products are made side by side."""
+        self.has_long_sums = False
+        """Whether that number matters."""
+        self.forced = 0
+        """How many reductions its sums have needed."""
         self.scratches: list[Buffer] = []
         self.blocks: list[Block] = []
         # Later routines must not change what this one has stated of its output.
         self.bound = buffers[0].bound = buffers[0].bound.copy()
-        self._begin(1)
+        self.begin(1)
 
     # What an instruction set supplies.
 
@@ -74,10 +100,10 @@ class Routine(ABC):
     def _window(self, low: Vector, high: Vector, start: int) -> Vector: ...
 
     @abstractmethod
-    def _products(self, terms: Sequence[Signed], plus: Pair | None) -> Pair: ...
+    def _products(self, terms: Sequence[Signed], plus: Halves | None) -> Halves: ...
 
     @abstractmethod
-    def _narrow(self, halves: Pair) -> Vector: ...
+    def _narrow(self, halves: Halves) -> Vector: ...
 
     @abstractmethod
     def _load(self, access: Access) -> Vector: ...
@@ -85,10 +111,29 @@ class Routine(ABC):
     @abstractmethod
     def _store(self, access: Access, x: Vector) -> None: ...
 
+    @abstractmethod
+    def _widened(self, x: Vector) -> Vector:
+        """The lower half of the lanes, in words of twice the width."""
+
+    @abstractmethod
+    def _shortened(self, x: Vector) -> Vector:
+        """The lanes in words of half the width, in the lower half of a vector."""
+
+    @abstractmethod
+    def cycles(self) -> float:
+        """An estimate for one call, with the spills that its registers will need."""
+
     @classmethod
     @abstractmethod
     def files(cls, routines: Sequence[Any]) -> dict[str, str]:
         """Source files that define these routines."""
+
+    def comment(self) -> list[str]:
+        """The lines of `about`, which cannot end a comment early."""
+        texts = (
+            text.replace("*", "·").replace("\\", " ").replace("??", "? ?") for text in self.about
+        )
+        return [line for text in texts for line in textwrap.wrap(text, 96)]
 
     # Loops and memory.
 
@@ -96,7 +141,8 @@ class Routine(ABC):
     def lanes(cls, bits: int = 16) -> int:
         return cls.width // bits
 
-    def _begin(self, turns: int) -> None:
+    def begin(self, turns: int) -> None:
+        """Start a loop. No turn may read or write what another one writes."""
         self.block = Block(turns)
         self.blocks.append(self.block)
         self._reduced: dict[Vector, Vector] = {}
@@ -110,13 +156,13 @@ class Routine(ABC):
             raise ValueError(f"loops do not nest, and {unroll} must divide their {count} turns")
         if not count:
             return
-        self._begin(count // unroll)
+        self.begin(count // unroll)
         for first in range(unroll):
             indices = np.unravel_index(np.arange(first, count, unroll), extents)
             yield indices if len(extents) > 1 else indices[0]
         if self.q is not None:
             self._check_turns()
-        self._begin(1)
+        self.begin(1)
 
     def _check_turns(self) -> None:
         """Ranges are found for all turns at once, so no turn may see what another one writes."""
@@ -153,6 +199,18 @@ class Routine(ABC):
         buffer.bound[places] = x.bound[:, : places.shape[1]]
         self._store(access, x)
 
+    def load_words(self, buffer: Buffer, at: Any, bits: int, bound: Ints) -> Vector:
+        """A vector in lanes of so many bits, which may be twice the buffer's. The bound is given."""
+        access, _ = self._access(buffer, at, bits > buffer.bits, False)
+        x = self._widened(self._load(access)) if bits > buffer.bits else self._load(access)
+        x.bound = bound
+        return x
+
+    def store_words(self, buffer: Buffer, at: Any, x: Vector) -> None:
+        """Store all lanes, which may be twice as wide as the buffer's words if their values fit."""
+        access, _ = self._access(buffer, at, x.bits > buffer.bits, True)
+        self._store(access, self._shortened(x) if x.bits > buffer.bits else x)
+
     def constant(self, value: Constant, bits: int = 16) -> Vector:
         """A vector of constants, which is loaded where it is needed."""
         words = centre(entries(value), 1 << bits)
@@ -160,7 +218,15 @@ class Routine(ABC):
         key = bits, table.tobytes()
         return self._constants.setdefault(key, Vector(self, bits, abs(table), table))
 
+    def zero(self) -> Vector:
+        return self.constant(0, self.bits)
+
     # Ranges.
+
+    def modulo(self, q: int | None) -> None:
+        """Compute modulo this from now on."""
+        if q != self.q:
+            self.q, self._reduced = q, {}
 
     @property
     def modulus(self) -> int:
@@ -190,9 +256,11 @@ class Routine(ABC):
         fitted = [self._reduced.get(x, x) for x in xs]
         while self.q is not None and (worst := int(bound(fitted).max())) > limit:
             x = max(fitted, key=lambda one: one.worst)
-            if x.worst <= self.q:
+            if x.worst <= self.q // 2 or not self.may_reduce:
                 raise self._too_large(worst, limit)
-            self._reduced[x] = self.within(x, max(self.q, x.worst // 3))
+            goal = max(self.q, x.worst // 3) if x.worst > self.q else self.q // 2
+            self._reduced[x] = self.within(x, goal)
+            self.forced += 1
             fitted = [self._reduced[x] if one is x else one for one in fitted]
         return fitted
 
@@ -296,6 +364,11 @@ class Routine(ABC):
         """The largest sum that Montgomery's reduction can take."""
         return largest(2 * bits) - ((self.q or 0) << bits - 1)
 
+    @property
+    def room_for_sums(self) -> int:
+        """The same for the kernel's words, within what the 64 bits of a bound can tell."""
+        return min(self.capacity(self.word), 2**62 - 2)
+
     def products(self, terms: Sequence[Term], plus: Wide | None = None) -> Wide:
         """plus + Σ ±x·y, in wide words."""
         signed = [(term[0], term[1], term[2] if len(term) == 3 else 1) for term in terms]
@@ -315,11 +388,11 @@ class Routine(ABC):
 
     def add_wide(self, x: Wide, y: Wide, sign: int = 1) -> Wide:
         bound, limit = x.bound + y.bound, min(self.capacity(x.halves[0].bits // 2), 2**62 - 2)
-        if bound.max() > limit:
+        if self.q is not None and bound.max() > limit:
             raise self._too_large(int(bound.max()), limit)
         name = "add" if sign > 0 else "sub"
-        low, high = (self._op(name, u, v) for u, v in zip(x.halves, y.halves, strict=True))
-        return Wide((low, high), bound)
+        pairs = zip(x.halves, y.halves, strict=True)
+        return Wide(tuple(self._op(name, u, v) for u, v in pairs), bound)
 
     def narrow(self, x: Wide) -> Vector:
         """x / 2^bits modulo q, by Montgomery's reduction."""
@@ -327,9 +400,35 @@ class Routine(ABC):
         return self._checked(self._narrow(x.halves), (self.modulus + (x.bound >> bits - 1)) // 2)
 
     def montgomery(self, c: Constant, bits: int = 16) -> Lanes:
-        """The constant times the 2^bits that `narrow` will divide by."""
+        """The constant times what `narrow` will divide by."""
         q = self.modulus
-        return Lanes(centre(entries(c) % q * pow(2, bits, q), q))
+        return Lanes(centre(entries(c) % q * (self.divisor(bits, self.method) % q), q))
+
+    @classmethod
+    def divisor(cls, word: int, method: str | None) -> int:
+        """What `narrow` divides by."""
+        return 1 << word
+
+    def accumulate(self, total: Wide | None, terms: Sequence[tuple[Vector, Factor]]) -> Wide:
+        """total + Σ x·y. A total that has no room for these terms is made small first."""
+        if self.q is None:
+            x = total.halves[0] if total else None
+            for u, v in terms:
+                x = self.mul(u, v, x)
+            assert x
+            return Wide((x,), UNKNOWN)
+        more = sum(x.worst * int(magnitude(y).max()) for x, y in terms)
+        if total and int(total.bound.max()) + more > self.room_for_sums:
+            total = self.products([(self.narrow(total), self.montgomery(1, self.word))])
+        return self.products(terms, total)
+
+    def finish(self, total: Wide) -> Vector:
+        """What `accumulate` has summed, in a word again. Modulo q it is divided by `divisor`."""
+        return total.halves[0] if self.q is None else self.narrow(total)
+
+    def expect_products(self, factors: Sequence[Vector]) -> None:
+        """A hint that these values, which have just been loaded, go into sums of products."""
+        return
 
     def dot(self, terms: Sequence[tuple[Vector, Constant]]) -> Vector:
         """Σ x·c, with one reduction."""
@@ -383,3 +482,7 @@ class Routine(ABC):
                     rows[i], rows[i + step] = self.trn(rows[i], rows[i + step], step * group)
             step *= 2
         return rows
+
+    def transpose_square(self, rows: Sequence[Vector]) -> list[Vector]:
+        """Transpose as many vectors as each has lanes."""
+        return self.transpose(rows)

@@ -7,9 +7,9 @@ from itertools import groupby
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.compiler.ir.routine import Routine
+from ringlab.compiler.ir.values import Buffer
 from ringlab.kernels.source import Source, Stage, header, layout
-from ringlab.kernels.vector.routine import Routine
-from ringlab.kernels.vector.values import Buffer
 from ringlab.strategies.strategy import Strategy
 
 type Expected = Callable[[Mapping[str, list[Ints]]], list[Ints]]

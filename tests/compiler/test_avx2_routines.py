@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from ringlab import NotApplicable
+from ringlab.compiler.ir.values import Buffer, Lanes
+from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.kernels.dispatch import for_avx2
-from ringlab.kernels.vector.avx2 import Avx2
-from ringlab.kernels.vector.values import Buffer, Lanes
 from ringlab.targets.host import Host, has_avx2
 from ringlab.targets.library import Call
 

@@ -2,35 +2,61 @@
 
 from collections.abc import Sequence
 from itertools import batched
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.compiler import allocation
+from ringlab.compiler.ir.code import Access, Instruction, Unit
+from ringlab.compiler.ir.routine import UNKNOWN, Halves, Pair, Routine, Signed, largest
+from ringlab.compiler.ir.values import Buffer, Constant, Factor, Lane, Lanes, Vector, entries
+from ringlab.compiler.machines import intrinsics
 from ringlab.errors import NotApplicable
-from ringlab.kernels.vector import intrinsics
-from ringlab.kernels.vector.code import Access, Instruction, Unit
-from ringlab.kernels.vector.routine import UNKNOWN, Pair, Routine, Signed, largest
-from ringlab.kernels.vector.values import Buffer, Constant, Factor, Lane, Lanes, Vector, entries
 
 _ANY = Unit((), 1, 1)
 """The processor orders these instructions itself."""
+_REGISTERS = 16
+_MOVES = allocation.Moves(
+    lambda new, old: Instruction("copy", _ANY, new, (old,)),
+    lambda x: Instruction("save", _ANY, None, (x,)),
+    lambda new, _: Instruction("restore", _ANY, new),
+)
+"""The C compiler makes the real ones. These are only counted."""
 _NAMES = {"add": "add", "sub": "sub", "mul": "mullo", "mulhr": "mulhrs", "high": "mulhi"}
-_OTHER_WIDTHS = {("add", 8), ("sub", 8), ("add", 32), ("sub", 32), ("mul", 32)}
+_OTHER_WIDTHS = {
+    ("add", 8),
+    ("sub", 8),
+    ("add", 32),
+    ("sub", 32),
+    ("mul", 32),
+    ("add", 64),
+    ("sub", 64),
+}
 _SHIFTS = {"left": "slli", "right": "srai", "logical": "srli"}
 
 
 class Avx2(Routine):
-    """A routine in intrinsics. Products modulo q take 16-bit lanes."""
+    """A routine in intrinsics."""
 
-    width = 256
+    width, room, unrolled, terms_at_once = 256, 8, 24, 2
+    methods: ClassVar = dict.fromkeys((16, 32), ("montgomery", "barrett"))
 
     @classmethod
     def files(cls, routines: Sequence[Any]) -> dict[str, str]:
         return intrinsics.source(routines)
 
-    def _begin(self, turns: int) -> None:
-        super()._begin(turns)
+    def cycles(self) -> float:
+        """It runs two products, and about three other instructions, in a cycle."""
+        total = 0.0
+        for block in self.blocks:
+            code = allocation.spill(block.needed(), (), (_REGISTERS, _REGISTERS), _MOVES)
+            products = sum("_mul" in one.text or "_madd" in one.text for one in code)
+            total += block.turns * max(products / 2, (len(code) + 2) / 3.5)
+        return total
+
+    def begin(self, turns: int) -> None:
+        super().begin(turns)
         self._known: dict[tuple[Any, ...], Vector] = {}
 
     def raw(self, text: str, *operands: Vector, bits: int = 0, bound: Any = UNKNOWN) -> Vector:
@@ -58,6 +84,8 @@ class Avx2(Routine):
             return self._op("add" if name == "mla" else "sub", x, self._op("mul", *operands[1:]))
         if name == "neg":
             return self._op("sub", self.constant(0, bits), x)
+        if name in ("mulh", "mulhr") and bits == 32:
+            return self._doubled_high(x, operands[1], rounded=name == "mulhr")
         y = self._vector(operands[1], bits)
         if name == "and":
             return self._call("and_si256", x, y)
@@ -66,9 +94,60 @@ class Avx2(Routine):
         return self._call(f"{_NAMES[name]}_epi{bits}", x, y)
 
     def _shift(self, name: str, x: Vector, count: int) -> Vector:
+        if name == "rounded" and x.bits == 32:
+            return self._shift("right", self._op("add", x, 1 << count - 1), count)
         if name == "rounded":
             return self._op("mulhr", x, 1 << 15 - count)
         return self._call(f"{_SHIFTS[name]}_epi{x.bits}", x, count)
+
+    # Lanes of 32 bits. An instruction multiplies the even ones, into 64 bits.
+
+    def _odd(self, y: Factor) -> Vector:
+        """A vector with the odd lanes in the even places."""
+        if not isinstance(y, Vector | Lane):
+            return self.constant(Lanes(np.roll(entries(y), -1, axis=1)), 32)
+        x = self._vector(y, 32)
+        if ("odd", x) not in self._known:
+            self._known["odd", x] = self._call("srli_epi64", x, 32)
+        return self._known["odd", x]
+
+    def _long_products(self, x: Vector, y: Factor) -> Pair:
+        """Of the even lanes, and of the odd ones."""
+        even = self._call("mul_epi32", x, self._vector(y, 32), bits=64)
+        return even, self._call("mul_epi32", self._odd(x), self._odd(y), bits=64)
+
+    def _doubled_high(self, x: Vector, y: Factor, rounded: bool) -> Vector:
+        even, odd = self._long_products(x, y)
+        if rounded:
+            half = self.constant(Lanes([1 << 30, 0] * 4), 32)
+            even, odd = self._op("add", even, half), self._op("add", odd, half)
+        even, odd = self._shift("logical", even, 31), self._shift("left", odd, 1)
+        return self._call("blend_epi32", even, odd, 0xAA, bits=32)
+
+    def _long_sums(self, terms: Sequence[Signed], plus: Halves | None) -> Halves:
+        for x, y, sign in terms:
+            halves = self._long_products(x if sign > 0 else -x, y)
+            if plus:
+                halves = self._op("add", plus[0], halves[0]), self._op("add", plus[1], halves[1])
+            plus = halves
+        assert plus
+        return plus
+
+    def _long_narrow(self, halves: Halves) -> Vector:
+        q, cleared = self.modulus, []
+        for half in halves:
+            multiple = self._call("mul_epi32", half, self.constant(pow(q, -1, 1 << 32), 32))
+            excess = self._call("mul_epi32", multiple, self.constant(q, 32))
+            cleared.append(self._op("sub", half, excess))
+        even, odd = cleared
+        return self._call("blend_epi32", self._shift("logical", even, 32), odd, 0xAA, bits=32)
+
+    def _widened(self, x: Vector) -> Vector:
+        return self.raw("_mm256_cvtepi16_epi32(_mm256_castsi256_si128({0}))", x, bits=32)
+
+    def _shortened(self, x: Vector) -> Vector:
+        lower_words = self._bytes(x, np.arange(16).reshape(4, 2, 2).swapaxes(0, 1))
+        return self._call("permute4x64_epi64", lower_words, 0xD8, bits=16)
 
     # Memory.
 
@@ -100,8 +179,11 @@ class Avx2(Routine):
     def times(self, x: Vector, c: Constant, plus: Vector | None = None) -> Vector:
         """plus + x·c. Montgomery's way costs what Barrett's does here, and leaves less."""
         q = self.modulus
-        if q % 2 == 0:
+        if q % 2 == 0 or self.method == "barrett":
             return super().times(x, c, plus)
+        if x.bits == 32:
+            y = self.narrow(self.products([(x, self.montgomery(c, 32))]))
+            return y if plus is None else plus + y
         words = entries(self.montgomery(c))
         multiple = self._op("mul", x, Lanes(words * pow(q, -1, 1 << 16)))
         y = self._op("sub", self._op("high", x, Lanes(words)), self._op("high", multiple, q))
@@ -122,7 +204,10 @@ class Avx2(Routine):
 
     def freeze(self, x: Vector) -> Vector:
         """The centred residue, for odd q."""
-        return self.residue(x, -(self.modulus // 2))
+        if x.bits == 16:
+            return self.residue(x, -(self.modulus // 2))
+        # The rounding of the quotient needs room in its word.
+        return super().freeze(self.reduce(x) if x.worst > max(2**30, self.modulus) else x)
 
     def residue(self, x: Vector, low: int) -> Vector:
         """The residue in low..low + q − 1, for a q below 2¹⁴ and a low of 0 or −(q // 2)."""
@@ -165,10 +250,10 @@ class Avx2(Routine):
         low, high = both.reshape(-1, 2, 2, 8).transpose(2, 0, 1, 3).reshape(2, -1, 16)
         return self.constant(Lanes(low)), self.constant(Lanes(high))
 
-    def _products(self, terms: Sequence[Signed], plus: Pair | None) -> Pair:
+    def _products(self, terms: Sequence[Signed], plus: Halves | None) -> Halves:
         """Two terms to an instruction. The halves have their lanes as `zip_halves` leaves them."""
-        if terms[0][0].bits != 16:
-            raise NotApplicable("AVX2 sums products of 16-bit lanes only")
+        if terms[0][0].bits == 32:
+            return self._long_sums(terms, plus)
         factors: list[tuple[Vector, Factor]] = []
         for x, y, sign in terms:
             if isinstance(y, Vector | Lane):
@@ -189,7 +274,9 @@ class Avx2(Routine):
         multiple = self._op("mul", low, pow(self.modulus, -1, 1 << 16))
         return self._op("sub", high, self._op("high", multiple, self.modulus))
 
-    def _narrow(self, halves: Pair) -> Vector:
+    def _narrow(self, halves: Halves) -> Vector:
+        if halves[0].bits == 64:
+            return self._long_narrow(halves)
         x, y = (self._bytes(half, np.arange(16).reshape(4, 2, 2).swapaxes(0, 1)) for half in halves)
         words = (self._call(f"unpack{end}_epi64", x, y, bits=16) for end in ("lo", "hi"))
         return self._montgomery(*words)
@@ -238,6 +325,17 @@ class Avx2(Routine):
             order = np.arange(16).reshape(-1, 2, size).swapaxes(0, 1)
             x, y = self._bytes(x, order), self._bytes(y, order)
         return self.zip_halves(x, y, group if name == "trn" else 64 // x.bits)
+
+    def transpose_square(self, rows: Sequence[Vector]) -> list[Vector]:
+        """Each half of the rows is transposed within the registers' halves, which then swap."""
+        half, squares = len(rows) // 2, []
+        for square in list(rows[:half]), list(rows[half:]):
+            for _ in range(half.bit_length() - 1):
+                pairs = zip(square[: half // 2], square[half // 2 :], strict=True)
+                square = [x for pair in pairs for x in self.zip_halves(*pair)]
+            squares.append(square)
+        columns = [self.zip(x, y, group=half) for x, y in zip(*squares, strict=True)]
+        return [low for low, _ in columns] + [high for _, high in columns]
 
     def _window(self, low: Vector, high: Vector, start: int) -> Vector:
         middle = self._call("permute2x128_si256", low, high, 0x21)

@@ -8,7 +8,7 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints
 
 if TYPE_CHECKING:
-    from ringlab.kernels.vector.routine import Routine
+    from ringlab.compiler.ir.routine import Routine
 
 
 class Buffer:
@@ -79,9 +79,9 @@ class Lanes:
 
 @dataclass(frozen=True, eq=False)
 class Wide:
-    """Sums of products in words of twice the width. They fill two registers."""
+    """Sums of products in words of twice the width. They mostly fill two registers."""
 
-    halves: tuple[Vector, Vector]
+    halves: tuple[Vector, ...]
     bound: Ints
     """By turn and by lane of the factors."""
 

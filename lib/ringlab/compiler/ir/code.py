@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.vector.values import Buffer, Vector
+from ringlab.compiler.ir.values import Buffer, Vector
 
 
 class Unit(NamedTuple):
@@ -27,6 +27,11 @@ class Access:
     """In bytes, for each turn of the loop."""
     size: int
 
+    def overlaps(self, other: "Access") -> bool:
+        """Whether their offsets meet in some turn."""
+        gap = other.offsets - self.offsets
+        return bool(((gap < self.size) & (-gap < other.size)).any())
+
 
 @dataclass(frozen=True, eq=False)
 class Instruction:
@@ -41,6 +46,12 @@ class Instruction:
     """The result overwrites the first operand."""
     low: Vector | None = None
     """An operand that only the lower half of the registers can hold."""
+    second: Vector | None = None
+    """A second result, {e}. If the first is tied, this one overwrites the second operand."""
+
+    @property
+    def results(self) -> list[Vector]:
+        return [x for x in (self.result, self.second) if x]
 
 
 @dataclass(eq=False)
@@ -54,7 +65,25 @@ class Block:
         """The instructions that some store depends on."""
         wanted, kept = set[Vector](), []
         for one in reversed(self.instructions):
-            if one.result is None or one.result in wanted:
+            if one.result is None or not wanted.isdisjoint(one.results):
                 wanted.update(one.operands)
                 kept.append(one)
         return kept[::-1]
+
+    def sink_loads(self) -> None:
+        """Move each load down to its first use, or to the first store that may overwrite it.
+
+        Buffers may be one and the same in a call, so only the offsets are compared.
+        """
+        waiting, code = dict[Vector, Instruction](), list[Instruction]()
+        for one in self.needed():
+            if one.access and one.result:
+                waiting[one.result] = one
+                continue
+            due = list(one.operands)
+            if one.access:
+                loads = waiting.items()
+                due += (x for x, load in loads if load.access and load.access.overlaps(one.access))
+            code += (waiting.pop(x) for x in due if x in waiting)
+            code.append(one)
+        self.instructions = code

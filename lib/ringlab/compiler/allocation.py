@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ringlab.kernels.vector.code import Instruction
-from ringlab.kernels.vector.values import Vector
+from ringlab.compiler.ir.code import Instruction
+from ringlab.compiler.ir.values import Vector
 
 _SLACK = 5
 """Registers that constants leave to the scheduler."""
@@ -44,10 +44,11 @@ def untied(code: Sequence[Instruction], moves: Moves) -> Iterator[Instruction]:
     """With a copy of each accumulator that is needed again."""
     uses = _uses(code)
     for i, one in enumerate(code):
-        if one.tied and (uses[x := one.operands[0]][0] > i or x.table is not None):
-            copy = replace(x, table=None)
-            yield moves.copy(copy, x)
-            one = replace(one, operands=(copy, *one.operands[1:]))
+        for k, x in enumerate(one.operands[: len(one.results)] if one.tied else ()):
+            if uses[x][0] > i or x.table is not None:
+                copy = replace(x, table=None)
+                yield moves.copy(copy, x)
+                one = replace(one, operands=(*one.operands[:k], copy, *one.operands[k + 1 :]))
         yield one
 
 
@@ -106,9 +107,10 @@ def spill(
             uses[x].pop()
             if not uses[x] or (x.table is not None and uses[x][-1] > i + _NEAR):
                 del held[x]
-        if one.result:
-            make_room(one.result, operands)
-            held[one.result] = one.result
+        for x in one.results:
+            if uses[x]:
+                make_room(x, [*operands, *one.results])
+                held[x] = x
         result.append(renamed)
     return result
 
@@ -131,8 +133,10 @@ def assign(
             yield moves.copy(moved, guest), {guest: old, moved: where[guest]}
         places = {x: where[x] for x in one.operands}
         free += [where.pop(x) for x in dying]
-        if one.result:
-            chosen = (min if one.result in low else max)(free)
-            places[one.result] = where[one.result] = places[one.operands[0]] if one.tied else chosen
-            free.remove(where[one.result])
+        for k, x in enumerate(one.results):
+            chosen = (min if x in low else max)(free)
+            places[x] = where[x] = places[one.operands[k]] if one.tied else chosen
+            free.remove(where[x])
+        # Of two results, one may be of no use.
+        free += [where.pop(x) for x in one.results if not uses[x]]
         yield one, places

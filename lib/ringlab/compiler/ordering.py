@@ -5,21 +5,16 @@ nothing of any meter. An instruction moves up only if the rest still fits the re
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
-from ringlab.kernels.vector.code import Access, Instruction
-from ringlab.kernels.vector.registers import low_values
-from ringlab.kernels.vector.values import Vector
+from ringlab.compiler.allocation import low_values
+from ringlab.compiler.ir.code import Access, Instruction
+from ringlab.compiler.ir.values import Vector
 
 _WINDOW = 96
 """How far an instruction may move up."""
-
-
-def _overlap(first: Access, second: Access) -> bool:
-    gap = second.offsets - first.offsets
-    return bool(((gap < first.size) & (-gap < second.size)).any())
 
 
 def _predecessors(code: Sequence[Instruction]) -> list[set[int]]:
@@ -29,11 +24,10 @@ def _predecessors(code: Sequence[Instruction]) -> list[set[int]]:
     for i, one in enumerate(code):
         before.append({made[x] for x in one.operands if x in made})
         if one.tied:
-            before[i].update(readers[one.operands[0]])
+            before[i].update(*(readers[x] for x in one.operands[: len(one.results)]))
         for x in one.operands:
             readers[x].append(i)
-        if one.result:
-            made[one.result] = i
+        made.update(dict.fromkeys(one.results, i))
         if one.access:
             stores = one.result is None
             for j, other, stored in reversed(accesses):
@@ -41,7 +35,7 @@ def _predecessors(code: Sequence[Instruction]) -> list[set[int]]:
                     break
                 # A routine may work in place, so a store waits for loads from any buffer.
                 same = other.buffer is one.access.buffer
-                if (same if stored else stores) and _overlap(other, one.access):
+                if (same if stored else stores) and other.overlaps(one.access):
                     before[i].add(j)
             accesses.append((i, one.access, stores))
     return before
@@ -59,15 +53,15 @@ class _Pressure:
         self.weight = {x: np.array([1, x in low]) for x in self.readers}
         self.used = np.zeros((len(code), 2), np.int64)
         for i, one in enumerate(code):
-            if one.result:
-                self.used[i + 1 : self.readers[one.result][-1] + 1] += self.weight[one.result]
+            for x in filter(self.weight.__contains__, one.results):
+                self.used[i + 1 : self.readers[x][-1] + 1] += self.weight[x]
 
     def move_up(self, i: int, first: int, room: tuple[int, int]) -> bool:
         """Take instruction i ahead of those from `first` on, if there is room."""
         one, used = self.code[i], self.used[first : i + 1].copy()
         operands = [x for x in set(one.operands) if x in self.weight]
-        if one.result:
-            used += self.weight[one.result]
+        for x in filter(self.weight.__contains__, one.results):
+            used += self.weight[x]
         for x in operands:
             if self.readers[x][-1] == i:
                 since = self.readers[x][-2] + 1 - first if len(self.readers[x]) > 1 else 0
@@ -80,10 +74,17 @@ class _Pressure:
         return True
 
 
-def schedule(
-    code: Sequence[Instruction], kept: Collection[Vector], room: tuple[int, int], rate: float
+def ordered(
+    code: Sequence[Instruction],
+    kept: Collection[Vector],
+    room: tuple[int, int],
+    rate: float,
+    stall: Callable[[Instruction, Instruction], float] | None = None,
 ) -> list[Instruction]:
-    """The same instructions in a better order, for a machine that issues `rate` in a cycle."""
+    """The same instructions in a better order, for a machine that issues `rate` in a cycle.
+
+    `stall` gives the cycles that an instruction loses, or gains, by directly following another.
+    """
     before, after, pressure = _predecessors(code), defaultdict(list), _Pressure(code, kept)
     for i, earlier in enumerate(before):
         for j in earlier:
@@ -104,16 +105,18 @@ def schedule(
     def start(i: int) -> float:
         return max(now, ready[i], min(free[pipe] for pipe in code[i].unit.pipes))
 
+    def rank(i: int) -> tuple[float, bool, int]:
+        lost = stall(order[-1], code[i]) if stall and order else 0
+        # Of those that can start soonest, multiplications go first: they have one pipe only.
+        return start(i) + lost, code[i].unit.forward is None, i
+
     while ready:
         near = (i for i in ready if i <= first + _WINDOW)
-        # Of those that can start soonest, multiplications go first: they have one pipe only.
-        ranked = sorted(near, key=lambda i: (start(i), code[i].unit.forward is None, i))
-        i = next(i for i in ranked if pressure.move_up(i, first, room))
+        i = next(i for i in sorted(near, key=rank) if pressure.move_up(i, first, room))
         one, time = code[i], start(i)
         free[next(p for p in one.unit.pipes if free[p] <= time)] = time + one.unit.busy
         now = time + 1 / rate
-        if one.result:
-            started[one.result] = time, one
+        started.update(dict.fromkeys(one.results, (time, one)))
         order.append(one)
         done.add(i)
         del ready[i]

@@ -1,16 +1,16 @@
 """The Neon instructions of a vector routine."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
-from ringlab.kernels.vector import aarch64
-from ringlab.kernels.vector.aarch64 import LOAD, LONG, MULTIPLY, SHIFT, SIMPLE, STORE
-from ringlab.kernels.vector.code import Access, Instruction, Unit
-from ringlab.kernels.vector.routine import UNKNOWN, Pair, Routine, Signed
-from ringlab.kernels.vector.values import Factor, Lane, Lanes, Vector, entries
+from ringlab.compiler.ir.code import Access, Instruction, Unit
+from ringlab.compiler.ir.routine import UNKNOWN, Halves, Pair, Routine, Signed
+from ringlab.compiler.ir.values import Constant, Factor, Lane, Lanes, Vector, entries
+from ringlab.compiler.machines import aarch64
+from ringlab.compiler.machines.aarch64 import LOAD, LONG, MULTIPLY, SHIFT, SIMPLE, STORE
 
 _LETTERS = {8: "b", 16: "h", 32: "s", 64: "d"}
 _MULTIPLIES = {"mul": "mul", "mla": "mla", "mls": "mls", "mulh": "sqdmulh", "mulhr": "sqrdmulh"}
@@ -25,11 +25,15 @@ def shape(bits: int, half: bool = False) -> str:
 class Neon(Routine):
     """A routine in AArch64 assembly."""
 
-    width = 128
+    width, room, unrolled = 128, 16, 64
+    methods: ClassVar = dict.fromkeys((16, 32), ("barrett", "montgomery"))
 
     @classmethod
     def files(cls, routines: Sequence[Any]) -> dict[str, str]:
         return aarch64.assembly(routines)
+
+    def cycles(self) -> float:
+        return aarch64.cycles(self)
 
     def raw(
         self,
@@ -46,8 +50,8 @@ class Neon(Routine):
         self.block.instructions.append(Instruction(text, unit, result, operands, None, tied, low))
         return result
 
-    def _begin(self, turns: int) -> None:
-        super()._begin(turns)
+    def begin(self, turns: int) -> None:
+        super().begin(turns)
         self._scalars: dict[tuple[int, bytes], Lane] = {}
         self._last: dict[tuple[int, int], Lane] = {}
 
@@ -115,7 +119,7 @@ class Neon(Routine):
         text = f"ext {{d}}.16b, {{0}}.16b, {{1}}.16b, #{start * low.bits // 8}"
         return self.raw(text, low, high, bits=low.bits)
 
-    def _products(self, terms: Sequence[Signed], plus: Pair | None) -> Pair:
+    def _products(self, terms: Sequence[Signed], plus: Halves | None) -> Halves:
         halves: Sequence[Vector | None] = plus or (None, None)
         for x, y, sign in terms:
             if not isinstance(y, Vector | Lane):
@@ -135,7 +139,7 @@ class Neon(Routine):
         assert high
         return low, high
 
-    def _narrow(self, halves: Pair) -> Vector:
+    def _narrow(self, halves: Halves) -> Vector:
         q, bits = self.modulus, halves[0].bits // 2
         low = self._plain("uzp1", shape(bits), *halves, bits=bits)
         multiple = self._op("mul", low, -pow(q, -1, 1 << bits))
@@ -151,6 +155,24 @@ class Neon(Routine):
     def _store(self, access: Access, x: Vector) -> None:
         text = f"str {{0:{'q' if access.size == 16 else 'd'}}}, {{at}}"
         self.block.instructions.append(Instruction(text, STORE, None, (x,), access))
+
+    def _widened(self, x: Vector) -> Vector:
+        return self.widen(x)[0]
+
+    def _shortened(self, x: Vector) -> Vector:
+        text = f"xtn {{d}}.{shape(x.bits // 2, half=True)}, {{0}}.{shape(x.bits)}"
+        return self.raw(text, x, bits=x.bits // 2)
+
+    def times(self, x: Vector, c: Constant, plus: Vector | None = None) -> Vector:
+        """plus + x·c. Montgomery's method takes one instruction more than Barrett's."""
+        if self.method != "montgomery" or self.modulus % 2 == 0:
+            return super().times(x, c, plus)
+        q, words = self.modulus, entries(self.montgomery(c, x.bits))
+        multiple = self._op("mul", x, Lanes(words * pow(q, -1, 1 << x.bits)))
+        doubled = self._op("mulh", x, Lanes(words)), self._op("mulh", multiple, q)
+        y = self._plain("shsub", shape(x.bits), *doubled)
+        y = self._checked(y, x.bound * abs(words) + (q << x.bits - 1) >> x.bits)
+        return y if plus is None else plus + y
 
     def widen(self, x: Vector) -> Pair:
         """The lower and the upper lanes, in words of twice the width."""

@@ -1,0 +1,1 @@
+"""From merged operations to routines: their loops, their arithmetic and their reductions."""

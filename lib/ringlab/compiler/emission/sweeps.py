@@ -1,0 +1,192 @@
+"""A sweep as a routine: its loads, its arithmetic and its stores, loop by loop."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.compiler.emission.arithmetic import recorded
+from ringlab.compiler.emission.loops import Loop, loops
+from ringlab.compiler.ir import graph
+from ringlab.compiler.ir.graph import Node
+from ringlab.compiler.ir.routine import Routine, largest
+from ringlab.compiler.ir.values import Lanes, Vector
+from ringlab.compiler.lowering.operations import Builder, Operation
+from ringlab.compiler.merging import Sweep
+from ringlab.compiler.storage import Storage
+from ringlab.errors import NotApplicable
+
+_MOST_COPIES = 8
+_SUMS_AT_ONCE = 2, 4
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the schedule has fixed for one direction of the transform."""
+
+    reduce_after: Sequence[int] | None = None
+    """The layers after which everything is reduced. If they are given, nothing else is."""
+    unroll: int | None = None
+
+
+def _piece(shift: int, mask: Ints | None, routine: Routine, x: Vector) -> Vector:
+    zero, lanes = routine.zero(), routine.lanes(x.bits)
+    if shift:
+        x = routine.window(zero, x, lanes - shift) if shift > 0 else routine.window(x, zero, -shift)
+    return x if mask is None else routine.mask(x, Lanes(mask))
+
+
+def _small(routine: Routine, x: Vector) -> Vector:
+    return routine.within(x, routine.modulus * 3 // 4)
+
+
+class Emitter:
+    """It can record one sweep several times, to compare where the reductions might go."""
+
+    def __init__(
+        self, builder: Builder, storage: Storage, bounds: Ints, sweep: Sweep, choices: Choices
+    ) -> None:
+        self.builder, self.storage, self.sweep, self.choices = builder, storage, sweep, choices
+        self.bounds = bounds
+        """For each address, the largest magnitude of its word. Recording updates the results'."""
+        self.sums_at_once, self.unrolled = 1, float(builder.machine.unrolled)
+        self.loops = loops(sweep, storage, builder.machine.room)
+        self.target = storage.buffer(sweep.last.array.start)
+        self.buffers = list(dict.fromkeys([self.target, *storage.buffers_at(sweep.loads()[0])]))
+
+    def record(self, symbol: str, limit: int | None = None, accumulating: bool = False) -> Routine:
+        """No result is larger than the limit. When accumulating, it is added to what is there."""
+        last, builder = self.sweep.last, self.builder
+        routine = builder.routine(symbol, last.work.modulus, *self.buffers)
+        routine.bits, routine.sums_at_once = last.bits, self.sums_at_once
+        routine.may_reduce = self.choices.reduce_after is None or accumulating
+        self._routine, self._accumulating = routine, accumulating
+        self._limit = min(limit or np.inf, largest(self.target.bits))
+        self._written = np.zeros(len(last.array), np.int64)
+        for loop in self.loops:
+            turns, copies = len(loop.butterflies), self._copies(loop)
+            whole = turns - turns % copies
+            self._block([loop.take(slice(first, whole, copies)) for first in range(copies)])
+            if whole < turns:
+                self._block([loop.take(slice(turn, turn + 1)) for turn in range(whole, turns)])
+        routine.modulo(last.work.modulus.reducing)
+        # A word that holds no coefficient may overflow, since it reaches only such words.
+        real = np.zeros(len(last.array), bool)
+        real[last.targets[last.targets >= 0] - last.array.start] = True
+        routine.bound = self._written * real
+        if not accumulating:
+            self.bounds[last.array] = routine.bound
+        return routine
+
+    def tuned(self, symbol: str, limit: int | None = None) -> Routine:
+        """Record it with the best number of sums at once, and unrolled further if that pays."""
+        best = self.record(symbol, limit)
+        trials = [(sums, self.unrolled) for sums in _SUMS_AT_ONCE if best.has_long_sums]
+        longest, least = max(one.instructions for one in self.loops), None
+        for sums, unrolled in [*trials, (0, 2 * longest)]:
+            if not sums and (
+                self.choices.unroll or not self.unrolled / 2 < longest < 2 * self.unrolled
+            ):
+                continue
+            before, least = (self.sums_at_once, self.unrolled), least or best.cycles()
+            self.sums_at_once, self.unrolled = sums or self.sums_at_once, unrolled
+            routine = self.record(symbol, limit)
+            if (cycles := routine.cycles()) < least * (1 if sums else 0.97):
+                best, least = routine, cycles
+            else:
+                self.sums_at_once, self.unrolled = before
+        self.bounds[self.sweep.last.array] = best.bound
+        return best
+
+    def _copies(self, loop: Loop) -> int:
+        """How many turns one pass through the loop takes. They divide its regular runs, if they can."""
+        turns = len(loop.butterflies)
+        if self.choices.unroll:
+            return min(self.choices.unroll, turns)
+        wanted = min(turns, _MOST_COPIES, round(self.unrolled / loop.instructions))
+        steps = np.diff(loop.table(lambda one: one.stores).max(axis=1))
+        run = np.gcd.reduce([turns, *np.flatnonzero(steps != steps[:1].sum()) + 1])
+        constants = loop.table(lambda one: one.constants)
+        steady = np.gcd.reduce([run, *np.flatnonzero(np.diff(constants, axis=0).any(axis=1)) + 1])
+        run = next(one for one in (steady, run, 0) if one != 1)
+        fitting = [n for n in range(1, max(1, wanted) + 1) if run % n == 0]
+        return fitting[-1] if 2 * fitting[-1] > wanted or run < turns else wanted
+
+    def _block(self, copies: Sequence[Loop]) -> None:
+        self._routine.begin(len(copies[0].butterflies))
+        for one in copies:
+            self._body(one)
+        self._routine.block.sink_loads()
+
+    def _load(self, addresses: Ints, bits: int) -> Vector:
+        buffer, lanes = self.storage.buffer(addresses[0]), np.arange(self._routine.lanes(bits))
+        bound = self.bounds[addresses[:, None] + lanes]
+        return self._routine.load_words(buffer, self.storage.offsets[addresses], bits, bound)
+
+    def _body(self, loop: Loop) -> None:
+        held: dict[int, Node | None] = {}
+        """The vectors by their addresses in the first turn."""
+        loaded, stores = dict[Node, Vector](), defaultdict[Node | None, list[Ints]](list)
+        for one, numbers in zip(loop.operations, loop.butterflies.T, strict=True):
+            inputs = [
+                self._input(one, numbers, i, held, loaded) for i in range(one.loads.starts.shape[1])
+            ]
+            outputs = one.work.body(inputs, list(one.constants[numbers].swapaxes(0, 1)))
+            if one.layer in (self.choices.reduce_after or ()) and not one.work.modulus.wraps:
+                outputs = [graph.apply(_small, x, one.work.modulus) for x in outputs]
+            for x, addresses in zip(outputs, one.stores[numbers].T, strict=True):
+                if addresses[0] >= 0:
+                    held[int(addresses[0])] = x
+                    stores[x] += [addresses] * (one is self.sweep.last)
+        for addresses in stores.pop(None, []):
+            self._store(addresses, self._routine.zero())
+        for node, x in recorded(self._routine, loaded, [x for x, at in stores.items() if x and at]):
+            for addresses in stores.pop(node, []):
+                self._store(addresses, x)
+        assert not any(stores.values()), "every result is stored"
+
+    def _input(
+        self,
+        one: Operation,
+        numbers: Ints,
+        i: int,
+        held: dict[int, Node | None],
+        loaded: dict[Node, Vector],
+    ) -> Node | None:
+        total, m, first = None, one.work.modulus, numbers[0]
+        for piece in np.flatnonzero(one.loads.starts[first, i] >= 0):
+            if (address := int(one.loads.starts[first, i, piece])) not in held:
+                held[address] = node = Node((), m)
+                loaded[node] = self._load(one.loads.starts[numbers, i, piece], one.bits)
+            x, shift = held[address], int(one.loads.shifts[first, i, piece])
+            masks = (
+                None
+                if one.loads.masks[first, i, piece].all()
+                else one.loads.masks[numbers, i, piece]
+            )
+            if shift or masks is not None:
+                x = graph.apply(partial(_piece, shift, masks), x, m)
+            total = graph.add(total, x, 1, m)
+        return total
+
+    def _store(self, addresses: Ints, x: Vector) -> None:
+        routine, last, limit = self._routine, self.sweep.last, self._limit
+        places = addresses[:, None] + np.arange(last.lanes)
+        routine.modulo(last.work.modulus.reducing)
+        if self._accumulating:
+            x, limit = x + self._load(addresses, last.bits), self.bounds[places].max()
+        if routine.q and x.worst > limit:
+            if not routine.may_reduce and any(one.layer for one in self.sweep.operations):
+                raise NotApplicable(
+                    f"modulo {routine.q}, a result of “{last.work.title}” can reach {x.worst}, "
+                    f"past its limit {limit}"
+                )
+            x, routine.forced = routine.within(x, int(limit)), routine.forced + 1
+        routine.store_words(self.target, self.storage.offsets[addresses], x)
+        bound = x.bound if routine.q else 1 << self.target.bits - 1
+        np.maximum.at(
+            self._written, places - last.array.start, np.broadcast_to(bound, places.shape)
+        )

@@ -1,0 +1,1 @@
+"""The intermediate form: loops of instructions on values that carry their ranges."""

@@ -1,0 +1,1 @@
+"""From a strategy's passes to operations on whole vectors, at addresses in memory."""

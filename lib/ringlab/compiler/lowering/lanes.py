@@ -1,0 +1,101 @@
+"""Which turns of a pass share a vector, and in what order the coefficients lie.
+
+Near the top of a strategy there are few rings, and long ones: the lanes run *along* a ring's
+coefficients. Further down there are many short ones, and each lane holds a ring of its own: the
+lanes run *across* the rings. A transposition leads from the one to the other.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.errors import NotApplicable
+
+HOLE = -1
+"""In place of a turn or a coefficient: a lane that has none."""
+
+
+@dataclass(frozen=True, eq=False)
+class Along:
+    """The lanes hold coefficients that are neighbours in memory."""
+
+    positions: Ints
+    """Where each coefficient of the array lies. There may be gaps."""
+    size: int
+    """With the gaps."""
+    permuted: bool = False
+    """Whether a permutation has left the coefficients where they were."""
+
+    @classmethod
+    def in_order(cls, size: int, rings: int = 1, lanes: int = 1) -> "Along":
+        """If there are several rings and each fills a vector, each starts with a whole one."""
+        length = size // rings
+        if size % rings or rings == 1 or length < lanes:
+            return cls(np.arange(size), size)
+        padded = length + -length % lanes
+        positions = padded * np.arange(rings)[:, None] + np.arange(length)
+        return cls(positions.ravel(), rings * padded)
+
+    def part(self, portion: slice) -> "Along":
+        """Some of the coefficients, in an array of their own."""
+        ranks = self.positions[portion].argsort().argsort()
+        return Along(ranks, len(ranks), self.permuted)
+
+    def is_gap(self, positions: Ints) -> Ints:
+        gaps = np.ones(self.size + 1, bool)
+        gaps[self.positions] = gaps[self.size] = False
+        return np.asarray(gaps[np.minimum(positions, self.size)])
+
+    def packed(self, writes: Ints, lanes: int) -> Ints:
+        """The turns, by butterfly and lane. `writes` has the coefficients that each turn writes.
+
+        A vector takes turns whose results are all neighbours. Where a run of such turns does not
+        fill its last vector, and no gap follows, that vector starts earlier and computes some of
+        them again.
+        """
+        order = self.positions[writes[:, 0]].argsort(kind="stable")
+        places = self.positions[writes[order]]
+        starts = np.flatnonzero((np.diff(places, axis=0, prepend=-2) != 1).any(axis=1))
+        lengths = np.diff(starts, append=len(order))
+        counts = -(-lengths // lanes)
+        run = np.repeat(np.arange(len(starts)), counts)
+        first = starts[run] + lanes * (np.arange(len(run)) - (counts.cumsum() - counts)[run])
+        ends = (starts + lengths)[run]
+        spills = ~self.is_gap(places[first] + lanes - 1).all(axis=1)
+        first = np.where(spills & (lengths[run] >= lanes), np.minimum(first, ends - lanes), first)
+        ranks = first[:, None] + np.arange(lanes)
+        turns = np.where(ranks < ends[:, None], order[ranks % len(order)], HOLE)
+        return np.asarray(turns[turns[:, 0].argsort(kind="stable")])
+
+    def holds(self, vectors: Ints) -> bool:
+        """Whether these vectors of coefficients can be stored whole, with their holes in gaps."""
+        vectors = vectors[vectors[:, 0] != HOLE]
+        places = self.positions[vectors[:, :1]] + np.arange(vectors.shape[1])
+        fitting = np.where(vectors == HOLE, self.is_gap(places), self.positions[vectors] == places)
+        return bool(fitting.all())
+
+
+@dataclass(frozen=True)
+class Across:
+    """Each lane holds what has become of one of so many rings."""
+
+    rings: int
+
+    def part(self, portion: slice) -> "Across":
+        return self
+
+    def packed(self, writes: Ints, lanes: int) -> Ints:
+        if len(writes) % self.rings:
+            raise NotApplicable("a step treats the rings in different ways")
+        turns = np.arange(len(writes)).reshape(self.rings, -1)
+        turns = np.pad(turns, [(0, -self.rings % lanes), (0, 0)], constant_values=HOLE)
+        return turns.reshape(-1, lanes, turns.shape[1]).swapaxes(1, 2).reshape(-1, lanes)
+
+
+type Layout = Along | Across
+
+
+def by_lane(table: Ints, turns: Ints, hole: int) -> Ints:
+    """A table with a row for each turn, arranged by butterfly, column and lane."""
+    return np.where(turns[..., None] == HOLE, hole, table[turns]).swapaxes(1, 2)

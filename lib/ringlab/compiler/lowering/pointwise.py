@@ -1,0 +1,162 @@
+"""Operations on each coefficient alone: scales, both ends of a lift, and the final reduction."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints, centre
+from ringlab.compiler.ir import graph
+from ringlab.compiler.ir.graph import Modulus, Node
+from ringlab.compiler.ir.routine import Routine
+from ringlab.compiler.ir.values import Vector, entries
+from ringlab.compiler.lowering.lanes import HOLE, Along, Layout
+from ringlab.compiler.lowering.operations import Builder, Held, Operation, Turns, Work
+from ringlab.transforms.lift import garner
+
+
+class Owed(NamedTuple):
+    """What the machine holds is the true result, divided by `factor` and times 2^shift."""
+
+    factor: int = 1
+    shift: int = 0
+
+    def paid(self, x: Ints, modulus: int) -> Ints:
+        """The true result."""
+        whole = modulus << self.shift
+        return np.asarray(centre(x % whole * (self.factor % whole) % whole >> self.shift, modulus))
+
+
+def _constant(value: int, m: Modulus) -> Ints:
+    return np.array([[centre(value, m.value)]])
+
+
+def _operation(
+    builder: Builder,
+    work: Work,
+    inputs: Sequence[Held],
+    layout: Layout,
+    into: range | None = None,
+    by_halves: bool = True,
+) -> tuple[Operation, Held]:
+    """It takes the vectors in which its last input was written, so that the two can be merged."""
+    addresses, packed = np.stack([x.addresses for x in inputs], axis=1), inputs[-1].vectors
+    writes = np.arange(len(addresses))[:, None]
+    if packed is not None and into and ((packed == HOLE).any() or (np.diff(packed) != 1).any()):
+        packed = None
+    if builder.has_scalars and not by_halves:
+        packed = writes
+    turns = Turns(addresses, writes, writes[:, :0], np.ones((1, len(inputs)), np.float32))
+    return builder.operation(work, turns, addresses.T.ravel(), layout, packed, into)
+
+
+def scaled(
+    builder: Builder, modulus: int, x: Held, factor: int, layout: Layout
+) -> tuple[Operation, Held]:
+    """A factor of 1 makes a copy."""
+    m = builder.modulus(modulus)
+    c = _constant(factor, m)
+    title = "copy" if factor == 1 else f"multiply by {c.item()}"
+    work = Work(title, m, lambda xs, _: [graph.scaled(xs[0], c, m)], 3, lambda y: y * c.item())
+    return _operation(builder, work, [x], layout)
+
+
+def _low_bits(modulus: int, shift: int, signed: bool) -> Callable[[Routine, Vector], Vector]:
+    """Of a word that wraps: the residue in the bits above the lowest `shift`."""
+
+    def residue(routine: Routine, x: Vector) -> Vector:
+        if signed and (routine.width > 32 or x.bits == 32):
+            unused = x.bits - modulus.bit_length() + 1
+            x = x << unused - shift >> unused
+        else:
+            half = routine.constant(modulus // 2, x.bits)
+            x = routine.shift_right(x, shift, signed=False)
+            x = (
+                routine.mask(x + half, modulus - 1) - half
+                if signed
+                else routine.mask(x, modulus - 1)
+            )
+        x.bound = entries(modulus // 2 if signed else modulus - 1)
+        return x
+
+    return residue
+
+
+def _positive(routine: Routine, x: Vector) -> Vector:
+    """From a centred residue to that in 0..q − 1."""
+    q = routine.modulus
+    routine.modulo(None)
+    x = x + routine.mask(x >> x.bits - 1, q)
+    routine.modulo(q)
+    x.bound = entries(q - 1)
+    return x
+
+
+def _centred(builder: Builder, x: Node | None, modulus: int, shift: int = 0) -> Node | None:
+    m = builder.modulus(modulus)
+    if m.wraps:
+        return graph.apply(_low_bits(modulus, shift, signed=True), x, m)
+    return graph.apply(lambda routine, y: routine.freeze(y), x, m)
+
+
+def integers(builder: Builder, modulus: int, x: Held, layout: Layout) -> tuple[Operation, Held]:
+    """The centred residues, which a lift takes for integers."""
+    work = Work(
+        "to the integers",
+        Modulus(modulus),
+        lambda xs, _: [_centred(builder, xs[0], modulus)],
+        3,
+        lambda y: y,
+    )
+    return _operation(builder, work, [x], layout)
+
+
+def recombined(
+    builder: Builder,
+    modulus: int,
+    residues: Sequence[tuple[int, Held, Owed]],
+    owed: int,
+    layout: Layout,
+) -> tuple[Operation, Held]:
+    """From the results modulo each of a lift's moduli to the integers, times `owed` modulo q.
+
+    By Garner's method the integer is d₁ + m₁·d₂ + m₁m₂·d₃ + …, with digits that are centred.
+    """
+    moduli = [one for one, _, _ in residues]
+
+    def body(inputs: Sequence[Node | None], constants: Sequence[Ints]) -> list[Node | None]:
+        digits, weight = list[tuple[int, Node | None]](), 1
+        for x, (one, _, own) in zip(inputs, residues, strict=True):
+            m, inverse = builder.modulus(one), pow(weight, -1, one)
+            terms = [(_constant(-w * inverse, m), digit) for w, digit in digits]
+            x = graph.scaled(x, _constant(own.factor * inverse, m), m)
+            x = graph.dot([(_constant(1, m), x), *terms], m) if terms else x
+            digits.append((weight, _centred(builder, x, one, own.shift)))
+            weight *= one
+        m = builder.modulus(modulus)
+        return [graph.dot(((_constant(w * owed, m), digit) for w, digit in digits), m)]
+
+    def meaning(x: Ints) -> Ints:
+        parts = zip(residues, np.split(x, len(moduli)), strict=True)
+        whole = garner(moduli, [own.paid(y, one) for (one, _, own), y in parts])
+        return np.asarray(centre(whole * owed, modulus), np.int64)
+
+    m = builder.modulus(modulus)
+    work = Work("back from the integers", m, body, 9 * len(moduli), meaning, valid=modulus)
+    return _operation(builder, work, [x for _, x, _ in residues], layout)
+
+
+def finished(builder: Builder, q: int, x: Held, owed: Owed, into: range) -> Operation:
+    """The product as the caller gets it: centred if q is odd, and else in 0..q − 1."""
+    m = builder.modulus(q)
+
+    def body(inputs: Sequence[Node | None], constants: Sequence[Ints]) -> list[Node | None]:
+        y = graph.scaled(inputs[0], _constant(owed.factor, m), m)
+        if m.wraps:
+            return [graph.apply(_low_bits(q, owed.shift, signed=False), y, m)]
+        y = _centred(builder, y, q)
+        return [y if q % 2 else graph.apply(_positive, y, m)]
+
+    work = Work("the final reduction", Modulus(q), body, 6, lambda y: owed.paid(y, q))
+    layout = Along.in_order(len(into))
+    return _operation(builder, work, [x], layout, into, by_halves=m.wraps or q % 2 == 1)[0]

@@ -1,0 +1,254 @@
+"""The walk down a strategy's tree, which also finds the best place for the transposition."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ringlab.arithmetic.modular import Ints
+from ringlab.compiler.lowering import leaves, passes, pointwise, transposition
+from ringlab.compiler.lowering.lanes import Across, Along, Layout
+from ringlab.compiler.lowering.operations import Builder, Held, Operation
+from ringlab.compiler.lowering.pointwise import Owed
+from ringlab.errors import NotApplicable
+from ringlab.operators.maps import Operator
+from ringlab.operators.passes import Pass
+from ringlab.strategies import tree
+from ringlab.strategies.program import PARTS
+from ringlab.strategies.strategy import Strategy
+from ringlab.transforms.step import Lift, Step
+
+type Operands = Mapping[str, Held]
+type Layouts = Mapping[str, Layout]
+"""Of "a", "b" and "c"."""
+
+
+def is_layer(step: Step | Lift | None) -> bool:
+    """Whether the step splits its rings into more rings."""
+    return isinstance(step, Step) and sum(x.count for x in step.children) > step.parent.count
+
+
+@dataclass
+class Lowered:
+    """The operations for one node of the tree and for all below it, and their result."""
+
+    parts: dict[str, list[Operation]] = field(default_factory=lambda: {part: [] for part in PARTS})
+    product: Held = field(default_factory=lambda: Held(np.zeros(0, np.int64)))
+    owed: Owed = field(default_factory=Owed)
+
+    @property
+    def instructions(self) -> float:
+        return sum(one.instructions for part in self.parts.values() for one in part)
+
+    def append(self, part: str, made: tuple[Operation, Held], layer: int | None = None) -> Held:
+        self.parts[part].append(replace(made[0], layer=layer) if layer else made[0])
+        return made[1]
+
+    def extend(self, below: "Lowered") -> None:
+        for part, operations in below.parts.items():
+            self.parts[part] += operations
+        self.product, self.owed = below.product, below.owed
+
+
+def _checked(operators: Sequence[Operator]) -> list[Pass]:
+    found = [one for one in operators if isinstance(one, Pass)]
+    if len(found) < len(operators):
+        raise NotApplicable("its fold is a long division by a dense modulus")
+    return found
+
+
+def _permutation(one: Pass) -> Ints | None:
+    """The input that each output is, if the pass does nothing but reorder."""
+    if one.inputs != one.outputs or not passes.only_moves(one):
+        return None
+    origins = passes.origins(one)
+    return origins if np.array_equal(np.sort(origins), np.arange(one.inputs)) else None
+
+
+def _layouts(
+    step: Step, side: str, start: Layout, lanes: int, in_place: bool
+) -> list[tuple[Pass, Layout, Layout]]:
+    """Each pass of one of a step's maps, from the parent's side on, with the layouts on its sides.
+
+    With `in_place`, a permutation leaves each coefficient where it lies.
+    """
+    forward, found, near = side != "c", [], start
+    own = _checked(tree.operator_map(step, side) if forward else step.back[::-1])
+    sizes = [one.outputs if forward else one.inputs for one in own]
+    for i, one in enumerate(own):
+        origins = _permutation(one) if in_place else None
+        computes_in_place = one.inputs == one.outputs and not passes.only_moves(one)
+        if isinstance(near, Across) or (near.permuted and computes_in_place):
+            far = near
+        elif origins is not None:
+            far = Along(near.positions[origins if forward else origins.argsort()], near.size, True)
+        elif set(sizes[i:]) == {sizes[i]}:
+            rings = step.children[0].count if len(step.children) == 1 else 1
+            far = Along.in_order(sizes[i], rings, lanes)
+        else:
+            far = Along.in_order(sizes[i], step.parent.count, lanes)
+        found.append((one, near, far))
+        near = far
+    return found
+
+
+class Walk:
+    def __init__(self, builder: Builder, strategy: Strategy) -> None:
+        self.builder, self.ring, self.workload = builder, strategy.ring, strategy.workload
+        self.arrays = {side: builder.memory.array(self.ring.n) for side in "abc"}
+        """The caller's."""
+        self._root = strategy.tree
+
+    def lowered(self) -> Lowered:
+        """The whole strategy."""
+        operands = {side: Held(np.array(self.arrays[side])) for side in "ab"}
+        found = self._node(
+            self._root, operands, dict.fromkeys("abc", Along.in_order(self.ring.n)), 0
+        )
+        last = pointwise.finished(
+            self.builder, self.ring.q, found.product, found.owed, self.arrays["c"]
+        )
+        found.parts["inverse"].append(last)
+        return found
+
+    def _node(self, node: tree.Node, operands: Operands, layouts: Layouts, depth: int) -> Lowered:
+        """The cheapest of the ways that are open here. `depth` counts the layers above."""
+        given = node, operands, layouts, depth
+        along = isinstance(layouts["c"], Along) and not self.builder.has_scalars
+        if isinstance(node.step, Lift):
+            return self._lift(*given)
+        if node.step is None:
+            return self._transposed(*given) if along else self._leaf(node, operands, layouts)
+        if not along:
+            return self._step(*given, in_place=False)
+        rings, lanes, found = node.product.count, self.builder.lanes, []
+        fills = all(child.b_size >= lanes * child.count for child in node.step.children)
+        if 2 * rings >= lanes or not fills:
+            with suppress(NotApplicable):
+                found.append(self._transposed(*given))
+        if fills or rings < lanes or not found:
+            found.append(self._step(*given, in_place=False))
+            if self._scatters(node.step):
+                found.append(self._step(*given, in_place=True))
+        return min(found, key=lambda one: one.instructions)
+
+    def _scatters(self, step: Step) -> bool:
+        """Whether it has a permutation that tears vectors apart."""
+        lanes, orders = self.builder.lanes, map(_permutation, _checked(step.b))
+        breaks = (np.flatnonzero(np.diff(one) != 1) + 1 for one in orders if one is not None)
+        return any((one % lanes).any() for one in breaks)
+
+    def _transposed(
+        self, node: tree.Node, operands: Operands, layouts: Layouts, depth: int
+    ) -> Lowered:
+        found, m, rings = Lowered(), node.product.modulus, node.product.count
+        along = {side: one for side, one in layouts.items() if isinstance(one, Along)}
+        turned = {
+            side: found.append(
+                f"forward_{side}", transposition.to_across(self.builder, m, x, along[side], rings)
+            )
+            for side, x in operands.items()
+        }
+        found.extend(self._node(node, turned, dict.fromkeys("abc", Across(rings)), depth))
+        back = transposition.to_along(self.builder, m, found.product, along["c"], rings)
+        found.product = found.append("inverse", back)
+        return found
+
+    def _run(
+        self,
+        found: Lowered,
+        part: str,
+        one: Pass,
+        modulus: int,
+        x: Held,
+        layout: Layout,
+        layer: int | None,
+    ) -> Held:
+        if passes.only_moves(one):
+            return passes.moved(one, x)
+        return found.append(part, passes.computed(self.builder, one, modulus, x, layout), layer)
+
+    def _step(
+        self, node: tree.Node, operands: Operands, layouts: Layouts, depth: int, in_place: bool
+    ) -> Lowered:
+        step, found = node.step, Lowered()
+        assert isinstance(step, Step)
+        depth += is_layer(step)
+        layer, held, inner = depth if is_layer(step) else None, dict(operands), dict(layouts)
+        maps = {x: _layouts(step, x, layouts[x], self.builder.lanes, in_place) for x in "abc"}
+        for side, own in maps.items():
+            for one, _, inner[side] in own:
+                if side != "c":
+                    given = one, step.modulus, held[side], inner[side], layer
+                    held[side] = self._run(found, f"forward_{side}", *given)
+        self._children(found, node, held, inner, depth)
+        for one, layout, _ in reversed(maps["c"]):
+            given = one, step.modulus, found.product, layout, layer
+            found.product = self._run(found, "inverse", *given)
+        m = self.builder.modulus(step.modulus).value
+        found.owed = Owed(
+            found.owed.factor * pow(step.scale, -1, m) % m, found.owed.shift + step.shift
+        )
+        return found
+
+    def _children(
+        self, found: Lowered, node: tree.Node, operands: Operands, layouts: Layouts, depth: int
+    ) -> None:
+        """Their results must owe the same before they are joined. The largest sets the measure."""
+        if len(node.children) == 1:
+            return found.extend(self._node(node.children[0], operands, layouts, depth))
+        assert isinstance(node.step, Step)
+        portions, results = {side: tree.portions(node.step, side) for side in "abc"}, []
+        for i, child in enumerate(node.children):
+            held = {side: Held(x.addresses[portions[side][i]]) for side, x in operands.items()}
+            own = {side: one.part(portions[side][i]) for side, one in layouts.items()}
+            results.append((self._node(child, held, own, depth), own["c"]))
+        factor = max(
+            (one for one, _ in results), key=lambda one: len(one.product.addresses)
+        ).owed.factor
+        owed, m = (
+            Owed(factor, max(one.owed.shift for one, _ in results)),
+            self.builder.modulus(node.step.modulus).value,
+        )
+        for one, layout in results:
+            ratio = (one.owed.factor * pow(factor, -1, m) << owed.shift - one.owed.shift) % m
+            if ratio != 1:
+                scaled = pointwise.scaled(
+                    self.builder, node.step.modulus, one.product, ratio, layout
+                )
+                one.product = one.append("inverse", scaled)
+            found.extend(one)
+        found.product = Held(np.concatenate([one.product.addresses for one, _ in results]))
+        found.owed = owed
+
+    def _is_callers(self, x: Held, side: str) -> bool:
+        return self.builder.memory.arrays_at(x.addresses) == [self.arrays[side]]
+
+    def _lift(self, node: tree.Node, operands: Operands, layouts: Layouts, depth: int) -> Lowered:
+        found, held, m = Lowered(), dict(operands), node.product.modulus
+        for side, x in operands.items():
+            if not self._is_callers(x, side) or 2 * self.workload.word_bound(self.ring, side) >= m:
+                held[side] = found.append(
+                    f"forward_{side}", pointwise.integers(self.builder, m, x, layouts[side])
+                )
+        residues = []
+        for child in node.children:
+            found.extend(self._node(child, held, layouts, depth))
+            residues.append((child.product.modulus, found.product, found.owed))
+        whole = pointwise.recombined(self.builder, m, residues, 1, layouts["c"])
+        found.product, found.owed = found.append("inverse", whole), Owed()
+        return found
+
+    def _leaf(self, node: tree.Node, operands: Operands, layouts: Layouts) -> Lowered:
+        found, held, product = Lowered(), dict(operands), node.product
+        for side, x in operands.items():
+            if self._is_callers(x, side):
+                copy = pointwise.scaled(self.builder, product.modulus, x, 1, layouts[side])
+                held[side] = found.append(f"forward_{side}", copy)
+        *made, divisor = leaves.base_products(
+            self.builder, product, held["a"], held["b"], layouts["c"]
+        )
+        found.product = found.append("multiply", made)
+        found.owed = Owed(divisor % self.builder.modulus(product.modulus).value)
+        return found
