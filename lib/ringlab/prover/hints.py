@@ -14,7 +14,7 @@ import numpy as np
 
 from ringlab.prover.core.algebra import Algebra, Hints, Lift, Relation, is_close
 from ringlab.prover.core.polynomials import Exact
-from ringlab.prover.core.residues import LARGEST_MODULUS, Array, Residues
+from ringlab.prover.core.residues import LARGEST_MODULUS, Array, Residues, coprime_parts
 from ringlab.prover.core.specifications import Products
 from ringlab.symbolic.circuit import Node, Span
 from ringlab.symbolic.values import Form, Value, span
@@ -117,6 +117,16 @@ class _Sample:
                     found[i].append(Form(self._nodes[index], sign, constant % self.modulus))
         return [sorted(forms, key=lambda form: -form.node.index) for forms in found]
 
+    def moved(self, forms: Sequence[Form], step: int, goal: Value) -> list[Form]:
+        """Those that a multiple of `step` makes congruent to the goal, each with that added."""
+        gaps = self.residues.minus(self.of([goal]), self.of(forms)) % self.modulus
+        inverse = pow(step, -1, self.modulus)
+        return [
+            Form(x.node, x.factor, x.constant + step * inverse * int(gap[0]))
+            for x, gap in zip(forms, gaps, strict=True)
+            if (gap == gap[0]).all()
+        ]
+
 
 class _Lifts:
     def __init__(self, algebra: Algebra, exact: Exact) -> None:
@@ -160,13 +170,15 @@ class _Lifts:
     def _reduced(self) -> Mapping[str, list[Value]]:
         """For each coefficient, the newest value that is congruent to it and spans at most q."""
         q, found = self.execution.contract.q, {}
+        parts = sorted((one.modulus for one in coprime_parts(q)), reverse=True)
         for name, given in self.execution.operands.items():
             found[name] = list(given)
-            if q % 2 or q.bit_count() == 1:
-                sample = self.sample(q)
-                for i, forms in enumerate(sample.congruent(sample.of(given))):
-                    narrow = [one for one in forms if one.node.high - one.node.low < q]
-                    found[name][i] = _centred(narrow[0], q, 0) if narrow else given[i]
+            sample, *others = map(self.sample, parts)
+            for i, forms in enumerate(sample.congruent(sample.of(given))):
+                narrow = [one for one in forms if one.node.high - one.node.low < q]
+                for other in others:
+                    narrow = other.moved(narrow, sample.modulus, given[i])
+                found[name][i] = _centred(narrow[0], q, 0) if narrow else given[i]
         return found
 
     def _from(
