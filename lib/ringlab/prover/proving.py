@@ -82,7 +82,8 @@ class _Prover:
             return self._stopped(stopped)
         proof = self._confirmed(decision) if decision.proved else self._searched(decision, failing)
         if isinstance(self.contract.specification, Linear):
-            proof = replace(proof, widest=widest(image, self.contract, self.where, self.deadline))
+            found = widest(image, self.contract, self.where, self.deadline, decision)
+            proof = replace(proof, widest=found)
         return replace(proof, instructions=len(decision.execution.process.trace))
 
     def _stopped(self, stopped: Stopped) -> Proof:
