@@ -32,7 +32,7 @@ def tuned_rows() -> dict[KernelRow, str]:
         row: costs["polymul"].sources
         for row, costs in measured.read().items()
         if isinstance(row, KernelRow) and row.target != "avr"
-        if catalogue.tuning_of(row.name, Ring(row.ring), row.target, row.small)
+        if catalogue.is_tuned(row.name, Ring(row.ring), row.target, row.small)
     }
 
 

@@ -102,12 +102,13 @@ def kernel_rows() -> Iterator[KernelRow]:
     for ring in dict.fromkeys(Ring(name) for named in NAMED for name in named.rings or ()):
         serving = catalogue.serving(ring)
         for named in serving:
-            for target in catalogue.TARGETS:
-                tuned = {catalogue.tuning_of(named.name, ring, target, s) for s in (False, True)}
+            for target in [named.target] if named.target else catalogue.TARGETS:
+                tuned = catalogue.is_tuned(named.name, ring, target)
                 covered = any(catalogue.is_tuned(one.name, ring, target, False) for one in serving)
-                if any(tuned) or target in _ALL_KERNELS or not covered:
-                    # The promise of a ternary operand gets a row where it changes the code.
-                    both = named.rings is None or len(tuned) > 1
+                if tuned or target in _ALL_KERNELS or not covered:
+                    # The promise of a ternary operand gets a row where it has code of its own.
+                    own = {catalogue.tuning_of(named.name, ring, target, s) for s in (False, True)}
+                    both = named.rings is None or len(own) > 1
                     for small in [True] if named.small else [False, True] if both else [False]:
                         yield KernelRow(named.name, ring.name, target, small)
         for target in catalogue.TARGETS if ring in PRODUCT_FORM.weights else ():

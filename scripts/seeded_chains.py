@@ -43,13 +43,17 @@ def _leaf(random: Random) -> int:
 def _radix_2(random: Random) -> Transform:
     layers, sign = random.randint(3, 9), random.choice("+-")
     n, order = _leaf(random) << layers, (1 + (sign == "+")) << layers
-    return Transform(f"x^{n}{sign}1", n, order, lambda q: f"cooley_tukey(2, {layers}, {_root(random, order, q)})")
+    return Transform(
+        f"x^{n}{sign}1", n, order, lambda q: f"cooley_tukey(2, {layers}, {_root(random, order, q)})"
+    )
 
 
 def _mixed_radix(random: Random) -> Transform:
     radices = random.choices([2, 2, 2, 3, 3, 4, 5, 7, 11, 17], k=random.randint(2, 5))
     n = _leaf(random) * prod(radices)
-    return Transform(f"x^{n}-1", n, prod(radices), lambda _: ".".join(_layer(random, r) for r in radices))
+    return Transform(
+        f"x^{n}-1", n, prod(radices), lambda _: ".".join(_layer(random, r) for r in radices)
+    )
 
 
 def _gentleman_sande(random: Random) -> Transform:
@@ -61,7 +65,10 @@ def _gentleman_sande(random: Random) -> Transform:
 
 def _good(random: Random) -> Transform:
     odd, layers, width = random.choice([3, 3, 5, 7, 9, 17]), random.randint(1, 7), _leaf(random)
-    twos, odds = [f"cooley_tukey(2, {layers})"], ["cooley_tukey(3, 2)" if odd == 9 else _layer(random, odd)]
+    twos, odds = (
+        [f"cooley_tukey(2, {layers})"],
+        ["cooley_tukey(3, 2)" if odd == 9 else _layer(random, odd)],
+    )
     calls = odds + twos if odd > 1 << layers else twos + odds * (odd * width > LONGEST_LEAF)
     calls = [f"cut({width})"] * (width > 1) + [f"good_thomas({odd}, {1 << layers})", *calls]
     n = odd * width << layers
@@ -148,7 +155,9 @@ def _ring(random: Random, q: int, degree: int) -> str:
 def _with_transform(random: Random, transform: Transform) -> tuple[str, bool, str]:
     head = random.choice(["direct", "direct", "embed", "embed", "lift"])
     embed = f'embed("{transform.modulus}").'
-    tail = random.choice(["", "", "", "", ".toeplitz()", ".embed().karatsuba()", ".toeplitz().karatsuba()"])
+    tail = random.choice(
+        ["", "", "", "", ".toeplitz()", ".embed().karatsuba()", ".toeplitz().karatsuba()"]
+    )
     small = random.random() < (0.6 if head == "lift" else 0.2)
     if head != "lift":
         q = _prime(random, transform.order, 1 << random.choice(_BITS) - 1)
@@ -159,13 +168,17 @@ def _with_transform(random: Random, transform: Transform) -> tuple[str, bool, st
     ring = _ring(random, q, transform.degree)
     needed = 2 * Strategy(ring, small=small).largest_coefficient() + 256
     number = next(k for k in count(random.randint(1, 2)) if needed ** (1 / k) < 2**27)
-    primes = sorted({_prime(random, transform.order, int(needed ** (1 / number)) + 1) for _ in range(number)})
+    primes = sorted(
+        {_prime(random, transform.order, int(needed ** (1 / number)) + 1) for _ in range(number)}
+    )
     branches = ", ".join(f"lambda s: s.{embed}{transform.chain(p)}{tail}" for p in primes)
     return ring, small, f"lift({', '.join(map(str, primes))}).branch({branches})"
 
 
 def _with_schemes(random: Random) -> tuple[str, bool, str]:
-    splits = random.choices(["karatsuba(2)"] * 4 + ["karatsuba(3)", "toom(3)", "toom(4)"], k=random.randint(2, 5))
+    splits = random.choices(
+        ["karatsuba(2)"] * 4 + ["karatsuba(3)", "toom(3)", "toom(4)"], k=random.randint(2, 5)
+    )
     size = max(4, _leaf(random)) * prod(int(one[-2]) for one in splits)
     q = random.choice([2, 256, 2048, 8192, 2**20, _prime(random, 2, 1 << random.choice(_BITS) - 1)])
     form, n = random.choice(["embed", "toeplitz"]), size - random.randrange(size // 16 + 1)
@@ -184,7 +197,9 @@ def seeded(seed: int) -> Strategy:
             transform = draw(random) if draw else None
             if transform and transform.degree not in SIZES:
                 continue
-            ring, small, chain = _with_transform(random, transform) if transform else _with_schemes(random)
+            ring, small, chain = (
+                _with_transform(random, transform) if transform else _with_schemes(random)
+            )
             strategy = chains.follow(Strategy(ring, small=small), chain)
         except NotApplicable:
             continue

@@ -21,7 +21,7 @@ FLOORS = [
     "rings",
     "transforms",
     "strategies targets",
-    "prover",
+    "compiler prover",
     "kernels",
     "papers kem planner judge files",
     "cli course figures gallery",

@@ -37,7 +37,12 @@ def _uses(code: Sequence[Instruction]) -> dict[Vector, list[int]]:
 
 def _renamed(one: Instruction, names: dict[Vector, Vector]) -> Instruction:
     operands = tuple(names.get(x, x) for x in one.operands)
-    return replace(one, operands=operands, low=one.low and names.get(one.low, one.low))
+    if operands == one.operands:
+        return one
+    low = one.low and names.get(one.low, one.low)
+    return Instruction(
+        one.text, one.unit, one.result, operands, one.access, one.tied, low, one.second
+    )
 
 
 def untied(code: Sequence[Instruction], moves: Moves) -> Iterator[Instruction]:
@@ -84,9 +89,9 @@ def spill(
     held, saved = dict[Vector, Vector](), set[Vector]()
 
     def make_room(new: Vector, busy: Collection[Vector]) -> None:
-        for among, limit in (low, room[1]), (held, room[0]):
-            rivals = [x for x in held if x in among]
-            if len(rivals) >= limit and (new in low or among is held):
+        limits = [(low, room[1]), (held, room[0])] if new in low else [(held, room[0])]
+        for among, limit in limits:
+            if len(held) >= limit and len(rivals := [x for x in held if x in among]) >= limit:
                 x = max((x for x in rivals if x not in busy), key=lambda x: uses[x][-1])
                 if x.table is None and x not in saved:
                     saved.add(x)
@@ -100,7 +105,7 @@ def spill(
                 if x.table is None and x not in saved:
                     raise ValueError("a vector cannot cross the edge of a loop")
                 make_room(x, operands)
-                held[x] = replace(x, table=None)
+                held[x] = Vector(x.routine, x.bits, x.bound)
                 result.append(moves.restore(held[x], x))
         renamed = _renamed(one, held)
         for x in operands:

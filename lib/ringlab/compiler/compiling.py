@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from math import isqrt
 
@@ -20,6 +19,11 @@ from ringlab.compiler.storage import Storage, placed
 from ringlab.strategies.strategy import Strategy
 from ringlab.transforms.step import Step
 
+UNDIVIDED = "undivided"
+"""The buffer that takes the place of c where a long division is left to the caller."""
+_LONG = 4000
+"""The instructions of a transform past which wider sweeps, which are longer still, are not tried."""
+
 
 @dataclass(frozen=True)
 class Function:
@@ -28,10 +32,6 @@ class Function:
     routine: Routine
     buffers: tuple[str, ...]
     sweep: Sweep
-
-    @cached_property
-    def cycles(self) -> float:
-        return self.routine.cycles()
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Compiled:
 
 def cycles(functions: Sequence[Function]) -> float:
     """The compiler's own estimate, by which it chooses. It is no measurement."""
-    return sum(one.cycles for one in functions)
+    return sum(one.routine.estimate for one in functions)
 
 
 class _Compilation:
@@ -61,7 +61,11 @@ class _Compilation:
         self.storage, self.bounds = Storage(self.memory), np.zeros(self.memory.size, np.int64)
         self.buffers: dict[str, Buffer] = {}
         for side, array in self.arrays.items():
-            self.storage.put(array, Buffer(side, len(array), conditions.outer_bits(strategy)))
+            name = side if len(array) == strategy.ring.n else UNDIVIDED
+            self.storage.put(
+                array, buffer := Buffer(name, len(array), conditions.outer_bits(strategy))
+            )
+            self.buffers |= {name: buffer} if name == UNDIVIDED else {}
         for side in "ab":
             self.bounds[self.arrays[side]] = strategy.workload.word_bound(strategy.ring, side)
         parts, live = self.lowered.parts, np.zeros(self.memory.size, bool)
@@ -126,9 +130,12 @@ class _Compilation:
         part = "inverse" if side == "c" else f"forward_{side}"
         fixed = self.schedule.reduce_inverse if side == "c" else self.schedule.reduce_forward
         choices, room, found = Choices(fixed, self.schedule.unroll), self.builder.machine.room, {}
+        written = 0
         for width in room, 2 * room:
             sweeps = self._merged(side, width)
-            if (lengths := tuple(len(one.operations) for one in sweeps)) in found:
+            if (
+                lengths := tuple(len(one.operations) for one in sweeps)
+            ) in found or written > _LONG:
                 continue
             self._place(side, sweeps)
             emitters = [
@@ -138,6 +145,7 @@ class _Compilation:
             routines = reductions.recorded(emitters, symbols, [limit(x.last.array) for x in sweeps])
             functions = [self._function(*pair) for pair in zip(emitters, routines, strict=True)]
             found[lengths] = functions, width, self.bounds.copy()
+            written = sum(len(x.instructions) for one in functions for x in one.routine.blocks)
         functions, width, self.bounds[:] = min(
             found.values(), key=lambda one: len(found) > 1 and cycles(one[0])
         )

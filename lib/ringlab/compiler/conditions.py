@@ -42,6 +42,8 @@ def check(strategy: Strategy, machine: type[Routine], word: int) -> None:
     schedule, layers, lanes = strategy.scheduled, _layers(strategy.tree), machine.lanes(word)
     if not strategy.strict:
         raise NotApplicable("it was made with strict=False, and tuned code trusts its algebra")
+    if any(leaf.by_signs for _, leaf in strategy.tree.leaves()):
+        raise NotApplicable("its base products go by signs, and the compiler's multiply")
     if strategy.ring.n < lanes:
         raise NotApplicable(f"its {strategy.ring.n} coefficients do not fill a vector of {lanes}")
     if schedule.reduction not in (None, *machine.methods[word]):

@@ -58,8 +58,9 @@ class _Pressure:
 
     def move_up(self, i: int, first: int, room: tuple[int, int]) -> bool:
         """Take instruction i ahead of those from `first` on, if there is room."""
-        one, used = self.code[i], self.used[first : i + 1].copy()
+        one = self.code[i]
         operands = [x for x in set(one.operands) if x in self.weight]
+        used = self.used[first : i + 1].copy()
         for x in filter(self.weight.__contains__, one.results):
             used += self.weight[x]
         for x in operands:
@@ -103,7 +104,7 @@ def ordered(
         return max(times)
 
     def start(i: int) -> float:
-        return max(now, ready[i], min(free[pipe] for pipe in code[i].unit.pipes))
+        return max(now, ready[i], min(map(free.__getitem__, code[i].unit.pipes)))
 
     def rank(i: int) -> tuple[float, bool, int]:
         lost = stall(order[-1], code[i]) if stall and order else 0

@@ -1,24 +1,24 @@
 """Which kernels there are, on which targets, and which one to use when none is named."""
 
 import difflib
-import platform
-from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from math import inf
-from typing import NamedTuple
 
 from ringlab.errors import InputError, NotApplicable
-from ringlab.kernels import avr, cortex_m4, families, stored, vector, workloads
-from ringlab.kernels.families import Family
+from ringlab.kernels import stored, workloads
+from ringlab.kernels.backends import backend
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source
 from ringlab.kernels.tuning import Tuning
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
 from ringlab.rings.workload import Workload
+from ringlab.strategies.equality import same
 from ringlab.strategies.named import NAMED, Named
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
+from ringlab.strategies.schedule import PORTABLE
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.avr import Avr
 from ringlab.targets.cortex_a72 import CortexA72
@@ -34,26 +34,8 @@ TARGETS: dict[str, type[Library]] = {
 }
 
 
-class Own(NamedTuple):
-    """A target's own code. A target that has none runs portable C."""
-
-    tunings: Sequence[Tuning] = ()
-    families: Mapping[str, Family] = {}
-    """Tuned code that also serves chains with no name: other rings, sizes, roots and points."""
-    fitted: Callable[[Source, Ring, int], Source] | None = None
-    """What any source needs there, given how many polynomials a call has."""
-
-
-_NEON, _AVX2 = Own(vector.NEON, families.NEON), Own(vector.AVX2, families.AVX2)
-_OWN = {
-    "host": _NEON if platform.machine().lower() in ("aarch64", "arm64") else _AVX2,
-    "cortex-m4": Own(cortex_m4.TUNINGS, families.CORTEX_M4),
-    "cortex-a72": _NEON,
-    "avr": Own(avr.TUNINGS, families.AVR, avr.fitted),
-}
-_FOR_NAMED = "good", "wrapping"
-"""The families that also take a named chain. The other named chains are kept as portable C."""
-
+_NOT_COMPILED = "general", "schoolbook", "four-russians"
+"""The named strategies that the compiler leaves to portable C."""
 
 PLANNED = "planned"
 SEARCHED_DEGREE = 64
@@ -66,70 +48,68 @@ def checked_target(target: str) -> str:
     return target
 
 
-def own(target: str) -> Own:
-    return _OWN.get(target, Own())
-
-
-def tuning_of(name: str | None, ring: Ring, target: str, small: bool) -> Tuning | None:
+def tuning_of(name: str, ring: Ring, target: str, small: bool) -> Tuning | None:
     """The first that serves; so one for a ternary operand is listed before one for any."""
-    offered = (one for one in own(target).tunings if one.name == name and small >= one.small)
+    offered = (one for one in backend(target).tunings if one.name == name and small >= one.small)
     return next((one for one in offered if one.suits(ring)), None)
 
 
 def is_tuned(name: str, ring: Ring, target: str, small: bool = True) -> bool:
     """Whether this named kernel runs tuned stages, told without generating its source."""
-    return tuning_of(name, ring, target, small) is not None
+    compiles = backend(target).machine is not None and name not in _NOT_COMPILED
+    return compiles or tuning_of(name, ring, target, small) is not None
 
 
-def source(strategy: Strategy, target: str, name: str | None = None) -> Source:
-    """Tuned stages where the target has them for this chain, and portable C otherwise."""
-    wide = workloads.widened(strategy)
-    known = (name or identify(wide)) if wide else None
-    if wide and (tuning := tuning_of(known, strategy.ring, target, strategy.small)):
-        found = tuning.source(wide)
-    else:
-        found = _by_family(wide or strategy, target, everyone=name is None and strategy.strict)
-    return _finished(found, strategy, target)
-
-
-def unnamed_source(strategy: Strategy, target: str, family: str | None) -> Source:
-    """As if no chain had a name. A family that is asked for says why it refuses the chain."""
-    wide = workloads.widened(strategy) or strategy
-    found = own(target).families[family](wide) if family else _by_family(wide, target, True)
-    return _finished(found, strategy, target)
-
-
-def _finished(found: Source | None, strategy: Strategy, target: str) -> Source:
-    rows, columns = strategy.workload.rows, strategy.workload.columns
-    whole = workloads.stated(found or portable(strategy), strategy)
-    return fitted(whole, strategy.ring, target, rows + rows * columns + columns)
-
-
-def _by_family(strategy: Strategy, target: str, everyone: bool) -> Source | None:
-    for name, family in own(target).families.items():
-        if everyone or name in _FOR_NAMED:
+def _special(strategy: Strategy, target: str) -> Source | None:
+    """From a generator for this very chain, or else for its family."""
+    ring, small = strategy.ring, strategy.small
+    for named in valid(ring, small):
+        tuning = tuning_of(named.name, ring, target, small)
+        if tuning and same(strategy, _built(named, ring, small)):
             with suppress(NotApplicable):
-                return family(strategy)
-    return None
+                if found := tuning.source(strategy):
+                    return found
+    return backend(target).by_family(strategy)
+
+
+def _tuned(strategy: Strategy, target: str) -> Source:
+    if strategy.scheduled.design == PORTABLE:
+        raise NotApplicable("its schedule asks for portable C")
+    if strategy.scheduled.is_for_the_compiler:
+        return backend(target).by_compiler(strategy)
+    wide = workloads.widened(strategy)
+    found = _special(wide, target) if wide and strategy.strict else None
+    return found or backend(target).by_compiler(strategy)
+
+
+def source(strategy: Strategy, target: str) -> Source:
+    """Tuned stages if the target can have them, and else portable C that says why not."""
+    try:
+        found = _tuned(strategy, target)
+    except NotApplicable as why:
+        if strategy.scheduled.is_for_the_compiler:
+            raise NotApplicable(f"this schedule cannot be followed on {target}: {why}") from None
+        found = replace(portable(strategy), why_portable=str(why))
+    rows, columns = strategy.workload.rows, strategy.workload.columns
+    whole = workloads.stated(found, strategy)
+    return fitted(whole, strategy.ring, target, rows + rows * columns + columns)
 
 
 def fitted(found: Source, ring: Ring, target: str, polynomials: int = 3) -> Source:
     """The source as its target needs it. On the AVR, that is within its RAM."""
-    fit = own(target).fitted
+    fit = backend(target).fitted
     return fit(found, ring, polynomials) if fit else found
 
 
 def identify(strategy: Strategy) -> str | None:
     """The name of a chain that the reader has rebuilt step by step."""
     strategy = workloads.widened(strategy) or strategy
-    for named in valid(strategy.ring, strategy.small):
-        twin = _built(named, strategy.ring, strategy.small)
-        if repr(twin) == repr(strategy) and portable(twin).files == portable(strategy).files:
-            return named.name
-    return None
+    ring, small = strategy.ring, strategy.small
+    twins = (one.name for one in valid(ring, small) if same(strategy, _built(one, ring, small)))
+    return next(twins, None)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _built(named: Named, ring: Ring, workload: Workload | bool) -> Strategy:
     return named.chain(Strategy(ring, workload))
 
@@ -155,8 +135,7 @@ def fastest(ring: Ring, target: str, workload: Workload | bool) -> Named:
     """The best of the stored measurements, among the kernels that are valid for these operands."""
     workload = Workload.of(workload)
     small = workload.small
-    # The host's stored figures are those of AVX2 code, and say nothing of Neon.
-    measured_on = "cortex-a72" if own(target) is _NEON else target
+    measured_on = backend(target).measured_on or target
 
     def rank(named: Named) -> tuple[float, bool]:
         """Without a figure, tuned code is the likeliest to be fast, and to fit."""

@@ -58,6 +58,11 @@ class Compiled[S: (Strategy, ProductForm)](ABC):
         """Whether it runs the target's own tuned stages, and not portable C."""
         return self._source.tuned
 
+    @property
+    def why_portable(self) -> str | None:
+        """If it runs portable C, the reason."""
+        return self._source.why_portable
+
     def measure(self, *, or_stored: bool = False) -> Measurement:
         """Cycles by stage, instructions and memory of one whole call, matrix and all.
 

@@ -69,7 +69,7 @@ def with_fallback(strategy: Strategy, tuned: Source) -> Source:
     sizes = _sizes(tuned, fallback)
     files = for_avx2(tuned.files) | _moved_aside(fallback.files) | native("host/dispatch.c")
     files["polymul.h"] = _header(tuned, sizes)
-    taken = tuned if has_avx2() else fallback
+    taken = tuned if has_avx2() else replace(fallback, why_portable="this processor has no AVX2")
     layouts = taken.layouts | {hat: _widened(taken.layouts[hat], sizes[hat]) for hat in _HATS}
     stack = max(tuned.stack, fallback.stack) + sum(sizes.values())
     return replace(taken, files=files, layouts=layouts, stack=stack, tail=tuned.tail)

@@ -1,29 +1,26 @@
-"""Tuned code for chains that have no name: which generator of each target takes which chain.
+"""The families of chains for which a special generator beats the compiler, or there is none.
 
 A family makes a source, or raises `NotApplicable` to say what its code needs.
 """
 
 from collections.abc import Callable
-from functools import partial
 
-from ringlab.errors import InputError, NotApplicable
+from ringlab.errors import NotApplicable
 from ringlab.kernels.avr import common, four_russians, karatsuba
-from ringlab.kernels.composed import composed
-from ringlab.kernels.cortex_m4 import good, lanes, rlwe, tmvp
+from ringlab.kernels.cortex_m4 import good, lanes, tmvp
 from ringlab.kernels.cortex_m4.halfwords.mixed_radix import DESIGNS
 from ringlab.kernels.dispatch import with_fallback
-from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source
-from ringlab.kernels.vector import blocks, rader, radix_2, wrapping
+from ringlab.kernels.vector import blocks, rader, wrapping
 from ringlab.kernels.vector.blocks.place import LANES
 from ringlab.kernels.vector.wrapping.chain import Chain
 from ringlab.strategies import chains
+from ringlab.strategies.equality import same
 from ringlab.strategies.strategy import Strategy
 from ringlab.transforms import schemes
 
 type Family = Callable[[Strategy], Source]
 
-_RADIX_2 = "Cooley–Tukey, radix 2"
 PACKED_LEAVES = range(6, 17)
 RADIX_17 = 'embed("x^1530-1").rotate(360).rader(17).cooley_tukey(3, layers=2)'
 
@@ -44,8 +41,7 @@ def _or_refuse(make: Callable[[Strategy], Source | None], what: str) -> Family:
 
 def _is(strategy: Strategy, chain: str) -> bool:
     """Whether it is this chain, however that was spelt."""
-    twin = chains.follow(Strategy(strategy.ring, strategy.workload), chain)
-    return repr(twin) == repr(strategy) and portable(twin).files == portable(strategy).files
+    return same(strategy, chains.follow(Strategy(strategy.ring, strategy.workload), chain))
 
 
 def _by_signs(strategy: Strategy) -> bool:
@@ -53,14 +49,9 @@ def _by_signs(strategy: Strategy) -> bool:
 
 
 def _blocks(strategy: Strategy) -> Source:
-    """Leaves below a vector are left to portable C, which the course reads and times."""
     whole = all(leaf.b_size // leaf.count % LANES == 0 for leaf in strategy.leaves)
     _need(whole and strategy.steps, f"leaves of whole vectors of {LANES}")
-    try:
-        return with_fallback(strategy, blocks.lowered(strategy))
-    except NotApplicable:
-        # A wide q or a dense modulus still has its transforms done in 16-bit lanes.
-        return with_fallback(strategy, composed(strategy, blocks.lowered, long=False))
+    return with_fallback(strategy, blocks.lowered(strategy))
 
 
 def _sweeps(strategy: Strategy) -> Source:
@@ -70,21 +61,6 @@ def _sweeps(strategy: Strategy) -> Source:
     rings = all(leaf.relations for leaf in strategy.leaves) and len(strategy.steps) > 1
     _need(suits and whole and rings, "x^n − x − 1, an odd q < 2¹⁴, and leaves of whole vectors")
     return rader.source(strategy)
-
-
-def _halves(strategy: Strategy) -> Source:
-    ring, names = strategy.ring, [step.name for step in strategy.steps]
-    middle = ring.n // 2
-    terms = {e: c for e, c in enumerate(ring.modulus[:-1]) if c}
-    trinomial = terms == {0: 1, middle: -1} and names[:1] == ["trinomial split"]
-    shape = (trinomial or terms.keys() == {0}) and set(names[trinomial:]) == {_RADIX_2}
-    _need(shape and not _by_signs(strategy), "radix-2 layers in x^n − c or in x^n − x^(n/2) + 1")
-    _need(ring.q < 2**14 and ring.n >= 64 and len(names) >= 3, "q < 2¹⁴, n ≥ 64 and three layers")
-    _need(ring.n >> len(names) in (4, 6, 8), "base products of degree 4, 6 or 8")
-    try:
-        return rlwe.Plan(strategy, rlwe.DESIGNS["ntt-plantard"](strategy)).source()
-    except (InputError, OverflowError) as error:
-        raise NotApplicable(f"modulo {ring.q}, {error}") from None
 
 
 def _packed(strategy: Strategy) -> Source:
@@ -138,16 +114,12 @@ _GOOD = "Good's 3 × 512 for x^n − x − 1, with a prime that leaves its words
 AVX2: dict[str, Family] = {"wrapping": _or_refuse(wrapping.avx2, _SCHEMES), "blocks": _blocks}
 NEON: dict[str, Family] = {
     "wrapping": _or_refuse(wrapping.neon, _SCHEMES),
-    "radix-2": radix_2.lowered,
     "sweeps": _sweeps,
-    "lifted radix-2": partial(composed, inner=radix_2.lowered, long=False),
 }
 CORTEX_M4: dict[str, Family] = {
     "good": _or_refuse(good.tuned, _GOOD),
     "radix-17": _radix_17,
     "packed": _packed,
     "lanes": _lanes,
-    "halves": _halves,
-    "lifted halves": partial(composed, inner=_halves, long=True),
 }
 AVR: dict[str, Family] = {"halving": _halving, "four-russians": _four_russians}

@@ -1,16 +1,19 @@
 """The compiler's routines as a kernel's source, with what each of them must compute."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.compiler.compiling import Function, compiled
+from ringlab.compiler.compiling import UNDIVIDED, Function, compiled
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.storage import Storage
-from ringlab.kernels.glue import Use, assemble
-from ringlab.kernels.source import Source
+from ringlab.kernels import division
+from ringlab.kernels.glue import Ending, Use, assemble
+from ringlab.kernels.source import Source, Stage
 from ringlab.strategies.strategy import Strategy
+from ringlab.transforms.step import Step
 
 
 def _use(function: Function, storage: Storage) -> Use:
@@ -39,8 +42,23 @@ def _use(function: Function, storage: Storage) -> Use:
     return Use(function.routine, function.buffers, expected, moduli)
 
 
+def _division(strategy: Strategy, machine: type[Routine]) -> Ending:
+    ring, step = strategy.ring, strategy.steps[0]
+    assert isinstance(step, Step)
+
+    def expected(held: Mapping[str, list[Ints]]) -> list[Ints]:
+        return [step.back[-1].apply(held[UNDIVIDED][0], ring.q)]
+
+    largest = ring.q // 2 if ring.q % 2 else ring.q - 1
+    stage = Stage(division.SYMBOL, ("c", UNDIVIDED), [ring.q], [largest], expected)
+    return Ending(stage, division.division(ring, long=machine.width == 32))
+
+
 def generated(strategy: Strategy, machine: type[Routine]) -> Source:
     """It raises `NotApplicable` with the reason if the compiler has no code for this strategy."""
     code = compiled(strategy, machine)
     parts = {name: [_use(one, code.storage) for one in calls] for name, calls in code.parts.items()}
-    return assemble(strategy, code.buffers, **parts)
+    if not any(one.name == UNDIVIDED for one in code.buffers):
+        return assemble(strategy, code.buffers, **parts)
+    source = assemble(strategy, code.buffers, ending=_division(strategy, machine), **parts)
+    return replace(source, stack=source.stack + 8 * strategy.ring.n)

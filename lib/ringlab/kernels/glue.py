@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -68,6 +69,13 @@ class Use:
         return Stage(routine.symbol, self.buffers, [moduli], [worst], self.expected, 1 + second)
 
 
+class Ending(NamedTuple):
+    """A function in C that the inverse calls last."""
+
+    stage: Stage
+    definition: str
+
+
 def accumulation(
     machine: type[Routine], q: int | None, c_hat: Buffer, multiply: Sequence[Use]
 ) -> list[Use]:
@@ -103,7 +111,12 @@ def _calls(uses: Sequence[Use]) -> list[str]:
 
 
 def assemble(
-    strategy: Strategy, buffers: Sequence[Buffer], tail: int = 0, **parts: Sequence[Use]
+    strategy: Strategy,
+    buffers: Sequence[Buffer],
+    tail: int = 0,
+    *,
+    ending: Ending | None = None,
+    **parts: Sequence[Use],
 ) -> Source:
     """The kernel whose five parts make these calls.
 
@@ -118,6 +131,7 @@ def assemble(
     for routine in routines:
         others = ", const void *" * (len(routine.buffers) - 1)
         lines.append(f"void {routine.symbol}(void *{others});")
+    lines += ["", ending.definition] if ending else []
     deepest = 0
     for name, parameters in _PARTS.items():
         given = {parameter.split("*")[1] for parameter in parameters}
@@ -125,6 +139,8 @@ def assemble(
         lines += ["", f"void polymul_{name}({', '.join(parameters)}) {{"]
         lines += (f"  _Alignas(64) int{named[x].bits}_t {x}[{named[x].size}];" for x in own)
         lines += _calls(parts[name])
+        if ending and name == "inverse":
+            lines.append(f"  {ending.stage.symbol}({', '.join(ending.stage.buffers)});")
         lines.append("}")
         inner = max(sum(x.bytes for x in use.routine.scratches) for use in parts[name])
         deepest = max(deepest, inner + sum(named[x].bytes for x in own))
@@ -135,6 +151,7 @@ def assemble(
     }
     whole = (use for name in _PARTS if name != "accumulate" for use in parts[name])
     stages = [use.stage(strategy) for use in whole if use.expected]
+    stages += [ending.stage] if ending else []
     hats = ["a_hat", "b_hat"] + ["c_hat"] * (layouts["a_hat"] != layouts["c_hat"])
     stack = deepest + sum(named[name].bytes for name in hats)
     return Source(files, layouts, stages, stack, tuned=True, tail=tail)

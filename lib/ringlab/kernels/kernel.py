@@ -101,8 +101,7 @@ class Kernel(Compiled[Strategy]):
 
     @cached_property
     def _source(self) -> Source:
-        name = None if self.name in ("custom", catalogue.PLANNED) else self.name
-        return catalogue.source(self.strategy, self.target, name)
+        return catalogue.source(self.strategy, self.target)
 
     @cached_property
     def _arrays(self) -> ArrayPath | None:
@@ -214,8 +213,9 @@ class Kernel(Compiled[Strategy]):
 
     def __repr__(self) -> str:
         kind = "tuned" if self.tuned else "portable C"
-        operands = self.workload.description
-        return f"Kernel {self._name()} for {self.ring!r}{operands}, on {self.target} ({kind})"
+        operands, why = self.workload.description, self.why_portable
+        head = f"Kernel {self._name()} for {self.ring!r}{operands}, on {self.target} ({kind})"
+        return f"{head}\nIt is not tuned, because {why}." if why else head
 
 
 def variant(kernel: Kernel, name: str, source: Source) -> Kernel:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ringlab.errors import InputError
+from ringlab.kernels import stored
+from ringlab.planner import model
 from ringlab.planner.sketch import Problem
 from ringlab.strategies import saved
 from ringlab.strategies.strategy import Strategy
@@ -12,9 +14,10 @@ from ringlab.targets import cache, host
 
 
 def _path(problem: Problem) -> Path:
-    """A new cost model or another processor may have another winner."""
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    key = [*saved.head(problem.start), problem.target, *sorted(problem.families)]
+    """A new cost model, new kernels or another processor may have another winner."""
+    files = [*sorted(Path(__file__).parent.glob("*.py")), model.RATES, stored.FILE]
+    sources = (path.read_bytes() for path in files)
+    key = [*saved.head(problem.start), problem.target, *sorted(problem.backend.families)]
     key += [host.processor()] * (problem.target == "host")
     digest = hashlib.sha256(b"\0".join([*map(str.encode, key), *sources])).hexdigest()
     return cache.folder() / f"plan-{digest[:24]}.strategy"

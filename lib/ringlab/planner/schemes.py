@@ -8,7 +8,7 @@ from math import gcd, prod
 from ringlab.errors import NotApplicable
 from ringlab.kernels.vector.wrapping.chain import suits
 from ringlab.planner import model
-from ringlab.planner.model import NARROW, Splitter
+from ringlab.planner.model import COMPILER, Splitter
 from ringlab.planner.sketch import Problem, Sketch
 from ringlab.transforms import schemes
 from ringlab.transforms.toom import SIZE_LIMIT
@@ -41,11 +41,6 @@ def best_points(ways: int, q: int) -> tuple[Points, int] | None:
         return min(losses, key=lambda pair: pair[1])
     usable = (one for one in _point_sets(ways) if gcd(_toom(ways, one).denominator, q) == 1)
     return next(((points, 0) for points in usable), None)
-
-
-def _products(word: str) -> int:
-    ways = int(word[1])
-    return 2 * ways - 1 if word[0] == "T" else ways * (ways + 1) // 2
 
 
 def _calls(words: Sequence[str], q: int) -> Iterator[str]:
@@ -86,7 +81,6 @@ def _forms(problem: Problem) -> list[str]:
 
 def _split(problem: Problem, splitter: Splitter, forms: Sequence[str]) -> Iterator[Sketch]:
     n, q = problem.ring.n, problem.ring.q
-    wide = q >= NARROW and not (q.bit_count() == 1 and q < 2**WORD_BITS)
     for words in _sequences(problem, splitter):
         parts = prod(int(word[1]) for word in words)
         leaf = next((d for d in splitter.leaves if d * parts >= n), None)
@@ -94,15 +88,14 @@ def _split(problem: Problem, splitter: Splitter, forms: Sequence[str]) -> Iterat
             continue
         size, count, cycles = leaf * parts, 1, 0.0
         for word in words:
-            count, size = count * _products(word), size // int(word[1])
+            count, size = count * model.products(word), size // int(word[1])
             cycles += splitter.schemes[word] * count * size
         if count * leaf > SIZE_LIMIT // 8:
             continue
         cycles = problem.transforms * cycles + problem.products * splitter.product * count * leaf**2
-        cycles *= problem.rates.wide if wide else 1
-        # Tuned code runs depth first, and portable C keeps every leaf.
-        ram = 8 * (leaf * parts if splitter.family else count * leaf)
+        # The special generators run depth first, and other code keeps every leaf.
         family = splitter.family
+        ram = 8 * (count * leaf if family in (None, COMPILER) else leaf * parts)
         for form in forms:
             name = f"{'plain' if form == 'embed' else form}-{leaf * parts}-{''.join(words).lower()}"
             name += "-c" * (not family)
@@ -112,7 +105,8 @@ def _split(problem: Problem, splitter: Splitter, forms: Sequence[str]) -> Iterat
 
 def sketches(problem: Problem) -> Iterator[Sketch]:
     forms = _forms(problem)
-    yield from _split(problem, problem.rates.splitter(), forms)
-    for code, marker in ("avx2", "blocks"), ("neon", "radix-2"), ("packed", "packed"):
-        if marker in problem.families and suits(problem.ring):
-            yield from _split(problem, model.SPLITTERS[code], forms)
+    machine, wraps = problem.backend.machine, problem.ring.q.bit_count() == 1
+    for code in problem.codes(problem.word):
+        yield from _split(problem, code.wrapping if wraps else code.splitter, forms)
+    if machine and suits(problem.ring) and (special := model.SPLITTERS.get(machine.__name__)):
+        yield from _split(problem, special, forms)

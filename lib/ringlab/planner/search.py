@@ -16,7 +16,7 @@ from ringlab.targets.measurement import Measurement
 
 _MARGIN = 1.2
 """A sketch is tried if the model puts it within this factor of the best."""
-_CONTENDERS, _USUAL_CONTENDERS = {"host": 3, "cortex-m4": 5}, 4
+_CONTENDERS, _USUAL_CONTENDERS = {"host": 3}, 4
 _PATIENCE = 4
 """After so many chains of a kind that no code would take, the rest are given up."""
 _SLOWEST = 10**7

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ringlab.arithmetic.modular import centre
-from ringlab.kernels import catalogue
+from ringlab.kernels.backends import AVX2, Backend, backend
 from ringlab.planner import model
 from ringlab.rings.ring import Ring
 from ringlab.strategies.strategy import Strategy
@@ -16,7 +16,7 @@ class Sketch:
     name: str
     chain: str
     family: str | None
-    """The target's tuned code that it is meant for. None is portable C."""
+    """The tuned code that it is meant for: a family, or the compiler. None is portable C."""
     kind: str
     """Sketches of one kind differ only in their sizes, and so use memory alike."""
     cycles: float
@@ -36,16 +36,22 @@ class Problem:
     def ring(self) -> Ring:
         return self.start.ring
 
-    @property
-    def rates(self) -> model.Portable:
-        """A target with none of its own is ranked as a Cortex-M4, and then measured as itself."""
-        return model.PORTABLE.get(self.target, model.PORTABLE["cortex-m4"])
-
     @cached_property
-    def families(self) -> set[str]:
+    def backend(self) -> Backend:
         """The tuned code that would run. A processor without AVX2 has none."""
-        offered = set(catalogue.own(self.target).families)
-        return set() if "blocks" in offered and not has_avx2() else offered
+        offered = backend(self.target)
+        return Backend() if offered is AVX2 and not has_avx2() else offered
+
+    def codes(self, word: int) -> list[model.Code]:
+        """The compiler's, if the target has it, and then portable C."""
+        machine, portable = self.backend.machine, model.portable(self.target, word)
+        return [model.compiled(machine, word), portable] if machine else [portable]
+
+    @property
+    def word(self) -> int:
+        """The bits that a residue modulo q takes."""
+        q = self.ring.q
+        return 16 if q < model.NARROW or (q.bit_count() == 1 and q < 2**16) else 32
 
     @cached_property
     def low(self) -> dict[int, int]:

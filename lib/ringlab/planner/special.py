@@ -6,10 +6,10 @@ from itertools import count, islice
 from math import log2
 
 from ringlab.arithmetic.modular import is_prime
-from ringlab.kernels import families
+from ringlab.compiler.lowering.leaves import LONGEST
+from ringlab.kernels import families, stored
 from ringlab.kernels.avr import common, four_russians
 from ringlab.kernels.cortex_m4 import good, lanes
-from ringlab.planner import model
 from ringlab.planner.sketch import Problem, Sketch
 from ringlab.transforms.embed import LENGTH_LIMIT
 
@@ -23,18 +23,28 @@ def _own(family: str, name: str, chain: str, cycles: float, ram: int) -> Sketch:
 
 def _cortex_m4(problem: Problem) -> Iterator[Sketch]:
     """For a ternary b. The cycles of a transform do not depend on the ring."""
+
+    def stored_cycles(name: str, ring: str) -> float:
+        return stored.needed(name, ring, problem.target).cycles
+
     ring = problem.ring
     if good.suits(ring):
         # The lift comes before the fold, which adds up two products' worth of terms.
         primes = filter(is_prime, count(-(-4 * problem.largest // 512) * 512 + 1, 512))
         for prime in islice(primes, _PRIMES_TRIED):
             chain = f'lift({prime}).embed("x^1536-1").good_thomas(3, 512).cooley_tukey(2, layers=9)'
-            yield _own("good", "good-3x512", chain, 145_000, 12_288)
+            yield _own("good", "good-3x512", chain, stored_cycles("good-1536", "sntrup761"), 12_288)
         if (ring.q - 1) % 153 == 0:
-            yield _own("radix-17", "rotated-1530", families.RADIX_17, 122_000, 6_120)
+            yield _own(
+                "radix-17",
+                "mirrored",
+                families.RADIX_17,
+                stored_cycles("mirrored-1530", "sntrup761"),
+                6_120,
+            )
     if lanes.suits(ring) and ring.n > lanes.LEAF:
         size = 1 << (ring.n + 1).bit_length()
-        cycles = 2640 * 3 ** ((size // lanes.LEAF).bit_length() - 1)
+        cycles = stored_cycles("tmvp-lanes", "ntruhps2048509") * 3 ** log2(size / 512)
         yield _own("lanes", f"lanes-{size}", families.lanes_chain(ring.n), cycles, 8 * size)
 
 
@@ -55,10 +65,13 @@ def _avr(problem: Problem) -> Iterator[Sketch]:
 
 
 def _without_roots(problem: Problem) -> Iterator[Sketch]:
-    n, q, rates = problem.ring.n, problem.ring.q, problem.rates
-    wide = rates.wide if q >= model.NARROW else 1
-    cycles = wide * n * (n * rates.product + rates.layer)
-    yield Sketch(SCHOOLBOOK, "", None, SCHOOLBOOK, cycles, 0)
+    n, q, codes = problem.ring.n, problem.ring.q, problem.codes(problem.word)
+    rates, family = codes[0], codes[0].engine.family
+    cycles = n * (n * codes[-1].product / 1.3 + codes[-1].layer)
+    written_out = n * (n * rates.product + rates.layer)
+    yield Sketch(
+        SCHOOLBOOK, "", None, SCHOOLBOOK, cycles if n > LONGEST else min(cycles, written_out), 0
+    )
     if problem.start.small:
         yield Sketch("by-signs", "by_signs()", None, "signs", 1.1 * cycles, 0)
     if q % 2 == 0 or n < 32:
@@ -70,16 +83,16 @@ def _without_roots(problem: Problem) -> Iterator[Sketch]:
         width = 1 << (size.bit_length() - 1) // 2 - (trick == "nussbaumer" and size < 64)
         leaf = 2 * width if trick == "schoenhage" else size // width
         layers = (2 * size // leaf).bit_length() - 1
-        cycles = wide * 2 * size * (0.7 * layers * rates.layer + 1.3 * leaf * rates.product)
+        cycles = 2 * size * (0.7 * layers * rates.layer + leaf * rates.product)
         chain = f"{start}{trick}({width}).symbolic_fft()"
-        yield Sketch(f"{trick}-{size}", chain, None, trick, cycles, 8 * size)
+        yield Sketch(f"{trick}-{size}", chain, family, trick, cycles, 8 * size)
     if problem.twist == -1 and n % 8 == 0 and is_prime(q):
         for layers in range(2, (n & -n).bit_length() - 1):
             # Bruun's factors are those of an NTT over the field with q² elements.
             if (q + 1) % (2 << layers) == 0 or (q * q - 1) % (8 << layers) == 0:
-                cycles = wide * n * (2 * layers * rates.layer + 2 * (n >> layers) * rates.product)
+                cycles = n * (2 * layers * rates.layer + 1.5 * (n >> layers) * rates.product)
                 name = f"bruun-{n}-{n >> layers}"
-                yield Sketch(name, f"bruun(layers={layers})", None, "bruun", cycles, 4 * n)
+                yield Sketch(name, f"bruun(layers={layers})", family, "bruun", cycles, 4 * n)
 
 
 def _radix_3_shapes(problem: Problem) -> Iterator[tuple[str, int, int]]:
@@ -100,23 +113,27 @@ def _radix_3_shapes(problem: Problem) -> Iterator[tuple[str, int, int]]:
 
 def _schoenhage_3(problem: Problem) -> Iterator[Sketch]:
     """The one shape that the model likes best."""
-    q, rates = problem.ring.q, problem.rates
+    q, code = problem.ring.q, problem.codes(problem.word)[0]
     if q % 3 == 0 or problem.ring.n < 32:
         return
-    wide, found = rates.wide if q >= model.NARROW else 1, []
+    product, found = (code.wrapping if q % 2 == 0 else code.splitter).product, []
     for start, blocks, width in _radix_3_shapes(problem):
         size, chain = blocks * width, f"{start}schoenhage({width}, radix=3).symbolic_fft()"
-        cycles = wide * 2 * size * (log2(blocks) * rates.layer + 2.6 * width * rates.product)
-        found.append(Sketch(f"schoenhage-3-{size}", chain, None, "schoenhage-3", cycles, 8 * size))
+        cycles = 2 * size * (log2(blocks) * code.layer + 2 * width * product)
+        found.append(
+            Sketch(
+                f"schoenhage-3-{size}", chain, code.engine.family, "schoenhage-3", cycles, 8 * size
+            )
+        )
     yield min(found, key=lambda sketch: sketch.cycles)
 
 
 def _for_one_product(problem: Problem) -> Iterator[Sketch]:
     yield from _without_roots(problem)
     yield from _schoenhage_3(problem)
-    if problem.target == "cortex-m4" and problem.start.small:
+    if "good" in problem.backend.families and problem.start.small:
         yield from _cortex_m4(problem)
-    if problem.target == "avr":
+    if "halving" in problem.backend.families:
         yield from _avr(problem)
 
 

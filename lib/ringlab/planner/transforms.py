@@ -1,20 +1,17 @@
 """Sketches that end in transforms: modulo q where it has the roots, and modulo other primes."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import count, groupby
 from math import isqrt, prod
 
 from ringlab.arithmetic.modular import common_order, is_prime, order, square_root
 from ringlab.planner import model
-from ringlab.planner.model import NARROW, Engine
+from ringlab.planner.model import COMPILER, NARROW, Engine
 from ringlab.planner.sketch import Problem, Sketch
-from ringlab.rings.ring import DEGREE_LIMIT
 from ringlab.strategies.general import auxiliary_primes
 
 _MOST_PRIMES, _MOST_BLOCKS, _LONGEST = 6, 64, 2**16
-_RADER = 7
-"""From this radix on, portable C does a butterfly by Rader's trick."""
 
 
 @cache
@@ -36,10 +33,10 @@ def primes_for(largest: int, roots: int, limit: int) -> list[int]:
     return []
 
 
-def _radices(rings: int, engine: Engine) -> list[int] | None:
+def _radices(rings: int) -> list[int] | None:
     """The largest first, where the first layer has zeros to skip. None if one is left over."""
     found = []
-    for radix in reversed(engine.radices):
+    for radix in reversed(model.RADICES):
         while rings % radix == 0:
             found.append(radix)
             rings //= radix
@@ -50,7 +47,7 @@ def _layers(radices: Sequence[int], engine: Engine) -> list[str]:
     calls = []
     for radix, run in groupby(radices):
         layers = len(list(run))
-        if radix >= _RADER and not engine.family:
+        if radix >= model.RADER and engine.family in (None, COMPILER):
             calls += [f"rader({radix})"] * layers
         else:
             calls.append(f"cooley_tukey({radix}{f', layers={layers}' * (layers > 1)})")
@@ -60,7 +57,7 @@ def _layers(radices: Sequence[int], engine: Engine) -> list[str]:
 def _cyclic(radices: Sequence[int], degree: int, engine: Engine, twist: bool = False) -> list[str]:
     """Good's trick spares the twiddles between coprime sizes, if it moves whole vectors."""
     runs = sorted((list(run) for _, run in groupby(radices)), key=prod, reverse=True)
-    if len(runs) < 2 or not engine.family:
+    if len(runs) < 2 or not engine.lanes or degree % engine.lanes:
         return _layers(radices, engine)
     sizes = ", ".join(str(prod(run)) for run in runs)
     layers = (call for run in runs for call in _layers(run, engine))
@@ -76,9 +73,8 @@ class _Search:
     def _shapes(self, least: int, most: int) -> Iterator[tuple[int, int, list[int]]]:
         """Rings, their degree and the radices that lead there, for these lengths."""
         for degree in self.engine.leaves:
-            fewest = max(self.engine.fewest, -(-least // degree))
-            for rings in range(fewest, min(most, _LONGEST) // degree + 1):
-                if (radices := _radices(rings, self.engine)) is not None:
+            for rings in range(-(-least // degree), min(most, _LONGEST) // degree + 1):
+                if (radices := _radices(rings)) is not None:
                     yield rings, degree, radices
 
     def _padded(self, spare: float) -> Iterator[tuple[int, int, list[int]]]:
@@ -96,16 +92,14 @@ class _Search:
         engine, inside = self.engine, kind in ("ntt", "trinomial")
         transforms, products = self.problem.transforms, self.problem.products
         each = transforms * engine.layers(radices) + products * engine.leaves[degree]
-        cycles = length * each * sum(map(engine.crowding, primes))
-        wide = engine.family == "blocks" and self.q >= NARROW
-        edge = transforms * (model.WIDE_EDGE if wide else engine.edge)
+        cycles, edge = length * each * sum(map(engine.crowding, primes)), transforms * engine.edge
         if "lift" in kind:
-            cycles += edge * len(primes) * self.n * (1 if length > self.n else 0.6)
+            cycles += edge * len(primes) * self.n * (1 if kind == "padded-lift" else 0.6)
         elif not inside:
             cycles += edge * self.n / 3
         name = f"{kind}-{f'{len(primes)}x' * (len(primes) > 1)}{length}-{degree}"
-        family = engine.family if inside else engine.lifted_family
-        name += {None: f"-c{8 * engine.word}", "sweeps": "-swept"}.get(family, "")
+        family, wide = engine.family, "-w32" * (engine.word == 4 and "lift" in kind)
+        name += {None: f"-c{8 * engine.word}", "sweeps": "-swept"}.get(family, wide)
         ram = engine.word * length * len(primes) * (1 if inside else 2)
         return Sketch(name, ".".join(calls), family, f"{kind} {family} {engine.word}", cycles, ram)
 
@@ -135,10 +129,15 @@ class _Search:
                 length = rings * degree
                 calls = [f'embed("x^{length}-1")', *_cyclic(radices, degree, self.engine)]
                 yield self._sketch("embed", calls, [self.q], length, radices, degree)
+                if self.engine.family == COMPILER and (p := max(radices, default=2)) >= model.RADER:
+                    # Rotated, an operand's rows lie on both sides of row 0, and share their sums.
+                    turn = f"rotate({-(-self.n * p // length) // 2 * length // p})"
+                    calls = [calls[0], turn, *_layers(radices, self.engine)]
+                    yield self._sketch("rotated", calls, [self.q], length, radices, degree)
 
     def truncated(self) -> Iterator[Sketch]:
         """Leave out one of the p factors of the first layer, if the product has room without."""
-        for p in (p for p in self.engine.radices if p > 3 and self._has_roots(p)):
+        for p in (p for p in model.RADICES if p > 3 and self._has_roots(p)):
             least = -(-self.plain // (p - 1))
             for rings, degree, radices in self._shapes(least, least * p // (p - 1) + 16):
                 width = rings * degree
@@ -163,11 +162,6 @@ class _Search:
                 calls.append(f"branch(lambda s: s.{inner}, None)")
                 yield self._sketch("split", calls, [self.q], length + rest, [*radices, 2], degree)
 
-    def _is_composed(self) -> bool:
-        """Whether a lift would have a kernel for each prime, whose ring must be within limits."""
-        fits_lanes = self.q < NARROW and len(self.problem.low) <= 2
-        return not fits_lanes if self.engine.family == "blocks" else bool(self.engine.family)
-
     def lifted(self) -> Iterator[Sketch]:
         """Only x^n ± 1 keeps the integers small by itself. Any other modulus is folded modulo q."""
         largest, limit, twist = self.problem.largest, self.engine.limit, self.problem.twist
@@ -176,31 +170,48 @@ class _Search:
                 if primes := primes_for(largest, rings * (1 if twist == 1 else 2), limit):
                     calls = [f"lift({str(primes)[1:-1]})", *_layers(radices, self.engine)]
                     yield self._sketch("lift", calls, primes, self.n, radices, degree)
-        # Radix 2 alone has long gaps between its sizes. Wide primes are slow to find.
-        shapes = self._padded(1.25 if len(self.engine.radices) > 1 else 2)
-        for rings, degree, radices in shapes:
-            if not self.engine.family and (max(radices, default=2) > 5 or not 3 <= degree <= 8):
+        roomy = self.engine.limit > NARROW or not self.engine.family
+        for rings, degree, radices in self._padded(1.25):
+            # Wide primes are slow to find, and there are always some with small radices.
+            if roomy and (max(radices, default=2) > 5 or not 3 <= degree <= 8):
                 continue
-            if rings * degree > DEGREE_LIMIT and self._is_composed():
-                continue
-            if primes := primes_for(largest, rings, limit):
-                length = rings * degree
-                calls = ["embed()", f"lift({str(primes)[1:-1]})", f'embed("x^{length}-1")']
-                calls += _cyclic(radices, degree, self.engine)
-                yield self._sketch("padded-lift", calls, primes, length, radices, degree)
+            length, cyclic = rings * degree, _cyclic(radices, degree, self.engine)
+            for kind, before, needed in self._lifts:
+                if primes := primes_for(needed, rings, limit):
+                    calls = [
+                        *before,
+                        f"lift({str(primes)[1:-1]})",
+                        f'embed("x^{length}-1")',
+                        *cyclic,
+                    ]
+                    yield self._sketch(kind, calls, primes, length, radices, degree)
+
+    @cached_property
+    def _lifts(self) -> list[tuple[str, list[str], int]]:
+        """A lift after the embedding, and one before it, which recombines half as many values.
+
+        That one must hold the folded product, so it is only for a modulus with small terms.
+        """
+        found, low = [("padded-lift", ["embed()"], self.problem.largest)], self.problem.low
+        small = max(low, default=0) <= 1 and all(abs(c) == 1 for c in low.values())
+        if small and self.engine.family == COMPILER:
+            found.append(("lift", [], self.problem.start.largest_coefficient()))
+        return found
 
 
 def sketches(problem: Problem) -> Iterator[Sketch]:
     q = problem.ring.q
-    tuned = [engine for engine in model.TUNED if engine.family in problem.families]
-    for engine in tuned + problem.rates.engines():
+    special = [engine for engine in model.SPECIAL if engine.family in problem.backend.families]
+    for engine in special + [code.engine for word in (16, 32) for code in problem.codes(word)]:
         search = _Search(problem, engine)
+        if engine.family == "sweeps" and problem.low != {0: 1, 1: 1}:
+            continue
+        if engine.family == "blocks" and (q >= NARROW or len(problem.low) > 2):
+            continue
         if engine.family != "sweeps":
             yield from search.lifted()
-        elif problem.low != {0: 1, 1: 1}:
-            continue
         if q > 2 and (q < NARROW) == (engine.limit == NARROW) and is_prime(q):
             yield from search.in_the_ring()
             yield from search.embedded()
             yield from search.truncated()
-            yield from search.with_remainder() if engine.family in ("blocks", "sweeps") else ()
+            yield from search.with_remainder() if engine.family else ()

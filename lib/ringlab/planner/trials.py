@@ -9,13 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.errors import BuildError, Fault, TooLarge
+from ringlab.errors import BuildError, Fault, NotApplicable, TooLarge
 from ringlab.kernels import baseline, catalogue
 from ringlab.kernels.kernel import Kernel, variant
 from ringlab.planner.progress import Progress
 from ringlab.planner.sketch import Problem, Sketch
 from ringlab.rings.samples import matrix_operands
 from ringlab.strategies import chains
+from ringlab.strategies.schedule import PORTABLE
 from ringlab.targets.host import UNIT
 from ringlab.targets.measurement import Measurement
 
@@ -38,10 +39,13 @@ def lowered(problem: Problem, sketch: Sketch) -> Kernel:
     if sketch.kind == NAMED:
         named = catalogue.choose(ring, sketch.name, target, problem.start.workload)
         strategy = named.chain(problem.start)
-        source = catalogue.source(strategy, target, named.name)
     else:
         strategy = chains.follow(problem.start, sketch.chain)
-        source = catalogue.unnamed_source(strategy, target, sketch.family)
+        if sketch.family is None and sketch.chain and problem.backend.machine:
+            strategy = strategy.schedule(design=PORTABLE)
+    source = catalogue.source(strategy, target)
+    if sketch.family and source.why_portable:
+        raise NotApplicable(source.why_portable)
     return variant(Kernel(strategy, target), sketch.name, source)
 
 

@@ -6,6 +6,7 @@ from math import prod
 from ringlab.arithmetic.modular import is_prime
 from ringlab.rings.ring import Ring
 from ringlab.rings.workload import Workload
+from ringlab.strategies.schedule import PORTABLE
 from ringlab.strategies.strategy import Strategy
 
 _SCHOOLBOOK_DEGREE = 64
@@ -25,11 +26,12 @@ def auxiliary_primes(largest: int, order: int) -> list[int]:
 
 
 def general(ring: Ring, workload: Workload | bool) -> Strategy:
-    """It needs nothing of q or of the modulus."""
+    """It needs nothing of q or of the modulus, and as portable C nothing of the machine."""
     strategy = Strategy(ring, workload)
     if ring.n <= _SCHOOLBOOK_DEGREE:
-        return strategy
+        return strategy.schedule(design=PORTABLE)
     log_length = (2 * ring.n - 2).bit_length()
     layers = log_length - _LEAF_LAYERS
     primes = auxiliary_primes(strategy.workload.largest(ring), 1 << layers)
-    return strategy.embed().lift(*primes).embed(f"x^{1 << log_length}-1").cooley_tukey(2, layers)
+    lifted = strategy.embed().lift(*primes).embed(f"x^{1 << log_length}-1")
+    return lifted.cooley_tukey(2, layers).schedule(design=PORTABLE)

@@ -1,6 +1,6 @@
 """Strategy files: a version, a ring, its operands, and one trick to a line.
 
-The tricks' names, arguments and defaults are part of the format. tests/data/format-1/ holds them.
+The tricks' names, arguments and defaults are part of the format. tests/data/ holds them.
 """
 
 import os
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 type File = str | os.PathLike[str]
 
-VERSION = 1
+VERSION = 2
+"""Format 2 added schedules and more tricks, so a file of format 1 is read just as it is."""
 _MOST_BYTES = 2**20
 _END = "end"
 
@@ -82,10 +83,10 @@ def parse(kind: type["Strategy"], contents: str) -> "Strategy":
         raise InputError(
             f"it is no strategy file, which is UTF-8 and starts “ringlab strategy {VERSION}”"
         )
-    if version != VERSION:
+    if not 1 <= version <= VERSION:
         advice = "; a newer ringlab wrote it" * (version > VERSION)
         raise InputError(
-            f"it has format {version}, and this ringlab reads format {VERSION}{advice}"
+            f"it has format {version}, and this ringlab reads formats 1 to {VERSION}{advice}"
         )
     for (_, line), (number, _) in pairwise(lines):
         if line == _END:
@@ -109,6 +110,12 @@ def _read(file: File) -> str:
         contents = stream.read(_MOST_BYTES + 1)
     _check_size(contents.encode())
     return contents
+
+
+def outline(file: File) -> tuple[bool, str]:
+    """Of a file that ringlab wrote: whether b is ternary, and the chain. Nothing is built."""
+    _, _, operands, *calls, _ = (line for _, line in _lines(_read(file)))
+    return _workload(operands).small, ".".join(calls)
 
 
 def load(kind: type["Strategy"], file: File) -> "Strategy":

@@ -1,6 +1,6 @@
 """A schedule: how a strategy is computed. It never changes the product."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from ringlab.arithmetic.modular import integer
@@ -8,6 +8,8 @@ from ringlab.errors import InputError
 from ringlab.report import excerpt
 
 REDUCTIONS = "barrett", "montgomery", "plantard"
+PORTABLE = "portable"
+DESIGNS = PORTABLE, "abcg20", "cchly23", "kpc22", "looped", "spans"
 MOST_MERGED, MOST_UNROLLED = 6, 64
 
 
@@ -29,10 +31,18 @@ class Schedule:
     reduce_forward: tuple[int, ...] | None = None
     reduce_inverse: tuple[int, ...] | None = None
     unroll: int | None = None
+    design: str | None = None
 
     @classmethod
     def of(
-        cls, word: Any, reduction: Any, merge: Any, forward: Any, inverse: Any, unroll: Any
+        cls,
+        word: Any,
+        reduction: Any,
+        merge: Any,
+        forward: Any,
+        inverse: Any,
+        unroll: Any,
+        design: Any,
     ) -> "Schedule":
         """From what a user has typed."""
         if word is not None and (word := integer(word, "the word size")) not in (16, 32):
@@ -53,7 +63,17 @@ class Schedule:
                 _numbers(inverse, "reduce_inverse", "[5, 2]"),
             )
         )
-        return cls(word, reduction, merged or None, forth, back, unroll)
+        found = cls(word, reduction, merged or None, forth, back, unroll)
+        if design is not None and (design := str(design).lower()) not in DESIGNS:
+            raise InputError(f"the design is one of {', '.join(DESIGNS)}, not {excerpt(design)}")
+        if design and found.is_for_the_compiler:
+            raise InputError(f"the design {design} makes all the choices, so fix none beside it")
+        return replace(found, design=design)
+
+    @property
+    def is_for_the_compiler(self) -> bool:
+        """Whether it fixes a choice that only the compiler offers."""
+        return replace(self, design=None) != Schedule()
 
     @property
     def text(self) -> str:

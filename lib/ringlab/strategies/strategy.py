@@ -398,6 +398,7 @@ class Strategy:
         reduce_forward: Sequence[int] | None = None,
         reduce_inverse: Sequence[int] | None = None,
         unroll: int | None = None,
+        design: str | None = None,
     ) -> "Strategy":
         """Fix how the compiler computes this strategy. It searches for whatever is left open.
 
@@ -409,12 +410,16 @@ class Strategy:
         butterflies in a loop's body.
 
         A `Kernel` refuses a schedule that its target cannot follow, and says why.
+
+        `design` stands in place of all these. "portable" asks for portable C. The other designs,
+        such as "abcg20", are the choices of named kernels, and apply only to their own chains on
+        their own machines.
         """
         if self._origin is not None:
             raise InputError("a schedule is for a whole strategy, and not for one of its branches")
         other = self._with(self.tree, self._focus)
         other.scheduled = Schedule.of(
-            word, reduction, merge, reduce_forward, reduce_inverse, unroll
+            word, reduction, merge, reduce_forward, reduce_inverse, unroll, design
         )
         return other
 
@@ -481,7 +486,8 @@ class Strategy:
         return saved.load(cls, file)
 
     def __repr__(self) -> str:
-        return display.text(self.tree, self.workload)
+        text, schedule = display.text(self.tree, self.workload), self.scheduled.text
+        return f"{text}\nwith the schedule {schedule}" if schedule else text
 
     def _latex_(self) -> str:
         return display.latex(self.tree, self.workload)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,10 @@ from ringlab.errors import NotApplicable
 
 _MOST_COPIES = 8
 _SUMS_AT_ONCE = 2, 4
+_TOO_LONG_TO_SEARCH = 8000
+"""Instructions. A sweep with more has long sums, which are best made side by side."""
+_WORTH_UNROLLING = 0.02
+"""The share of its cycles that a loop must save to be made twice as long."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,14 @@ class Choices:
     reduce_after: Sequence[int] | None = None
     """The layers after which everything is reduced. If they are given, nothing else is."""
     unroll: int | None = None
+
+
+class _Tuning(NamedTuple):
+    """What is searched for in each sweep."""
+
+    sums_at_once: int
+    unrolled: float
+    """The instructions that a loop's body should have."""
 
 
 def _piece(shift: int, mask: Ints | None, routine: Routine, x: Vector) -> Vector:
@@ -52,7 +65,7 @@ class Emitter:
         self.builder, self.storage, self.sweep, self.choices = builder, storage, sweep, choices
         self.bounds = bounds
         """For each address, the largest magnitude of its word. Recording updates the results'."""
-        self.sums_at_once, self.unrolled = 1, float(builder.machine.unrolled)
+        self.tuning = _Tuning(1, builder.machine.unrolled)
         self.loops = loops(sweep, storage, builder.machine.room)
         self.target = storage.buffer(sweep.last.array.start)
         self.buffers = list(dict.fromkeys([self.target, *storage.buffers_at(sweep.loads()[0])]))
@@ -61,7 +74,7 @@ class Emitter:
         """No result is larger than the limit. When accumulating, it is added to what is there."""
         last, builder = self.sweep.last, self.builder
         routine = builder.routine(symbol, last.work.modulus, *self.buffers)
-        routine.bits, routine.sums_at_once = last.bits, self.sums_at_once
+        routine.bits, routine.sums_at_once = last.bits, self.tuning.sums_at_once
         routine.may_reduce = self.choices.reduce_after is None or accumulating
         self._routine, self._accumulating = routine, accumulating
         self._limit = min(limit or np.inf, largest(self.target.bits))
@@ -83,30 +96,36 @@ class Emitter:
 
     def tuned(self, symbol: str, limit: int | None = None) -> Routine:
         """Record it with the best number of sums at once, and unrolled further if that pays."""
+        if sum(one.instructions for one in self.loops) > _TOO_LONG_TO_SEARCH:
+            self.tuning = self.tuning._replace(sums_at_once=_SUMS_AT_ONCE[-1])
+            return self.record(symbol, limit)
         best = self.record(symbol, limit)
-        trials = [(sums, self.unrolled) for sums in _SUMS_AT_ONCE if best.has_long_sums]
-        longest, least = max(one.instructions for one in self.loops), None
-        for sums, unrolled in [*trials, (0, 2 * longest)]:
-            if not sums and (
-                self.choices.unroll or not self.unrolled / 2 < longest < 2 * self.unrolled
-            ):
-                continue
-            before, least = (self.sums_at_once, self.unrolled), least or best.cycles()
-            self.sums_at_once, self.unrolled = sums or self.sums_at_once, unrolled
+
+        def keep_if_faster(trial: _Tuning, gain: float) -> bool:
+            nonlocal best
+            before, self.tuning = self.tuning, trial
             routine = self.record(symbol, limit)
-            if (cycles := routine.cycles()) < least * (1 if sums else 0.97):
-                best, least = routine, cycles
+            if faster := routine.estimate < best.estimate * (1 - gain):
+                best = routine
             else:
-                self.sums_at_once, self.unrolled = before
+                self.tuning = before
+            return faster
+
+        for sums in _SUMS_AT_ONCE if best.has_long_sums else ():
+            if not keep_if_faster(self.tuning._replace(sums_at_once=sums), 0):
+                break
+        longest, unrolled = max(one.instructions for one in self.loops), self.tuning.unrolled
+        if not self.choices.unroll and unrolled / 2 < longest < 2 * unrolled:
+            keep_if_faster(self.tuning._replace(unrolled=2 * longest), _WORTH_UNROLLING)
         self.bounds[self.sweep.last.array] = best.bound
         return best
 
     def _copies(self, loop: Loop) -> int:
-        """How many turns one pass through the loop takes. They divide its regular runs, if they can."""
+        """How many turns one pass through the loop takes. If it can be, that divides its runs."""
         turns = len(loop.butterflies)
         if self.choices.unroll:
             return min(self.choices.unroll, turns)
-        wanted = min(turns, _MOST_COPIES, round(self.unrolled / loop.instructions))
+        wanted = min(turns, _MOST_COPIES, round(self.tuning.unrolled / loop.instructions))
         steps = np.diff(loop.table(lambda one: one.stores).max(axis=1))
         run = np.gcd.reduce([turns, *np.flatnonzero(steps != steps[:1].sum()) + 1])
         constants = loop.table(lambda one: one.constants)

@@ -8,6 +8,7 @@ ranges; a subclass knows an instruction set.
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from math import prod
 from typing import Any, ClassVar
 
@@ -128,6 +129,11 @@ class Routine(ABC):
     def files(cls, routines: Sequence[Any]) -> dict[str, str]:
         """Source files that define these routines."""
 
+    @cached_property
+    def estimate(self) -> float:
+        """Its `cycles`, once it is complete."""
+        return self.cycles()
+
     def comment(self) -> list[str]:
         """The lines of `about`, which cannot end a comment early."""
         texts = (
@@ -200,14 +206,14 @@ class Routine(ABC):
         self._store(access, x)
 
     def load_words(self, buffer: Buffer, at: Any, bits: int, bound: Ints) -> Vector:
-        """A vector in lanes of so many bits, which may be twice the buffer's. The bound is given."""
+        """A vector in lanes of so many bits, perhaps twice the buffer's, with this bound."""
         access, _ = self._access(buffer, at, bits > buffer.bits, False)
         x = self._widened(self._load(access)) if bits > buffer.bits else self._load(access)
         x.bound = bound
         return x
 
     def store_words(self, buffer: Buffer, at: Any, x: Vector) -> None:
-        """Store all lanes, which may be twice as wide as the buffer's words if their values fit."""
+        """Store all lanes. They may be twice as wide as the buffer's words, if the values fit."""
         access, _ = self._access(buffer, at, x.bits > buffer.bits, True)
         self._store(access, self._shortened(x) if x.bits > buffer.bits else x)
 
@@ -417,8 +423,8 @@ class Routine(ABC):
                 x = self.mul(u, v, x)
             assert x
             return Wide((x,), UNKNOWN)
-        more = sum(x.worst * int(magnitude(y).max()) for x, y in terms)
-        if total and int(total.bound.max()) + more > self.room_for_sums:
+        more = (x.worst * int(magnitude(y).max()) for x, y in terms)
+        if total and int(total.bound.max()) + sum(more) > self.room_for_sums:
             total = self.products([(self.narrow(total), self.montgomery(1, self.word))])
         return self.products(terms, total)
 

@@ -1,6 +1,7 @@
 """What a vector routine computes with: arrays in memory, vectors, and their worst cases."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -76,6 +77,10 @@ class Lanes:
 
     entries: Any
 
+    @cached_property
+    def table(self) -> Ints:
+        return _collapsed(np.atleast_2d(np.asarray(self.entries, np.int64)))
+
 
 @dataclass(frozen=True, eq=False)
 class Wide:
@@ -99,14 +104,17 @@ type Term = tuple[Vector, Factor] | tuple[Vector, Factor, int]
 """Two factors, and perhaps a sign."""
 
 
+def _collapsed(table: Ints) -> Ints:
+    if len(table) > 1 and (table == table[:1]).all():
+        table = table[:1]
+    return table[:, :1] if table.shape[1] > 1 and (table == table[:, :1]).all() else table
+
+
 def entries(constant: Constant) -> Ints:
     """By turn and lane, with length 1 along an axis where nothing changes."""
     if isinstance(constant, Lanes):
-        table = np.atleast_2d(np.asarray(constant.entries, np.int64))
-    else:
-        table = np.asarray(constant, np.int64).reshape(-1, 1)
-    table = table[:1] if (table == table[:1]).all() else table
-    return table[:, :1] if (table == table[:, :1]).all() else table
+        return constant.table
+    return _collapsed(np.asarray(constant, np.int64).reshape(-1, 1))
 
 
 def magnitude(factor: Factor) -> Ints:

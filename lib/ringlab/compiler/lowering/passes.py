@@ -10,7 +10,6 @@ from ringlab.compiler.ir.graph import Modulus, Node
 from ringlab.compiler.lowering.lanes import Layout
 from ringlab.compiler.lowering.memory import ZERO
 from ringlab.compiler.lowering.operations import Body, Builder, Held, Operation, Turns, Work
-from ringlab.errors import NotApplicable
 from ringlab.operators import values
 from ringlab.operators.index import Within, lookup, loop
 from ringlab.operators.passes import Pass

@@ -12,6 +12,7 @@ from ringlab.compiler.lowering.lanes import Across, Along, Layout
 from ringlab.compiler.lowering.operations import Builder, Held, Operation
 from ringlab.compiler.lowering.pointwise import Owed
 from ringlab.errors import NotApplicable
+from ringlab.operators.division import Remainder
 from ringlab.operators.maps import Operator
 from ringlab.operators.passes import Pass
 from ringlab.strategies import tree
@@ -54,8 +55,19 @@ class Lowered:
 def _checked(operators: Sequence[Operator]) -> list[Pass]:
     found = [one for one in operators if isinstance(one, Pass)]
     if len(found) < len(operators):
-        raise NotApplicable("its fold is a long division by a dense modulus")
+        raise NotApplicable(
+            "a fold inside it is a long division, which tuned code has only as its last step; "
+            "call embed() before anything else"
+        )
     return found
+
+
+def _without_division(root: tree.Node) -> tuple[tree.Node, int]:
+    """The tree without a long division at its very end, and how many coefficients it then gives."""
+    step = root.step
+    if isinstance(step, Step) and step.back and isinstance(step.back[-1], Remainder):
+        return replace(root, step=replace(step, back=step.back[:-1])), step.back[-1].inputs
+    return root, root.product.c_size
 
 
 def _permutation(one: Pass) -> Ints | None:
@@ -96,16 +108,16 @@ def _layouts(
 class Walk:
     def __init__(self, builder: Builder, strategy: Strategy) -> None:
         self.builder, self.ring, self.workload = builder, strategy.ring, strategy.workload
-        self.arrays = {side: builder.memory.array(self.ring.n) for side in "abc"}
+        self._root, results = _without_division(strategy.tree)
+        sizes = {"a": self.ring.n, "b": self.ring.n, "c": results}
+        self.arrays = {side: builder.memory.array(size) for side, size in sizes.items()}
         """The caller's."""
-        self._root = strategy.tree
 
     def lowered(self) -> Lowered:
         """The whole strategy."""
         operands = {side: Held(np.array(self.arrays[side])) for side in "ab"}
-        found = self._node(
-            self._root, operands, dict.fromkeys("abc", Along.in_order(self.ring.n)), 0
-        )
+        layouts = {side: Along.in_order(len(array)) for side, array in self.arrays.items()}
+        found = self._node(self._root, operands, layouts, 0)
         last = pointwise.finished(
             self.builder, self.ring.q, found.product, found.owed, self.arrays["c"]
         )

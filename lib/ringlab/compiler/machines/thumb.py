@@ -4,7 +4,7 @@ Pointers and constants compete with the data for the 14 registers. Those that lo
 floating-point registers, from where one instruction of one cycle brings them back.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count

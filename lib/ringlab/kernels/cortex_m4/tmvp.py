@@ -251,6 +251,5 @@ TUNINGS = [
     _tuning("tmvp", None, 1),
     _tuning("tmvp-704", None, 1),
     _tuning("tmvp-looped", 64, 0),
-    _tuning("tmvp-toom-3", 192, 1),
     _tuning("toom", None, 1),
 ]

@@ -81,8 +81,8 @@ def _sources(definition: Definition, target: str) -> Iterator[Source]:
             if [(x.modulus, x.b_shape) for x in strategy.leaves] == [
                 (ring.q, (definition.degree,))
             ]:
-                yield catalogue.source(strategy, target, named.name)
-    yield catalogue.unnamed_source(own, target, None)
+                yield catalogue.source(strategy, target)
+    yield catalogue.source(own, target)
     yield catalogue.fitted(portable(own), ring, target)
 
 

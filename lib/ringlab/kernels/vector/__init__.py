@@ -1,7 +1,6 @@
 """Kernels for vector instructions: Neon, and AVX2."""
 
 from ringlab.kernels.tuning import Tuning
-from ringlab.kernels.vector import blocks, good, rader, wrapping
+from ringlab.kernels.vector import good, rader, wrapping
 
 NEON: list[Tuning] = [*good.NEON, *rader.NEON, *wrapping.NEON]
-AVX2: list[Tuning] = [*blocks.TUNINGS, *wrapping.AVX2]

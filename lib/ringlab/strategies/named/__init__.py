@@ -1,7 +1,7 @@
 """The papers' strategies, by ring and by name: those they built, proposed or counted against."""
 
 from ringlab.strategies.general import general
-from ringlab.strategies.named import abcg20, acc21, cchly23, cdg19, kpc22, ours
+from ringlab.strategies.named import abcg20, acc21, cchly23, cdg19, kpc22, ours, planned
 from ringlab.strategies.named.entry import Named
 
 NAMED = [
@@ -11,6 +11,7 @@ NAMED = [
     *cdg19.NAMED,
     *abcg20.NAMED,
     *ours.NAMED,
+    *planned.NAMED,
     Named("general", None, False, "any ring", lambda s: general(s.ring, s.workload)),
 ]
 

@@ -1,6 +1,6 @@
 """ABCG20: the rings that were chosen for their NTT. The roots are the schemes' own."""
 
-from ringlab.strategies.named.entry import Chain, Named
+from ringlab.strategies.named.entry import Chain, Named, designed
 
 
 def _ntt(layers: int, root: int) -> Chain:
@@ -14,4 +14,7 @@ _CHAINS: dict[tuple[str, ...], Chain] = {
     ("newhopecompact768",): lambda s: _ntt(6, 55)(s.split_trinomial()),
 }
 
-NAMED = [Named("ntt", rings, False, "ABCG20 §2", chain) for rings, chain in _CHAINS.items()]
+NAMED = [
+    Named("ntt", rings, False, "ABCG20 §2", designed(chain, "abcg20"))
+    for rings, chain in _CHAINS.items()
+]

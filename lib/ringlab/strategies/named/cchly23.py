@@ -1,6 +1,6 @@
 """CCHLY23: NTRU and NTRU Prime with vector instructions."""
 
-from ringlab.strategies.named.entry import Named, plain, splits, toeplitz
+from ringlab.strategies.named.entry import Named, designed, plain, splits, toeplitz
 from ringlab.strategies.strategy import Strategy
 
 _761, _857, _1277, _677 = ("sntrup761",), ("sntrup857",), ("sntrup1277",), ("ntruhps2048677",)
@@ -98,7 +98,7 @@ NAMED = [
     Named("schoenhage-nussbaumer", _761, False, "CCHLY23 §5.3.1, baseline", _schoenhage_nussbaumer),
     Named("toom-3-4-2-2", _677, False, "CCHLY23 §5.2.1, baseline", _toom_3422),
     *(
-        Named(name, (ring,), False, source, form(*chain))
+        Named(name, (ring,), False, source, designed(form(*chain), "cchly23"))
         for ring, chain in _TABLE_11.items()
         for source in ["CCHLY23 §5.2" if ring in _677 else "CCHLY23 Table 11, proposed"]
         for name, form in [("toeplitz-tc", toeplitz), ("toom-cook", plain)]

@@ -20,6 +20,8 @@ class Named:
     """Whether it needs a ternary second operand."""
     source: str
     chain: Chain
+    target: str | None = None
+    """The only one on which it is measured, if it was planned for one."""
 
     @cached_property
     def _rings(self) -> set[Ring]:
@@ -27,6 +29,11 @@ class Named:
 
     def serves(self, ring: Ring) -> bool:
         return self.rings is None or ring in self._rings
+
+
+def designed(chain: Chain, design: str) -> Chain:
+    """The chain, with the choices that its paper made for its code."""
+    return lambda s: chain(s).schedule(design=design)
 
 
 def good(primes: list[int], odd: int, layers: int) -> Chain:

@@ -1,8 +1,6 @@
 """KPC22: Toeplitz products for NTRU, and the Toom and NTT multipliers that it is set against."""
 
-from dataclasses import replace
-
-from ringlab.strategies.named.entry import Named, good, plain, toeplitz
+from ringlab.strategies.named.entry import Chain, Named, designed, good, plain, toeplitz
 from ringlab.strategies.strategy import Strategy
 
 _509, _677 = ("ntruhps2048509",), ("ntruhps2048677",)
@@ -20,21 +18,28 @@ def _ntt_1728(s: Strategy) -> Strategy:
     return permuted.cooley_tukey(2, layers=6).cooley_tukey(3, layers=2)
 
 
-_TMVP = [
-    Named("tmvp", _509, False, "KPC22 §3.2", toeplitz(512, "T4 K2 K2 K2")),
-    Named("tmvp", _677 + _701, False, "KPC22 §3.2", toeplitz(720, "T4 K3 K3 K2")),
-    Named("tmvp", _821, False, "KPC22 §3.2", toeplitz(864, "T4 K3 K3 K2")),
-]
+def _unrolled(name: str, rings: tuple[str, ...], source: str, chain: Chain) -> Named:
+    return Named(name, rings, False, source, designed(chain, "kpc22"))
+
+
+_TMVP = {
+    _509: toeplitz(512, "T4 K2 K2 K2"),
+    _677 + _701: toeplitz(720, "T4 K3 K3 K2"),
+    _821: toeplitz(864, "T4 K3 K3 K2"),
+}
 
 NAMED = [
-    *_TMVP,
+    *(_unrolled("tmvp", rings, "KPC22 §3.2", chain) for rings, chain in _TMVP.items()),
     # The same chains, for a target that can trade cycles for code.
-    *(replace(one, name="tmvp-looped", source="KPC22 §3.2, with our loops") for one in _TMVP),
-    Named("tmvp-704", _677 + _701, False, "KPC22 §3.2, abandoned", toeplitz(704, "T4 K2 K2 K2 K2")),
+    *(
+        Named("tmvp-looped", rings, False, "KPC22 §3.2, with our loops", designed(chain, "looped"))
+        for rings, chain in _TMVP.items()
+    ),
+    _unrolled("tmvp-704", _677 + _701, "KPC22 §3.2, abandoned", toeplitz(704, "T4 K2 K2 K2 K2")),
     # The paper gives no sizes for Toom. We take Toom-4, then Karatsuba down to 16 or fewer.
-    Named("toom", _509, False, _TOOM, plain(512, "T4 K2 K2 K2")),
-    Named("toom", _677 + _701, False, _TOOM, plain(704, "T4 K2 K2 K2 K2")),
-    Named("toom", _821, False, _TOOM, plain(832, "T4 K2 K2 K2 K2")),
+    _unrolled("toom", _509, _TOOM, plain(512, "T4 K2 K2 K2")),
+    _unrolled("toom", _677 + _701, _TOOM, plain(704, "T4 K2 K2 K2 K2")),
+    _unrolled("toom", _821, _TOOM, plain(832, "T4 K2 K2 K2 K2")),
     Named("ntt", _509, True, _NTT, _ntt_1024),
     Named("ntt", _677, True, _NTT, good([1389569], 3, 9)),
     Named("ntt", _701, True, _NTT, good([5747201], 3, 9)),

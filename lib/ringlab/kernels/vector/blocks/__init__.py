@@ -1,5 +1,5 @@
 """AVX2 kernels for chains of layers modulo 16-bit primes, on blocks of 16 coefficients."""
 
-from ringlab.kernels.vector.blocks.kernel import TUNINGS, lowered, tuned
+from ringlab.kernels.vector.blocks.kernel import lowered
 
-__all__ = ["TUNINGS", "lowered", "tuned"]
+__all__ = ["lowered"]

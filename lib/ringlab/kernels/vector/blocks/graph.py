@@ -22,9 +22,9 @@ def _mixes_lanes(one: Pass) -> NotApplicable:
     return NotApplicable(f"the pass “{one.title}” does not act on whole vectors of {LANES} lanes")
 
 
-def follow(one: Pass, x: Vectors, q: int, lies: Ints) -> Vectors:
-    """The pass as it is written, sixteen turns at a time. Entry i is at lies[i]."""
-    order = np.argsort(one.spread(lies[next(iter(one.writes)).on(one.grid)]))
+def follow(one: Pass, x: Vectors, q: int) -> Vectors:
+    """The pass as it is written, sixteen turns at a time."""
+    order = np.argsort(one.spread(next(iter(one.writes)).on(one.grid)))
     if len(order) % LANES:
         raise _mixes_lanes(one)
 
@@ -32,7 +32,7 @@ def follow(one: Pass, x: Vectors, q: int, lies: Ints) -> Vectors:
         return one.spread(values)[order].reshape(-1, LANES)
 
     def vectors(positions: Ints) -> Ints:
-        places = by_lane(lies[positions])
+        places = by_lane(positions)
         if (places != places[:, :1] // LANES * LANES + np.arange(LANES)).any():
             raise _mixes_lanes(one)
         return np.asarray(places[:, 0] // LANES)
@@ -61,10 +61,10 @@ def follow(one: Pass, x: Vectors, q: int, lies: Ints) -> Vectors:
     return y
 
 
-def multiply_out(passes: Sequence[Pass], x: Vectors, q: int, lies: Ints) -> Vectors:
+def multiply_out(passes: Sequence[Pass], x: Vectors, q: int) -> Vectors:
     """The passes as one matrix, with a single sum of products for each output."""
     matrix = maps.matrix(passes, passes[0].inputs, q).tocoo()
-    rows, columns = lies[matrix.row], lies[matrix.col]
+    rows, columns = matrix.row, matrix.col
     if ((rows - columns) % LANES).any():
         raise _mixes_lanes(passes[0])
     factors = np.zeros((passes[-1].outputs // LANES, len(x), LANES), np.int64)

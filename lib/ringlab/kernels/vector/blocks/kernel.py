@@ -7,10 +7,8 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.values import Buffer
 from ringlab.errors import NotApplicable
-from ringlab.kernels.dispatch import with_fallback
 from ringlab.kernels.glue import Use, assemble
 from ringlab.kernels.source import Source
-from ringlab.kernels.tuning import Tuning
 from ringlab.kernels.vector.blocks import leaves
 from ringlab.kernels.vector.blocks.parts import Parts
 from ringlab.kernels.vector.blocks.place import whole_vectors
@@ -67,14 +65,3 @@ def lowered(strategy: Strategy) -> Source:
         accumulate=[Use(add, hats)],
         inverse=[Use(inverse, ("c", "c_hat"), back)],
     )
-
-
-def tuned(strategy: Strategy) -> Source | None:
-    """With its portable fallback; None for a chain that does not suit."""
-    try:
-        return with_fallback(strategy, lowered(strategy))
-    except NotApplicable:
-        return None
-
-
-TUNINGS = [Tuning(name, lambda _: True, False, tuned) for name in ("blocks", "ntt-transposed")]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.values import Lanes, Vector
 from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.kernels.vector.blocks.graph import follow, multiply_out
@@ -58,7 +57,7 @@ def _groups(y: Vectors) -> list[_Group]:
     ]
 
 
-def _moves(passes: Sequence[Pass], q: int, lies: Ints) -> Iterator[_Move]:
+def _moves(passes: Sequence[Pass], q: int) -> Iterator[_Move]:
     """One for each pass, but a dense pass takes in the twists and permutations beside it."""
     run: list[Pass] = []
 
@@ -67,9 +66,9 @@ def _moves(passes: Sequence[Pass], q: int, lies: Ints) -> Iterator[_Move]:
 
     def flushed() -> Iterator[_Move]:
         if any(reads(one) >= _DENSE for one in run):
-            yield partial(multiply_out, run.copy(), q=q, lies=lies)
+            yield partial(multiply_out, run.copy(), q=q)
         else:
-            yield from (partial(follow, one, q=q, lies=lies) for one in run)
+            yield from (partial(follow, one, q=q) for one in run)
         run.clear()
 
     for one in passes:
@@ -140,15 +139,15 @@ def _sweep(f: Avx2, groups: Sequence[_Group], source: Place, target: Place) -> N
 
 
 def layers(
-    f: Avx2, passes: Sequence[Pass], source: Place, filled: int, target: Place, lies: Ints
+    f: Avx2, passes: Sequence[Pass], source: Place, filled: int, target: Place, size: int
 ) -> None:
-    """Run passes that keep the size, modulo f.q, on an array whose entry i is at lies[i].
+    """Run passes that keep the size, modulo f.q.
 
     Past `filled` entries, the source counts as zero.
     """
-    size, given = len(lies), whole_vectors(filled) // LANES
+    given = whole_vectors(filled) // LANES
     x: Vectors = [Node("load") if i < given else None for i in range(size // LANES)]
-    for y in _sweeps(_moves(passes, f.modulus, lies), x):
+    for y in _sweeps(_moves(passes, f.modulus), x):
         groups = _groups(y)
         kept = (node and (node.kind, node.at) == ("load", LANES * i) for i, node in enumerate(y))
         if source == target and all(kept):
@@ -158,4 +157,4 @@ def layers(
         _sweep(f, groups, source, place)
         source = place
     if source != target:
-        layers(f, [], source, size, target, lies)
+        layers(f, [], source, size, target, size)

@@ -5,11 +5,9 @@ Write ζ·a before a, as one row. Then c_i = Σ row[d + i − j]·b_j.
 
 from math import gcd
 
-import numpy as np
-
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.routine import largest
-from ringlab.compiler.ir.values import Lanes, Vector
+from ringlab.compiler.ir.values import Vector
 from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.errors import NotApplicable
 from ringlab.kernels.vector.blocks.place import LANES
@@ -24,9 +22,9 @@ def constants(product: Product) -> Ints:
     """The ζ of each sibling."""
     x, *others = product.variables
     zeta = x.relation.constants() if x.relation and not others else None
-    if zeta is None or x.length > (_MOST_DEGREE if x.length % LANES == 0 else LANES):
+    if zeta is None or x.length > _MOST_DEGREE or x.length % LANES:
         raise NotApplicable(
-            f"leaves must be x^d − ζ for d ≤ 16 or d = 32, 48 or 64, not {typeset(product)}"
+            f"leaves must be x^d − ζ for d = 16, 32, 48 or 64, not {typeset(product)}"
         )
     return zeta
 
@@ -76,17 +74,3 @@ def along(f: Avx2, product: Product, scale: int, start: int, adds: bool) -> None
                 term = f.pair_products(window, pair)
                 sums[odd] = sums[odd] + term if j else term
         _put(f, start + degree * k + LANES * i, f.narrow_alternating(sums[0], sums[1]), adds)
-
-
-def across(f: Avx2, product: Product, scale: int, start: int, adds: bool, lies: Ints) -> None:
-    """The same for leaves that lie side by side, one in each lane."""
-    (_, a, b), degree, f.q = f.buffers, product.b_shape[0], product.modulus
-    zeta = constants(product)[np.argsort(lies) // degree].reshape(-1, degree, LANES)[:, 0]
-    scale = (scale << 16) % product.modulus
-    for k in f.loop(len(zeta)):
-        places = [start + LANES * (degree * k + j) for j in range(degree)]
-        x, y = ([f.load(operand, at) for at in places] for operand in (a, b))
-        row = [f.times(one, factor) for factor in (Lanes(zeta[k] * scale), scale) for one in x]
-        for i, at in enumerate(places):
-            sums = f.products([(y[j], row[degree + i - j]) for j in range(degree)])
-            _put(f, at, f.narrow(sums), adds)

@@ -10,7 +10,7 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.values import Buffer
 from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.errors import NotApplicable
-from ringlab.kernels.vector.blocks import across, leaves
+from ringlab.kernels.vector.blocks import leaves
 from ringlab.kernels.vector.blocks.fold import fold
 from ringlab.kernels.vector.blocks.layers import layers
 from ringlab.kernels.vector.blocks.lift import recombine
@@ -44,20 +44,6 @@ def _passes(nodes: Sequence[Node]) -> tuple[list[Pass], list[Pass]]:
     return there, back
 
 
-def _parted(node: Node) -> tuple[list[Node], list[Node]]:
-    """The chain before its transposition, and after it. Leaves of whole vectors need none."""
-    chain = _chain(node)
-    whole = [one for one in chain if one.product.b_size // one.product.count % LANES == 0]
-    if whole == chain:
-        return chain, []
-    if not whole or whole[-1].product.count % LANES or chain[-1].step:
-        raise NotApplicable(
-            f"to go below blocks of {LANES} coefficients, a chain must have a multiple of {LANES} "
-            "of them, and no more branches"
-        )
-    return whole[:-1], chain[len(whole) - 1 :]
-
-
 def _residues(f: Avx2, x: Place, y: Place, size: int, low: int) -> Place:
     count = whole_vectors(size) // LANES
     for i in f.loop(count, unroll=gcd(count, 4)):
@@ -73,23 +59,16 @@ class Parts:
         self._leaves = [leaf for _, leaf in root.leaves()]
         self._ends = list(accumulate(leaf.product.b_size for leaf in self._leaves))
         self._starts = dict(zip(self._leaves, [0, *self._ends], strict=False))
-        self._lies: dict[Node, Ints] = {}
-        """For each leaf that `forward` has transposed: where its entries are."""
 
     def _start(self, node: Node) -> int:
         return self._starts[node.leaves()[0][1]]
 
-    def _order(self, leaf: Node) -> Ints:
-        return self._lies.get(leaf, np.arange(leaf.product.b_size))
-
     def packed(self, values: Sequence[Ints]) -> list[Ints]:
         """The tree's values, leaf by leaf, as a buffer holds them."""
-        pairs = zip(self._leaves, values, strict=True)
-        return [np.concatenate([x[np.argsort(self._order(leaf))] for leaf, x in pairs])]
+        return [np.concatenate(values)]
 
     def unpacked(self, held: Sequence[Ints]) -> list[Ints]:
-        pairs = zip(self._leaves, np.split(held[0], self._ends[:-1]), strict=True)
-        return [x[self._order(leaf)] for leaf, x in pairs]
+        return np.split(held[0], self._ends[:-1])
 
     def forward(self, symbol: str, hat: Buffer, operand: Buffer) -> Avx2:
         f = Avx2(symbol, None, hat, operand)
@@ -107,28 +86,18 @@ class Parts:
             self._split(f, node, x, filled)
 
     def _split(self, f: Avx2, node: Node, x: Place, filled: int) -> None:
-        (upper, lower), size = _parted(node), node.product.b_size
-        here = Place(f.buffers[0], self._start(node))
-        middle = room(f, size) if lower else here
-        layers(f, _passes(upper)[0], x, filled, middle, np.arange(size))
-        if lower:
-            self._lies[lower[-1]] = lies = across.positions(lower[0].product)
-            across.transpose(f, lower[0].product, middle, here)
-            layers(f, _passes(lower)[0], here, size, here, lies)
+        here, size = Place(f.buffers[0], self._start(node)), node.product.b_size
+        layers(f, _passes(_chain(node))[0], x, filled, here, size)
         for child in _chain(node)[-1].children:
             self._split(f, child, Place(here.buffer, self._start(child)), child.product.b_size)
 
     def multiply(self, symbol: str, c: Buffer, a: Buffer, b: Buffer, adds: bool) -> Avx2:
         f = Avx2(symbol, None, c, a, b)
-        if along := [leaf.product.b_size for leaf in self._leaves if leaf not in self._lies]:
-            f.scratch(2 * max(along))
-            f.scratch(max(along))
+        longest = max(leaf.product.b_size for leaf in self._leaves)
+        f.scratch(2 * longest)
+        f.scratch(longest)
         for leaf in self._leaves:
-            task = f, leaf.product, self._debts[leaf], self._start(leaf), adds
-            if leaf in self._lies:
-                leaves.across(*task, self._lies[leaf])
-            else:
-                leaves.along(*task)
+            leaves.along(f, leaf.product, self._debts[leaf], self._start(leaf), adds)
         return f
 
     def inverse(self, symbol: str, c: Buffer, hat: Buffer) -> Avx2:
@@ -153,11 +122,8 @@ class Parts:
     def _join(self, f: Avx2, node: Node, folds: bool) -> Place:
         for child in _chain(node)[-1].children:
             self._join(f, child, False)
-        (upper, lower), size, f.q = _parted(node), node.product.b_size, node.product.modulus
-        here = middle = Place(f.buffers[1], self._start(node))
-        if lower:
-            layers(f, _passes(lower)[1], here, size, here, self._lies[lower[-1]])
-            across.transpose(f, lower[0].product, here, middle := room(f, size), back=True)
-        target = room(f, size) if folds and not lower else middle
-        layers(f, _passes(upper)[1], middle, size, target, np.arange(size))
+        size, f.q = node.product.b_size, node.product.modulus
+        here = Place(f.buffers[1], self._start(node))
+        target = room(f, size) if folds else here
+        layers(f, _passes(_chain(node))[1], here, size, target, size)
         return target

@@ -30,12 +30,7 @@ def avx2(strategy: Strategy) -> Source | None:
     return with_fallback(strategy, Wrapping(Avx2, chain, plans.streamed(chain)).source())
 
 
-_CCHLY23 = "toeplitz-tc", "toom-cook"
-_OURS = "toeplitz-fused", "toeplitz-16"
-_CORTEX_M4 = "tmvp", "tmvp-704", "tmvp-looped", "tmvp-toom-3", "tmvp-lanes", "toom"
-
 NEON = [
-    *(Tuning(name, suits, False, partial(neon, planner=plans.cchly23)) for name in _CCHLY23),
-    *(Tuning(name, suits, False, neon) for name in (*_OURS, *_CORTEX_M4)),
+    Tuning(name, suits, False, partial(neon, planner=plans.cchly23))
+    for name in ("toeplitz-tc", "toom-cook")
 ]
-AVX2 = [Tuning(one.name, suits, False, avx2) for one in NEON]

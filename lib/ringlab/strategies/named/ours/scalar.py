@@ -1,6 +1,6 @@
 """Our own strategies for cores without vectors, above all the Cortex-M4."""
 
-from ringlab.strategies.named.entry import Chain, Named, toeplitz
+from ringlab.strategies.named.entry import Chain, Named, designed, toeplitz
 from ringlab.strategies.strategy import Strategy
 
 
@@ -20,7 +20,7 @@ def _mirrored_1530(s: Strategy) -> Strategy:
 
 
 def _ntt(layers: int, root: int | None = None) -> Chain:
-    return lambda s: s.cooley_tukey(2, layers, root)
+    return designed(lambda s: s.cooley_tukey(2, layers, root), "spans")
 
 
 NAMED = [
@@ -33,7 +33,7 @@ NAMED = [
         ("newhopecompact768",),
         False,
         "ours",
-        lambda s: s.split_trinomial().cooley_tukey(2, 6, 55),
+        designed(lambda s: s.split_trinomial().cooley_tukey(2, 6, 55), "spans"),
     ),
     # A KEM transmits the values of its own transform, so there no layer can be left out.
     Named("ntt-plantard-full", ("kyber768", "newhopecompact512"), False, "ours", _ntt(7, 17)),

@@ -1,0 +1,32 @@
+"""Whether two strategies are the same, however they were spelt."""
+
+from collections.abc import Iterator
+
+from ringlab.operators.maps import Operator
+from ringlab.operators.passes import Pass
+from ringlab.strategies.strategy import Strategy
+from ringlab.transforms.step import Step
+
+
+def _operators(strategy: Strategy) -> Iterator[tuple[Operator, int]]:
+    for step in strategy.steps:
+        if isinstance(step, Step):
+            yield from ((one, step.modulus) for one in (*step.a, *step.b, *step.back))
+
+
+def _same_map(first: Operator, second: Operator, modulus: int) -> bool:
+    """A long division is fixed by the ring that it leads to."""
+    if not (isinstance(first, Pass) and isinstance(second, Pass)):
+        return type(first) is type(second)
+    x, y = first.matrix(modulus), second.matrix(modulus)
+    return x.shape == y.shape and not ((x - y).data % modulus).any()
+
+
+def same(first: Strategy, second: Strategy) -> bool:
+    """The same rings, operands and schedule, and the same matrix in every pass."""
+    if first.ring != second.ring or repr(first) != repr(second):
+        return False
+    ours, theirs = list(_operators(first)), list(_operators(second))
+    return len(ours) == len(theirs) and all(
+        _same_map(x, y, modulus) for (x, modulus), (y, _) in zip(ours, theirs, strict=True)
+    )
