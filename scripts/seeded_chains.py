@@ -110,8 +110,8 @@ def _branches(random: Random) -> Transform:
     calls = random.choice([
         f'split("x^{2 * h}+1", "x^{h}-1").branch(lambda s: s.cooley_tukey(2, {layers + 1}), '
         f"lambda s: s.cooley_tukey(2, {layers}))",
-        f'split("x^{2 * h}+1", "x^{h}-1").branch(lambda s: s.cooley_tukey(2).separate([0, 1]), None)'
-        f".cooley_tukey(2, {layers})",
+        f'split("x^{2 * h}+1", "x^{h}-1").branch(lambda s: s.cooley_tukey(2).separate([0, 1]), '
+        f"None).cooley_tukey(2, {layers})",
     ])  # fmt: skip
     return Transform(f"(x^{2 * h}+1)*(x^{h}-1)", 3 * h, 4 << layers, lambda _: calls)
 

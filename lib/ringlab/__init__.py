@@ -4,7 +4,7 @@ A `Ring` is the problem, a `Strategy` is a chain of tricks that solves it, and a
 chain as compiled code.
 """
 
-from ringlab import notebook, wiring
+from ringlab import notebook
 from ringlab.arithmetic import Barrett, Montgomery
 from ringlab.errors import Fault, InputError, MissingTool, NotApplicable, RinglabError
 from ringlab.judge import check
@@ -33,5 +33,4 @@ __all__ = [
     "plan",
 ]
 
-wiring.connect()
 notebook.prepare()

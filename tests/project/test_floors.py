@@ -22,14 +22,16 @@ FLOORS = [
     "transforms",
     "strategies targets",
     "compiler prover",
-    "kernels",
-    "papers kem planner judge files",
+    "kernels planner",
+    "papers kem judge files",
     "cli course figures gallery",
-    "__init__ __main__ wiring",
+    "__init__ __main__",
 ]
 FLOOR = {part: height for height, parts in enumerate(FLOORS) for part in parts.split()}
 # A target builds, runs and meters, and knows none of this.
 MATHEMATICS = {"operators", "rings", "transforms", "strategies"}
+# Every floor may draw.
+LOOK = "ringlab.figures.style."
 DISTRIBUTIONS = {
     "PIL": "pillow",
     "bs4": "beautifulsoup4",
@@ -68,7 +70,7 @@ def upwards(file, names):
         # `from ringlab import Kernel` goes through the top floor.
         height = FLOOR.get(part, FLOOR["__init__"])
         barred = here == "targets" and part in MATHEMATICS
-        if package == "ringlab" and (height > FLOOR[here] or barred):
+        if package == "ringlab" and not name.startswith(LOOK) and (height > FLOOR[here] or barred):
             yield f"{file} imports {name}"
 
 
@@ -100,8 +102,8 @@ def test_no_floor_imports_a_higher_one():
     [
         ("rings/ring.py", "import ringlab.kernels.kernel"),
         ("rings/ring.py", "from ringlab import kernels"),
-        ("kernels/a/b.py", "def draw():\n    from ringlab.figures.style import colour"),
-        ("kernels/a/b.py", "from ...planner import plan"),
+        ("kernels/a/b.py", "def draw():\n    from ringlab.figures.page import Page"),
+        ("kernels/a/b.py", "from ...judge import check"),
         ("kernels/__init__.py", "from .. import kem"),
         ("papers/a.py", "from ringlab import Kernel"),
         ("papers/a.py", "import ringlab"),

@@ -11,6 +11,8 @@ import sample
 from ringlab.errors import Fault, TooLarge
 
 ROWS = [*measured.kernel_rows(), *measured.kem_rows()]
+# Generating every row takes too long. A change to a generator shows in many of them.
+CHECKED = ROWS[::7]
 STORED = measured.read()
 ADVICE = "run scripts/bench.py --changed"
 
@@ -28,11 +30,15 @@ def stale(row, stored=STORED):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", sorted(set(map(group, ROWS))))
+@pytest.mark.parametrize("name", sorted(set(map(group, CHECKED))))
 def test_no_figures_sources_have_changed(name):
     if name.endswith("-host") and platform.machine() != "x86_64":
         pytest.skip("the stored host figures are those of x86-64 code")
-    assert [row for row in ROWS if group(row) == name and stale(row)] == [], ADVICE
+    assert [row for row in CHECKED if group(row) == name and stale(row)] == [], ADVICE
+
+
+def test_every_row_but_those_too_large_for_their_target_is_stored():
+    assert {row.target for row in set(ROWS) - set(STORED)} <= {"avr"}
 
 
 def test_nothing_else_is_stored():

@@ -47,6 +47,8 @@ Strategy.by_signs(self)
 Strategy.rotate(self, places)
 Strategy.cut(self, width)
 Strategy.good_thomas(self, *sizes)
+Strategy.schedule(self, *, word=None, reduction=None, merge=None, reduce_forward=None, \
+reduce_inverse=None, unroll=None, design=None)
 Strategy.largest_coefficient(self)
 Strategy.verify(self)
 Strategy.bounds(self, bits=None, *, inputs=None, without=None)

@@ -39,8 +39,8 @@ STRATEGIES = {
     "a workload": lambda: Strategy("4591, x^8+1", Workload(2, 1, b_weight=3)).lift(17),
 }
 
-# These files and checksums stay as they are: users' files of format 1 must keep their meaning.
-FORMAT_1 = DATA / "format-1"
+# These files and checksums stay as they are: users' files must keep their meaning.
+FILES = {path.stem: path for path in DATA.glob("format-*/*")}
 IMAGES = {
     "branches": 0x187E2117,
     "cyclic": 0x30FBED4B,
@@ -49,6 +49,7 @@ IMAGES = {
     "layers": 0x8EF928F8,
     "nussbaumer": 0x97FA7B75,
     "rader": 0x3309D34B,
+    "schedule": 0xB9834FCF,
     "schemes": 0x322821ED,
     "schoenhage": 0x8D06D6F1,
     "schoenhage-3": 0x39F864A6,
@@ -68,8 +69,8 @@ WORKLOADS = {
 
 
 @pytest.mark.parametrize("name", IMAGES)
-def test_a_file_of_format_1_keeps_its_meaning(name):
-    strategy = Strategy.load(FORMAT_1 / f"{name}.strategy")
+def test_a_file_of_any_format_keeps_its_meaning(name):
+    strategy = Strategy.load(FILES[name])
     ring, root = strategy.ring, strategy.tree
     assert strategy.workload == WORKLOADS.get(name, Workload())
     # An operand's image at the leaves shows the default roots, points and orders.
@@ -82,8 +83,8 @@ def test_a_file_of_format_1_keeps_its_meaning(name):
 
 
 def test_those_files_name_every_trick_with_all_its_arguments_in_order():
-    assert {path.stem for path in FORMAT_1.iterdir()} == set(IMAGES)
-    lines = (line.strip() for path in FORMAT_1.iterdir() for line in path.read_text().splitlines())
+    assert set(FILES) == set(IMAGES)
+    lines = (line.strip() for path in FILES.values() for line in path.read_text().splitlines())
     nodes = (node for line in lines if "(" in line for node in ast.walk(ast.parse(f"s.{line}")))
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     written = {(call.func.attr, *(one.arg for one in call.keywords)) for call in calls}

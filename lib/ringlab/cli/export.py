@@ -62,6 +62,7 @@ def _kernel(options: Namespace, folder: Path) -> tuple[str, dict[str, Any], list
         "target": chosen.target,
         "small": chosen.small,
         "workload": workload(options).text,
+        "why_portable": chosen.why_portable,
     }
     return repr(chosen), data, chosen.export(folder, force=options.force)
 

@@ -56,14 +56,19 @@ def _program(options: Namespace) -> Measurement:
     return _PROGRAMS[options.target](options.elf, options.symbol, timeout)
 
 
-def _kernel(options: Namespace) -> Measurement:
+def _kernel(options: Namespace) -> Result:
     if options.symbol is not None or options.timeout is not None:
         raise InputError("--symbol and --timeout go with --elf FILE")
     if options.ring is None:
         raise InputError("say what to measure: --ring R, or --elf FILE --symbol NAME")
-    return kernel(options).measure()
+    chosen = kernel(options)
+    measurement, why = chosen.measure(), chosen.why_portable
+    text = f"{measurement}\nThis is portable C, because {why}." if why else measurement
+    return Result(measurement.as_dict() | {"why_portable": why}, text)
 
 
 def run(options: Namespace) -> Result:
-    measurement = _kernel(options) if options.elf is None else _program(options)
+    if options.elf is None:
+        return _kernel(options)
+    measurement = _program(options)
     return Result(measurement.as_dict(), measurement)

@@ -22,7 +22,7 @@ from ringlab.transforms.step import Step
 UNDIVIDED = "undivided"
 """The buffer that takes the place of c where a long division is left to the caller."""
 _LONG = 4000
-"""The instructions of a transform past which wider sweeps, which are longer still, are not tried."""
+"""The instructions of a transform past which wider sweeps, longer still, are not tried."""
 
 
 @dataclass(frozen=True)
@@ -210,7 +210,7 @@ class _Compilation:
         emitter = Emitter(self.builder, self.storage, self.bounds, sweep, choices)
         plain = self._function(emitter, emitter.tuned(f"polymul_multiply_{number}"))
         # A sum of products is reduced to the same bound, which must leave room for that.
-        self.bounds[leaf.array] = max(plain.routine.bound.max(), leaf.work.modulus.value // 2)
+        self.bounds[leaf.array] = max(int(plain.routine.bound.max()), leaf.work.modulus.value // 2)
         adding = emitter.record(f"polymul_accumulate_{number}", accumulating=True)
         return plain, self._function(emitter, adding)
 

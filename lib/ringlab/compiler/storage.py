@@ -29,7 +29,7 @@ class Storage:
         self.offsets[array.start : array.stop] = offset + np.arange(len(array))
 
     def buffer(self, address: int) -> Buffer:
-        return self.buffers[self.numbers[address]]
+        return self.buffers[int(self.numbers[address])]
 
     def buffers_at(self, addresses: Ints) -> list[Buffer]:
         return [self.buffers[i] for i in np.unique(self.numbers[addresses[addresses >= 0]])]

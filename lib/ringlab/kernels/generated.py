@@ -59,6 +59,6 @@ def generated(strategy: Strategy, machine: type[Routine]) -> Source:
     code = compiled(strategy, machine)
     parts = {name: [_use(one, code.storage) for one in calls] for name, calls in code.parts.items()}
     if not any(one.name == UNDIVIDED for one in code.buffers):
-        return assemble(strategy, code.buffers, **parts)
-    source = assemble(strategy, code.buffers, ending=_division(strategy, machine), **parts)
+        return assemble(strategy, code.buffers, 0, ending=None, **parts)
+    source = assemble(strategy, code.buffers, 0, ending=_division(strategy, machine), **parts)
     return replace(source, stack=source.stack + 8 * strategy.ring.n)

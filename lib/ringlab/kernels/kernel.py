@@ -1,9 +1,8 @@
 """A kernel: a strategy made into code for a target."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, ClassVar, cast
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,14 +46,29 @@ class Kernel(Compiled[Strategy]):
     polynomials, b is a vector of them, and the answer has one for each row.
     """
 
-    _planner: ClassVar[Callable[[Strategy, str, bool], Strategy | None]]
-    """The planner lives on a higher floor, and `ringlab.wiring` hands it down."""
-
     def __init__(self, strategy: Strategy, target: str = "host") -> None:
         if not isinstance(strategy, Strategy):
             raise InputError("a kernel is made from a Strategy; for a ring, use Kernel.named(ring)")
         super().__init__(strategy, target)
         self.workload, self.small, self.name = strategy.workload, strategy.small, "custom"
+
+    @overload
+    @classmethod
+    def named(  # type: ignore[overload-overlap]
+        cls, ring: Ring | str, name: Literal["product-form"], target: str = "host"
+    ) -> ProductFormKernel: ...
+
+    @overload
+    @classmethod
+    def named(
+        cls,
+        ring: Ring | str,
+        name: str | None = None,
+        target: str = "host",
+        workload: Workload | bool | None = None,
+        *,
+        small: bool = False,
+    ) -> "Kernel": ...
 
     @classmethod
     def named(
@@ -65,7 +79,7 @@ class Kernel(Compiled[Strategy]):
         workload: Workload | bool | None = None,
         *,
         small: bool = False,
-    ) -> "Kernel":
+    ) -> "Kernel | ProductFormKernel":
         """One of ringlab's own kernels: by default the fastest that is valid for the operands.
 
         Where the ring has none that is tuned for the target, that is the planner's winner, which
@@ -77,7 +91,7 @@ class Kernel(Compiled[Strategy]):
             if not workload.is_plain:
                 raise InputError(f"{name} has weights of its own, and takes no range or shape")
             form = ProductForm(ring, PRODUCT_FORM.weights[ring])
-            return cast(Kernel, ProductFormKernel(form, target))
+            return ProductFormKernel(form, target)
         if name in (None, catalogue.PLANNED):
             if planned := cls._planned(Strategy(ring, workload), target, asked=bool(name)):
                 return planned
@@ -89,10 +103,12 @@ class Kernel(Compiled[Strategy]):
 
     @classmethod
     def _planned(cls, start: Strategy, target: str, asked: bool) -> "Kernel | None":
+        from ringlab import planner  # It makes kernels, so it can only be imported later.
+
         ring, target = start.ring, catalogue.checked_target(target)
         if not (asked or catalogue.is_planned(ring, target, start.workload)):
             return None
-        winner = Kernel._planner(start, target, asked or ring.n > catalogue.SEARCHED_DEGREE)
+        winner = planner.winner(start, target, asked or ring.n > catalogue.SEARCHED_DEGREE)
         if winner is None:
             return None
         kernel = cls(winner, target)

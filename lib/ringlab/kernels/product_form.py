@@ -37,7 +37,7 @@ def _portable(form: ProductForm) -> Source:
     layouts = _layouts(form, ("wide", "int32", n), ("plain", "int32", 2 * n - 1))
     files = cache.native(*_SOURCES) | {"polymul.h": _header(form, layouts, 0)}
     stack = sum(one.itemsize for one in layouts.values()) + layouts["c_hat"].itemsize
-    return Source(files, layouts, [], stack)
+    return Source(files, layouts, [], stack, why_portable="only the AVR has tuned product forms")
 
 
 def _for_avr(plan: Plan) -> Source:

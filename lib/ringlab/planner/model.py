@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from ringlab.compiler.ir.routine import Routine
 from ringlab.resources import DATA
@@ -45,7 +46,9 @@ class Engine:
     def layers(self, radices: Sequence[int]) -> float:
         # A large radix is cheap only as the first layer, which has zeros to skip.
         later = 1.5 * self.radices[2] * sum(radix > 3 for radix in radices[1:])
-        return later + sum(map(self.radices.__getitem__, radices))
+        # The compiler's rate for a radix is that of a layer with no twiddles.
+        repeated = sum(r == s > 2 for r, s in pairwise(radices)) * (self.family == COMPILER)
+        return later + repeated * self.radices[2] / 2 + sum(map(self.radices.__getitem__, radices))
 
     def crowding(self, prime: int) -> float:
         """A prime near the limit leaves no room to put reductions off."""

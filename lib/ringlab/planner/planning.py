@@ -57,15 +57,21 @@ def plan(
         return _planned(problem, budget, bool(named), True, shown)
 
 
+def quick_plan(start: Strategy, target: str) -> Plan:
+    """A plan that measures only the chains that might win."""
+    with reporting(None) as shown:
+        return _planned(Problem(start, target), Budget(), True, False, shown)
+
+
 def winner(start: Strategy, target: str, search: bool) -> Strategy | None:
     """The remembered one, or with `search` a new one. None leaves the choice to the catalogue."""
     problem = Problem(start, target)
     if (known := remembered.recall(problem)) or not search:
         return known
-    with reporting(None) as shown:
-        try:
-            return _planned(problem, Budget(), True, False, shown).strategy
-        except MissingTool:
-            # Sources can be exported without a compiler, so the model's first choice stands in.
+    try:
+        return quick_plan(start, target).strategy
+    except MissingTool:
+        # Sources can be exported without a compiler, so the model's first choice stands in.
+        with reporting(False) as shown:
             first = Search(problem, Budget(), True, shown).contenders(1)
-            return next((kernel.strategy for kernel in first.values()), None)
+        return next((kernel.strategy for kernel in first.values()), None)

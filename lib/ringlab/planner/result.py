@@ -1,8 +1,7 @@
 """A plan: the measured strategies, best first, and the tricks that were refused."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from ringlab.kernels.kernel import Kernel
 from ringlab.planner.refusals import Refusal
@@ -22,9 +21,6 @@ class Plan:
     """How many chains the cost model ranked."""
     proof: Table
     """What `verify()` made of the winner."""
-
-    _draw: ClassVar[Callable[["Plan"], Any]]
-    """Figures live on a higher floor, and `ringlab.wiring` hands this down."""
 
     @property
     def kernel(self) -> Kernel:
@@ -48,6 +44,7 @@ class Plan:
             "cycles": found.cycles,
             "basis": found.basis,
             "tuned": trial.kernel.tuned,
+            "why_portable": trial.kernel.why_portable,
             "verified": trial is self.trials[0],
             "stack": found.stack,
             "static": found.static,
@@ -72,7 +69,7 @@ class Plan:
     def table(self) -> Table:
         best, kernel = self.trials[0].measurement, self.kernel
         rows = (
-            {key: row[key] for key in row if key not in ("chain", "verified")}
+            {key: row[key] for key in row if key not in ("chain", "why_portable", "verified")}
             for row in map(self._row, self.trials)
         )
         notes = [
@@ -89,7 +86,9 @@ class Plan:
 
     def plot(self) -> Any:
         """Cycles against memory."""
-        return Plan._draw(self)
+        from ringlab.planner import picture  # Matplotlib is slow to import.
+
+        return picture.cycles_against_memory(self)
 
     def __repr__(self) -> str:
         chain = self.strategy.chain or "the schoolbook method"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import count, groupby
-from math import isqrt, prod
+from math import inf, isqrt, prod
 
 from ringlab.arithmetic.modular import common_order, is_prime, order, square_root
 from ringlab.planner import model
@@ -176,8 +176,10 @@ class _Search:
             if roomy and (max(radices, default=2) > 5 or not 3 <= degree <= 8):
                 continue
             length, cyclic = rings * degree, _cyclic(radices, degree, self.engine)
+            fewest = inf
             for kind, before, needed in self._lifts:
-                if primes := primes_for(needed, rings, limit):
+                if (primes := primes_for(needed, rings, limit)) and len(primes) < fewest:
+                    fewest = len(primes)
                     calls = [
                         *before,
                         f"lift({str(primes)[1:-1]})",
@@ -188,14 +190,14 @@ class _Search:
 
     @cached_property
     def _lifts(self) -> list[tuple[str, list[str], int]]:
-        """A lift after the embedding, and one before it, which recombines half as many values.
+        """A lift before the embedding, which recombines half as many values, and one after it.
 
-        That one must hold the folded product, so it is only for a modulus with small terms.
+        The first must hold the folded product, so it is only for a modulus with small terms.
         """
         found, low = [("padded-lift", ["embed()"], self.problem.largest)], self.problem.low
         small = max(low, default=0) <= 1 and all(abs(c) == 1 for c in low.values())
         if small and self.engine.family == COMPILER:
-            found.append(("lift", [], self.problem.start.largest_coefficient()))
+            found.insert(0, ("lift", [], self.problem.start.largest_coefficient()))
         return found
 
 

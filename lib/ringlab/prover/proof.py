@@ -2,9 +2,8 @@
 
 import html
 import textwrap
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ringlab.prover.contracts import span_text
 from ringlab.prover.stages import Stage
@@ -60,8 +59,6 @@ class Proof:
     leads: list[dict[str, list[int]]] = field(default_factory=list)
     """Operands on which a path, an address or a division seems to differ. Internal."""
 
-    _draw: ClassVar[Callable[["Proof"], Any]]
-
     def __bool__(self) -> bool:
         return self.status == "proved"
 
@@ -84,7 +81,9 @@ class Proof:
 
     def plot(self) -> Any:
         """The spare bits of the words along the trace, if the function is proved."""
-        return Proof._draw(self)
+        from ringlab.prover import picture  # Matplotlib is slow to import.
+
+        return picture.headroom_along_trace(self)
 
     def as_dict(self) -> dict[str, Any]:
         keys = "status", "covers", "reason", "instruction", "input", "instructions", "seconds"

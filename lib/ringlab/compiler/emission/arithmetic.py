@@ -27,6 +27,7 @@ def _is_small(routine: Routine, terms: _Terms) -> bool:
 def _dot(routine: Routine, terms: _Terms, plus: Vector | None) -> Vector:
     """plus + Σ x·c."""
     by_halves = routine.width == 32 and terms[0][0].bits == 16 and len(terms) > 1
+    y: Vector | None
     if routine.q is None and by_halves:
         y = routine.finish(routine.accumulate(None, terms))
     elif routine.q is None or (_is_small(routine, terms) and not by_halves):
@@ -131,7 +132,8 @@ def recorded(
             case Dot() if node not in merged and node not in values:
                 values[node] = _dot(routine, terms(node), None)
             case Call(function=function, arguments=arguments):
-                for number, value in function(routine, [x and values[x] for x in arguments]):
+                given = [values[x] if x else None for x in arguments]
+                for number, value in function(routine, given):
                     if result := results.get((node, number)):
                         values[result] = value
                         yield result, value

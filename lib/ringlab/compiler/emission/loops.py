@@ -29,7 +29,7 @@ class Loop:
         first, last = self.operations[0], self.operations[-1]
         memory = self.operations.count(first) * first.loads.starts.shape[1]
         memory += self.operations.count(last) * last.stores.shape[1]
-        return memory + sum(one.work.instructions for one in self.operations)
+        return float(memory) + sum(one.work.instructions for one in self.operations)
 
     def take(self, turns: Ints | slice) -> "Loop":
         return replace(self, butterflies=self.butterflies[turns])

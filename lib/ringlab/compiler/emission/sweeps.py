@@ -162,9 +162,11 @@ class Emitter:
                     stores[x] += [addresses] * (one is self.sweep.last)
         for addresses in stores.pop(None, []):
             self._store(addresses, self._routine.zero())
-        for node, x in recorded(self._routine, loaded, [x for x, at in stores.items() if x and at]):
+        for node, value in recorded(
+            self._routine, loaded, [x for x, at in stores.items() if x and at]
+        ):
             for addresses in stores.pop(node, []):
-                self._store(addresses, x)
+                self._store(addresses, value)
         assert not any(stores.values()), "every result is stored"
 
     def _input(

@@ -61,7 +61,7 @@ class _Schoolbook:
         rewriting, sums = _rewriting(product), defaultdict[bytes, _Terms](list)
         keys = [rewriting[..., k].tobytes() for k in range(rewriting.shape[-1])]
         a, b = (
-            np.ravel_multi_index(np.indices(shape).reshape(len(shape), -1), product.full_shape)
+            np.ravel(np.ravel_multi_index(tuple(np.indices(shape)), product.full_shape))
             for shape in (product.a_shape, product.b_shape)
         )
         for j, i in np.ndindex(len(b), len(a)):

@@ -56,7 +56,7 @@ class Gather(NamedTuple):
         lanes = addresses.shape[-1]
         ends = np.array([[one.start, one.stop - lanes] for one in memory.arrays])
         origins, left = addresses - np.arange(lanes), addresses >= 0
-        starts, shifts, masks = [], [], []
+        starts, shifts, masks = list[Ints](), list[Ints](), list[Ints]()
         while left.any() or not starts:
             first, present = left.argmax(axis=-1)[..., None], left.any(axis=-1)
             origin = np.take_along_axis(origins, first, axis=-1)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.graph import Modulus, Node
@@ -160,7 +161,7 @@ class Builder:
         reads: Ints,
         writes: Ints,
         constants: Ints,
-        stored: Ints,
+        stored: NDArray[np.bool],
         sources: Ints,
         layout: Layout,
         into: range | None = None,
@@ -190,5 +191,7 @@ class Builder:
         addresses[vectors[kept]] = stores[kept, None] + np.arange(lanes)
         held = Held(addresses[:size], vectors[np.sort(distinct)])
         loads, bits = Gather.of(reads, self.memory), self.machine.width // lanes
-        stores = stores.reshape(writes.shape[:2])
-        return Operation(work, bits, loads, constants, stores, array, sources, held.addresses), held
+        by_butterfly = stores.reshape(writes.shape[:2])
+        return Operation(
+            work, bits, loads, constants, by_butterfly, array, sources, held.addresses
+        ), held

@@ -57,7 +57,7 @@ def moved(one: Pass, x: Held) -> Held:
 
 
 def _by_output(one: Pass, modulus: int) -> Pass:
-    """The same map with one turn for each output, so that the order of the turns does not matter."""
+    """The same map with one turn for each output, so that the turns may come in any order."""
     matrix, i = one.matrix(modulus), loop("i", one.outputs)
     counts, terms = np.diff(matrix.indptr), []
     for k in range(counts.max()):

@@ -106,7 +106,7 @@ def integers(builder: Builder, modulus: int, x: Held, layout: Layout) -> tuple[O
         Modulus(modulus),
         lambda xs, _: [_centred(builder, xs[0], modulus)],
         3,
-        lambda y: y,
+        lambda y: centre(y, modulus),
     )
     return _operation(builder, work, [x], layout)
 

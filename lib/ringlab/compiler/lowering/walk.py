@@ -209,7 +209,8 @@ class Walk:
     ) -> None:
         """Their results must owe the same before they are joined. The largest sets the measure."""
         if len(node.children) == 1:
-            return found.extend(self._node(node.children[0], operands, layouts, depth))
+            found.extend(self._node(node.children[0], operands, layouts, depth))
+            return
         assert isinstance(node.step, Step)
         portions, results = {side: tree.portions(node.step, side) for side in "abc"}, []
         for i, child in enumerate(node.children):
@@ -258,9 +259,9 @@ class Walk:
             if self._is_callers(x, side):
                 copy = pointwise.scaled(self.builder, product.modulus, x, 1, layouts[side])
                 held[side] = found.append(f"forward_{side}", copy)
-        *made, divisor = leaves.base_products(
+        operation, results, divisor = leaves.base_products(
             self.builder, product, held["a"], held["b"], layouts["c"]
         )
-        found.product = found.append("multiply", made)
+        found.product = found.append("multiply", (operation, results))
         found.owed = Owed(divisor % self.builder.modulus(product.modulus).value)
         return found

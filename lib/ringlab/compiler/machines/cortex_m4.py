@@ -227,7 +227,7 @@ class CortexM4(Routine):
             return self._long_sum([(x, self._register(y, 32)) for x, y in pairs], plus)
 
         def is_short(x: Vector, y: Factor) -> bool:
-            fits = self.q is None or max(x.worst, magnitude(y).max()) <= largest(16)
+            fits = self.q is None or max(x.worst, int(magnitude(y).max())) <= largest(16)
             return self.word == 16 and bool(fits)
 
         sums = []
@@ -424,7 +424,7 @@ class CortexM4(Routine):
     # Reductions.
 
     def _remainder(self, x: Vector, limit: int) -> Vector | None:
-        """Of one lane, if Barrett's reduction is sure to reach the limit with or without a shift."""
+        """Of one lane, if Barrett's reduction, with or without a shift, is sure of the limit."""
         q = self.modulus
         for shift in 0, max(1, (q - 1).bit_length() - 2):
             m, bound = self._barrett_form(x, entries(1), 32 + shift)

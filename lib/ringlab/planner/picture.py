@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from ringlab.figures.style import SERIES, THOUSANDS, Picture
-from ringlab.planner import Plan
+from ringlab.planner.result import Plan
 
 
 def cycles_against_memory(plan: Plan) -> Picture:
