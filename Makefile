@@ -41,6 +41,7 @@ test: lint
 
 bench:
 	@$(SETUP) --strict
+	$(IN_ENV) python scripts/bench_rates.py
 	$(IN_ENV) python scripts/bench.py
 	$(IN_ENV) python scripts/bench_proofs.py
 	$(IN_ENV) python scripts/bench_host.py

@@ -27,7 +27,7 @@ class Case(NamedTuple):
 
 
 def cases(small: bool) -> Iterator[Case]:
-    """The schemes modulo xⁿ + 1 have no ternary operand."""
+    """Only NTRU and NTRU Prime have a ternary operand. Their moduli end in −1."""
     for ring in dict.fromkeys(Ring(name) for named in NAMED for name in named.rings or ()):
         if ring.name in Ring.names() and not (small and ring.modulus[0] == 1):
             yield from (Case(ring.name, target, small) for target in _ERRORS)
@@ -40,7 +40,9 @@ def improved(case: Case) -> str | None:
     to_beat = stored.needed(best.name, case.ring, case.target, case.small).cycles
     found = planning.quick_plan(Strategy(ring, case.small), case.target)
     name, cycles = found.trials[0].sketch.name, found.trials[0].measurement.cycles
-    if cycles > to_beat * (1 - _ERRORS[case.target]):
+    # A kernel for any operands gains a little from a ternary one, and needs no second name.
+    known = any(name in one.name for one in catalogue.serving(ring))
+    if known or cycles > to_beat * (1 - _ERRORS[case.target]):
         return None
     name = f"{name}{'-small' * case.small}-{case.target.removeprefix('cortex-')}"
     found.save(planned.FOLDER / f"{case.ring}.{case.target}.{name}.strategy")

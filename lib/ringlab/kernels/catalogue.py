@@ -148,10 +148,14 @@ def fastest(ring: Ring, target: str, workload: Workload | bool) -> Named:
 
 
 def is_planned(ring: Ring, target: str, workload: Workload | bool) -> bool:
-    """Whether the default is the planner's winner, since no named kernel is tuned for this case."""
+    """Whether the default is the planner's winner.
+
+    The named rings have been planned already. Any other ring is planned unless it has special code.
+    """
     workload = Workload.of(workload)
+    has_code = is_tuned if ring.name in Ring.names() else tuning_of
     return not any(
-        is_tuned(one.name, ring, target, workload.small) and _sums(one, ring, workload)
+        has_code(one.name, ring, target, workload.small) and _sums(one, ring, workload)
         for one in valid(ring, workload.small)
     )
 
