@@ -31,6 +31,9 @@ HALVING = """mla r2, r1, r1, r1; asr r4, r2, #1; add r3, r3, r4, lsl #1; sub r3,
 """It adds 2·floor(x / 2) − x for x = a² + a, which is even."""
 REDUCTION = "ldr r1, =16711935; smmulr r1, r1, r3; movw r4, #257; mls r3, r1, r4, r3"
 """Barrett's, modulo 257."""
+HIGH_HALVES = """movw r1, #65363; mul r1, r3; sxth r1, r1; movw r2, #379; mul r1, r2
+    mvn r2, #30; mul r3, r2; asr r3, #16; sub r3, r3, r1, asr #16"""
+"""Montgomery's product by 2¹⁶ ≡ −31 modulo 379, as the difference of two high halves."""
 # Each of these gets a[0]·b[0] in r3, a[0] in r1 and b[0] in r2. What it leaves in r3 is its result.
 THUMB = {
     "right": "",
@@ -38,6 +41,7 @@ THUMB = {
     "two_too_many": f"{HALVING}; add r3, #2",
     "rounded_down": "asr r3, #1; lsl r3, #1",
     "lifted": f"lsl r3, r1, #4; {REDUCTION}; mul r3, r2; mvn r1, #15; mul r3, r1; {REDUCTION}",
+    "by_high_halves": HIGH_HALVES,
     "top_bit_if_both_odd": "add r3, r3, r3, lsl #10",
     "cube_less_itself": "mul r2, r1, r1; mul r2, r1; sub r2, r1; add r3, r2",
     "rarely_off": """ldr r1, [r12]; .irp i, 1, 2, 3, 4
@@ -154,6 +158,20 @@ def test_a_product_that_can_overflow_is_not_proved():
 def test_the_output_range_is_checked_at_both_ends(short):
     assert decided(contract("right", output_range=(-10000, 10000))).proved
     assert decided(contract("right", output_range=short)).outside == 0
+
+
+@pytest.mark.parametrize(
+    ("top", "limits", "proved"),
+    [
+        (20, (-189, 189), True),
+        (20, (-188, 189), False),
+        (20, (-189, 188), False),
+        (40, (-189, 189), False),
+    ],
+)
+def test_a_range_that_only_its_integers_show_is_proved_and_no_less(top, limits, proved):
+    decision = decided(contract("by_high_halves", 379, top, output_range=limits))
+    assert (decision.proved, decision.outside) == (proved, None if proved else 0)
 
 
 @pytest.mark.parametrize(

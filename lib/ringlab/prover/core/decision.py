@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 
 from ringlab.prover.core.algebra import Algebra, Hints, Undecided
 from ringlab.prover.core.contract import Contract
+from ringlab.prover.core.enumeration import enumerated
 from ringlab.prover.core.execution import Execution, executions
 from ringlab.prover.core.image import Image
+from ringlab.symbolic.circuit import Span
 from ringlab.symbolic.ranges import sharpen
-from ringlab.symbolic.values import Form, span
+from ringlab.symbolic.values import Form, Value, span, within
 
 type Guesser = Callable[[Algebra], Iterable[Hints]]
 
@@ -58,13 +60,22 @@ def _of_call(execution: Execution, guess: Guesser, deadline: float) -> Decision:
 def _outside(execution: Execution) -> int | None:
     if execution.contract.output_range is None:
         return None
-    low, high = execution.contract.output_range
-    for i, x in enumerate(execution.outputs):
-        if isinstance(x, Form) and not low <= span(x)[0] <= span(x)[1] <= high:
-            sharpen(x.node)
-        if not low <= span(x)[0] <= span(x)[1] <= high:
-            return i
-    return None
+    limits = execution.contract.output_range
+    return next((i for i, x in enumerate(execution.outputs) if not _narrows_to(x, limits)), None)
+
+
+def _narrows_to(x: Value, limits: Span) -> bool:
+    """Whether x lies within the limits, if need be by the slower ways to find a range."""
+
+    def fits() -> bool:
+        return limits[0] <= span(x)[0] <= span(x)[1] <= limits[1]
+
+    if isinstance(x, Form) and not fits():
+        sharpen(x.node)
+        ranges = enumerated(x.node)
+        while not fits() and (found := next(ranges, None)):
+            within(Form(x.node), *found)
+    return fits()
 
 
 @contextmanager

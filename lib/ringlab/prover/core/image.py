@@ -63,7 +63,7 @@ class Image:
 
     @property
     def stack(self) -> range:
-        """The buffers follow it. With 64 bits they lie so high that a pointer needs more than 32."""
+        """The buffers follow it. With 64 bits they lie so high that a pointer needs over 32."""
         base = 0 if self.elf.machine == "ARM" else _HIGH
         return range(base + _STACK.start, base + _STACK.stop)
 
