@@ -64,6 +64,14 @@ def test_a_lift_is_proved_only_for_operands_that_it_holds(target):
     assert proof(4).status == "refuted"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("prime", "status"), [(4000081, "proved"), (3899977, "refuted")])
+def test_a_lift_from_an_even_modulus_that_is_no_power_of_two(prime, status):
+    start = Strategy("1000, x^8+1", strict=status == "proved")
+    proof = Kernel(start.lift(prime).cooley_tukey(2, 2), "cortex-m4").prove()
+    assert proof.status == status, proof.reason
+
+
 def test_past_its_time_the_answer_is_open():
     proof = Kernel.named("kyber768", "ntt-plantard", "cortex-m4").prove(time_limit=0.01)
     assert (proof.status, bool(proof)) == ("open", False)
