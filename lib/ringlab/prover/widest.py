@@ -75,7 +75,8 @@ def widest(
         elif best < (r := min(_extrapolated(good) or limit, limit)) < bad:
             gap = 1
         elif r <= best:
-            r, gap = min(best + gap, middle), 2 * gap
+            # Rounding leaves a size or two past the guess, so the first two steps are single.
+            r, gap = min(best + max(1, gap // 2), middle), 2 * gap
         else:
             # A guess from afar is slightly off, and a size just below it gives a better one.
             r, gap = max(bad - gap * max(1, (bad - best) // _NEAR), middle), 4 * gap
@@ -103,7 +104,11 @@ def _extrapolated(good: dict[int, Decision]) -> int | None:
         for step, share in after.items()
         if share > before.get(step, 1)
     ]
-    return s + int(min(rooms) * (s - r)) if rooms else None
+    if not rooms:
+        return None
+    # The least room is that of the bound which was rounded up most, so a near guess falls short.
+    room = min(rooms) * (s - r)
+    return s + (round(room) if room < _NEAR else int(room))
 
 
 def _shares(decision: Decision) -> dict[int, float]:
