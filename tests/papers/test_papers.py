@@ -7,7 +7,7 @@ from matplotlib.text import Text
 
 import notebooks
 from ringlab import InputError, Kernel, Ring
-from ringlab.course.emulator import LEFT_OUT, if_installed, macro, untuned
+from ringlab.course.emulator import LEFT_OUT, if_installed, macro
 from ringlab.figures.good import diagonal_walk, lift_window
 from ringlab.figures.papers import against_acc21
 from ringlab.kernels import stored
@@ -220,10 +220,10 @@ def test_the_pictures_of_the_chapter_count_what_goes_wrong():
 
 
 @pytest.mark.slow
-def test_the_untuned_kernel_is_the_same_chain_in_c():
+def test_the_portable_design_is_the_same_chain_in_c():
     tuned = Kernel.named("sntrup761", "good-1536", "cortex-m4", small=True)
-    plain = untuned(tuned.strategy, "cortex-m4")
-    assert plain.files == Kernel(tuned.strategy, "host").files != tuned.files
+    plain = Kernel(tuned.strategy.schedule(design="portable"), "cortex-m4")
+    assert plain.files == Kernel(plain.strategy, "host").files != tuned.files
     assert plain([2295] * 761, [1] * 761) == tuned([2295] * 761, [1] * 761)
 
 

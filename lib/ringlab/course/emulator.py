@@ -1,4 +1,4 @@
-"""Cross targets in a notebook: their assembly, their C, and going on where a tool is missing."""
+"""Cross targets in a notebook: their assembly, and going on where a tool is missing."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,7 @@ from contextlib import contextmanager
 
 from ringlab.course.code import Listing
 from ringlab.errors import InputError, MissingTool
-from ringlab.kernels.kernel import Kernel, variant
-from ringlab.kernels.portable import portable
-from ringlab.strategies import Strategy
+from ringlab.kernels.kernel import Kernel
 
 LEFT_OUT = "Left out: this cell runs code in an emulator."
 
@@ -20,11 +18,6 @@ def if_installed() -> Iterator[None]:
         yield
     except MissingTool as missing:
         print(f"{LEFT_OUT}\n{missing}")
-
-
-def untuned(strategy: Strategy, target: str) -> Kernel:
-    """The strategy as portable C, even where the target has assembly for it."""
-    return variant(Kernel(strategy, target), "untuned", portable(strategy))
 
 
 def macro(kernel: Kernel, name: str) -> Listing:

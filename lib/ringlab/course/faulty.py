@@ -19,6 +19,7 @@ from ringlab.kernels import Kernel
 from ringlab.rings.operands import multiply_with
 from ringlab.rings.ring import Ring
 from ringlab.strategies import Strategy
+from ringlab.strategies.schedule import PORTABLE
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,8 @@ def swapped_twiddles(kernel: Kernel, tables: list[str], i: int, j: int) -> Kerne
 
 def kyber_port() -> Kernel:
     """Kyber's NTT with two twiddles of its last layer swapped, both there and back."""
-    return swapped_twiddles(Kernel.named("kyber768", "ntt"), ["zeta_6", "zeta_inv_1"], 21, 42)
+    in_c = Kernel(Kernel.named("kyber768", "ntt").strategy.schedule(design=PORTABLE))
+    return swapped_twiddles(in_c, ["zeta_6", "zeta_inv_1"], 21, 42)
 
 
 _SCALE = r"(?<=x\[i\] = )(mont16_\d+)\((-?)\(int32_t\)(\d+) \* x\[i\]\)"
@@ -98,7 +100,7 @@ _SCALE = r"(?<=x\[i\] = )(mont16_\d+)\((-?)\(int32_t\)(\d+) \* x\[i\]\)"
 
 @cache
 def _small_ntt(q: int) -> Kernel:
-    return Kernel(Strategy(Ring(q, "x^16+1")).cooley_tukey(2, layers=3))
+    return Kernel(Strategy(Ring(q, "x^16+1")).cooley_tukey(2, layers=3).schedule(design=PORTABLE))
 
 
 def right_scale(q: int) -> int:

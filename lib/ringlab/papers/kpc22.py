@@ -15,18 +15,20 @@ from ringlab.rings.ring import Ring
 from ringlab.targets.measurement import Measurement
 
 RINGS = "ntruhps2048509", "ntruhps2048677", "ntruhrss701", "ntruhps4096821"
+_OFFSPRING = "tmvp-toom-3", "tmvp-lanes", "good-1440"
+"""Our own kernels that grew from the paper's, or from its rivals."""
 _GENERAL = "Our NTRU on the NTT takes Toom for the products that have no ternary operand."
 _INVERSION = "Inversions take most of a key generation, and ours are bitsliced."
 
 
 def tuned(fresh: Iterable[Measurement] = ()) -> list[Measurement]:
-    """Every tuned kernel of the four rings: from `fresh` if it is there, and else as stored."""
+    """The paper's kernels and their offspring: from `fresh` if it has them, and else as stored."""
     now = {(one.kernel, one.ring): one for one in fresh}
     return [
         now.get((named.name, ring.name)) or replace(found, stored=stored.LABEL)
         for ring in map(Ring, RINGS)
         for named in catalogue.serving(ring)
-        if catalogue.is_tuned(named.name, ring, "cortex-m4")
+        if (named.source.startswith("KPC22") or named.name in _OFFSPRING)
         and (found := stored.find(named.name, ring, "cortex-m4", True))
     ]
 
