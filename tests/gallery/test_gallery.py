@@ -14,10 +14,11 @@ from PIL import Image
 from ringlab import InputError
 from ringlab.cli import main
 from ringlab.files.text import Overlooked
-from ringlab.gallery import all_costs, exhibits, latex, overview, write_figures
+from ringlab.gallery import all_costs, exhibits, latex, overview, rings, write_figures
 from ringlab.gallery.exhibit import FORMATS, Exhibit
 from ringlab.kernels import stored
 from ringlab.papers import compare, published
+from ringlab.papers.costs import Cost
 
 LABEL = r"=1+$\no{x}$ <b>&amp; 5%_ö ζ⁷⁶¹ 中"
 
@@ -213,3 +214,14 @@ def test_a_users_rows_keep_their_own_clocks_and_one_processor_has_one_figure(tmp
     assert one.name == "yours-kyber768-risc-v"
     for label, clock in ("slow", 24), ("fast", 168):
         assert f"Yours, from two.csv (“{label}”): clock {clock} MHz." in one.notes
+
+
+def test_of_many_close_kernels_the_fastest_and_the_smallest_are_shown():
+    def cost(label, cycles, ram=9, flash=9, basis="modelled"):
+        return Cost("sntrup761", "cortex-m4", "polymul", label, basis, cycles, ram, flash)
+
+    costs = [cost(f"close {i}", 100 + i) for i in range(8)]
+    costs += [cost("lean", 150, ram=2), cost("short", 160, flash=2), cost("slow", 300, 1, 1)]
+    [exhibit] = rings.memory([*costs, cost("theirs", 400, basis="published")])
+    shown = [*(f"close {i}" for i in range(4)), "lean", "short", "theirs"]
+    assert [row["label"] for row in exhibit.rows] == shown

@@ -18,9 +18,9 @@ from ringlab.rings.ring import Ring
 SECTION = "Overview"
 _OPERANDS = {True: "a ternary second operand", False: "any operands"}
 _ORDER = f"{PUBLISHED} {YOURS}"
-_PORTABLE = (
-    "Ours are the named kernels. Where those are only portable C, as the command ringlab kernels "
-    "shows, ringlab plan may find a much faster one."
+_NAMED = (
+    "Ours are the named kernels, which include the planner's winners where those are faster. "
+    "The command ringlab kernels shows which are tuned, and which are portable C."
 )
 _FASTEST = "Each is the fastest of its source. A dash means that there is none."
 _SCALES = "The numbers are ours. Each target has its own logarithmic scale."
@@ -101,7 +101,7 @@ def everything(costs: Sequence[Cost], small: bool = True) -> Exhibit:
         Panel(heading, _unit(target), [], [_row(labels[r], found[r, target]) for r in labels])
         for target, heading in TARGET_NAMES.items()
     ]
-    notes = [*footnotes.notes(), _FASTEST + f" {TRANSCRIBED}" * small, _PORTABLE]
+    notes = [*footnotes.notes(), _FASTEST + f" {TRANSCRIBED}" * small, _NAMED]
     notes += conditions(shown)
     draw = partial(grid, name, title, panels, [_SCALES, *notes])
     cells = [row | {"ring": labels[row["ring"]]} for row in rows]
@@ -139,7 +139,7 @@ def one_target(costs: Sequence[Cost], target: str, small: bool = True) -> Exhibi
     cells = Table({key: row[key] for key in headings} for row in rows).grid()[0][1:]
     marks = [Row(c.subject, [(c.basis, c.cycles)], t) for c, t in zip(found, cells, strict=True)]
     panel = Panel("", "ticks" if target == "host" else "cycles", headings, marks)
-    notes = ["RAM is stack and static data. Code includes tables.", _PORTABLE, *conditions(found)]
+    notes = ["RAM is stack and static data. Code includes tables.", _NAMED, *conditions(found)]
     return Exhibit(name, SECTION, title, rows, notes, partial(bars, name, title, [panel], notes))
 
 

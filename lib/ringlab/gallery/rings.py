@@ -22,10 +22,11 @@ from ringlab.papers.costs import (
 
 type _Draw = Callable[[str, str, Sequence[Cost], list[str], list[str]], Picture]
 
-_NEAR = 2
+_NEAR, _LEADERS = 2, 4
 _CHOSEN = (
-    f"Of our kernels, this shows those within a factor of {_NEAR} of the fastest, the "
-    "fastest for any operands, and those that follow a published method."
+    f"Of our kernels within a factor of {_NEAR} of the fastest, this shows the {_LEADERS} fastest, "
+    "the one with the least RAM and the one with the least code. It adds the fastest for any "
+    "operands, and those that follow a published method."
 )
 _FASTEST = "On the other targets, this shows our fastest and the fastest published."
 _MEMORY = "RAM is stack and static data. Published RAM is stack alone. Code includes tables."
@@ -41,11 +42,14 @@ def slug(text: str) -> str:
 
 
 def _chosen(costs: Sequence[Cost], methods: set[str]) -> list[Cost]:
-    """Of the costs of one operation on one target: all but our slow kernels, fastest first."""
+    """Of the costs of one operation on one target: others' and the best of ours, fastest first."""
     ordered = sorted(costs, key=lambda cost: cost.cycles)
     ours = [cost for cost in ordered if cost.ours]
     general = [cost for cost in ours if cost.general]
-    kept = [cost for cost in general if cost.cycles <= _NEAR * general[0].cycles]
+    near = [cost for cost in general if cost.cycles <= _NEAR * general[0].cycles]
+    kept = near[:_LEADERS]
+    kept += sorted(near, key=lambda cost: cost.ram or 0)[:1]
+    kept += sorted(near, key=lambda cost: cost.flash or 0)[:1]
     kept += [cost for cost in general if not cost.small][:1]
     for method in methods:
         kept += [cost for cost in ours if cost.kernel == method][:1]
