@@ -40,8 +40,10 @@ def read() -> list[dict[str, str]]:
     return list(csv.DictReader(FILE.read_text("utf-8").splitlines())) if FILE.exists() else []
 
 
-def proved(row: KernelRow) -> Result:
+def proved(row: KernelRow, digest: str) -> Result:
     """In a process of its own, whose peak memory is then that of one proof."""
+    if measured.sources(row) != digest:
+        raise SystemExit(f"{row} has changed since it was measured; run scripts/bench.py --changed")
     proof = row.built.prove(time_limit=600)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     return dict(
@@ -62,22 +64,23 @@ def write(rows: dict[KernelRow, str], results: dict[tuple[str, bool], Result]) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--all", action="store_true", help="prove the unchanged kernels too")
-    rows, everything = tuned_rows(), parser.parse_args().all
+    parser.add_argument("targets", nargs="*", help="only these; by default all three")
+    parser.add_argument("--workers", type=int, default=min(8, os.cpu_count() or 1))
+    options, rows = parser.parse_args(), tuned_rows()
     results: dict[tuple[str, bool], Result] = {
         (line["sources"], line["small"] == "true"): {key: line[key] for key in _RESULTS}
         for line in read()
-        if line["status"] == "proved" and not everything
+        if line["status"] == "proved" and not options.all
     }
     # Kernels of different names may be the same code.
     jobs = defaultdict(list)
     for row, digest in rows.items():
-        if (digest, row.small) not in results:
+        if (digest, row.small) not in results and row.target in (options.targets or [row.target]):
             jobs[digest, row.small].append(row)
-    workers = min(8, os.cpu_count() or 1)
     with ProcessPoolExecutor(
-        workers, initializer=process.become_worker, max_tasks_per_child=1
+        options.workers, initializer=process.become_worker, max_tasks_per_child=1
     ) as pool:
-        running = {pool.submit(proved, same[0]): key for key, same in jobs.items()}
+        running = {pool.submit(proved, same[0], key[0]): key for key, same in jobs.items()}
         for done in tqdm(as_completed(running), "proofs", len(jobs), unit="kernel", mininterval=2):
             results[running[done]] = done.result()
             write(rows, results)

@@ -23,7 +23,7 @@ CHAINS = {
     "Good and a fold": ("769, x^47-x-1", 'embed("x^96-1").good_thomas(32, 3).cooley_tukey(2, 5)'),
     "Rader": ("4591, x^34-x-1", 'embed("x^68-1").rader(17)'),
     "Bruun": ("383, x^64+1", "bruun(3)"),
-    "a trinomial": ("3457, x^48-x^24+1", "split_trinomial().cooley_tukey(2, 2)"),
+    "a trinomial": ("3457, x^48-x^24+1", "split_trinomial().cooley_tukey(2, 3)"),
     "one wide prime": ("8192, x^32+1", "lift(1073741441, 257).cooley_tukey(2, 3)"),
     "narrow primes": ("256, x^32+1", "lift(3329, 7681).cooley_tukey(2, 3)"),
     "Nussbaumer": ("4591, x^32+1", "nussbaumer(4).symbolic_fft()"),
@@ -34,9 +34,7 @@ CHAINS = {
     "a dense long division": ("1000003, (x+2)^24", "embed().karatsuba(2, 2)"),
 }
 # The targets take turns here. scripts/bench_chains.py gives each of them a hundred larger chains.
-CASES = [
-    (name, TARGETS[(i + j) % len(TARGETS)]) for i, name in enumerate(CHAINS) for j in range(2)
-]
+CASES = [(name, TARGETS[(i + j) % len(TARGETS)]) for i, name in enumerate(CHAINS) for j in range(2)]
 
 
 def compiled(strategy, target):
@@ -101,9 +99,11 @@ def test_each_function_states_its_layers_and_its_ranges():
 @pytest.mark.parametrize(
     ("strategy", "target", "why"),
     [
-        (lambda: Strategy("257, x^128+1"), "cortex-m4", "base products have 128 coefficients"),
+        (lambda: Strategy("257, x^256+1").cooley_tukey(), "cortex-m4", "have 128 coefficients"),
+        (lambda: Strategy("257, x^16+1"), "cortex-m4", "it has no trick"),
+        (lambda: Strategy("257, x^16+1").cooley_tukey(), "cortex-a72", "only 2 of 8 lanes"),
         (lambda: Strategy("257, x^4+1").cooley_tukey(), "cortex-a72", "do not fill a vector of 8"),
-        (lambda: Strategy("4590, x^16+1"), "cortex-m4", "modulo 4590, which is even"),
+        (lambda: Strategy("4590, x^16+1").embed(), "cortex-m4", "modulo 4590, which is even"),
         (lambda: Strategy("257, x^16+1", small=True).by_signs(), "cortex-m4", "by signs"),
         (lambda: Strategy("257, x^16+1", strict=False), "cortex-m4", "strict=False"),
         (lambda: Strategy("257, x^16+1").cooley_tukey(), "avr", "does not know this target's"),

@@ -38,7 +38,7 @@ CHAINS = {
 
 def built(name):
     ring, chain = CHAINS[name]
-    return Kernel(chain(Strategy(ring)))
+    return Kernel(chain(Strategy(ring)).schedule(design="portable"))
 
 
 def sanitized(kernel, change=lambda text: text):
@@ -66,7 +66,8 @@ def test_every_kind_of_arithmetic_is_right_and_clean(name):
 
 @pytest.mark.slow
 def test_goods_chain_is_clean():
-    done = sanitized(Kernel.named("sntrup761", "good-1536", small=True))
+    good = Kernel.named("sntrup761", "good-1536", small=True).strategy
+    done = sanitized(Kernel(good.schedule(design="portable")))
     assert (done.returncode, done.stderr) == (0, "")
 
 

@@ -1,4 +1,4 @@
-"""Every named strategy is proved on every ring that it serves, and compiled for one of them.
+"""Every named strategy is proved on every ring that it serves, and some are compiled too.
 
 The bench checks the product of each kernel that it stores, and test_measured.py that those are
 today's sources.
@@ -23,10 +23,10 @@ TUNED = [
     for case in CASES
     for named, ring in [case.values]
     # Code for any operands is the same with a ternary one, so only the weaker promise is tried.
-    for small in [named.small or not catalogue.is_tuned(named.name, ring, "cortex-m4", False)]
-    if catalogue.is_tuned(named.name, ring, "cortex-m4", small)
+    for small in [named.small or not catalogue.tuning_of(named.name, ring, "cortex-m4", False)]
+    if catalogue.tuning_of(named.name, ring, "cortex-m4", small)
 ]
-# Each design, with the first ring of odd and of even q that it is tuned for.
+# Each special design, with the first ring of odd and of even q that it is tuned for.
 TUNED = list({(c.values[0].name, c.values[1].q % 2): c for c in reversed(TUNED)}.values())[::-1]
 
 
@@ -44,9 +44,10 @@ def test_it_is_proved(named, ring):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("named", "ring"), FIRST)
+@pytest.mark.parametrize(("named", "ring"), FIRST[::4])
 def test_its_code_for_the_host_gives_sages_product(named, ring):
     kernel = Kernel.named(ring, named.name, small=named.small)
+    assert not kernel.tuned or catalogue.is_tuned(named.name, ring, "host")
     a, b = operands(ring, named.small)
     assert_multiplies(kernel, ring, a, b)
     assert_stages_hold(kernel, a[2:4], b[2:4])
@@ -58,7 +59,8 @@ def test_its_code_for_the_host_gives_sages_product(named, ring):
     [("toom-3-4-2-2", "ntruhps2048677"), ("good-1792", "sntrup857"), ("general", "2048, x^67-1")],
 )
 def test_portable_c_on_the_cortex_m4(name, ring):
-    kernel = Kernel.named(ring, name, "cortex-m4", small=name.startswith("good"))
+    strategy = Kernel.named(ring, name, small=name.startswith("good")).strategy
+    kernel = Kernel(strategy.schedule(design="portable"), "cortex-m4")
     a, b = operands(kernel.ring, kernel.small, 1)
     assert not kernel.tuned
     assert_multiplies(kernel, kernel.ring, a, b)

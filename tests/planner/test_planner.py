@@ -92,10 +92,10 @@ def test_the_smallest_rings_are_planned_too(modulus, degree, target):
 @pytest.mark.parametrize(
     ("ring", "target", "name"),
     [
-        ("3329, x^80-x-1", "cortex-m4", "embed-192-6"),
+        ("3329, x^80-x-1", "cortex-m4", "toeplitz-80-k2k2"),
         ("8192, x^128+1", "cortex-m4", "toeplitz-128-t4k2"),
-        ("7681, x^128-1", "cortex-a72", "ntt-128-16"),
-        ("4591, x^88-x-1", "cortex-a72", "truncated-192-16-swept"),
+        ("7681, x^128-1", "cortex-a72", "ntt-128-8"),
+        ("4591, x^88-x-1", "cortex-a72", "embed-180-10"),
         ("4591, x^100-x-1", "avr", "halving-100-25"),
     ],
 )
@@ -187,9 +187,7 @@ def test_a_wrong_kernel_is_refused_however_fast(monkeypatch):
         kernel = right(problem, sketch)
         files = kernel.files
         if sketch == best:
-            files["parts.c"] = files["parts.c"].replace(
-                "(hat, hat, &b_hat);", "(hat, hat, (void *)hat);"
-            )
+            files["polymul.c"] = files["polymul.c"].replace("_b(b_hat, b);", "_b(b_hat, a);")
         return variant(kernel, sketch.name, replace(kernel._source, files=files))
 
     monkeypatch.setattr(search, "lowered", broken)
@@ -241,7 +239,7 @@ def test_the_default_is_the_remembered_winner_and_a_damaged_memory_is_planned_ag
     assert len(searches) == 1
     # Neither a small ring nor one with a tuned kernel waits for a search.
     assert Kernel.named("7681, x^60+1", target="cortex-m4").name == "general"
-    assert Kernel.named("kyber768", target="cortex-m4").name == "ntt-plantard"
+    assert Kernel.named("kyber768", target="cortex-m4").name == "blocks"
     assert len(searches) == 1
 
 

@@ -46,7 +46,7 @@ CHAINS = {
 @pytest.mark.parametrize("target", PROVED_TARGETS)
 @pytest.mark.parametrize("trick", CHAINS)
 def test_each_trick_is_proved(trick, target):
-    kernel = Kernel(CHAINS[trick](), target)
+    kernel = Kernel(CHAINS[trick]().schedule(design="portable"), target)
     assert not kernel.tuned
     proof = kernel.prove()
     assert proof.status == "proved", proof.reason

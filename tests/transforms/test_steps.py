@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from sage.all import GF, ZZ, polygen, prod
 
-from ringlab import InputError, Kernel, NotApplicable, Strategy
+from ringlab import InputError, NotApplicable, Strategy
+from ringlab.kernels.portable import portable
 from ringlab.strategies import display, tree
 from ringlab.transforms.embed import embed_plain
 from ringlab.transforms.split import moduli_of
@@ -127,7 +128,7 @@ def test_goods_permutation_leaves_the_four_zero_patterns_of_acc21(permuted):
 
 
 def test_goods_chain_is_c_with_formulas_and_no_index_tables(permuted):
-    text = Kernel(permuted.cooley_tukey(2, 9)).files["parts.c"].replace("(int32_t)", "")
+    text = portable(permuted.cooley_tukey(2, 9)).files["parts.c"].replace("(int32_t)", "")
     tables = [line.split()[-3] for line in text.splitlines() if line.startswith("static const")]
     assert tables
     assert all(name.startswith("zeta") for name in tables)

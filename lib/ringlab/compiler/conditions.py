@@ -38,6 +38,14 @@ def _layers(node: tree.Node) -> int:
     return is_layer(node.step) + max(map(_layers, node.children), default=0)
 
 
+def _check_gain(strategy: Strategy, lanes: int) -> None:
+    """A C compiler does better with a few long base products, whose loops it vectorises."""
+    if not strategy.steps:
+        raise NotApplicable("it has no trick, and is the schoolbook method")
+    if 4 * (most := max(leaf.count for leaf in strategy.leaves)) <= lanes:
+        raise NotApplicable(f"its base products would fill only {most} of {lanes} lanes")
+
+
 def check(strategy: Strategy, machine: type[Routine], word: int) -> None:
     schedule, layers, lanes = strategy.scheduled, _layers(strategy.tree), machine.lanes(word)
     if not strategy.strict:
@@ -46,6 +54,8 @@ def check(strategy: Strategy, machine: type[Routine], word: int) -> None:
         raise NotApplicable("its base products go by signs, and the compiler's multiply")
     if strategy.ring.n < lanes:
         raise NotApplicable(f"its {strategy.ring.n} coefficients do not fill a vector of {lanes}")
+    if not schedule.is_for_the_compiler:
+        _check_gain(strategy, lanes)
     if schedule.reduction not in (None, *machine.methods[word]):
         raise NotApplicable(
             f"this instruction set has no {str(schedule.reduction).capitalize()} product in words "

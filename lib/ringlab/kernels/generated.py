@@ -22,7 +22,9 @@ def _use(function: Function, storage: Storage) -> Use:
     stored = (last.stores[last.stores >= 0][:, None] + np.arange(last.lanes)).ravel()
     compared = np.intersect1d(last.targets, stored)
     moduli = np.ones(storage.buffer(last.array.start).size, np.int64)
-    moduli[storage.offsets[compared]] = last.work.valid or min(last.work.modulus.value, 2**30)
+    m = last.work.modulus
+    # The strategy's maps follow words that wrap to 30 bits only.
+    moduli[storage.offsets[compared]] = last.work.valid or m.reducing or min(m.value, 2**30)
 
     def expected(held: Mapping[str, list[Ints]]) -> list[Ints]:
         words = np.zeros(len(storage.offsets), np.int64)

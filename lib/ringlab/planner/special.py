@@ -6,7 +6,6 @@ from itertools import count, islice
 from math import log2
 
 from ringlab.arithmetic.modular import is_prime
-from ringlab.compiler.lowering.leaves import LONGEST
 from ringlab.kernels import families, stored
 from ringlab.kernels.avr import common, four_russians
 from ringlab.kernels.cortex_m4 import good, lanes
@@ -68,10 +67,7 @@ def _without_roots(problem: Problem) -> Iterator[Sketch]:
     n, q, codes = problem.ring.n, problem.ring.q, problem.codes(problem.word)
     rates, family = codes[0], codes[0].engine.family
     cycles = n * (n * codes[-1].product / 1.3 + codes[-1].layer)
-    written_out = n * (n * rates.product + rates.layer)
-    yield Sketch(
-        SCHOOLBOOK, "", None, SCHOOLBOOK, cycles if n > LONGEST else min(cycles, written_out), 0
-    )
+    yield Sketch(SCHOOLBOOK, "", None, SCHOOLBOOK, cycles, 0)
     if problem.start.small:
         yield Sketch("by-signs", "by_signs()", None, "signs", 1.1 * cycles, 0)
     if q % 2 == 0 or n < 32:

@@ -21,6 +21,7 @@ def _narrow_primes() -> list[int]:
     return [p for p in odd if p not in multiples]
 
 
+@cache
 def primes_for(largest: int, roots: int, limit: int) -> list[int]:
     """The fewest primes with roots of this order that tell ±largest apart, or else none."""
     if limit > NARROW:
@@ -73,7 +74,7 @@ class _Search:
     def _shapes(self, least: int, most: int) -> Iterator[tuple[int, int, list[int]]]:
         """Rings, their degree and the radices that lead there, for these lengths."""
         for degree in self.engine.leaves:
-            for rings in range(-(-least // degree), min(most, _LONGEST) // degree + 1):
+            for rings in range(max(1, -(-least // degree)), min(most, _LONGEST) // degree + 1):
                 if (radices := _radices(rings)) is not None:
                     yield rings, degree, radices
 

@@ -41,7 +41,7 @@ def lowered(problem: Problem, sketch: Sketch) -> Kernel:
         strategy = named.chain(problem.start)
     else:
         strategy = chains.follow(problem.start, sketch.chain)
-        if sketch.family is None and sketch.chain and problem.backend.machine:
+        if sketch.family is None and strategy.steps and problem.backend.machine:
             strategy = strategy.schedule(design=PORTABLE)
     source = catalogue.source(strategy, target)
     if sketch.family and source.why_portable:

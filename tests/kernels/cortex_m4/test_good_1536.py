@@ -10,7 +10,7 @@ import pytest
 
 from ringlab import Kernel, Ring, Strategy
 from ringlab.arithmetic.modular import root_of_unity
-from ringlab.kernels.cortex_m4.good import Good, suits
+from ringlab.kernels.cortex_m4.good import Good, suits, tuned
 from ringlab.operators import maps
 from ringlab.targets.library import Call
 from support.cortex_m4 import traces
@@ -180,12 +180,12 @@ def test_rings_that_it_is_not_written_for(ring):
 
 
 @pytest.mark.slow
-def test_a_prime_that_would_overflow_gets_portable_c():
+def test_a_prime_that_would_overflow_goes_to_the_compiler():
     prime, ring = 998244353, Ring("sntrup761")
     good, kernel = Good(ring, prime, root_of_unity(512, prime)), kernel_for("sntrup761", prime)
     a, b = operands(ring, True, 1)
     assert "could overflow" in good.obstacle()
-    assert not kernel.tuned
+    assert tuned(kernel.strategy) is None
     assert_multiplies(kernel, ring, a[:3], b[:3])
     forced = Kernel(kernel.strategy, "cortex-m4")
     forced._source = good.source()
@@ -201,8 +201,8 @@ def test_a_prime_that_would_overflow_gets_portable_c():
         lambda s: s.cooley_tukey(2, 8).gentleman_sande(),
     ],
 )
-def test_a_similar_chain_gets_portable_c(chain):
-    assert not Kernel(chain(permuted("sntrup761")), "cortex-m4").tuned
+def test_a_similar_chain_is_left_to_the_compiler(chain):
+    assert tuned(chain(permuted("sntrup761"))) is None
 
 
 @pytest.mark.slow

@@ -92,6 +92,16 @@ def _positive(routine: Routine, x: Vector) -> Vector:
     return x
 
 
+def _below_half(routine: Routine, x: Vector) -> Vector:
+    """Modulo an even q, both q/2 and −q/2 are centred. This takes the second, as `centre` does."""
+    q = routine.modulus
+    routine.modulo(None)
+    x = x - routine.mask(routine.constant(q // 2 - 1, x.bits) - x >> x.bits - 1, q)
+    routine.modulo(q)
+    x.bound = entries(q // 2)
+    return x
+
+
 def _centred(builder: Builder, x: Node | None, modulus: int, shift: int = 0) -> Node | None:
     m = builder.modulus(modulus)
     if m.wraps:
@@ -101,14 +111,15 @@ def _centred(builder: Builder, x: Node | None, modulus: int, shift: int = 0) -> 
 
 def integers(builder: Builder, modulus: int, x: Held, layout: Layout) -> tuple[Operation, Held]:
     """The centred residues, which a lift takes for integers."""
-    work = Work(
-        "to the integers",
-        Modulus(modulus),
-        lambda xs, _: [_centred(builder, xs[0], modulus)],
-        3,
-        lambda y: centre(y, modulus),
-    )
-    return _operation(builder, work, [x], layout)
+    m = builder.modulus(modulus)
+    has_tie = modulus % 2 == 0 and not m.wraps
+
+    def body(inputs: Sequence[Node | None], constants: Sequence[Ints]) -> list[Node | None]:
+        y = _centred(builder, inputs[0], modulus)
+        return [graph.apply(_below_half, y, m) if has_tie else y]
+
+    work = Work("to the integers", Modulus(modulus), body, 3, lambda y: centre(y, modulus))
+    return _operation(builder, work, [x], layout, by_halves=not has_tie)
 
 
 def recombined(
