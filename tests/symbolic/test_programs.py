@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from ringlab.symbolic import logic, progressions, values
+from ringlab.symbolic import division, logic, progressions, values
 from ringlab.symbolic.circuit import Ratio
 from ringlab.symbolic.expansion import Expansion
 from support.programs import Program
@@ -62,10 +62,17 @@ def ends_never_taken(patch):
     patch.setattr(progressions, "_takes", lambda *_: False)
 
 
+def too_many_turns(patch):
+    def less_turns(x, whole, k, true=division._less_turns):
+        return true(x, {node: c + (c > 0) for node, c in whole.items()}, k)
+
+    patch.setattr(division, "_less_turns", less_turns)
+
+
 FAULTS = [narrower_ranges, no_remainders, late_thresholds, swapped_branches]
 
 
-@pytest.mark.parametrize("fault", [*FAULTS, narrower_images, ends_never_taken])
+@pytest.mark.parametrize("fault", [*FAULTS, narrower_images, ends_never_taken, too_many_turns])
 def test_a_planted_fault_is_found(fault, monkeypatch):
     fault(monkeypatch)
     with pytest.raises(AssertionError):

@@ -34,8 +34,8 @@ TARGETS: dict[str, type[Library]] = {
 }
 
 
-_NOT_COMPILED = "general", "schoolbook", "four-russians"
-"""The named strategies that the compiler leaves to portable C."""
+_NOT_COMPILED = "general", "schoolbook", "four-russians", PRODUCT_FORM.name
+"""The named kernels that the compiler leaves to portable C."""
 
 PLANNED = "planned"
 SEARCHED_DEGREE = 64

@@ -10,7 +10,7 @@ rest becomes a new node, as Barrett's does.
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ringlab.symbolic.circuit import Kind, Node, Ratio, Span, Terms, add_term, twos
+from ringlab.symbolic.circuit import Kind, Node, Ratio, Span, Terms, add_term, span_of, twos
 from ringlab.symbolic.expansion import Expansion
 from ringlab.symbolic.unwrapping import unwrapped
 from ringlab.symbolic.values import Form, Value, reduced, span, total, within
@@ -76,7 +76,8 @@ def congruent(x: Value, k: int) -> Value:
 
 
 def _floor(x: Form, k: int, low: int, high: int) -> Value:
-    if high - low == 1 and x.node.wrapped and (turns := x.node.terms[0][0]).high - turns.low > 1:
+    is_sign = high - low == 1 and x.node.wrapped and not _is_product(x)
+    if is_sign and (turns := x.node.terms[0][0]).high - turns.low > 1:
         # The sign of a word that has wrapped many times says nothing of where it came from.
         return _quotient(x, k)
     before = len(x.node.circuit.nodes)
@@ -97,7 +98,7 @@ def _floor(x: Form, k: int, low: int, high: int) -> Value:
         # Only a node that is the quotient itself can carry its definition.
         own = Node(h.node.circuit, Kind.SUM, *span(h - h.constant))
         own.terms, h = ((h.node, h.factor),), Form(own, 1, h.constant)
-    if isinstance(last, int):
+    if isinstance(last, int) or (isinstance(rest, Form) and twos(rest.factor) >= k):
         # Montgomery's result is of no use to a search, but Barrett's quotient may be exact too.
         h.node.support, h.node.multiples = (x.node,), 0
     # The node is ±(h − constant), and −floor(y / 2^k) = floor((2^k − 1 − y) / 2^k).
@@ -114,7 +115,11 @@ def _remainder(x: Form, k: int) -> Value:
     whole, rest, (low, high) = _split(x, k)
     if low >> k == high >> k:
         base = low >> k << k
-        found = x - floor(x, k) * (1 << k) if rest is None or not whole else rest - base
+        is_new = rest is None or (isinstance(rest, Form) and rest.node.index > x.node.index)
+        if is_new and whole and _is_product(x):
+            found = _less_turns(x, whole, k) - base
+        else:
+            found = x - floor(x, k) * (1 << k) if rest is None or not whole else rest - base
         return within(found, low - base, high - base)
     assert isinstance(rest, Form)
     h, terms = _quotient(rest, k), {rest.node: rest.factor}
@@ -125,6 +130,25 @@ def _remainder(x: Form, k: int) -> Value:
     if isinstance(found, Form) and len(terms) == 2:
         found.node.wrapped = True
     return within(found, 0, (1 << k) - 1)
+
+
+def _is_product(x: Form) -> bool:
+    """Whether its factor is more than a sign or a shift."""
+    return x.factor.bit_count() > 1
+
+
+def _less_turns(x: Form, whole: Terms, k: int) -> Value:
+    """x − 2^k·whole, which is the rest of that split, but written as a word that has wrapped.
+
+    Montgomery's low product of a sum of a few tiny numbers is exact term by term. Written so, it
+    would no longer show the sum, and the two high products would not share their quotient.
+    """
+    turns = Node(x.node.circuit, Kind.SUM, *span_of(whole))
+    turns.terms = tuple(sorted(whole.items(), key=lambda term: -term[0].index))
+    found = reduced(total({turns: -1 << k, x.node: x.factor}, search=False))
+    if isinstance(found, Form):
+        found.node.wrapped = True
+    return found + x.constant
 
 
 def _quotient(x: Value, k: int) -> Value:
@@ -231,4 +255,7 @@ def _round(form: Expansion, k: int, whole: Terms) -> tuple[int, int, Node | None
             choice, rank = node, own
     if form.high - form.low >= 2 * half or not (choice and (choice.terms or choice.ratio)):
         choice = None
+    elif rank[0] == 1:
+        # A quotient goes before its own dividend, with which it could not cancel afterwards.
+        choice = next((h for h in terms if h.ratio and h.ratio.node is choice), choice)
     return low, high, choice
