@@ -7,7 +7,8 @@ from ringlab import InputError, Kernel
 from ringlab.course import edited, listing, variants
 from ringlab.rings.samples import extreme_operands, random_operands
 
-KYBER = Kernel.named("kyber768", "ntt")
+NTT = Kernel.named("kyber768", "ntt").strategy
+KYBER = Kernel(NTT.schedule(design="portable"))
 
 
 @pytest.mark.parametrize("name", ["zeta_6", "cooley_tukey_128", "mont16_3329", "barrett16"])
@@ -23,6 +24,13 @@ def test_a_name_or_a_pattern_that_is_not_there_is_refused():
         listing(KYBER, "zeta")
     with pytest.raises(InputError, match="changes nothing"):
         edited(KYBER, "no such text", "")
+
+
+@pytest.mark.slow
+def test_an_edit_that_would_never_run_is_refused():
+    # Only AVX2 code has a fallback. Elsewhere the pattern finds no C at all.
+    with pytest.raises(InputError, match=r"falls back on|changes nothing"):
+        variants.reckless(Kernel(NTT))
 
 
 @pytest.mark.slow

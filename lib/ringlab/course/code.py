@@ -43,6 +43,12 @@ def edited(
         file: re.sub(pattern, new, text) if file.endswith(suffix) else text
         for file, text in kernel.files.items()
     }
-    if files == kernel.files:
+    changed = [file for file, text in kernel.files.items() if files[file] != text]
+    if not changed:
         raise InputError(f"the pattern {pattern!r} changes nothing in this kernel")
+    if all(file.startswith("portable") for file in changed):
+        raise InputError(
+            f"the pattern {pattern!r} changes only the C that this tuned kernel falls back on; "
+            'to run that C, make the kernel from strategy.schedule(design="portable")'
+        )
     return variant(kernel, "edited", replace(kernel._source, files=files))
