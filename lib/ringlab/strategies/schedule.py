@@ -9,7 +9,7 @@ from ringlab.report import excerpt
 
 REDUCTIONS = "barrett", "montgomery", "plantard"
 PORTABLE = "portable"
-DESIGNS = PORTABLE, "abcg20", "cchly23", "kpc22", "looped", "spans"
+DESIGNS = PORTABLE, "abcg20", "acc21", "cchly23", "kpc22", "looped", "spans"
 MOST_MERGED, MOST_UNROLLED = 6, 64
 
 

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from ringlab.strategies.named.entry import Named, good
+from ringlab.strategies.named.entry import Named, designed, good
 from ringlab.strategies.strategy import Strategy
 
 _761 = ("sntrup761",)
@@ -40,7 +40,7 @@ def _mixed_radix_1764(s: Strategy) -> Strategy:
 NAMED = [
     Named("good-1536", ("sntrup653", "sntrup761"), True, "ACC21 §4.1", good([6984193], 3, 9)),
     Named("mixed-radix-1530", _761, False, "ACC21 §3.3", _mixed_radix_1530),
-    Named("mixed-radix-1620", _761, False, "ACC21 §3.2", _mixed_radix_1620),
+    Named("mixed-radix-1620", _761, False, "ACC21 §3.2", designed(_mixed_radix_1620, "acc21")),
     Named("toom", _761, False, "ACC21 App. C, its baseline", _toom),
     Named("good-two-primes", _761, True, "ACC21 §3.1, not taken", good([7681, 10753], 3, 9)),
     Named("incomplete-1536", _761, True, "ACC21 §3.1, not taken", _incomplete_1536),
