@@ -105,7 +105,9 @@ def test_a_twiddle_table_can_be_derived_in_each_layout(kyber):
     stored = list(map(Montgomery(3329).form, table))
     assert stored[:4] == [-1044, -758, -359, -1517]
     # The last layer of our own C uses the second half of that table.
-    assert ", ".join(map(str, stored[64:])) in " ".join(portable(kyber.strategy).files["parts.c"].split())
+    assert ", ".join(map(str, stored[64:])) in " ".join(
+        portable(kyber.strategy).files["parts.c"].split()
+    )
 
 
 def test_emulated_cycle_counts_repeat_even_on_a_busy_host():

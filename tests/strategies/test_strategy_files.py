@@ -130,7 +130,7 @@ def test_an_argument_of_the_wrong_kind_is_refused(trick, message):
 
 
 def test_a_damaged_scheme_is_refuted_when_it_is_loaded(tmp_path):
-    text = (FORMAT_1 / "schemes.strategy").read_text()
+    text = FILES["schemes"].read_text()
     (tmp_path / "file").write_text(text.replace("[1, -1, 1]", "[1, 1, 1]"))
     with pytest.raises(Refuted, match="differences"):
         Strategy.load(tmp_path / "file")
