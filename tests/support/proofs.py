@@ -4,7 +4,7 @@ import numpy as np
 
 from ringlab import Ring, Workload
 from ringlab.kernels.catalogue import TARGETS
-from ringlab.kernels.source import coefficient_type
+from ringlab.kernels.header import coefficient_type
 from ringlab.prover import prove
 from ringlab.prover.contracts import of_product
 from ringlab.targets.host import IS_X86

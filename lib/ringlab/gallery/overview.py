@@ -9,6 +9,7 @@ from typing import Any
 from ringlab.errors import InputError
 from ringlab.figures.costs import Panel, Row, bars, grid
 from ringlab.gallery.exhibit import PAGE, TRANSCRIBED, Exhibit, Footnotes, fixed, pages
+from ringlab.kernels.catalogue import is_timed
 from ringlab.papers.costs import OF_A_KEM, PUBLISHED, TARGET_NAMES, YOURS, Cost, conditions
 from ringlab.papers.kems import COUNTED
 from ringlab.report import Table, excerpt
@@ -62,7 +63,7 @@ def _rings(costs: Sequence[Cost]) -> list[str]:
 
 
 def _unit(target: str) -> str:
-    return "ticks or cycles" if target == "host" else "cycles"
+    return "ticks or cycles" if is_timed(target) else "cycles"
 
 
 def everything(costs: Sequence[Cost], small: bool = True) -> Exhibit:
@@ -138,7 +139,7 @@ def one_target(costs: Sequence[Cost], target: str, small: bool = True) -> Exhibi
     headings = "kernel", "cycles", "RAM, B", "code, B"
     cells = Table({key: row[key] for key in headings} for row in rows).grid()[0][1:]
     marks = [Row(c.subject, [(c.basis, c.cycles)], t) for c, t in zip(found, cells, strict=True)]
-    panel = Panel("", "ticks" if target == "host" else "cycles", headings, marks)
+    panel = Panel("", "ticks" if is_timed(target) else "cycles", headings, marks)
     notes = ["RAM is stack and static data. Code includes tables.", _NAMED, *conditions(found)]
     return Exhibit(name, SECTION, title, rows, notes, partial(bars, name, title, [panel], notes))
 

@@ -10,6 +10,7 @@ from typing import Any
 from ringlab.figures.costs import Design, Panel, Row, bars, scatter
 from ringlab.figures.style import Picture
 from ringlab.gallery.exhibit import TRANSCRIBED, Exhibit, Footnotes, fixed, pages
+from ringlab.kernels.catalogue import is_timed
 from ringlab.papers.costs import (
     OF_A_KEM,
     OPERATIONS,
@@ -190,7 +191,7 @@ def memory(costs: Sequence[Cost]) -> Iterator[Exhibit]:
     for (subject, target, operation), group in _groups(costs).items():
         sized = [cost for cost in group if (cost.ram, cost.flash) != (None, None)]
         asked = any(cost.basis == YOURS for cost in sized)
-        usual = (subject, target) in studied and target != "host" and len(sized) > 1
+        usual = (subject, target) in studied and not is_timed(target) and len(sized) > 1
         for end, count, part in pages(sized if asked or usual else [], 24):
             name = f"memory-{slug(subject)}-{slug(target)}-{operation}".removesuffix("-polymul")
             title = (

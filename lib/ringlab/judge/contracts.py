@@ -9,7 +9,7 @@ from ringlab.judge.call import Call, Entry
 from ringlab.judge.header import Header
 from ringlab.judge.prototypes import Parameter
 from ringlab.judge.request import Request
-from ringlab.kernels.source import coefficient_type
+from ringlab.kernels.header import coefficient_type
 from ringlab.prover.contracts import representatives, span_text
 from ringlab.prover.core.contract import Buffer, Contract, Global, Operand
 from ringlab.prover.core.specifications import Linear, Products

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ringlab.errors import InputError
 from ringlab.files.text import read_text
-from ringlab.kernels.source import coefficient_type
+from ringlab.kernels.header import coefficient_type
 from ringlab.rings.ring import Ring
 from ringlab.rings.workload import Workload
 

@@ -91,7 +91,7 @@ class Verdict:
             name = catalogue.PLANNED if planned else None
             ours = Kernel.named(self.ring, name, self.target, self.workload)
             # A stored time comes from another machine, and an emulator's count is the same on all.
-            kept = self.target != "host" and self.workload.is_plain
+            kept = self.workload.is_plain and not catalogue.is_timed(self.target)
             old = kept and stored.find(ours.name, self.ring, self.target, self.small)
             return old or ours.measure()
         except RinglabError:

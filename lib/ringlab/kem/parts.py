@@ -2,24 +2,16 @@
 
 from ringlab.kernels import Kernel, catalogue
 from ringlab.kernels.product_form import ProductFormKernel
+from ringlab.kernels.renaming import prefixed
 from ringlab.rings.ring import Ring
 from ringlab.targets.cache import native
+
+_RUNTIME = {"cortex-m4": ["kem/memory.c"]}
 
 
 def multiplier(kernel: Kernel | ProductFormKernel, prefix: str = "polymul") -> dict[str, str]:
     """A kernel's files under another name, so that one program can hold several kernels."""
-    files = kernel.files
-
-    def moved(name: str) -> str:
-        return name.replace("polymul", prefix) if "polymul" in name else f"{prefix}_{name}"
-
-    def renamed(text: str) -> str:
-        text = text.replace("polymul", prefix).replace("POLYMUL", prefix.upper())
-        for name in files:
-            text = text.replace(f'"{name.replace("polymul", prefix)}"', f'"{moved(name)}"')
-        return text
-
-    return {moved(name): renamed(text) for name, text in files.items()}
+    return prefixed(kernel.files, prefix)
 
 
 def defines(name: str, **values: int | str) -> dict[str, str]:
@@ -30,8 +22,7 @@ def defines(name: str, **values: int | str) -> dict[str, str]:
 
 def common(target: str) -> dict[str, str]:
     """What every KEM's program has: NIST's interface, and its source of random bytes."""
-    files = native("kem/kem.h", "kem/tape.c")
-    return files | native("kem/memory.c") if target == "cortex-m4" else files
+    return native("kem/kem.h", "kem/tape.c", *_RUNTIME.get(target, []))
 
 
 def named(ring: Ring, name: str | None, target: str, small: bool = False) -> Kernel:

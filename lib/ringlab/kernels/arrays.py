@@ -10,7 +10,7 @@ import cffi
 import numpy as np
 from numpy.typing import NDArray
 
-from ringlab.kernels.source import coefficient_type
+from ringlab.kernels.header import coefficient_type
 from ringlab.rings.operands import product_type
 from ringlab.rings.ring import Ring
 from ringlab.targets import cache as kernel_cache

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.errors import Fault, InputError
+from ringlab.kernels.catalogue import is_timed
+from ringlab.kernels.header import coefficient_type
 from ringlab.kernels.kernel import Kernel
-from ringlab.kernels.source import coefficient_type
 from ringlab.rings.samples import random_operands
 from ringlab.targets.flint import Flint
 from ringlab.targets.host import Host, Timer, aligned_rows
@@ -50,7 +51,7 @@ def in_turns[Label](clocks: Mapping[Label, Clock], turns: int) -> dict[Label, Ti
 
 def in_c(kernel: Kernel) -> Timer:
     """Times `polymul`, called from C on random operands."""
-    if kernel.target != "host":
+    if not is_timed(kernel.target):
         raise InputError(f"only host kernels are timed, and this one is for {kernel.target}")
     assert isinstance(kernel._library, Host)
     [a], [b] = random_operands(kernel.ring, kernel.small, 1)

@@ -48,6 +48,11 @@ def checked_target(target: str) -> str:
     return target
 
 
+def is_timed(target: str) -> bool:
+    """Whether its figures come from this processor's clock. A paper's own board is no target."""
+    return target in TARGETS and TARGETS[target].timed
+
+
 def tuning_of(name: str, ring: Ring, target: str, small: bool) -> Tuning | None:
     """The first that serves; so one for a ternary operand is listed before one for any."""
     offered = (one for one in backend(target).tunings if one.name == name and small >= one.small)

@@ -71,7 +71,7 @@ check: libpolymul.a {sources} test/vectors.h
 def _makefile(target: str, files: Mapping[str, str]) -> str:
     library = TARGETS[target]
     compiler = library.compiler
-    cross = compiler.command.removesuffix("gcc") if target != "host" else ""
+    cross = "" if library.timed else compiler.command.removesuffix("gcc")
     found = compiler.find()
     archiver = found and shutil.which(f"{cross}ar", path=os.path.dirname(found))
     objects = " ".join(map(_object, units(files)))

@@ -10,7 +10,7 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Buffer
-from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.source import Source, Stage, layout
 from ringlab.strategies.strategy import Strategy
 
 type Expected = Callable[[Mapping[str, list[Ints]]], list[Ints]]
@@ -146,7 +146,6 @@ def assemble(
         deepest = max(deepest, inner + sum(named[x].bytes for x in own))
     layouts = {x.name: layout([(f"int{x.bits}", x.size)]) for x in buffers}
     files = type(routines[0]).files(routines) | {
-        "polymul.h": header(strategy, layouts, tail),
         "polymul.c": "\n".join([*lines, "", _WHOLE]),
     }
     whole = (use for name in _PARTS if name != "accumulate" for use in parts[name])
@@ -154,4 +153,4 @@ def assemble(
     stages += [ending.stage] if ending else []
     hats = ["a_hat", "b_hat"] + ["c_hat"] * (layouts["a_hat"] != layouts["c_hat"])
     stack = deepest + sum(named[name].bytes for name in hats)
-    return Source(files, layouts, stages, stack, tuned=True, tail=tail)
+    return Source(files, layouts, stages, stack, tuned=True, tail=tail).declared(strategy)

@@ -12,9 +12,10 @@ from ringlab.errors import InputError
 from ringlab.kernels import catalogue, matrix, readback, stored
 from ringlab.kernels.arrays import ArrayPath
 from ringlab.kernels.compiled import Compiled
+from ringlab.kernels.header import coefficient_type, stride
 from ringlab.kernels.portable import portable
 from ringlab.kernels.product_form import ProductFormKernel
-from ringlab.kernels.source import Source, coefficient_type
+from ringlab.kernels.source import Source
 from ringlab.prover import Proof, prove
 from ringlab.prover.contracts import of_product
 from ringlab.prover.core.contract import Contract
@@ -121,7 +122,7 @@ class Kernel(Compiled[Strategy]):
 
     @cached_property
     def _arrays(self) -> ArrayPath | None:
-        library = self._library if self.target == "host" else None
+        library = self._library if catalogue.is_timed(self.target) else None
         if not (isinstance(library, Host) and self.workload.is_plain):
             return None
         return ArrayPath(library, self.ring, self.small, self._source.tail)
@@ -182,7 +183,7 @@ class Kernel(Compiled[Strategy]):
     def _contract(self) -> Contract:
         ring, tail = self.ring, self._source.tail
         bits = 8 * coefficient_type(ring).itemsize
-        return of_product(ring, self.workload, bits, ring.n + tail, matrix.stride(ring, tail))
+        return of_product(ring, self.workload, bits, ring.n + tail, stride(ring, tail))
 
     def replay(self, overflow: Overflow) -> Table:
         """Run what `bounds(without=…)` found, on portable C with the reduction and without it."""

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.source import Source, coefficient_type
-from ringlab.rings.ring import Ring
+from ringlab.kernels.header import coefficient_type, stride
+from ringlab.kernels.source import Source
 from ringlab.rings.workload import Workload
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.host import Host
-from ringlab.targets.library import ALIGNMENT, Buffers, Call, Library
+from ringlab.targets.library import Buffers, Call, Library
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import of_polymul
 
@@ -25,12 +25,6 @@ _PARTS = {
     "accumulate": ("c_hat", "a_hat", "b_hat"),
     "inverse": ("c", "c_hat"),
 }
-
-
-def stride(ring: Ring, tail: int) -> int:
-    """How many entries lie between the starts of two polynomials of a matrix."""
-    length = ring.n + tail
-    return length + -length % (ALIGNMENT // coefficient_type(ring).itemsize)
 
 
 def buffers(source: Source, strategy: Strategy, a: Ints, b: Ints) -> dict[str, NDArray[Any]]:

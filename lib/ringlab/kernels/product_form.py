@@ -12,8 +12,10 @@ from ringlab.arithmetic.reductions import nearest
 from ringlab.errors import InputError
 from ringlab.kernels import catalogue, stored
 from ringlab.kernels.avr.product_form import Plan
+from ringlab.kernels.comments import comment
 from ringlab.kernels.compiled import Compiled
-from ringlab.kernels.source import Layout, Source, coefficient_type, comment
+from ringlab.kernels.header import Layout, coefficient_type
+from ringlab.kernels.source import Source
 from ringlab.rings.samples import random_operands
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 from ringlab.strategies.product_form import ProductForm, Terms
@@ -40,11 +42,17 @@ def _portable(form: ProductForm) -> Source:
     return Source(files, layouts, [], stack, why_portable="only the AVR has tuned product forms")
 
 
-def _for_avr(plan: Plan) -> Source:
+def _for_avr(form: ProductForm) -> Source:
+    plan = Plan(form)
+    if not plan.suits:
+        return _portable(form)
     n, rows = plan.form.ring.n, plan.rows
     layouts = _layouts(plan.form, ("extended", "int16", n - 1 + rows), ("rows", "int16", rows))
     files = plan.files() | {"polymul.h": _header(plan.form, layouts, rows + 1 - n)}
     return Source(files, layouts, [], 2 * layouts["a_hat"].itemsize, tuned=True, tail=rows + 1 - n)
+
+
+_GENERATORS = {"avr": _for_avr}
 
 
 def _header(form: ProductForm, layouts: dict[str, Layout], tail: int) -> str:
@@ -136,8 +144,7 @@ class ProductFormKernel(Compiled[ProductForm]):
 
     @cached_property
     def _source(self) -> Source:
-        plan = Plan(self.form)
-        source = _for_avr(plan) if self.target == "avr" and plan.suits else _portable(self.form)
+        source = _GENERATORS.get(self.target, _portable)(self.form)
         return catalogue.fitted(source, self.ring, self.target)
 
     def _buffers(self, a: Ints, b: list[Terms]) -> dict[str, NDArray[Any]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from ringlab.kem import stored as stored_kems
 from ringlab.kernels import stored
+from ringlab.kernels.catalogue import is_timed
 from ringlab.papers import abcg20
 from ringlab.papers.caveats import distinct, grouped
 from ringlab.papers.records import Published, published
@@ -126,7 +127,7 @@ def _label(value: Published, rivals: Sequence[Published]) -> str:
         name = value.kernel if value.own else value.work
     processor = value.conditions.processor
     rounded = ", rounded" * value.unit.startswith("thousand")
-    return name + f" on {processor}" * (target_of(processor) == "host") + rounded
+    return name + f" on {processor}" * is_timed(target_of(processor)) + rounded
 
 
 def _published_cost(value: Published, group: Sequence[Published]) -> Cost:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ringlab.errors import InputError
 from ringlab.kernels import stored
+from ringlab.kernels.catalogue import is_timed
 from ringlab.planner import model
 from ringlab.planner.sketch import Problem
 from ringlab.strategies import saved
@@ -18,7 +19,7 @@ def _path(problem: Problem) -> Path:
     files = [*sorted(Path(__file__).parent.glob("*.py")), model.RATES, stored.FILE]
     sources = (path.read_bytes() for path in files)
     key = [*saved.head(problem.start), problem.target, *sorted(problem.backend.families)]
-    key += [host.processor()] * (problem.target == "host")
+    key += [host.processor()] * is_timed(problem.target)
     digest = hashlib.sha256(b"\0".join([*map(str.encode, key), *sources])).hexdigest()
     return cache.folder() / f"plan-{digest[:24]}.strategy"
 

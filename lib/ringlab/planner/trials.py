@@ -89,7 +89,7 @@ class Bench:
 
 def ranked(trials: Sequence[Trial]) -> list[Trial]:
     """The fastest first. Host kernels are timed again in turns, so that a busy moment hits all."""
-    if trials[0].kernel.target == "host" and not trials[0].kernel.workload.is_matrix:
+    if catalogue.is_timed(trials[0].kernel.target) and not trials[0].kernel.workload.is_matrix:
         # A far slower kernel needs no second look, and its long turns slow down the next one's.
         limit = _CLOSE * min(trial.measurement.minimum for trial in trials)
         close = {i: t.kernel for i, t in enumerate(trials) if t.measurement.minimum <= limit}

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,8 @@ from ringlab.targets.metering import Report
 
 class Emulated(ABC):
     """A target supplies the build and the three abstract methods."""
+
+    timed: ClassVar[bool] = False
 
     @abstractmethod
     def metered(

@@ -150,6 +150,7 @@ class Host:
     stack_limit: ClassVar[int] = 4 * 2**20
     """Half of the usual stack: an overflow would take the whole Python process down."""
     standalone: ClassVar[Standalone] = Standalone()
+    timed: ClassVar[bool] = True
 
     def __init__(self, files: Mapping[str, str]) -> None:
         flags = [*self.flags, *kernel_cache.WARNINGS, "-shared", "-pthread"]

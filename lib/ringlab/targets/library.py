@@ -65,6 +65,8 @@ class Library(Protocol):
     tools: ClassVar[tuple[Tool, ...]]
     stack_limit: ClassVar[int]
     standalone: ClassVar[Standalone]
+    timed: ClassVar[bool]
+    """Whether it runs on this very processor, so that its figures hold on no other machine."""
 
     def __init__(self, files: Mapping[str, str]) -> None: ...
 

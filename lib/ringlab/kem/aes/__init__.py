@@ -7,6 +7,8 @@ from ringlab.targets.cache import native
 
 __all__ = ["aes"]
 
+_ASSEMBLY = {"cortex-m4": cortex_m4.assembly}
+
 
 def _twice(x: int) -> int:
     """In AES's field, GF(2)[x] / (x^8 + x^4 + x^3 + x + 1)."""
@@ -31,8 +33,8 @@ def aes(target: str) -> dict[str, str]:
     """`aes.h`, and what implements it. Tables beat bit slices only on the Cortex-M4."""
     files = native("kem/aes/aes.h", "kem/aes/aes.c")
     heads = "void aes_sbox(word *s)", "void aes_middle(word *restrict s, const word *key)"
-    if target == "cortex-m4":
-        files |= {"aes_round.h": ";\n".join([*heads, ""]), "aes_round.S": cortex_m4.assembly()}
+    if target in _ASSEMBLY:
+        files |= {"aes_round.h": ";\n".join([*heads, ""]), "aes_round.S": _ASSEMBLY[target]()}
         return (
             files | native("kem/aes/aes_tables.c") | defines("aes_constants.h", AES_TABLE=_table())
         )

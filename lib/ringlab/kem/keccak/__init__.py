@@ -5,10 +5,13 @@ from ringlab.targets.cache import native
 
 __all__ = ["keccak"]
 
+_ASSEMBLY = {"cortex-m4": cortex_m4.source}
+_IN_C = {"avr": "permute_bytes.c"}
+
 
 def keccak(target: str) -> dict[str, str]:
     """The files behind sha3.h."""
-    rho, tuned = constants.rho(), target == "cortex-m4"
+    rho, tuned = constants.rho(), target in _ASSEMBLY
     header = (
         "/* Generated from the definitions of FIPS 202. */\n"
         f"#define KECCAK_INTERLEAVED {int(tuned)}\n"
@@ -18,5 +21,5 @@ def keccak(target: str) -> dict[str, str]:
     files = native(*(f"kem/keccak/{name}" for name in ("sha3.h", "sha3.c", "unrolled.h")))
     files["keccak.h"] = header
     if tuned:
-        return files | {"permute.S": cortex_m4.source()}
-    return files | native(f"kem/keccak/{'permute_bytes' if target == 'avr' else 'permute'}.c")
+        return files | {"permute.S": _ASSEMBLY[target]()}
+    return files | native(f"kem/keccak/{_IN_C.get(target, 'permute.c')}")

@@ -23,6 +23,7 @@ _INNER = {
     "avr": ("portable/invert_apply.c", "avr/invert_dot.S", "avr/r3mul.c"),
 }
 """The inner loop of the inversion modulo q, and the product in R/3."""
+_RING = {"avr": "avr/ring.c"}
 
 
 def _native(*names: str) -> dict[str, str]:
@@ -44,7 +45,7 @@ def _common(
         kernels
         | sha512(target)
         | sorting(target, p)
-        | _native("arithmetic.h", "ring.h", "avr/ring.c" if target == "avr" else "portable/ring.c")
+        | _native("arithmetic.h", "ring.h", _RING.get(target, "portable/ring.c"))
         | _native("hash.h", "hash.c", "encode.h", "encode.c", "sample.h", "sample.c")
         | parts.defines(
             "parameters.h",
@@ -72,12 +73,15 @@ def _avr_kernels(ring: Ring, weights: Sequence[int]) -> dict[str, str]:
     return files
 
 
+_FURTHER_KERNELS = {"avr": _avr_kernels}
+
+
 def streamlined(
     scheme: NtruPrime, choice: Choice, f_bytes: int, weights: Sequence[int]
 ) -> dict[str, str]:
     """With any `weights`, f is in product form."""
     target = choice.target
-    others = _avr_kernels(scheme.ring, weights) if target == "avr" else {}
+    others = _FURTHER_KERNELS[target](scheme.ring, weights) if target in _FURTHER_KERNELS else {}
     constants = {"FULL_RUNS": _plan(scheme.full), "F_BYTES": str(f_bytes)}
     constants |= {f"W{i}": str(weight) for i, weight in enumerate(weights, 1)}
     return (

@@ -17,6 +17,9 @@ from ringlab.kernels.source import Source, layout
 
 BLOCK = 32
 """As in poly.h."""
+_IN_PLACE = {"cortex-m4"}
+"""Where the tuned transforms may write over their input."""
+_ALIGNMENTS = {"cortex-m4": 4, "avr": 1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,13 +115,12 @@ def files(transform: Transform, target: str, name: str | None) -> dict[str, str]
     )
     direct = fit(transform, chosen)
     own = direct or default(transform, target)
-    on_m4 = target == "cortex-m4"
     header = parts.defines(
         "multiplier.h",
         RING_DIRECT=bool(direct),
-        RING_IN_PLACE=on_m4 and own.kernel.tuned,
+        RING_IN_PLACE=target in _IN_PLACE and own.kernel.tuned,
         RING_SPAN=SPAN if direct and "_span" in chosen.files.get("stages.S", "") else 0,
-        RING_ALIGNMENT={"cortex-m4": 4, "avr": 1}.get(target, 32),
+        RING_ALIGNMENT=_ALIGNMENTS.get(target, 32),
         RING_BASE_FACTOR=int(centre(own.factor, q)),
         RING_PRODUCT_FACTOR=int(centre(pow(own.factor, -1, q), q)) if direct else 1,
         ORDER_VALUES=initializer(own.order),

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from ringlab.errors import TooLarge
-from ringlab.kernels.source import Source, coefficient_type
+from ringlab.kernels.header import coefficient_type
+from ringlab.kernels.source import Source
 from ringlab.rings.ring import Ring
 from ringlab.targets.avr.simulator import RAM
 from ringlab.targets.cache import native

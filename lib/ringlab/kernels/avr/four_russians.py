@@ -6,7 +6,7 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.kernels.avr import common
-from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.rings.ring import Ring
 from ringlab.strategies import tree
@@ -81,9 +81,9 @@ def source(strategy: Strategy) -> Source:
         STEPS=steps,
         **common.table_sizes(ring.q, 3 * (2**16 - 1) + ring.q // 2),
     )
-    files["polymul.h"] = header(strategy, layouts, tile)
     stack = 2 * sums + _PATTERNS * _ROW
-    return Source(files, layouts, _stages(strategy, steps, sums), stack, tuned=True, tail=tile)
+    source = Source(files, layouts, _stages(strategy, steps, sums), stack, tuned=True, tail=tile)
+    return source.declared(strategy)
 
 
 TUNINGS = [Tuning("four-russians", _suits, True, source)]

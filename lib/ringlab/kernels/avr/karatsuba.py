@@ -2,7 +2,7 @@
 
 from ringlab.errors import InputError, NotApplicable
 from ringlab.kernels.avr import common
-from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
@@ -86,9 +86,9 @@ def source(strategy: Strategy, method: str | None = None) -> Source:
 
     operand, tail = layout([(kind, padded)]), padded - ring.n
     layouts = {"a_hat": operand, "b_hat": operand, "c_hat": layout([(kind, 2 * padded)])}
-    files["polymul.h"] = header(strategy, layouts, tail)
     stack = word * ((4 if q == 3 else 3) * padded - 2 * leaf + work)
-    return Source(files, layouts, _stages(strategy, padded), stack, tuned=True, tail=tail)
+    source = Source(files, layouts, _stages(strategy, padded), stack, tuned=True, tail=tail)
+    return source.declared(strategy)
 
 
 TUNINGS = [Tuning("karatsuba", _suits, False, source)]

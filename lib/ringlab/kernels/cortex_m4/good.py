@@ -11,7 +11,7 @@ from ringlab.errors import NotApplicable
 from ringlab.kernels.cortex_m4 import words
 from ringlab.kernels.cortex_m4.words import Words, short_barrett, size_after
 from ringlab.kernels.portable import portable
-from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps
 from ringlab.operators.passes import Pass
@@ -182,8 +182,9 @@ class Good:
         layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int32", _ROWS * _LANES)]))
         written = [f"cortex-m4/good/{name}" for name in _SOURCES]
         files = native("portable/polymul.c", *words.INCLUDES, *written)
-        files |= self._generated() | {"polymul.h": header(self.strategy, layouts)}
-        return Source(files, layouts, self._stages(), 2 * layouts["a_hat"].itemsize, tuned=True)
+        files |= self._generated()
+        source = Source(files, layouts, self._stages(), 2 * layouts["a_hat"].itemsize, tuned=True)
+        return source.declared(self.strategy)
 
 
 def tuned(strategy: Strategy) -> Source | None:

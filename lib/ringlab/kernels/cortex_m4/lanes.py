@@ -12,7 +12,7 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints
 from ringlab.kernels.cortex_m4.packed.block import Word
 from ringlab.kernels.cortex_m4.packed.function import ARGUMENTS, Function, assembly
-from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps
 from ringlab.rings.ring import Ring
@@ -142,9 +142,9 @@ def tuned(strategy: Strategy) -> Source:
     written = (f"cortex-m4/packed/{name}" for name in ("frames.inc", "lanes.S", "accumulate.c"))
     files = native("portable/polymul.c", "cortex-m4/arithmetic.inc", *written)
     files["stages.S"] = assembly(_functions(n, size))
-    files["polymul.h"] = header(strategy, layouts, size - n)
     stack = sum(one.itemsize for one in layouts.values())
-    return Source(files, layouts, _stages(strategy, size), stack, tuned=True, tail=size - n)
+    source = Source(files, layouts, _stages(strategy, size), stack, tuned=True, tail=size - n)
+    return source.declared(strategy)
 
 
 TUNINGS = [Tuning("tmvp-lanes", suits, True, tuned)]

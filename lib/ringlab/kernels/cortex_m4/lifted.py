@@ -17,7 +17,7 @@ from ringlab.compiler.machines.c_tables import table
 from ringlab.kernels.cortex_m4 import words
 from ringlab.kernels.cortex_m4.words import Words, short_barrett, size_after
 from ringlab.kernels.portable.unit import Unit
-from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps
 from ringlab.rings.ring import Ring
@@ -260,8 +260,11 @@ void polymul_accumulate(polymul_c_hat *c, const polymul_a_hat *a, const polymul_
         layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int32", self.length)]))
         files = native("portable/polymul.c", "portable/reductions.h", *words.INCLUDES)
         files |= native(*(f"cortex-m4/lifted/{name}" for name in _SOURCES))
-        files |= self._generated(must_centre) | {"polymul.h": header(self.strategy, layouts, tail)}
-        return Source(files, layouts, list(self._stages()), 8 * self.length, tuned=True, tail=tail)
+        files |= self._generated(must_centre)
+        source = Source(
+            files, layouts, list(self._stages()), 8 * self.length, tuned=True, tail=tail
+        )
+        return source.declared(self.strategy)
 
 
 def _suits(ring: Ring) -> bool:

@@ -13,7 +13,7 @@ from ringlab.kernels.cortex_m4.packed import layers
 from ringlab.kernels.cortex_m4.packed.block import Word
 from ringlab.kernels.cortex_m4.packed.function import ARGUMENTS, Column, Function, Place, assembly
 from ringlab.kernels.cortex_m4.packed.points import Points
-from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps
 from ringlab.rings.ring import Ring
@@ -238,9 +238,9 @@ class Packed:
         written = "frames.inc", f"{self._prefix}.c", "accumulate.c"
         files = native("cortex-m4/arithmetic.inc", *(f"cortex-m4/packed/{x}" for x in written))
         files["stages.S"] = assembly(self._functions())
-        files["polymul.h"] = header(self.strategy, layouts, tail)
         stack = sum(one.itemsize for one in layouts.values())
-        return Source(files, layouts, self._stages(), stack, tuned=True, tail=tail)
+        source = Source(files, layouts, self._stages(), stack, tuned=True, tail=tail)
+        return source.declared(self.strategy)
 
 
 def _tuning(name: str, unroll: int | None, inline: int) -> Tuning:

@@ -7,7 +7,7 @@ from ringlab.arithmetic.machine import Arithmetic, WrappingArithmetic
 from ringlab.kernels.portable.actions import body, frame
 from ringlab.kernels.portable.expressions import nest
 from ringlab.kernels.portable.unit import Unit, word
-from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.source import Source, Stage, layout
 from ringlab.strategies import tree
 from ringlab.strategies.program import Action, Array, Contents, Program
 from ringlab.strategies.strategy import Strategy
@@ -143,9 +143,8 @@ def portable(strategy: Strategy, program: Program | None = None) -> Source:
         '#include "polymul.h"\n#include "reductions.h"'
     )
     files = native("portable/polymul.c", "portable/reductions.h") | {
-        "polymul.h": header(strategy, layouts),
         "parts.c": "\n\n".join([head, unit.text(), *parts, accumulate]) + "\n",
     }
     held = ["a_hat", "b_hat", *["c_hat"] * (layouts["c_hat"] != layouts["a_hat"])]
     stack = sum(layouts[name].itemsize for name in held) + max(stacks)
-    return Source(files, layouts, _stages(strategy, program), stack)
+    return Source(files, layouts, _stages(strategy, program), stack).declared(strategy)

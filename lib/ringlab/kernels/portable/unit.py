@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ringlab.arithmetic.machine import Arithmetic, MontgomeryArithmetic, WrappingArithmetic
 from ringlab.arithmetic.reductions import Montgomery, nearest
 from ringlab.compiler.machines.c_tables import table
-from ringlab.kernels.source import comment
+from ringlab.kernels.comments import comment
 
 
 def word(arithmetic: Arithmetic) -> str:

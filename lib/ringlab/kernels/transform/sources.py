@@ -9,7 +9,8 @@ from ringlab.arithmetic.reductions import Montgomery
 from ringlab.compiler.machines.c_tables import table
 from ringlab.errors import NotApplicable
 from ringlab.kernels import catalogue
-from ringlab.kernels.source import coefficient_type, paragraphs
+from ringlab.kernels.comments import paragraphs
+from ringlab.kernels.header import coefficient_type
 from ringlab.kernels.transform import twiddles
 from ringlab.kernels.transform.carrier import Carrier
 from ringlab.kernels.transform.definition import Definition

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ringlab.errors import InputError
 from ringlab.kernels import catalogue, export
-from ringlab.kernels.source import coefficient_type
+from ringlab.kernels.header import coefficient_type
 from ringlab.kernels.transform import sources, twiddles
 from ringlab.kernels.transform.carrier import Carrier, carrier
 from ringlab.kernels.transform.definition import BIT_REVERSED, Definition

@@ -4,7 +4,7 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.machines.c_tables import table
-from ringlab.kernels.source import paragraphs
+from ringlab.kernels.comments import paragraphs
 from ringlab.kernels.transform.definition import NATURAL, Definition, bit_reversed
 from ringlab.rings.polynomials import as_text
 

@@ -8,7 +8,8 @@ from ringlab.arithmetic.reductions import Barrett
 from ringlab.errors import NotApplicable
 from ringlab.kernels.cortex_m4.halfwords.body import Body
 from ringlab.kernels.cortex_m4.halfwords.loops import Loop, function
-from ringlab.kernels.source import Layout, Source, Stage, header
+from ringlab.kernels.header import Layout
+from ringlab.kernels.source import Source, Stage
 from ringlab.rings.ring import Ring
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native
@@ -121,11 +122,11 @@ class Multiplier:
             "portable/polymul.c", "cortex-m4/arithmetic.inc", "cortex-m4/halfwords/accumulate.c"
         )
         files |= {
-            "polymul.h": header(self.strategy, self.layouts, self.tail),
             "barrett.h": f"{note}#define BARRETT {Barrett(q, 32, shift=32).multiplier}\n",
             "parts.c": f'{note}#include "polymul.h"\n\n{self._parts()}',
             "stages.S": f'{note}#include "arithmetic.inc"\n\n' + "\n".join(functions.values()),
         }
         stack = sum(one.itemsize for one in self.layouts.values())
         stages = [one.stage(q) for one in self.routines]
-        return Source(files, self.layouts, stages, stack, tuned=True, tail=self.tail)
+        source = Source(files, self.layouts, stages, stack, tuned=True, tail=self.tail)
+        return source.declared(self.strategy)

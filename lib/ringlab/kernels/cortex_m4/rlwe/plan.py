@@ -13,7 +13,7 @@ from ringlab.kernels.cortex_m4.rlwe import base, layers
 from ringlab.kernels.cortex_m4.rlwe.design import Design
 from ringlab.kernels.cortex_m4.rlwe.layers import Group, Merge
 from ringlab.kernels.cortex_m4.rlwe.methods import METHODS
-from ringlab.kernels.source import Source, Stage, header, layout
+from ringlab.kernels.source import Source, Stage, layout
 from ringlab.operators import maps
 from ringlab.report import Table
 from ringlab.strategies import tree
@@ -164,9 +164,9 @@ class Plan:
         files = native(*(f"cortex-m4/{name}" for name in written))
         generated = "/* Generated from the strategy of polymul.h. */\n#include "
         files |= {
-            "polymul.h": header(self.strategy, layouts),
             "rlwe.h": self._header(),
             "stages.S": "\n".join([f'{generated}"halves.inc"\n', *functions]),
             "roots.c": "\n\n".join([f"{generated}<stdint.h>", *tables]) + "\n",
         }
-        return Source(files, layouts, self._stages(), layouts["b_hat"].itemsize, tuned=True)
+        source = Source(files, layouts, self._stages(), layouts["b_hat"].itemsize, tuned=True)
+        return source.declared(self.strategy)

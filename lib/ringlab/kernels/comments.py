@@ -1,0 +1,16 @@
+"""Text as comments of C."""
+
+import textwrap
+
+
+def comment(text: str) -> str:
+    """A C comment that no text can end early."""
+    lines = text.replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?").splitlines()
+    return (
+        "/* " + "\n * ".join(line.rstrip("\\ ") for line in lines).replace(" * \n", " *\n") + " */"
+    )
+
+
+def paragraphs(*texts: str) -> str:
+    """One C comment, wrapped."""
+    return comment("\n\n".join(textwrap.fill(text, 94, break_on_hyphens=False) for text in texts))
