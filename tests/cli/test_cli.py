@@ -153,7 +153,7 @@ def test_kernels(run, no_compiling):
 @pytest.mark.slow
 @pytest.mark.parametrize(("target", "basis"), [("host", "timed"), ("cortex-m4", "modelled")])
 def test_measure(run, target, basis):
-    found = run(f"measure {TINY} --target {target} --json")
+    found = run(f"measure {TINY} --kernel general --target {target} --json")
     assert {"cycles", "instructions", "stack", "static", "code", "tables"} <= set(found)
     assert (found["basis"], found["kernel"], found["stored"]) == (basis, "general", "")
     assert sum(found["stages"].values()) == found["cycles"] > 0

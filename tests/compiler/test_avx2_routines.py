@@ -89,10 +89,13 @@ def test_sums_of_products_by_vectors_and_by_constants():
     assert (abs(got) <= f.bound).all()
 
 
-def test_a_sum_that_could_overflow_is_refused():
+def test_a_sum_that_could_overflow_is_reduced_first_or_else_refused():
     x = Buffer("x", 16, bound=20000)
     f = Avx2("wide", 3329, x)
     pairs = f.pair_products(f.load(x, 0), f.load(x, 0))
     twice = pairs + pairs
+    f.may_reduce = False
     with pytest.raises(NotApplicable):
         twice + pairs
+    f.may_reduce = True
+    assert (twice + pairs).worst < 2**31 <= twice.worst + pairs.worst

@@ -80,7 +80,8 @@ def test_bare_make_builds_a_library_that_stands_alone(built):
 def test_make_check_passes_and_fails_on_a_broken_kernel(built, tmp_path):
     folder = shutil.copytree(built[0], tmp_path / "a copy")
     assert "The test vectors pass." in made(folder, "check", **HOSTILE).stdout
-    [source] = [path for path in folder.glob("*.c") if "void polymul(" in path.read_text()]
+    # On the host, dispatch.c comes first, and renames the polymul of the path that it includes.
+    source = min(path for path in folder.glob("*.c") if "void polymul(" in path.read_text())
     sound = source.read_text().replace("void polymul(", "void sound(")
     head = "void polymul(polymul_t *c, const polymul_t *a, const polymul_b_t *b)"
     for damage in "c[POLYMUL_N - 1] ^= 1;", "__builtin_trap();":

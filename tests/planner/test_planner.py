@@ -187,7 +187,9 @@ def test_a_wrong_kernel_is_refused_however_fast(monkeypatch):
         kernel = right(problem, sketch)
         files = kernel.files
         if sketch == best:
-            files["polymul.c"] = files["polymul.c"].replace("_b(b_hat, b);", "_b(b_hat, a);")
+            files["polymul.c"] = files["polymul.c"].replace(
+                "_b(b_hat, b);", "_b(b_hat, b ? a : b);"
+            )
         return variant(kernel, sketch.name, replace(kernel._source, files=files))
 
     monkeypatch.setattr(search, "lowered", broken)

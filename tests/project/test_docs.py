@@ -35,7 +35,8 @@ def test_the_headline_figures_are_those_of_the_default_kernels():
     ],
 )
 def test_the_example_runs_and_gives_the_lists_in_its_comments(page):
-    [code] = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S)
+    code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S))
+    assert code
     names = {}
     exec(code, names)
     for expression, result in re.findall(r"^(.*?) +# (\[.*\])$", code, re.M):

@@ -144,14 +144,14 @@ def test_a_file_that_is_cut_anywhere_is_refused():
 
 def test_format_1_is_read_with_comments_and_any_line_ends(tmp_path):
     (tmp_path / "file").write_bytes(f"\ufeff# Mine\n\n{GOOD}".replace("\n", "\r\n").encode())
-    assert saved.text(Strategy.load(tmp_path / "file")) == GOOD
+    assert saved.text(Strategy.load(tmp_path / "file")) == GOOD.replace("strategy 1", "strategy 2")
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
         (GOOD, "", "no strategy file"),
-        ("strategy 1", "strategy 2", "format 2, and this ringlab reads format 1; a newer"),
+        ("strategy 1", "strategy 3", "format 3, and this ringlab reads formats 1 to 2; a newer"),
         ("end\n", "end\ncut(2)\n", "line 7: only comments may follow"),
         ("cooley_tukey(2)", "separate(lambda s: s.cut(2))", "line 5: separate takes a list"),
         ("end\n", "", "cut short"),

@@ -6,7 +6,8 @@ Every symbol, macro and guard that a kernel shows to the outside starts with `po
 import re
 from collections.abc import Mapping
 
-_NAME = re.compile(r"(?P<file>\w+\.\w+)|\w+")
+_NAME = re.compile(r'(?P<file>(?<=")\w+\.\w+(?=")|\bpolymul\.h\b)|\w+')
+"""A file that is included, the header wherever it is named, or an identifier."""
 
 
 def renamed(files: Mapping[str, str], prefix: str, names: Mapping[str, str]) -> dict[str, str]:

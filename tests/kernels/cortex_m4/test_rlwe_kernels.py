@@ -85,7 +85,7 @@ def test_cycles_and_memory(ring):
     paper, ours = (kernel_for(ring, name).measure() for name in ("ntt", "ntt-plantard"))
     assert ours.cycles < 0.8 * paper.cycles <= 0.8 * MOST_CYCLES[ring]
     assert ring != "kyber768" or ours.cycles < 16_073
-    assert Kernel.named(ring, target="cortex-m4").name == "ntt-plantard"
+    assert Kernel.named(ring, target="cortex-m4").measure().cycles <= ours.cycles
     for found in paper, ours:
         assert list(found.stages) == ["forward_a", "forward_b", "multiply", "inverse", "calls"]
         assert 0 < found.stack + found.static - 2 * kernel_for(ring).ring.n < 100

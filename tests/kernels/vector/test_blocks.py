@@ -136,7 +136,8 @@ def unreduced(f, x, y, sign):
         (lambda: Strategy("8380417, x^32+1").cooley_tukey(2), "modulo 8380417"),
         (lambda: Strategy("4591, x^32-x-1"), "leaves must be"),
         (lambda: Strategy("3329, x^64+1").cooley_tukey(2, 4), "leaves must be"),
-        (lambda: Strategy("7681, x^768-1").good_thomas(256, 3).cooley_tukey(2, 4), "whole vectors"),
+        (lambda: Strategy("7681, x^768-1").good_thomas(256, 3).cooley_tukey(2, 4), "leaves must"),
+        (lambda: Strategy("7681, x^16-1").cooley_tukey(2).embed("x^16-1"), "no stage for"),
         (lambda: lifted(Ring("4591, (x+2)^40"), False), "at most 8 terms"),
     ],
 )
