@@ -132,6 +132,10 @@ class Emitter:
         steady = np.gcd.reduce([run, *np.flatnonzero(np.diff(constants, axis=0).any(axis=1)) + 1])
         run = next(one for one in (steady, run, 0) if one != 1)
         fitting = [n for n in range(1, max(1, wanted) + 1) if run % n == 0]
+        # A run of prime length is written out whole if the loop would cost as much as its body.
+        is_short = 0 < run * loop.instructions <= 2 * self.tuning.unrolled
+        if is_short and fitting == [1] and wanted == _MOST_COPIES:
+            return int(run)
         return fitting[-1] if 2 * fitting[-1] > wanted or run < turns else wanted
 
     def _block(self, copies: Sequence[Loop]) -> None:
