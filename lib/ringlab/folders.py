@@ -22,13 +22,14 @@ def _obstacle(folder: Path, names: Iterable[str], force: bool) -> str | None:
     return None
 
 
-def prepare(folder: Path, names: Iterable[str], force: bool) -> None:
-    """Make the folder, or say why these files cannot go there."""
+def prepare(folder: Path, names: Iterable[str], force: bool, make: bool = True) -> None:
+    """Say why these files cannot go into the folder, or else `make` it."""
     try:
         if obstacle := _obstacle(folder, names, force):
             raise InputError(obstacle)
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        if make:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from None
 

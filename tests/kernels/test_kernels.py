@@ -43,7 +43,7 @@ def built(name):
 
 def sanitized(kernel, change=lambda text: text):
     """The kernel's own test program, under the address and undefined-behaviour sanitizers."""
-    files = kernel.files | export.extras(kernel.strategy, "host", kernel.files)
+    files = kernel.files | export.product_tests(kernel.strategy, "host")
     files = {name.split("/")[-1]: text for name, text in files.items()}
     files["parts.c"] = change(files["parts.c"])
     flags = ["-std=c11", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]

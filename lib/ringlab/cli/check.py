@@ -3,11 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ringlab.cli.options import RING_HELP, add_target, add_workload, workload
+from ringlab.cli.options import RING_HELP, add_proof_time, add_target, add_workload, workload
 from ringlab.cli.terminal import Result
 from ringlab.judge import check
 from ringlab.judge.checking import FLAGS, TIMEOUT
-from ringlab.prover.proving import TIME_LIMIT
 
 SUMMARY = "prove your own kernel, in C or assembly, or name its faults"
 EXAMPLE = """ringlab check mul.c base.S --ring kyber768 --target cortex-m4 --flags "-Os -DLAZY"
@@ -34,13 +33,7 @@ def configure(parser: ArgumentParser) -> None:
         default=TIMEOUT,
         help=f"how long one call may take (default: {TIMEOUT})",
     )
-    parser.add_argument(
-        "--proof-time",
-        metavar="SECONDS",
-        type=float,
-        default=TIME_LIMIT,
-        help=f"how much processor time the prover may take (default: {TIME_LIMIT})",
-    )
+    add_proof_time(parser)
     parser.add_argument("--save-input", metavar="FILE", help="write a failing input to this file")
     parser.add_argument("--replay", metavar="FILE", help="also try the input that is saved there")
     _add_function(parser)

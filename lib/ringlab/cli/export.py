@@ -6,8 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from ringlab import folders
-from ringlab.cli.options import add_kernel, kernel, workload
+from ringlab.cli.options import add_kernel, add_proof_time, kernel, workload
 from ringlab.cli.terminal import Result
 from ringlab.errors import InputError
 from ringlab.kernels import Transform, rehearsal
@@ -26,6 +25,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="overwrite files of the same names, and keep others"
     )
+    parser.add_argument(
+        "--prefix",
+        metavar="NAME",
+        help="in place of polymul in every symbol and macro, and at the start of every file's name",
+    )
+    add_proof_time(parser)
     group = parser.add_argument_group("for a scheme that transmits transformed values")
     what = group.add_mutually_exclusive_group()
     what.add_argument(
@@ -64,7 +69,10 @@ def _kernel(options: Namespace, folder: Path) -> tuple[str, dict[str, Any], list
         "workload": workload(options).text,
         "why_portable": chosen.why_portable,
     }
-    return repr(chosen), data, chosen.export(folder, force=options.force)
+    paths = chosen.export(
+        folder, force=options.force, prefix=options.prefix, proof_time=options.proof_time
+    )
+    return repr(chosen), data, paths
 
 
 def _transform(options: Namespace, folder: Path) -> tuple[str, dict[str, Any], list[Path]]:
@@ -81,12 +89,8 @@ def _transform(options: Namespace, folder: Path) -> tuple[str, dict[str, Any], l
         "scale": chosen.scale,
         "positive": chosen.positive,
     }
-    if options.twiddles:
-        rehearsal.header(chosen.target, "twiddles.h", chosen.twiddles)
-        paths = folders.write(folder, {"twiddles.h": chosen.twiddles}, options.force)
-    else:
-        paths = chosen.export(folder, force=options.force)
-    return repr(chosen), data, paths
+    export = chosen.export_twiddles if options.twiddles else chosen.export
+    return repr(chosen), data, export(folder, force=options.force, prefix=options.prefix)
 
 
 def run(options: Namespace) -> Result:

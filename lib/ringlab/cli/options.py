@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from ringlab.errors import InputError
 from ringlab.kernels import Kernel, catalogue
+from ringlab.prover.proving import TIME_LIMIT
 from ringlab.report import excerpt
 from ringlab.rings import Ring, Workload
 from ringlab.strategies import Strategy, chains
@@ -15,6 +16,16 @@ RING_HELP = 'a name such as sntrup761, or text such as "4591, x^761-x-1"'
 def add_target(parser: ArgumentParser) -> None:
     choices = ", ".join(catalogue.TARGETS)
     parser.add_argument("--target", metavar="T", default="host", help=f"{choices} (default: host)")
+
+
+def add_proof_time(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--proof-time",
+        metavar="SECONDS",
+        type=float,
+        default=TIME_LIMIT,
+        help=f"how much processor time the prover may take (default: {TIME_LIMIT})",
+    )
 
 
 def add_workload(parser: ArgumentParser, shape: bool = True) -> None:

@@ -11,6 +11,11 @@ def comment(text: str) -> str:
     )
 
 
+def filled(*texts: str) -> str:
+    """Paragraphs in lines that leave room for a comment's margin."""
+    return "\n\n".join(textwrap.fill(text, 94, break_on_hyphens=False) for text in texts)
+
+
 def paragraphs(*texts: str) -> str:
     """One C comment, wrapped."""
-    return comment("\n\n".join(textwrap.fill(text, 94, break_on_hyphens=False) for text in texts))
+    return comment(filled(*texts))

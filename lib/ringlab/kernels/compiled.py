@@ -3,12 +3,16 @@
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from functools import cached_property
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 
-from ringlab.errors import MissingTool, TooLarge
+from ringlab import folders
+from ringlab.errors import InputError, MissingTool, TooLarge
 from ringlab.kernels import catalogue, export
+from ringlab.kernels.provenance import Provenance
 from ringlab.kernels.source import Source
+from ringlab.prover.proving import TIME_LIMIT
 from ringlab.rings.ring import Ring
 from ringlab.strategies.product_form import ProductForm
 from ringlab.strategies.strategy import Strategy
@@ -34,6 +38,10 @@ class Compiled[S: (Strategy, ProductForm)](ABC):
     @abstractmethod
     def _stored(self) -> Measurement | None:
         """The stored figures of this very code, if there are any."""
+
+    @abstractmethod
+    def _provenance(self, prefix: str, proof_time: float) -> tuple[Provenance, dict[str, str]]:
+        """What an export says of itself, and any files that its command needs."""
 
     def _check_stack(self) -> None:
         limit = catalogue.TARGETS[self.target].stack_limit
@@ -76,15 +84,29 @@ class Compiled[S: (Strategy, ProductForm)](ABC):
                 raise
             return replace(earlier, stored=f"Stored figures, not measured now: {missing}")
 
-    def export(self, folder: str | PathLike[str], *, force: bool = False) -> list[Path]:
+    def export(
+        self,
+        folder: str | PathLike[str],
+        *,
+        force: bool = False,
+        prefix: str | None = None,
+        proof_time: float = TIME_LIMIT,
+    ) -> list[Path]:
         """Write sources, test vectors and a Makefile that builds libpolymul.a without ringlab.
 
-        They are built and run on those vectors first, and nothing is written if that fails. Where
-        a tool is missing, a warning says what was not checked.
+        They are built and run on those vectors first, and the prover gets `proof_time` seconds.
+        Nothing is written if either finds a fault. Where a tool is missing, a warning says what was
+        not checked. `prefix` replaces "polymul" in every name, and starts those of the files.
         """
+        if not isinstance(proof_time, Real) or not proof_time >= 0:
+            raise InputError("the proof's time limit is a number of seconds, or 0 for no proof")
         # Test vectors can miss a fault that only rare operands show.
         if not (isinstance(self.strategy, Strategy) and self.strategy.strict):
             self.strategy.verify()
         self._check_stack()
-        files = self.files | export.extras(self.strategy, self.target, self.files)
-        return export.write(Path(folder), self.target, files, force)
+        folders.prepare(Path(folder), [], force, make=False)
+        tests = export.product_tests(self.strategy, self.target)
+        library = export.Export(self.target, self.files, tests, prefix)
+        provenance, others = self._provenance(prefix or "polymul", proof_time)
+        library.files |= others
+        return library.write(Path(folder), "polymul.h", provenance, force)

@@ -14,6 +14,8 @@ from ringlab.compiler.machines.c_tables import table
 from ringlab.errors import InputError
 from ringlab.kernels import rehearsal
 from ringlab.kernels.catalogue import TARGETS
+from ringlab.kernels.provenance import Provenance, licensed
+from ringlab.kernels.renaming import checked_prefix, file_names, renamed
 from ringlab.rings.samples import extreme_operands, matrix_operands, random_operands
 from ringlab.strategies.product_form import ProductForm
 from ringlab.strategies.strategy import Strategy
@@ -56,20 +58,20 @@ def _object(unit: str) -> str:
     return f"{Path(unit).stem}.o"
 
 
-def _check(how: Standalone) -> str:
+def _check(how: Standalone, archive: str, stem: str) -> str:
     """The rule for `make check`."""
     sources = "test/check.c" + (f" test/{Path(how.start).name}" if how.start else "")
     emulator = f"{_command(how.emulator.command, how.emulator.find())} " if how.emulator else ""
     return f"""\
-check: libpolymul.a {sources} test/vectors.h
-\t$(POLYMUL_CC) $(POLYMUL_FLAGS) -I. {sources} libpolymul.a {how.link} -o test/check
+check: {archive} {sources} test/vectors.h
+\t$({stem}_CC) $({stem}_FLAGS) -I. {sources} {archive} {how.link} -o test/check
 \t{emulator}{how.run.format(program="test/check")}
 \t@echo "The test vectors pass."
 """
 
 
-def _makefile(target: str, files: Mapping[str, str]) -> str:
-    library = TARGETS[target]
+def _makefile(target: str, files: Mapping[str, str], prefix: str) -> str:
+    library, archive, stem = TARGETS[target], f"lib{prefix}.a", prefix.upper()
     compiler = library.compiler
     cross = "" if library.timed else compiler.command.removesuffix("gcc")
     found = compiler.find()
@@ -79,62 +81,73 @@ def _makefile(target: str, files: Mapping[str, str]) -> str:
     # No pattern rules: they would prefer a stale x.c, left by another export, to this one's x.S.
     sources = "\n".join(f"{_object(unit)}: {unit}" for unit in units(files))
     return f"""\
-# `make` builds libpolymul.a for {target}, and `make check` runs it on the test vectors.
+# `make` builds {archive} for {target}, and `make check` runs it on the test vectors.
 # The variables have names of their own, so that an environment's CC and CFLAGS do not leak in.
-POLYMUL_CC ?= {_command(compiler.command, found)}
-POLYMUL_AR ?= {_command(f"{cross}ar", archiver)}
-POLYMUL_FLAGS ?= {" ".join(library.flags)} -Wall -Wextra
+{stem}_CC ?= {_command(compiler.command, found)}
+{stem}_AR ?= {_command(f"{cross}ar", archiver)}
+{stem}_FLAGS ?= {" ".join(library.flags)} -Wall -Wextra
 # Some compilers add calls into the C library by default.
-POLYMUL_ALONE = -fno-stack-protector -U_FORTIFY_SOURCE
+{stem}_ALONE = -fno-stack-protector -U_FORTIFY_SOURCE
 
-libpolymul.a: {objects}
+{archive}: {objects}
 \trm -f $@
-\t$(POLYMUL_AR) rcs $@ $^
+\t$({stem}_AR) rcs $@ $^
 
 {sources}
 {objects}: {included} Makefile
-\t$(POLYMUL_CC) $(POLYMUL_FLAGS) $(POLYMUL_ALONE) -c $(filter %.c %.S,$^) -o $@
+\t$({stem}_CC) $({stem}_FLAGS) $({stem}_ALONE) -c $(filter %.c %.S,$^) -o $@
 
-{_check(library.standalone)}
+{_check(library.standalone, archive, stem)}
 clean:
-\trm -f libpolymul.a {objects} test/check
+\trm -f {archive} {objects} test/check
 
 .PHONY: check clean
 .SUFFIXES:
 """
 
 
-def scaffold(target: str, files: Mapping[str, str], check: str, vectors: str) -> dict[str, str]:
-    """A Makefile for these sources, and this program of native/ to run on the test vectors."""
+def tests(target: str, check: str, vectors: str) -> dict[str, str]:
+    """The folder test/, with this program of native/ to run on the test vectors."""
     [program] = native(check).values()
-    test = {"check.c": program, "vectors.h": vectors}
+    found = {"check.c": program, "vectors.h": vectors}
     if start := TARGETS[target].standalone.start:
-        test |= native(start)
-    return {"Makefile": _makefile(target, files)} | {f"test/{n}": text for n, text in test.items()}
+        found |= native(start)
+    return {f"test/{name}": text for name, text in found.items()}
 
 
-def extras(
-    strategy: Strategy | ProductForm, target: str, files: Mapping[str, str]
-) -> dict[str, str]:
-    """What an exported folder holds beside the sources."""
+def product_tests(strategy: Strategy | ProductForm, target: str) -> dict[str, str]:
     if isinstance(strategy, Strategy) and strategy.workload.is_matrix:
         head = "A random and an extreme matrix a times a vector b, and c by the definition."
         check, tables = "portable/check_matrix.c", _matrix_products(strategy)
     else:
         head = "Two random and two extreme products c = a * b by the definition, row after row."
         check, tables = "portable/check.c", _products(strategy)
-    named = dict(zip("abc", tables, strict=True))
-    return scaffold(target, files, check, vectors(head, named, target))
+    return tests(target, check, vectors(head, dict(zip("abc", tables, strict=True)), target))
 
 
-def write(folder: Path, target: str, files: Mapping[str, str], force: bool) -> list[Path]:
-    """Write the files if they pass their own check, and remove what was built from earlier ones."""
-    rehearsal.library(target, files)
-    written = folders.write(folder, files, force)
-    try:
-        # Another kernel's objects could pass for new ones, where `make` compares whole seconds.
-        for name in "libpolymul.a", *map(_object, units(files)):
-            (folder / name).unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
-    return written
+class Export:
+    """A library's files under the names that they will have. Making one builds and runs them."""
+
+    def __init__(
+        self, target: str, sources: Mapping[str, str], tests: Mapping[str, str], prefix: str | None
+    ) -> None:
+        self.prefix, stem = prefix, "polymul" if prefix is None else checked_prefix(prefix)
+        self.names = file_names(sources, stem) if prefix else {name: name for name in sources}
+        self.files = renamed({**sources, **tests}, stem, self.names, guards=bool(prefix))
+        own = {name: self.files[name] for name in self.names.values()}
+        self.files["Makefile"] = _makefile(target, own, stem)
+        self._built = [f"lib{stem}.a", *map(_object, units(own))]
+        rehearsal.library(target, self.files, self._built[0])
+
+    def write(self, folder: Path, header: str, provenance: Provenance, force: bool) -> list[Path]:
+        """Write the files, and remove what was built from earlier ones."""
+        files, header = dict(self.files), self.names[header]
+        files[header] = f"{provenance.text(self.prefix)}\n{files[header]}"
+        written = folders.write(folder, {x: licensed(x, text) for x, text in files.items()}, force)
+        try:
+            # Another kernel's objects could pass for new ones, where `make` compares whole seconds.
+            for name in self._built:
+                (folder / name).unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+        return written

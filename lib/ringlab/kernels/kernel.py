@@ -8,13 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.errors import InputError
+from ringlab.errors import InputError, MissingTool
 from ringlab.kernels import catalogue, matrix, readback, stored
 from ringlab.kernels.arrays import ArrayPath
 from ringlab.kernels.compiled import Compiled
 from ringlab.kernels.header import coefficient_type, stride
 from ringlab.kernels.portable import portable
 from ringlab.kernels.product_form import ProductFormKernel
+from ringlab.kernels.provenance import (
+    NOT_PROVED,
+    Provenance,
+    of_workload,
+    product_contract,
+    proof_status,
+    valued,
+)
 from ringlab.kernels.source import Source
 from ringlab.prover import Proof, prove
 from ringlab.prover.contracts import of_product
@@ -28,6 +36,7 @@ from ringlab.rings.polynomials import is_sage_polynomial
 from ringlab.rings.ring import Ring
 from ringlab.rings.samples import random_operands
 from ringlab.rings.workload import Workload
+from ringlab.strategies import saved
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 from ringlab.strategies.overflow import Overflow
 from ringlab.strategies.product_form import ProductForm
@@ -223,6 +232,24 @@ class Kernel(Compiled[Strategy]):
         if not self.workload.is_plain:
             return None
         return stored.find(self._name(), self.ring, self.target, self.small)
+
+    def _provenance(self, prefix: str, proof_time: float) -> tuple[Provenance, dict[str, str]]:
+        try:
+            compiler = catalogue.TARGETS[self.target].compiler.version()
+            proof = proof_time and proof_status(self.prove(time_limit=proof_time), compiler)
+        except MissingTool:
+            proof = None
+        found = Provenance([], product_contract(self.ring, self.workload), proof or NOT_PROVED)
+        name, files = self.name, {}
+        # A plan may differ from one machine to the next, so it goes along as a file too.
+        if name in ("custom", catalogue.PLANNED):
+            name = f"{prefix}.strategy"
+            try:
+                files[name] = saved.text(self.strategy)
+            except InputError:
+                return found, {}
+        options = valued({"ring": self.ring.name, "kernel": name, "target": self.target})
+        return found._replace(options=options + of_workload(self.workload)), files
 
     def _name(self) -> str:
         """Its name, also where the reader has rebuilt a named chain step by step."""

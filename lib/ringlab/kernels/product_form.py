@@ -15,6 +15,7 @@ from ringlab.kernels.avr.product_form import Plan
 from ringlab.kernels.comments import comment
 from ringlab.kernels.compiled import Compiled
 from ringlab.kernels.header import Layout, coefficient_type
+from ringlab.kernels.provenance import NOT_PROVED, Provenance, valued
 from ringlab.kernels.source import Source
 from ringlab.rings.samples import random_operands
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
@@ -165,6 +166,15 @@ class ProductFormKernel(Compiled[ProductForm]):
         a, _ = random_operands(self.ring, False, 1)
         found = self._library.measure(self._buffers(a[0], self.form.sample()))
         return replace(found, kernel=self.name, ring=self.ring.name)
+
+    def _provenance(self, prefix: str, proof_time: float) -> tuple[Provenance, dict[str, str]]:
+        is_named = PRODUCT_FORM.weights.get(self.ring) == self.form.weights
+        options = valued({"ring": self.ring.name, "kernel": self.name, "target": self.target})
+        contract = (
+            f"c = a * (f1 * f2 + f3) in the ring {self.ring.text}, for any a and for factors of "
+            f"the weights {self.form.weights}. Its addresses depend on those factors."
+        )
+        return Provenance(options if is_named else [], contract, NOT_PROVED), {}
 
     def _stored(self) -> Measurement | None:
         if PRODUCT_FORM.weights.get(self.ring) != self.form.weights:

@@ -38,7 +38,7 @@ def _make(goal: str, folder: Path) -> str | None:
             return f"`make {goal}` did not end in {_SECONDS} seconds."
 
 
-def library(target: str, files: Mapping[str, str]) -> None:
+def library(target: str, files: Mapping[str, str], archive: str) -> None:
     """Build these files with their own Makefile, and run them on their test vectors."""
     compiler, emulator = TARGETS[target].compiler, TARGETS[target].standalone.emulator
     try:
@@ -50,7 +50,7 @@ def library(target: str, files: Mapping[str, str]) -> None:
     with tempfile.TemporaryDirectory(prefix="ringlab-export-") as name:
         folder = Path(name)
         folders.write(folder, files, force=False)
-        if (said := _make("libpolymul.a", folder)) is not None:
+        if (said := _make(archive, folder)) is not None:
             raise BuildError(f"{_REFUSED}, since the sources do not build:\n{said}")
         try:
             if emulator:

@@ -4,28 +4,49 @@ Every symbol, macro and guard that a kernel shows to the outside starts with `po
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+
+from ringlab.errors import InputError
+from ringlab.report import excerpt
 
 _NAME = re.compile(r'(?P<file>(?<=")\w+\.\w+(?=")|\bpolymul\.h\b)|\w+')
 """A file that is included, the header wherever it is named, or an identifier."""
 
 
-def renamed(files: Mapping[str, str], prefix: str, names: Mapping[str, str]) -> dict[str, str]:
-    """With this prefix for `polymul` in every identifier, and with these names for the files."""
+def checked_prefix(prefix: object) -> str:
+    if not isinstance(prefix, str) or not re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,63}", prefix):
+        raise InputError(
+            "a prefix is a letter and then up to 63 letters, digits and underscores, "
+            f"not {excerpt(prefix)}"
+        )
+    return prefix
+
+
+def renamed(
+    files: Mapping[str, str], prefix: str, names: Mapping[str, str], guards: bool = False
+) -> dict[str, str]:
+    """With this prefix for `polymul` in every identifier, and with these names for the files.
+
+    With `guards`, the headers that all kernels share get guards of their own too.
+    """
+    stems = {"polymul": prefix, "POLYMUL": prefix.upper()}
+    stems |= {"RINGLAB": prefix.upper()} if guards else {}
 
     def new(found: re.Match[str]) -> str:
         if found["file"] in names:
             return names[found["file"]]
-        return found[0].replace("polymul", prefix).replace("POLYMUL", prefix.upper())
+        return re.sub("|".join(stems), lambda stem: stems[stem[0]], found[0])
 
-    return {names[name]: _NAME.sub(new, text) for name, text in files.items()}
+    return {names.get(name, name): _NAME.sub(new, text) for name, text in files.items()}
+
+
+def file_names(names: Iterable[str], prefix: str) -> dict[str, str]:
+    """For each file, a name that starts with the prefix."""
+    return {
+        name: prefix + (name.removeprefix("polymul") if name.startswith("polymul") else f"_{name}")
+        for name in names
+    }
 
 
 def prefixed(files: Mapping[str, str], prefix: str) -> dict[str, str]:
-    """The same with every file's name starting with the prefix too."""
-
-    def name(old: str) -> str:
-        own = old.startswith("polymul")
-        return prefix + old.removeprefix("polymul") if own else f"{prefix}_{old}"
-
-    return renamed(files, prefix, {old: name(old) for old in files})
+    return renamed(files, prefix, file_names(files, prefix))

@@ -147,7 +147,7 @@ def test_a_chain_that_does_not_suit_says_why(strategy, cause):
 
 
 def check_program(kernel, flags, change=lambda files: files):
-    files = kernel.files | export.extras(kernel.strategy, "host", kernel.files)
+    files = kernel.files | export.product_tests(kernel.strategy, "host")
     files = change({name.split("/")[-1]: text for name, text in files.items()})
     return kernel_cache.build(CC, ["-std=c11", *flags], files, ".out")
 

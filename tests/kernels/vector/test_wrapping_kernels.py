@@ -250,7 +250,7 @@ def test_any_words_give_the_product_by_one_trace(name):
 
 def sanitized(kernel, old="", new=""):
     """The kernel's own test program, under the address and undefined-behaviour sanitizers."""
-    files = kernel.files | export.extras(kernel.strategy, "host", kernel.files)
+    files = kernel.files | export.product_tests(kernel.strategy, "host")
     files = {name.split("/")[-1]: text.replace(old, new) for name, text in files.items()}
     flags = ["-std=c11", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     # Leak detection needs ptrace, which containers forbid, and kernels allocate nothing.

@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ringlab import folders
 from ringlab.errors import InputError
-from ringlab.kernels import catalogue, export
+from ringlab.kernels import catalogue, export, rehearsal
 from ringlab.kernels.header import coefficient_type
+from ringlab.kernels.provenance import NOT_PROVED, Provenance, licensed, valued
+from ringlab.kernels.renaming import checked_prefix, prefixed
 from ringlab.kernels.transform import sources, twiddles
 from ringlab.kernels.transform.carrier import Carrier, carrier
 from ringlab.kernels.transform.definition import BIT_REVERSED, Definition
@@ -162,14 +165,37 @@ class Transform:
         )
         return export.vectors(head, {"a": a} | hats, self.target, "polymul_value_t")
 
-    def export(self, folder: str | PathLike[str], *, force: bool = False) -> list[Path]:
+    def _provenance(self, what: str, contract: str) -> Provenance:
+        d = self._definition
+        options = {"ring": self.ring.name, "target": self.target, "root": d.root}
+        options |= {"layers": d.layers, "order": d.order or ",".join(map(str, d.exponents))}
+        words = [f"--{what}", *valued(options | {"scale": d.scale}), *["--positive"] * d.positive]
+        return Provenance(words, contract, NOT_PROVED)
+
+    def export(
+        self, folder: str | PathLike[str], *, force: bool = False, prefix: str | None = None
+    ) -> list[Path]:
         """Write sources, twiddles.h, test vectors and a Makefile that builds libpolymul.a.
 
-        They are built and run first, as a kernel's are.
+        They are built and run first, and take a `prefix`, as a kernel's do.
         """
-        files = self.files
-        files |= export.scaffold(self.target, files, "portable/check_ntt.c", self._vectors())
-        return export.write(Path(folder), self.target, files, force)
+        tests = export.tests(self.target, "portable/check_ntt.c", self._vectors())
+        library = export.Export(self.target, self.files, tests, prefix)
+        provenance = self._provenance("transform", "the next comment defines the values.")
+        return library.write(Path(folder), "ntt.h", provenance, force)
+
+    def export_twiddles(
+        self, folder: str | PathLike[str], *, force: bool = False, prefix: str | None = None
+    ) -> list[Path]:
+        """Write twiddles.h alone, once it has been compiled."""
+        files = {"twiddles.h": self.twiddles}
+        if prefix is not None:
+            files = prefixed(files, checked_prefix(prefix))
+        [(name, text)] = files.items()
+        rehearsal.header(self.target, name, text)
+        provenance = self._provenance("twiddles", "the next comment defines the tables.")
+        head = provenance._replace(proof="none is needed, since it holds no code.").text(prefix)
+        return folders.write(Path(folder), {name: licensed(name, f"{head}\n{text}")}, force)
 
     def __repr__(self) -> str:
         d = self._definition

@@ -1,0 +1,77 @@
+"""What an export says of itself: its licence, the command that made it, its contract, its proof."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from importlib.metadata import version
+from pathlib import PurePath
+from typing import NamedTuple
+
+from ringlab.errors import Fault
+from ringlab.kernels.comments import comment, filled
+from ringlab.prover import Proof
+from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
+
+_LICENCE = "SPDX-License-Identifier: MIT"
+_IN_C = ".c", ".h", ".S", ".inc"
+
+NOT_PROVED = "none. The code was only run on the test vectors."
+
+
+class Provenance(NamedTuple):
+    options: Sequence[str]
+    """Those of `ringlab export` that make the same files, but for the folder and the prefix.
+
+    There are none where the command line cannot make this code.
+    """
+    contract: str
+    proof: str
+
+    def text(self, prefix: str | None) -> str:
+        """The comment at the top of the header."""
+        command = shlex.join(
+            ["ringlab", "export", "DIR", *self.options, *valued({"prefix": prefix})]
+        )
+        how = f"with this command:\n  {command}" if self.options else "from Python."
+        made = f"Made by ringlab {version('ringlab')} {how}"
+        claims = filled(f"Contract: {self.contract}", f"Proof: {self.proof}")
+        return comment(f"{made}\n\n{claims}")
+
+
+def licensed(name: str, text: str) -> str:
+    return (f"/* {_LICENCE} */\n" if PurePath(name).suffix in _IN_C else f"# {_LICENCE}\n") + text
+
+
+def valued(options: Mapping[str, object]) -> list[str]:
+    """Those that have a value. The equals sign keeps a negative one from passing for an option."""
+    return [f"--{name}={value}" for name, value in options.items() if value is not None]
+
+
+def of_workload(workload: Workload) -> list[str]:
+    """The options that state it."""
+    if workload.is_plain:
+        return ["--small"] * workload.small
+    pairs = (word.partition("=")[::2] for word in workload.text.split())
+    names = {"a": "a-range", "b": "b-range", "a_weight": "a-weight", "b_weight": "b-weight"}
+    return valued({names.get(name, name): value for name, value in pairs})
+
+
+def product_contract(ring: Ring, workload: Workload) -> str:
+    operands = workload.description or ", for any operands"
+    return (
+        f"c = a * b in the ring {ring.text}{operands}. The declarations below give the "
+        "ranges and the alignment of the buffers."
+    )
+
+
+def proof_status(proof: Proof, compiler: str) -> str:
+    """It raises `Fault` for code that the prover has refuted."""
+    if proof.status == "refuted":
+        raise Fault(f"Nothing was exported. {' '.join(proof.paragraphs()[0])}")
+    if proof.status == "open":
+        return f"open, since {proof.reason}. The code was only run on the test vectors."
+    return (
+        "proved. For all operands of the contract the product is right, and no path or address "
+        f"depends on them. This holds for the whole product, as {compiler} builds it with the "
+        "Makefile's flags. `ringlab check` tries the same proof on any other build."
+    )
