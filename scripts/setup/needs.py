@@ -1,5 +1,6 @@
 """The programs that do not come with the environment, and what the set-up must know of each."""
 
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,3 +62,22 @@ def _names_its_version() -> None:
 
 
 BROWSER = Need(Trial(CHROMIUM, _names_its_version), ("usr/lib/chromium/chromium",))
+
+PDFLATEX = Tool(
+    "pdflatex",
+    "typesets the tables in the tests",
+    "RINGLAB_PDFLATEX",
+    "texlive-latex-recommended",
+    "brew install --cask mactex-no-gui",
+    fedora="texlive-collection-latexrecommended",
+    arch="texlive-latexrecommended",
+)
+
+
+def _sets_a_table() -> None:
+    document = r"\documentclass{article}\usepackage{booktabs,graphicx}\stop"
+    with tempfile.TemporaryDirectory() as folder:
+        PDFLATEX.run(["-halt-on-error", "-interaction=nonstopmode", document], Path(folder))
+
+
+TEX = Need(Trial(PDFLATEX, _sets_a_table))

@@ -11,7 +11,7 @@ from pathlib import Path
 from ringlab.targets.tools import SIMAVR, Tool
 from setup import conda, debian, system
 from setup.common import PREFIX, PYTHON, SetupError, Stamp, run, say, succeeds
-from setup.needs import BROWSER, CHROMIUM_ALIASES, HOST, OTHERS, Need
+from setup.needs import BROWSER, CHROMIUM_ALIASES, HOST, OTHERS, TEX, Need
 
 
 def _host_compiler() -> None:
@@ -150,6 +150,15 @@ def provide(needs: list[Need], retry: bool, strict: bool) -> bool:
     return True
 
 
+def _provide_tex(retry: bool) -> None:
+    """TeX cannot be unpacked without root, so the tests go on without it."""
+    try:
+        obtain(TEX, retry)
+    except SetupError as error:
+        say(f"no pdflatex, so the test that typesets the tables is skipped: {error}.")
+        say(f"  Install it with: {TEX.tool.install}")
+
+
 def main(options: list[str]) -> int:
     # As in the Makefile, an unpacked tool comes before a broken one of the system's.
     os.environ["PATH"] = f"{PREFIX / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
@@ -157,6 +166,7 @@ def main(options: list[str]) -> int:
     if "--browser" in options:
         _adopt_chrome()
         needs.append(BROWSER)
+        _provide_tex("--retry" in options)
     return 0 if provide(needs, "--retry" in options, "--strict" in options) else 2
 
 

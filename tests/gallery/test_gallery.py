@@ -65,17 +65,20 @@ def test_every_figure_of_ours_stands_once_beside_its_published_one(everything):
     assert sorted(key for key, _, _ in shown) == sorted(wanted)
     for key, row, one in shown:
         pair = wanted[key]
-        assert float(row["ours"]) == pytest.approx(pair.ours, rel=1e-3, abs=1e-3)
+        assert float(row["ringlab"]) == pytest.approx(pair.ours, rel=1e-3, abs=1e-3)
         assert (float(row["published"]), row["basis"]) == (pair.published, pair.basis)
         assert all(text in " ".join(one.notes) and text in row["warning"] for text in pair.warnings)
 
 
 def test_the_overview_has_the_fastest_stored_product_and_the_users(everything):
     [row] = [row for row in everything["overview"].rows if row["ring"] == "sntrup761"]
-    for column, target in ("Cortex-M4, modelled", "cortex-m4"), ("AVR, simulated", "avr"):
+    for column, target in (
+        ("Cortex-M4, ringlab, modelled", "cortex-m4"),
+        ("AVR, ringlab, simulated", "avr"),
+    ):
         found = [m for m in stored.read() if (m.ring, m.target) == ("sntrup761", target)]
         assert row[column] == min(m.cycles for m in found if m.kernel != "product-form")
-    assert row["Cortex-M4, yours"] == 98765
+    assert row["Cortex-M4, reported"] == 98765
     assert not overview.fastest(all_costs(), "sntrup761", "cortex-m4", small=False).small
 
 
@@ -83,7 +86,7 @@ def test_bars_have_the_lengths_of_their_data_and_a_look_for_each_basis(everythin
     one = everything["yours-sntrup761-cortex-m4"]
     bars = {bar.get_gid(): bar for bar in one.picture().figure.axes[-1].collections}
     assert len({bar.get_hatch() for bar in bars.values()}) == 3
-    for basis in "published", "modelled", "yours":
+    for basis in "published", "modelled", "reported":
         lengths = [path.vertices[:, 0].max() for path in bars[basis].get_paths()]
         assert lengths == [row["cycles"] for row in one.rows if row["basis"] == basis]
 
@@ -106,9 +109,7 @@ def test_the_command_writes_five_formats_in_which_a_label_stays_text(mine, tmp_p
     assert sorted(data["files"]) == sorted(path.name for path in tmp_path.iterdir())
     [figure] = data["figures"]
     svg, pdf, png, sheet, tex = (tmp_path / figure[suffix] for suffix in FORMATS)
-    assert f"yours: {LABEL}" in " ".join(
-        " ".join(ElementTree.parse(svg).getroot().itertext()).split()
-    )
+    assert LABEL in " ".join(" ".join(ElementTree.parse(svg).getroot().itertext()).split())
     assert pdf.read_bytes().startswith(b"%PDF")
     assert b"/Type3" not in pdf.read_bytes()
     assert Image.open(png).width == 1520
@@ -134,9 +135,10 @@ def test_latex_spells_unicode(text, wanted):
     assert latex.escaped(text) == wanted
 
 
-def test_pdflatex_sets_every_table_where_it_is_installed(everything, tmp_path):
+@pytest.mark.slow
+def test_pdflatex_sets_every_table(everything, tmp_path):
     if not shutil.which("pdflatex"):
-        pytest.skip("pdflatex is not installed")
+        pytest.skip("without root, the set-up cannot install pdflatex")
     signs = "".join(map(chr, [*range(32, 127), *range(161, 0x180), *range(0x391, 0x3CA)]))
     odd = Exhibit(
         "odd", "", LABEL, [{"a": signs}, {"a": "Ж" * 20}, {"a": "W" * 90}], ["".join(latex._SIGNS)]
@@ -162,7 +164,7 @@ def test_files_are_replaced_only_when_asked_and_never_in_part(everything, tmp_pa
     with pytest.raises(InputError, match="name is empty"):
         write_figures("", force=True)
 
-    def drawn(chosen):
+    def drawn(chosen, style):
         yield {"overview.svg": b""}
         raise KeyboardInterrupt
 
@@ -170,7 +172,7 @@ def test_files_are_replaced_only_when_asked_and_never_in_part(everything, tmp_pa
     with pytest.raises(KeyboardInterrupt):
         write_figures(tmp_path, force=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine", "mine"]
-    monkeypatch.setattr("ringlab.gallery.collection._drawn", lambda chosen: [])
+    monkeypatch.setattr("ringlab.gallery.collection._drawn", lambda chosen, style: [])
     write_figures(tmp_path, force=True)
     assert (tmp_path / "notes.txt").read_text() == "mine" != (tmp_path / "index.html").read_text()
 
@@ -185,10 +187,10 @@ def test_bad_input_writes_nothing(tmp_path, capsys):
 def test_a_warning_marks_its_rows_for_readers_and_no_key_in_csv(everything):
     for name, column in ("kpc22-table-3", ""), ("products-sntrup761-cortex-m4", "label"):
         one = everything[name]
-        marked = [text.endswith(" [a]") for text in one.table[column]]
+        [mark] = [note[1] for note in one.notes if re.match(r"\[.\] Warning", note)]
+        marked = [bool(re.search(rf" \[[a-z,]*{mark}", text)) for text in one.table[column]]
         assert marked == [bool(row["warning"]) for row in one.rows]
         assert 0 < sum(marked) < len(marked)
-        assert one.notes[0].startswith("[a] Warning")
     for one in everything.values():
         assert "" not in lines(one.csv())[0]
         assert not re.search(r" \[[a-z](,[a-z])*\]", one.csv()), one.name
@@ -198,8 +200,8 @@ def test_a_sum_of_published_stages_says_that_it_is_one(everything):
     rows = everything["products-kyber768-cortex-m4"].rows
     [row] = [row for row in rows if row["label"] == "Kyber 256"]
     assert row["cycles"] == 2 * 6847 + 6975 + 2317
-    assert "our sum" in row["warning"]
-    assert "kyber768 [a]" in everything["overview"].table["ring"]
+    assert "ringlab's sum" in row["warning"]
+    assert "kyber768 [b]" in everything["overview"].table["ring"]
 
 
 @pytest.mark.slow
@@ -213,7 +215,7 @@ def test_a_users_rows_keep_their_own_clocks_and_one_processor_has_one_figure(tmp
         [one] = exhibits(path, only="yours").values()
     assert one.name == "yours-kyber768-risc-v"
     for label, clock in ("slow", 24), ("fast", 168):
-        assert f"Yours, from two.csv (“{label}”): clock {clock} MHz." in one.notes
+        assert f"Reported (“{label}”): clock {clock} MHz." in one.notes
 
 
 def test_of_many_close_kernels_the_fastest_and_the_smallest_are_shown():

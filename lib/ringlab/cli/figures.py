@@ -21,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         help="your own measurements, in the columns ring, target and cycles; "
-        "label, operation, stack, static, code and tables are optional",
+        "label, source, operation, workload, stack, code and others are optional",
     )
     parser.add_argument(
         "--only",
@@ -34,17 +34,27 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="overwrite files of the same names, and keep others"
     )
+    group = parser.add_argument_group("for a paper")
+    group.add_argument(
+        "--bare", action="store_true", help="leave titles and notes to caption files"
+    )
+    group.add_argument(
+        "--cite", action="store_true", help="cite each row's source in LaTeX, and write ringlab.bib"
+    )
+    group.add_argument(
+        "--ratio", metavar="LABEL", help="add a column: cycles over those of your row LABEL"
+    )
 
 
 def run(options: Namespace) -> Result:
     # Matplotlib takes a second to load, which the other commands need not spend.
     from ringlab.files.text import Overlooked
     from ringlab.gallery import collection
-    from ringlab.gallery.exhibit import FORMATS
+    from ringlab.gallery.exhibit import Style
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", Overlooked)
-        chosen = list(collection.exhibits(options.csv, options.only).values())
+        chosen = list(collection.exhibits(options.csv, options.only, options.ratio).values())
     remarks = [str(one.message) for one in caught if one.category is Overlooked]
     for remark in remarks:
         print(f"ringlab: {remark}", file=sys.stderr)
@@ -54,11 +64,11 @@ def run(options: Namespace) -> Result:
             end = "\n" if done == len(chosen) else "\r"
             print(f"Drawn: {done} of {len(chosen)}", end=end, file=sys.stderr)
 
-    folder = Path(options.folder)
-    written = collection.write(options.folder, chosen, options.force, progress)
+    folder, style = Path(options.folder), Style(options.bare, options.cite)
+    written = collection.write(options.folder, chosen, style, options.force, progress)
     figures = [
         {"name": one.name, "section": one.section, "title": one.title}
-        | {suffix: f"{one.name}.{suffix}" for suffix in FORMATS}
+        | {suffix: f"{one.name}.{suffix}" for suffix in style.suffixes}
         for one in chosen
     ]
     data = {

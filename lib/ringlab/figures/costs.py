@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
+from statistics import median_low
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -13,15 +14,19 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from ringlab.figures.page import MARGIN, Page, height, width, wrapped
+from ringlab.figures.page import MARGIN, Page, height, legible, width, wrapped
 from ringlab.figures.style import BASES, FAINT, GREY, INK, YOURS
 
 type Point = tuple[float, float]
 
-_LOOKS = BASES | {"yours": YOURS}
+_REPORTED = "reported"
+"""The basis of a user's rows, unless they name their own."""
+_LOOKS = BASES | {_REPORTED: YOURS}
 _BAR, _GAP = 0.115, 0.14
-_MOST_FOR_BARS = 40
-"""Where the largest value is more times the least, bars give way to a logarithmic scale."""
+_OVER_LEAST, _OVER_MEDIAN = 40, 6
+"""Where the largest value is more times these, a scale is logarithmic, and bars become points."""
+_CLOSE = 0.08
+"""Markers that are nearer than so many inches would hide each other."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ def _scale(axis: Any, values: Sequence[float], logarithmic: bool) -> Point:
 
 
 def _points(basis: str) -> dict[str, Any]:
-    size = 9 if basis == "yours" else 5
+    size = 9 if basis == _REPORTED else 5
     # Ours are filled, and so they stay visible on top of a published square.
     return _LOOKS[basis].points | {
         "markersize": size + (basis == "published"),
@@ -75,10 +80,11 @@ def _key(basis: str, bar: bool, point: bool) -> tuple[Any, ...]:
     return (*[Patch(**_LOOKS[basis].bar)] * bar, *[Line2D([], [], **_points(basis))] * point)
 
 
-def _legend(page: Page, bases: Sequence[str], bars: bool, points: bool) -> None:
+def _legend(page: Page, bases: Sequence[str], bars: bool, points: bool, reported: str) -> None:
     used = [basis for basis in _LOOKS if basis in bases]
     keys = [_key(basis, bars, points) for basis in used]
-    labels = [b if b in ("published", "yours") else f"ours, {b}" for b in used]
+    names = {"published": "published", _REPORTED: legible(reported).replace("$", r"\$")}
+    labels = [names.get(basis, f"ringlab, {basis}") for basis in used]
     page.legend(keys, labels, handler_map={tuple: HandlerTuple(ndivide=None)})
 
 
@@ -87,7 +93,9 @@ def _values(panel: Panel) -> list[float]:
 
 
 def _is_wide(values: Sequence[float]) -> bool:
-    return max(values) > _MOST_FOR_BARS * min(values) > 0
+    return min(values) > 0 and max(values) > min(
+        _OVER_LEAST * min(values), _OVER_MEDIAN * median_low(values)
+    )
 
 
 def _marks(axes: Axes, panel: Panel, middles: Sequence[float]) -> None:
@@ -127,7 +135,7 @@ def _panel(page: Page, panel: Panel, room: float) -> None:
         label = wrapped(row.label, room)
         tall = max(height(label) + 0.04, _BAR * len(row.marks) + 0.05)
         middles.append(page.y + tall / 2)
-        yours = [basis for basis, _ in row.marks] == ["yours"]
+        yours = [basis for basis, _ in row.marks] == [_REPORTED]
         page.text(MARGIN, middles[-1], label, color=YOURS.colour if yours else INK)
         for edge, cell in zip(edges[1:], row.cells, strict=True):
             page.text(edge, middles[-1], cell, ha="right")
@@ -137,15 +145,22 @@ def _panel(page: Page, panel: Panel, room: float) -> None:
     page.y += 0.45
 
 
-def bars(name: str, title: str, panels: Sequence[Panel], notes: Iterable[str]) -> Page:
+def bars(
+    name: str,
+    title: str,
+    panels: Sequence[Panel],
+    notes: Iterable[str],
+    reported: str = _REPORTED,
+    bare: bool = False,
+) -> Page:
     """Rows of bars, with their numbers beside them. Each panel has a scale of its own."""
     rows = [row for panel in panels for row in panel.rows]
     bases = [basis for row in rows for basis, _ in row.marks]
     wide = [_is_wide(_values(panel)) for panel in panels]
     alt = f"{title}: {len(rows)} rows of {', '.join(dict.fromkeys(bases))} figures."
-    with Page(name, alt) as page:
+    with Page(name, alt, bare=bare) as page:
         page.title(title)
-        _legend(page, bases, not all(wide), any(wide))
+        _legend(page, bases, not all(wide), any(wide), reported)
         room = min(max(width(row.label) for row in rows) + 0.01, 2.9)
         for panel in panels:
             _panel(page, panel, room)
@@ -158,23 +173,34 @@ def _column(page: Page, panel: Panel, left: float, right: float, tall: float) ->
     page.text(left, page.y - 0.12, panel.title, 9, weight="bold")
     bottom, values = page.y + tall * len(panel.rows), _values(panel) or [1]
     axes = page.box(left, right, page.y, bottom, ylim=(len(panel.rows), 0), yticks=[], xscale="log")
-    axes.set_xlim(_scale(axes.xaxis, values, True))
+    low, high = axes.set_xlim(_scale(axes.xaxis, values, True))
+    inches = (right - left) / math.log(high / low)
     axes.xaxis.set_major_locator(LogLocator(numticks=5))
     axes.set_xlabel(panel.unit, size=8.5, labelpad=2)
     for i, row in enumerate(panel.rows):
-        page.text(left + 0.04, page.y + (i + 0.27) * tall, row.cells[0], 7.5)
-        for basis, value in row.marks:
-            axes.plot(value, i + 0.72, **_points(basis), gid=basis, clip_on=False)
+        page.text(left + 0.04, page.y + (i + 0.22) * tall, row.cells[0], 7.5)
+        places = sorted(inches * math.log(value) for _, value in row.marks)
+        step = _CLOSE / tall * any(y - x < 1.5 * _CLOSE for x, y in pairwise(places))
+        for k, (basis, value) in enumerate(row.marks):
+            y = i + 0.68 + step * (k - (len(row.marks) - 1) / 2)
+            axes.plot(value, y, **_points(basis), gid=basis, clip_on=False)
 
 
-def grid(name: str, title: str, panels: Sequence[Panel], notes: Iterable[str]) -> Page:
+def grid(
+    name: str,
+    title: str,
+    panels: Sequence[Panel],
+    notes: Iterable[str],
+    reported: str = _REPORTED,
+    bare: bool = False,
+) -> Page:
     """Panels with the same rows, side by side, on logarithmic scales. Each row has one number."""
-    labels, tall = [row.label for row in panels[0].rows], 0.3
+    labels, tall = [row.label for row in panels[0].rows], 0.38
     bases = [basis for panel in panels for row in panel.rows for basis, _ in row.marks]
     alt = f"{title}: marks for {len(labels)} rings, on {', '.join(p.title for p in panels)}."
-    with Page(name, alt) as page:
+    with Page(name, alt, bare=bare) as page:
         page.title(title)
-        _legend(page, bases, False, True)
+        _legend(page, bases, False, True, reported)
         page.y += 0.24
         left = MARGIN + min(max(map(width, labels)), 1.9) + _GAP
         step = (page.width - left + 0.05) / len(panels)
@@ -214,12 +240,19 @@ def _places(spots: Sequence[Point], box: Point) -> list[Point]:
 
 def _cloud(axes: Axes, designs: Sequence[Design], which: int, box: Point) -> None:
     known = [(i, d, size) for i, d in enumerate(designs, 1) if (size := d.sizes[which]) is not None]
-    right = _scale(axes.xaxis, [1.1 * size for _, _, size in known] or [1000], False)[1]
-    axes.set_xlim(0, right)
+    sizes = [size for _, _, size in known] or [1000]
+    wide = _is_wide(sizes)
+    axes.set(xscale="log" if wide else "linear", xlabel=axes.get_xlabel() + ", logarithmic" * wide)
+    low, high = _scale(axes.xaxis, sizes, wide)
+    axes.set_xlim(low, 1.1 * high)
     unit = axes.transScale + axes.transLimits
     spots = [tuple(unit.transform((size, d.cycles)) * box) for _, d, size in known]
     for (i, design, size), (x, y), (u, v) in zip(known, spots, _places(spots, box), strict=True):
-        axes.plot(size, design.cycles, **_points(design.basis), gid=design.basis, clip_on=False)
+        look, earlier = _points(design.basis), spots[: [k for k, _, _ in known].index(i)]
+        # A marker that would cover earlier ones is drawn as an outline around them.
+        if covered := sum(math.dist((x, y), other) < _CLOSE / 2 for other in earlier):
+            look |= {"markersize": look["markersize"] + 4 * covered, "markerfacecolor": "none"}
+        axes.plot(size, design.cycles, **look, gid=design.basis, clip_on=False)
         at: dict[str, Any] = {"transform": axes.transAxes, "color": _LOOKS[design.basis].colour}
         axes.text(u / box[0], v / box[1], str(i), size=7.5, ha="center", va="center_baseline", **at)
         if (far := math.dist((x, y), (u, v))) > 0.15:
@@ -230,15 +263,21 @@ def _cloud(axes: Axes, designs: Sequence[Design], which: int, box: Point) -> Non
 
 
 def scatter(
-    name: str, title: str, designs: Sequence[Design], sizes: Sequence[str], notes: Iterable[str]
+    name: str,
+    title: str,
+    designs: Sequence[Design],
+    sizes: Sequence[str],
+    notes: Iterable[str],
+    reported: str = _REPORTED,
+    bare: bool = False,
 ) -> Page:
     """Cycles against each of the sizes, with numbered points and a key."""
     cycles = [design.cycles for design in designs]
     wide = max(cycles) > 6 * min(cycles)
     alt = f"{title}: {len(designs)} numbered points, against {' and '.join(sizes)}."
-    with Page(name, alt) as page:
+    with Page(name, alt, bare=bare) as page:
         page.title(title)
-        _legend(page, [design.basis for design in designs], False, True)
+        _legend(page, [design.basis for design in designs], False, True, reported)
         left, step = 0.75, (page.width - 0.75) / len(sizes)
         box = step - 0.3, 2.7
         for which, size in enumerate(sizes):

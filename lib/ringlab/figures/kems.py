@@ -43,7 +43,7 @@ def _look(part: str) -> dict[str, Any]:
 
 
 def share_notes(costs: Mapping[str, Measurement]) -> list[str]:
-    stated = ((f"Ours, {cost.label}", conditions_of(cost)) for cost in costs.values())
+    stated = ((f"ringlab, {cost.label}", conditions_of(cost)) for cost in costs.values())
     return [COUNTED, *grouped(stated)]
 
 
@@ -58,7 +58,9 @@ def _stacked(axes: Axes, y: int, shares: Mapping[str, float]) -> None:
         left += share
 
 
-def where_cycles_go(name: str, title: str, costs: Mapping[str, Measurement]) -> Picture:
+def where_cycles_go(
+    name: str, title: str, costs: Mapping[str, Measurement], bare: bool = False
+) -> Picture:
     """A bar of shares for each labelled cost, such as those of `Exchange` or `kem.stored.find`."""
     shares = {label: shares_of(cost) for label, cost in costs.items()}
     alt = f"{title}. Shares of multiplication: " + "; ".join(
@@ -67,7 +69,7 @@ def where_cycles_go(name: str, title: str, costs: Mapping[str, Measurement]) -> 
     )
     used = [part for part in _PARTS if any(part in parts for parts in shares.values())]
     totals = [f"{cost.cycles:,}" for cost in costs.values()]
-    with Page(name, f"{alt}.") as page:
+    with Page(name, f"{alt}.", bare=bare) as page:
         page.title(title)
         page.legend([Patch(**_look(part)) for part in used], used, columnspacing=1.1, fontsize=8)
         left = MARGIN + max(map(width, costs)) + 0.12

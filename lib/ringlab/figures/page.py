@@ -42,7 +42,8 @@ def _family(letter: str) -> str | None:
     return next((name for name in usable if _font(name, False).get_char_index(ord(letter))), None)
 
 
-def _legible(text: str) -> str:
+def legible(text: str) -> str:
+    """With each letter that no font here has spelt out."""
     return "".join(c if _family(c) else f"[U+{ord(c):04X}]" for c in text)
 
 
@@ -91,8 +92,10 @@ class Page(Picture):
 
     hinted = False
 
-    def __init__(self, name: str, alt: str, inches: float = WIDTH) -> None:
+    def __init__(self, name: str, alt: str, inches: float = WIDTH, bare: bool = False) -> None:
         super().__init__(name, alt)
+        self.bare = bare
+        """Whether the title and the notes are left to a caption."""
         self._spelt: dict[Text, tuple[str, str]] = {}
         self.width, self.y = inches, MARGIN
         self._boxes: dict[Axes, tuple[float, float, float, float]] = {}
@@ -124,9 +127,9 @@ class Page(Picture):
         y -= height(text, size) / 2 + 0.29 * size / 72
         for line in text.split("\n"):
             y += height(line, size)
-            drawn = self.figure.text(x, -y, _legible(line), transform=self._from_top, **options)
-            if _legible(line) != line:
-                self._spelt[drawn] = _legible(line), line
+            drawn = self.figure.text(x, -y, legible(line), transform=self._from_top, **options)
+            if legible(line) != line:
+                self._spelt[drawn] = legible(line), line
 
     def line(self, xs: Sequence[float], ys: Sequence[float], **options: Any) -> None:
         self.figure.add_artist(Line2D(xs, [-y for y in ys], transform=self._from_top, **options))
@@ -142,12 +145,13 @@ class Page(Picture):
         self.y += height(text, size) + 0.02
 
     def title(self, text: str) -> None:
-        self.paragraph(text, 10.5, bold=True)
-        self.y += 0.06
+        if not self.bare:
+            self.paragraph(text, 10.5, bold=True)
+            self.y += 0.06
 
     def notes(self, notes: Iterable[str]) -> None:
         self.y += 0.06
-        for note in notes:
+        for note in () if self.bare else notes:
             self.paragraph(note, SMALL)
 
     def legend(self, keys: Sequence[Any], labels: Sequence[str], **options: Any) -> None:

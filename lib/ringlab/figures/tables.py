@@ -24,14 +24,14 @@ def _widths(columns: Sequence[Sequence[str]]) -> list[float]:
     return widths
 
 
-def table_picture(name: str, table: Table) -> Page:
+def table_picture(name: str, table: Table, bare: bool = False) -> Page:
     """The title, the rows and the notes."""
     cells, numeric = table.grid()
     widths = _widths(list(zip(*cells, strict=True)))
     inches = max(sum(widths) + _GAP * len(widths) + 2 * MARGIN, _NARROWEST)
     gap = (inches - 2 * MARGIN - sum(widths) - _GAP) / max(len(widths) - 1, 1)
     alt = f"{table.title}: a table of {len(table.rows)} rows."
-    with Page(name, alt, inches) as page:
+    with Page(name, alt, inches, bare) as page:
         page.title(table.title)
         page.rule(1.1)
         for i, row in enumerate(cells):

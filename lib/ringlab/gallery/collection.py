@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -15,16 +16,16 @@ from ringlab.errors import InputError
 from ringlab.figures import typeface
 from ringlab.files.sheet import plain
 from ringlab.files.text import File
-from ringlab.gallery import latex, overview, papers, rings, shares
-from ringlab.gallery.exhibit import FORMATS, Exhibit
-from ringlab.gallery.index import index
+from ringlab.gallery import latex, overview, papers, rings, shares, yours
+from ringlab.gallery.exhibit import Exhibit, Style
+from ringlab.gallery.index import Entry, entries_of, entry, index
 from ringlab.papers.costs import Cost, our_costs, published_costs
 from ringlab.papers.records import references
 from ringlab.papers.yours import read_measurements
 from ringlab.report import excerpt
 from ringlab.targets import process
 
-INDEX, DOCUMENT = "index.html", "all.tex"
+INDEX, DOCUMENT, BIBLIOGRAPHY = "index.html", "all.tex", "ringlab.bib"
 
 type Files = File | Iterable[File]
 
@@ -39,10 +40,15 @@ def all_costs(csv: Files = ()) -> list[Cost]:
     return [*yours, *published_costs(), *our_costs()]
 
 
-def exhibits(csv: Files = (), only: str | Iterable[str] = ()) -> dict[str, Exhibit]:
-    """By name, in the order of the index: all, or those whose names hold a word of `only`."""
+def exhibits(
+    csv: Files = (), only: str | Iterable[str] = (), ratio: str | None = None
+) -> dict[str, Exhibit]:
+    """By name, in the order of the index: all, or those whose names hold a word of `only`.
+
+    `ratio` is the label of the user's rows to whose cycles the others are set in proportion.
+    """
     costs = all_costs(csv)
-    found = [*rings.yours(costs), *overview.exhibits(costs), *rings.products(costs)]
+    found = [*yours.exhibits(costs, ratio), *overview.exhibits(costs), *rings.products(costs)]
     found += rings.memory(costs)
     for paper in references():
         found += [*papers.exhibits(paper), *shares.exhibits(paper)]
@@ -60,43 +66,66 @@ def _become_worker() -> None:
     process.become_worker()
 
 
-def _drawn(chosen: Sequence[Exhibit]) -> Iterator[dict[str, bytes]]:
+def _drawn(chosen: Sequence[Exhibit], style: Style) -> Iterator[dict[str, bytes]]:
     """On several cores where forking is safe. Other ways to start would rerun a user's script."""
     alone = sys.platform == "linux" and threading.active_count() == 1
     workers = min(len(os.sched_getaffinity(0)), len(chosen) // 4, 8) if alone else 1
+    files = partial(Exhibit.files, style=style)
     if workers < 2:
-        yield from map(Exhibit.files, chosen)
+        yield from map(files, chosen)
         return
     typeface.basic()
     with ProcessPoolExecutor(workers, get_context("fork"), _become_worker) as pool:
-        yield from pool.map(Exhibit.files, chosen)
+        yield from pool.map(files, chosen)
+
+
+def _listed(folder: Path) -> list[Entry]:
+    """What the folder's index shows, as far as its files are still there."""
+    page = folder / INDEX
+    found = entries_of(page.read_bytes()) if page.is_file() else []
+    return [one for one in found if (folder / f"{one.name}.tex").is_file()]
 
 
 def write(
     folder: File,
     chosen: Sequence[Exhibit],
+    style: Style,
     force: bool = False,
     progress: Callable[[int], object] = int,
 ) -> list[Path]:
-    """Draw them all, and only then write. `progress` hears how many are drawn."""
+    """Draw them all, and only then write. `progress` hears how many are drawn.
+
+    The index and the document keep what they held of an earlier run.
+    """
     # An unset variable must not come to mean the current folder.
     if folder == "":
         raise InputError("the folder's name is empty; write . for the current one")
-    names = [f"{one.name}.{suffix}" for one in chosen for suffix in FORMATS]
-    folders.prepare(Path(folder), [*names, DOCUMENT, INDEX], force)
+    names = [f"{one.name}.{suffix}" for one in chosen for suffix in style.suffixes]
+    folders.prepare(Path(folder), [*names, DOCUMENT, INDEX, BIBLIOGRAPHY], force)
     files: dict[str, str | bytes] = {}
-    for done, drawn in enumerate(_drawn(chosen), 1):
+    for done, drawn in enumerate(_drawn(chosen, style), 1):
         files |= drawn
         progress(done)
-    files |= {DOCUMENT: latex.document(one.name for one in chosen), INDEX: index(chosen)}
+    entries = {x.name: x for x in [*_listed(Path(folder)), *(entry(one, style) for one in chosen)]}
+    if style.cite:
+        files[BIBLIOGRAPHY] = latex.bibliography(references().values())
+    cites = style.cite or Path(folder, BIBLIOGRAPHY).is_file()
+    files |= {DOCUMENT: latex.document(entries, cites), INDEX: index(list(entries.values()))}
     return folders.write(Path(folder), files, force)
 
 
 def write_figures(
-    folder: File, csv: Files = (), force: bool = False, only: str | Iterable[str] = ()
+    folder: File,
+    csv: Files = (),
+    force: bool = False,
+    only: str | Iterable[str] = (),
+    *,
+    bare: bool = False,
+    cite: bool = False,
+    ratio: str | None = None,
 ) -> list[Path]:
     """Write every figure and table as SVG, PDF, PNG, CSV and LaTeX, with index.html.
 
     `csv` names files of your own measurements. A folder that has files is refused, unless `force`.
     """
-    return write(folder, list(exhibits(csv, only).values()), force)
+    return write(folder, list(exhibits(csv, only, ratio).values()), Style(bare, cite), force)

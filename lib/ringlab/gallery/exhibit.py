@@ -5,14 +5,15 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from ringlab.figures.style import Picture
 from ringlab.figures.tables import table_picture
-from ringlab.gallery.latex import latex
+from ringlab.gallery.latex import figure, latex
 from ringlab.report import Table
 
 FORMATS = "svg", "pdf", "png", "csv", "tex"
+CAPTIONS = "caption.txt", "figure.tex"
 PAGE = 48
 """The most rows that a page of print holds."""
 
@@ -27,6 +28,19 @@ def _csv_cell(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value[:1] in tuple("=+-@\t\r") else value
 
 
+class Style(NamedTuple):
+    """What a paper or a talk may want of the files."""
+
+    bare: bool = False
+    """The pictures leave their titles and notes to captions."""
+    cite: bool = False
+    """The LaTeX tables cite the source of each row."""
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return FORMATS + CAPTIONS * self.bare
+
+
 @dataclass(frozen=True)
 class Exhibit:
     name: str
@@ -34,10 +48,12 @@ class Exhibit:
     title: str
     rows: Sequence[Mapping[str, Any]] = field(repr=False)
     notes: Sequence[str] = field(repr=False)
-    draw: Callable[[], Picture] | None = field(default=None, repr=False)
-    """Without it, the picture is that of the table."""
+    draw: Callable[..., Picture] | None = field(default=None, repr=False)
+    """It takes the keyword `bare`. Without it, the picture is that of the table."""
     cells: Sequence[Mapping[str, Any]] = field(default=(), repr=False)
     """The rows as people read them, if those of the CSV file will not do."""
+    cites: Sequence[str] = field(default=(), repr=False)
+    """A key of BibTeX for each row, or the empty text."""
 
     @property
     def table(self) -> Table:
@@ -45,8 +61,13 @@ class Exhibit:
         rows = ({key: row[key] for key in row if key not in _DETAILS} for row in shown)
         return Table(rows, self.title, "\n".join(self.notes))
 
-    def picture(self) -> Picture:
-        return self.draw() if self.draw else table_picture(self.name, self.table)
+    def picture(self, bare: bool = False) -> Picture:
+        return self.draw(bare=bare) if self.draw else table_picture(self.name, self.table, bare)
+
+    @property
+    def caption(self) -> str:
+        """What a bare picture leaves out."""
+        return " ".join([f"{self.title}.", *self.notes])
 
     def csv(self) -> str:
         text = io.StringIO()
@@ -56,10 +77,17 @@ class Exhibit:
         writer.writerows(map(_csv_cell, line) for line in lines)
         return text.getvalue()
 
-    def files(self) -> dict[str, bytes]:
-        picture = self.picture()
+    def files(self, style: Style) -> dict[str, bytes]:
+        picture = self.picture(style.bare)
         found = {suffix: picture.for_print(f".{suffix}") for suffix in FORMATS[:3]}
-        found |= {"csv": self.csv().encode(), "tex": latex(self.table, self.name).encode()}
+        texts = {
+            "csv": self.csv(),
+            "tex": latex(self.table, self.name, self.cites if style.cite else ()),
+        }
+        if style.bare:
+            captions = f"{self.caption}\n", figure(self.name, self.caption)
+            texts |= zip(CAPTIONS, captions, strict=True)
+        found |= {suffix: text.encode() for suffix, text in texts.items()}
         return {f"{self.name}.{suffix}": data for suffix, data in found.items()}
 
 

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from html import escape
+from typing import NamedTuple
 
-from ringlab.gallery.exhibit import FORMATS, Exhibit
+from bs4 import BeautifulSoup
+
+from ringlab.gallery.exhibit import Exhibit, Style
 from ringlab.papers.records import references
 
 _STYLE = """
@@ -20,27 +23,46 @@ th, td { padding: .1rem .5rem; border-bottom: 1px solid #e4e4e4 }
 """
 _ABOUT = """
 <p>Each figure says where its numbers come from. <b>Published</b> ones were model-transcribed from
-the papers. Ours are stored measurements: <b>modelled</b> from an emulator's trace,
-<b>simulated</b> cycle by cycle, or <b>timed</b> on a host. None of ours comes from a board.</p>
+the papers. Those of ringlab are stored measurements: <b>modelled</b> from an emulator's trace,
+<b>simulated</b> cycle by cycle, or <b>timed</b> on a host. None of them comes from a board.</p>
 <p>The LaTeX tables need <code>booktabs</code> and <code>graphicx</code>.
 <a href="all.tex">all.tex</a> is a document that holds them all.</p>
 """
 
 
-def _figure(one: Exhibit) -> str:
+class Entry(NamedTuple):
+    name: str
+    section: str
+    html: str
+
+
+def entry(one: Exhibit, style: Style) -> Entry:
+    names = {"tex": "LaTeX", "caption.txt": "caption", "figure.tex": "LaTeX figure"}
     links = " ".join(
-        f'<a href="{one.name}.{suffix}">{"LaTeX" if suffix == "tex" else suffix.upper()}</a>'
-        for suffix in FORMATS
+        f'<a href="{one.name}.{suffix}">{names.get(suffix, suffix.upper())}</a>'
+        for suffix in style.suffixes
     )
-    return (
+    caption = f"<p>{escape(one.caption)}</p>\n" * style.bare
+    return Entry(
+        one.name,
+        one.section,
         f'<figure id="{one.name}"><figcaption><code>{one.name}</code>: {links}</figcaption>\n'
-        f'<img src="{one.name}.svg" alt="{escape(one.title)}">\n'
-        f"<details><summary>As text</summary>{one.table._repr_html_()}</details></figure>"
+        f'<img src="{one.name}.svg" alt="{escape(one.title)}">\n{caption}'
+        f"<details><summary>As text</summary>{one.table._repr_html_()}</details></figure>",
     )
 
 
-def index(exhibits: Sequence[Exhibit]) -> str:
-    sections = list(dict.fromkeys(one.section for one in exhibits))
+def entries_of(page: bytes) -> list[Entry]:
+    """Read them back from a page that `index` wrote."""
+    figures = BeautifulSoup(page, "html.parser").find_all("figure", id=True)
+    headed = ((one, one.find_previous("h2")) for one in figures)
+    return [
+        Entry(str(one["id"]), heading.get_text(), str(one)) for one, heading in headed if heading
+    ]
+
+
+def index(entries: Sequence[Entry]) -> str:
+    sections = list(dict.fromkeys(one.section for one in entries))
     links = (f'<a href="#section-{i}">{escape(name)}</a>' for i, name in enumerate(sections))
     lines = [
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
@@ -53,5 +75,5 @@ def index(exhibits: Sequence[Exhibit]) -> str:
         if paper := references().get(section):
             source = f"{paper.authors}. {paper.title}. {paper.venue}, {paper.year}."
             lines.append(f"<p>{escape(source)}</p>")
-        lines += [_figure(one) for one in exhibits if one.section == section]
+        lines += [one.html for one in entries if one.section == section]
     return "\n".join([*lines, "</body></html>\n"])

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
+from itertools import groupby, starmap
 
+from ringlab.papers.records import Reference
 from ringlab.report import Table
 
 _WIDE = "p{22em}"
@@ -110,14 +112,20 @@ def _heading(text: str, room: int, kind: str) -> str:
     return f"\\begin{{tabular}}[b]{{@{{}}{kind}@{{}}}}{lines}\\end{{tabular}}"
 
 
-def latex(table: Table, name: str) -> str:
-    """A float with the label tab:NAME, which shrinks if it is wider than the text."""
+def latex(table: Table, name: str, cites: Sequence[str] = ()) -> str:
+    """A float with the label tab:NAME, which shrinks if it is wider than the text.
+
+    `cites` has a key of BibTeX for each row, which follows its source.
+    """
     (headings, *rows), numeric = table.grid()
     longest = [max(map(_room, column)) for column in zip(*rows, strict=True)]
     kinds = [
         "r" if right else "l" if length < 56 else _WIDE
         for right, length in zip(numeric, longest, strict=True)
     ]
+    cells = [list(map(_cell, row, kinds)) for row in rows]
+    for row, key in zip(cells, cites, strict=False):
+        row[headings.index("source")] += f"~\\cite{{{key}}}" * bool(key)
     return "\n".join(
         [
             "% Needs \\usepackage{booktabs,graphicx}",
@@ -129,7 +137,7 @@ def latex(table: Table, name: str) -> str:
             "    \\toprule",
             _line(map(_heading, headings, longest, kinds)),
             "    \\midrule",
-            *(_line(map(_cell, row, kinds)) for row in rows),
+            *map(_line, cells),
             "    \\bottomrule",
             "  \\end{tabular}}",
             "  \\par\\smallskip\\raggedright\\scriptsize",
@@ -139,7 +147,44 @@ def latex(table: Table, name: str) -> str:
     )
 
 
-def document(names: Iterable[str]) -> str:
+def figure(name: str, caption: str) -> str:
+    """A float with the picture NAME.pdf and the label fig:NAME."""
+    return "\n".join(
+        [
+            "% Needs \\usepackage{graphicx}",
+            "\\begin{figure}[htbp]",
+            f"  \\centering\\includegraphics[width=\\linewidth]{{{name}.pdf}}",
+            f"  \\caption{{{escaped(caption)}}}\\label{{fig:{name}}}",
+            "\\end{figure}\n",
+        ]
+    )
+
+
+def bibliography(references: Iterable[Reference]) -> str:
+    """The entries that our own rows and the published ones cite."""
+    entries = {
+        "ringlab": {"key": "ringlab", "title": "ringlab", "note": f"Version {version('ringlab')}"}
+    }
+    for one in references:
+        authors = one.authors.replace(", ", " and ")
+        entries[one.key] = {
+            "author": authors,
+            "title": one.title,
+            "howpublished": one.venue,
+            "year": one.year,
+        }
+
+    def entry(key: str, fields: dict[str, str]) -> str:
+        # A second pair of braces keeps the capitals of a title.
+        texts = {name: escaped(text) for name, text in fields.items()}
+        texts["title"] = f"{{{texts['title']}}}"
+        lines = "".join(f"  {name} = {{{text}}},\n" for name, text in texts.items())
+        return f"@misc{{{key},\n{lines}}}\n"
+
+    return "\n".join(starmap(entry, entries.items()))
+
+
+def document(names: Iterable[str], cites: bool = False) -> str:
     """A document that holds all of these tables."""
     return "\n".join(
         [
@@ -148,6 +193,7 @@ def document(names: Iterable[str]) -> str:
             "\\usepackage{booktabs,graphicx}",
             "\\begin{document}",
             *(f"\\input{{{name}.tex}}\\clearpage" for name in names),
+            *["\\bibliographystyle{plain}\\bibliography{ringlab}"] * cites,
             "\\end{document}\n",
         ]
     )

@@ -9,22 +9,25 @@ from typing import Any
 from ringlab.errors import InputError
 from ringlab.figures.costs import Panel, Row, bars, grid
 from ringlab.gallery.exhibit import PAGE, TRANSCRIBED, Exhibit, Footnotes, fixed, pages
+from ringlab.gallery.likeness import of_operands, reported_as
 from ringlab.kernels.catalogue import is_timed
 from ringlab.papers.costs import OF_A_KEM, PUBLISHED, TARGET_NAMES, YOURS, Cost, conditions
 from ringlab.papers.kems import COUNTED
 from ringlab.report import Table, excerpt
 from ringlab.resources import DATA
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 
 SECTION = "Overview"
 _OPERANDS = {True: "a ternary second operand", False: "any operands"}
 _ORDER = f"{PUBLISHED} {YOURS}"
 _NAMED = (
-    "Ours are the named kernels, which include the planner's winners where those are faster. "
-    "The command ringlab kernels shows which are tuned, and which are portable C."
+    "The figures of ringlab are those of its named kernels, which include the planner's winners "
+    "where those are faster. The command ringlab kernels shows which of them are tuned."
 )
 _FASTEST = "Each is the fastest of its source. A dash means that there is none."
-_SCALES = "The numbers are ours. Each target has its own logarithmic scale."
+_STATED = "A product that is not known to take any operands is left out."
+_SCALES = "The numbers are ringlab's. Each target has its own logarithmic scale."
 _RATIO = (
     "Both operands are full size. A ratio is the median over turns that time both in a row. "
     "The ticks come from a run of their own, and vary with the machine's load."
@@ -48,9 +51,13 @@ def _products(costs: Sequence[Cost], ring: str, target: str) -> list[Cost]:
     return [c for c in costs if (c.subject, c.target, c.operation) == wanted and c.general]
 
 
-def _best(costs: Sequence[Cost], ring: str, target: str, basis: str) -> Cost | None:
-    """A count with a warning, such as one that leaves out a stage, is the last resort."""
-    found = (cost for cost in _products(costs, ring, target) if cost.basis == basis)
+def _best(costs: Sequence[Cost], ring: str, target: str, basis: str, small: bool) -> Cost | None:
+    """Without `small`, only a product that is known to take any operands will do.
+
+    A count with a warning, such as one that leaves out a stage, is the last resort.
+    """
+    own = (cost for cost in _products(costs, ring, target) if cost.basis == basis)
+    found = (cost for cost in own if small or cost.workload == Workload())
     return min(found, key=lambda cost: (bool(cost.warning), cost.cycles), default=None)
 
 
@@ -75,9 +82,8 @@ def everything(costs: Sequence[Cost], small: bool = True) -> Exhibit:
             cost
             for cost in (
                 fastest(costs, ring, target, small),
-                # Nearly all of the papers' products have a ternary operand.
-                _best(costs, ring, target, PUBLISHED) if small else None,
-                _best(costs, ring, target, YOURS),
+                _best(costs, ring, target, PUBLISHED, small),
+                _best(costs, ring, target, YOURS, small),
             )
             if cost
         ]
@@ -92,19 +98,22 @@ def everything(costs: Sequence[Cost], small: bool = True) -> Exhibit:
     ]
     rows: list[dict[str, Any]] = []
     footnotes, labels = Footnotes(), {}
+    names = {basis: f"ringlab, {basis}" for _, basis in columns}
+    names |= {PUBLISHED: PUBLISHED, YOURS: reported_as(shown)}
     for ring in _rings(costs):
         its = [cost for cost in shown if cost.subject == ring]
         cycles = {(cost.target, cost.basis): round(cost.cycles) for cost in its}
-        row = {f"{TARGET_NAMES[t]}, {basis}": cycles.get((t, basis)) for t, basis in columns}
+        row = {f"{TARGET_NAMES[t]}, {names[b]}": cycles.get((t, b)) for t, b in columns}
         rows.append({"ring": ring, **row, **_details(its)})
         labels[ring] = ring + footnotes.mark(*_warnings(its))
     panels = [
         Panel(heading, _unit(target), [], [_row(labels[r], found[r, target]) for r in labels])
         for target, heading in TARGET_NAMES.items()
     ]
-    notes = [*footnotes.notes(), _FASTEST + f" {TRANSCRIBED}" * small, _NAMED]
+    notes = [*footnotes.notes(), f"{_FASTEST} {TRANSCRIBED}", _NAMED]
+    notes += [_STATED] * (not small)
     notes += conditions(shown)
-    draw = partial(grid, name, title, panels, [_SCALES, *notes])
+    draw = partial(grid, name, title, panels, [_SCALES, *notes], names[YOURS])
     cells = [row | {"ring": labels[row["ring"]]} for row in rows]
     return Exhibit(name, SECTION, title, rows, notes, draw, cells)
 
@@ -115,9 +124,11 @@ def _row(label: str, costs: Sequence[Cost]) -> Row:
 
 
 def _warnings(costs: Sequence[Cost]) -> list[str]:
-    return [
-        f"Warning ({TARGET_NAMES[c.target]}, {c.basis}): {c.warning}" for c in costs if c.warning
+    pairs = [(cost, cost.warning) for cost in costs]
+    pairs += [
+        (c, of_operands(c)) for c in costs if c.basis == YOURS and c.workload != Workload(b=1)
     ]
+    return [f"Warning ({TARGET_NAMES[c.target]}, {c.shown_basis}): {x}" for c, x in pairs if x]
 
 
 def _details(costs: Sequence[Cost]) -> dict[str, str]:
@@ -130,7 +141,9 @@ def one_target(costs: Sequence[Cost], target: str, small: bool = True) -> Exhibi
     if not found:
         raise InputError(f"no product is stored for the target {excerpt(target)}")
     name = f"overview-{target}" + "-any-operands" * (not small)
-    title = f"{TARGET_NAMES[target]}: our fastest product in each ring, with {_OPERANDS[small]}"
+    title = (
+        f"{TARGET_NAMES[target]}: ringlab's fastest product in each ring, with {_OPERANDS[small]}"
+    )
     rows = [
         {"ring": c.subject, "kernel": c.kernel, "basis": c.basis, "cycles": round(c.cycles)}
         | {"RAM, B": c.ram, "code, B": c.flash, "conditions": c.conditions}
@@ -159,7 +172,7 @@ def kems(costs: Sequence[Cost]) -> Iterator[Exhibit]:
             for its in [builds[target, label]]
         ]
         notes = [COUNTED, *conditions(cost for key in part for cost in builds[key])]
-        title = f"Cycles of each KEM on our default kernels{count}"
+        title = f"Cycles of each KEM on ringlab's default kernels{count}"
         yield Exhibit(f"overview-kems{end}", SECTION, title, rows, notes)
 
 
@@ -185,7 +198,7 @@ def against_flint() -> Iterator[Exhibit]:
             Row(row["ring"], [(row["basis"], float(row["ratio"]))], texts)
             for row, texts in zip(rows, cells, strict=True)
         ]
-        notes = [_RATIO, *(f"Ours, timed, stored: {text}." for text in dict.fromkeys(settings))]
+        notes = [_RATIO, *(f"ringlab, timed: {text}." for text in dict.fromkeys(settings))]
         draw = partial(bars, name, title, [Panel("", "times faster", headings, marks)], notes)
         yield Exhibit(name, SECTION, title, rows, notes, draw)
 

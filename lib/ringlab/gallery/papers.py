@@ -16,7 +16,7 @@ from ringlab.papers.tables import shown
 
 _PAIRS = 27
 """The most pairs of bars in one picture."""
-_SAME_METHOD = " Our products follow the same methods, and need not be our fastest."
+_SAME_METHOD = " The products of ringlab follow the same methods, and need not be its fastest."
 
 
 def _joined(texts: Iterable[str]) -> str:
@@ -67,7 +67,7 @@ def _notes(found: Sequence[Comparison]) -> tuple[list[str], list[str]]:
         TRANSCRIBED + _SAME_METHOD * any(one.theirs.kernel for one in found),
         *(f"A gap allows for about {n} cycles of timer in the published count." for n in timers),
         *settings([one.theirs for one in found]),
-        *(f"Ours, {cost.label}: {conditions_of(cost)}." for cost in costs),
+        *(f"ringlab, {cost.label}: {conditions_of(cost)}." for cost in costs),
     ]
     return marks, distinct(notes)
 
@@ -80,13 +80,13 @@ def _beside(name: str, title: str, found: Sequence[Comparison], left_out: list[s
         theirs, basis = one.theirs, one.basis or ""
         row = (
             {"row": theirs.row, "column": theirs.column, "unit": one.unit}
-            | {"published": one.shown[0], "ours": one.shown[1], "basis": basis}
-            | {"ours takes": one.verdict}
+            | {"published": one.shown[0], "ringlab": one.shown[1], "basis": basis}
+            | {"ringlab takes": one.verdict}
         )
         cells.append(row | {"column": theirs.column + mark})
         rows.append(
             row
-            | {"our kernel": one.cost and one.cost.kernel, "conditions": " ".join(_conditions(one))}
+            | {"kernel": one.cost and one.cost.kernel, "conditions": " ".join(_conditions(one))}
             | {"warning": _joined(one.warnings), "note": theirs.note}
         )
         shared = len({other.theirs.column for other in found if other.unit == one.unit}) == 1
@@ -95,14 +95,14 @@ def _beside(name: str, title: str, found: Sequence[Comparison], left_out: list[s
         above = f"The paper's column “{theirs.column}”" if shared else theirs.metric.capitalize()
         pair = [("published", one.published), (basis, one.ours or 0)]
         panels[above, one.unit].append(Row(label, pair, texts))
-    headings = "published", "ours", "ours takes"
+    headings = "published", "ringlab", "ringlab takes"
     drawn = [Panel(above, unit, headings, its) for (above, unit), its in panels.items()]
     draw = partial(bars, name, title, drawn, notes)
     return Exhibit(name, found[0].theirs.paper, title, rows, notes, draw, cells)
 
 
 def _conditions(one: Comparison) -> list[str]:
-    ours = [f"Ours: {conditions_of(one.cost)}."] if one.cost else []
+    ours = [f"ringlab: {conditions_of(one.cost)}."] if one.cost else []
     return [f"Published: {one.theirs.conditions}.", *ours]
 
 
@@ -131,7 +131,7 @@ def beside_ours(paper: str, number: str, found: Sequence[Comparison]) -> Iterato
     for i, part in enumerate(parts, 1):
         end, count = (f"-{i}", f" ({i} of {len(parts)})") if len(parts) > 1 else ("", "")
         name = f"{paper.lower()}-table-{number}-beside-ours{end}"
-        yield _beside(name, f"{heading(part[0].theirs)}, beside ours{count}", part, left_out)
+        yield _beside(name, f"{heading(part[0].theirs)}, beside ringlab{count}", part, left_out)
 
 
 def exhibits(paper: str) -> Iterator[Exhibit]:

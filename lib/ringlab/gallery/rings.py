@@ -5,11 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from ringlab.figures.costs import Design, Panel, Row, bars, scatter
 from ringlab.figures.style import Picture
 from ringlab.gallery.exhibit import TRANSCRIBED, Exhibit, Footnotes, fixed, pages
+from ringlab.gallery.likeness import STAGES, layers, remark, reported_as
 from ringlab.kernels.catalogue import is_timed
 from ringlab.papers.costs import (
     OF_A_KEM,
@@ -20,16 +22,21 @@ from ringlab.papers.costs import (
     Cost,
     conditions,
 )
+from ringlab.papers.kems import COUNTED
+from ringlab.report import Table
 
-type _Draw = Callable[[str, str, Sequence[Cost], list[str], list[str]], Picture]
+type _Draw = Callable[..., Picture]
+type _Rows = Sequence[dict[str, Any]]
 
+_NUMBERS = "cycles", "ratio", "RAM, B", "code, B"
 _NEAR, _LEADERS = 2, 4
 _CHOSEN = (
-    f"Of our kernels within a factor of {_NEAR} of the fastest, this shows the {_LEADERS} fastest, "
-    "the one with the least RAM and the one with the least code. It adds the fastest for any "
-    "operands, and those that follow a published method."
+    f"Of ringlab's kernels within a factor of {_NEAR} of the fastest, this shows the {_LEADERS} "
+    "fastest, the one with the least RAM and the one with the least code. It adds the fastest for "
+    "any operands, and those that follow a published method."
 )
-_FASTEST = "On the other targets, this shows our fastest and the fastest published."
+_FASTEST = "On the other targets, this shows ringlab's fastest and the fastest published."
+_RIVALS = "Of ringlab's kernels and the published ones, this shows the fastest for the same work."
 _MEMORY = "RAM is stack and static data. Published RAM is stack alone. Code includes tables."
 
 
@@ -52,37 +59,59 @@ def _chosen(costs: Sequence[Cost], methods: set[str]) -> list[Cost]:
     kept += sorted(near, key=lambda cost: cost.ram or 0)[:1]
     kept += sorted(near, key=lambda cost: cost.flash or 0)[:1]
     kept += [cost for cost in general if not cost.small][:1]
+    if ordered[0].operation in STAGES:
+        # The fastest with as many layers as the user's, and with as many as a standard would take.
+        counts = {cost.layers for cost in ordered} | {
+            max((layers(c) or 0 for c in general), default=0)
+        }
+        for count in filter(None, counts):
+            kept += [cost for cost in general if layers(cost) == count][:1]
     for method in methods:
         kept += [cost for cost in ours if cost.kernel == method][:1]
     return [cost for cost in ordered if not cost.ours or cost in kept or cost.operation in OF_A_KEM]
 
 
-def _target(target: str) -> str:
+def target_name(target: str) -> str:
     return TARGET_NAMES.get(target, target)
 
 
 def _label(cost: Cost) -> str:
-    who = {PUBLISHED: cost.source, YOURS: "yours"}.get(cost.basis, "ours")
-    return f"{who}: {cost.label}"
+    return f"{cost.source}: {cost.label}" if cost.source else cost.label
 
 
 def _cycles(cost: Cost) -> Any:
     return fixed(cost.cycles, 1) if cost.cycles % 1 else int(cost.cycles)
 
 
-def _row(cost: Cost) -> dict[str, Any]:
+def _ratio(cost: Cost, costs: Sequence[Cost], label: str | None) -> dict[str, Any]:
+    """Its cycles over those of the user's row with this label, for the same work on one target."""
+    work = attrgetter("subject", "target", "operation")
+    found = (c for c in costs if (c.basis, c.label, work(c)) == (YOURS, label, work(cost)))
+    base = min((one.cycles for one in found), default=None)
+    return {} if label is None else {"ratio": base and fixed(cost.cycles / base)}
+
+
+def _row(cost: Cost, costs: Sequence[Cost], ratio: str | None) -> dict[str, Any]:
     return (
-        {"ring": cost.subject, "target": _target(cost.target), "operation": cost.operation}
-        | {"label": cost.label, "source": cost.source, "basis": cost.basis}
-        | {"cycles": _cycles(cost), "RAM, B": cost.ram, "code, B": cost.flash}
-        | {"conditions": cost.conditions, "warning": cost.warning}
+        {"ring": cost.subject, "target": target_name(cost.target), "operation": cost.operation}
+        | {"label": cost.label, "source": cost.source, "basis": cost.shown_basis}
+        | {"cycles": _cycles(cost), **_ratio(cost, costs, ratio)}
+        | {"RAM, B": cost.ram, "code, B": cost.flash}
+        | {"conditions": cost.conditions, "warning": cost.warning, "note": remark(cost, costs)}
     )
 
 
-def _exhibit(name: str, section: str, title: str, costs: Sequence[Cost], draw: _Draw) -> Exhibit:
-    footnotes = Footnotes()
-    marks = [footnotes.mark(cost.warning and f"Warning: {cost.warning}") for cost in costs]
-    rows = list(map(_row, costs))
+def exhibit(
+    name: str,
+    section: str,
+    title: str,
+    costs: Sequence[Cost],
+    draw: _Draw | None,
+    ratio: str | None = None,
+) -> Exhibit:
+    """These costs as a table, and as the picture that `draw` makes of them."""
+    footnotes, rows = Footnotes(), [_row(cost, costs, ratio) for cost in costs]
+    marks = [footnotes.mark(r["warning"] and f"Warning: {r['warning']}", r["note"]) for r in rows]
     # The title says what all rows share.
     same = [k for k in ("ring", "target", "operation") if len({row[k] for row in rows}) == 1]
     same = [key for key in same if key != "operation" or costs[0].operation == "polymul"]
@@ -93,46 +122,56 @@ def _exhibit(name: str, section: str, title: str, costs: Sequence[Cost], draw: _
     elsewhere = "target" not in same
     chosen = any(cost.ours and cost.operation not in OF_A_KEM for cost in costs)
     notes = [*footnotes.notes(), *conditions(costs), _MEMORY]
-    notes += [_FASTEST] if elsewhere else [_CHOSEN] * chosen
+    notes += [_FASTEST] if elsewhere else [_CHOSEN if draw else _RIVALS] * chosen
+    notes += [COUNTED] * any(cost.ours and cost.operation in OF_A_KEM for cost in costs)
+    notes += [f"A ratio is a row's cycles over those of “{ratio}”."] * (ratio is not None)
     notes += [TRANSCRIBED] * any(cost.basis == PUBLISHED for cost in costs)
     labels = [
-        f"{_target(cost.target)}, " * elsewhere + _label(cost) + mark
+        f"{target_name(cost.target)}, " * elsewhere + _label(cost) + mark
         for cost, mark in zip(costs, marks, strict=True)
     ]
-    drawn = partial(draw, name, title, costs, labels, notes)
-    return Exhibit(name, section, title, rows, notes, drawn, cells)
-
-
-def _size(size: float | None) -> str:
-    return "–" if size is None else f"{size:,}"
+    drawn = draw and partial(draw, name, title, costs, labels, rows, notes)
+    return Exhibit(name, section, title, rows, notes, drawn, cells, [cost.cite for cost in costs])
 
 
 def _bars(
-    name: str, title: str, costs: Sequence[Cost], labels: list[str], notes: list[str]
+    name: str,
+    title: str,
+    costs: Sequence[Cost],
+    labels: list[str],
+    rows: _Rows,
+    notes: list[str],
+    bare: bool,
 ) -> Picture:
-    groups = defaultdict(list)
-    for cost, label in zip(costs, labels, strict=True):
-        cells = f"{_cycles(cost):,}", _size(cost.ram), _size(cost.flash)
+    numbers = ({key: row[key] for key in _NUMBERS if key in row} for row in rows)
+    groups, (headings, *texts) = defaultdict(list), Table(numbers).grid()[0]
+    for cost, label, cells in zip(costs, labels, texts, strict=True):
         groups[cost.operation].append(Row(label, [(cost.basis, cost.cycles)], cells))
     unit = "ticks or cycles" if any(cost.basis == "timed" for cost in costs) else "cycles"
     panels = [
-        Panel(OPERATIONS[operation].capitalize(), unit, ("cycles", "RAM, B", "code, B"), members)
+        Panel(OPERATIONS[operation].capitalize(), unit, headings, members)
         for operation, members in groups.items()
     ]
-    return bars(name, title, panels, notes)
+    return bars(name, title, panels, notes, reported_as(costs), bare)
 
 
 def _points(
-    name: str, title: str, costs: Sequence[Cost], labels: list[str], notes: list[str]
+    name: str,
+    title: str,
+    costs: Sequence[Cost],
+    labels: list[str],
+    rows: _Rows,
+    notes: list[str],
+    bare: bool,
 ) -> Picture:
     designs = [
         Design(label, cost.basis, cost.cycles, [cost.ram, cost.flash])
         for cost, label in zip(costs, labels, strict=True)
     ]
-    return scatter(name, title, designs, ["RAM", "code"], notes)
+    return scatter(name, title, designs, ["RAM", "code"], notes, reported_as(costs), bare)
 
 
-def _groups(costs: Sequence[Cost]) -> dict[tuple[str, str, str], list[Cost]]:
+def grouped(costs: Sequence[Cost]) -> dict[tuple[str, str, str], list[Cost]]:
     """By subject, target and operation: every product, and whatever else the user measured."""
     groups, methods = defaultdict(list), defaultdict(set)
     for cost in costs:
@@ -148,53 +187,35 @@ def _groups(costs: Sequence[Cost]) -> dict[tuple[str, str, str], list[Cost]]:
     }
 
 
-def _side_by_side(start: str, section: str, what: str, costs: Sequence[Cost]) -> Iterator[Exhibit]:
+def side_by_side(
+    start: str, section: str, what: str, costs: Sequence[Cost], ratio: str | None = None
+) -> Iterator[Exhibit]:
     subject, target = costs[0].subject, costs[0].target
     for end, count, part in pages(costs):
-        title = f"{subject} on {_target(target)}: {what}{count}"
-        yield _exhibit(f"{start}-{slug(subject)}-{slug(target)}{end}", section, title, part, _bars)
-
-
-def yours(costs: Sequence[Cost]) -> Iterator[Exhibit]:
-    """For each ring or scheme and each target of the user's: the operations that they measured."""
-    groups = _groups(costs)
-    for place in dict.fromkeys((c.subject, c.target) for c in costs if c.basis == YOURS):
-        theirs = [
-            g for k, g in groups.items() if k[:2] == place and any(c.basis == YOURS for c in g)
-        ]
-        found = [cost for group in theirs for cost in group]
-        if all(cost.basis == YOURS for cost in found):
-            # No one else has this target, so the fastest on each of the others stand beside it.
-            wanted = {(cost.subject, cost.operation) for cost in found}
-            others = [c for c in costs if (c.subject, c.operation) in wanted and c.general]
-            best = {
-                (c.target, c.operation, c.basis): c
-                for c in sorted(others, key=lambda c: (not c.warning, -c.cycles))
-                if c.basis != YOURS
-            }
-            found += [best[key] for key in sorted(best)]
-        who = {"the papers'" if c.basis == PUBLISHED else "ours" for c in found if c.basis != YOURS}
-        what = "yours" + f" beside {' and '.join(sorted(who, reverse=True))}" * bool(who)
-        yield from _side_by_side("yours", "Yours", what, found)
+        title = f"{subject} on {target_name(target)}: {what}{count}"
+        yield exhibit(
+            f"{start}-{slug(subject)}-{slug(target)}{end}", section, title, part, _bars, ratio
+        )
 
 
 def products(costs: Sequence[Cost]) -> Iterator[Exhibit]:
     """For each ring and target with a published product."""
-    for (_, _, operation), group in _groups(costs).items():
+    for (_, _, operation), group in grouped(costs).items():
         if operation == "polymul" and any(cost.basis == PUBLISHED for cost in group):
-            yield from _side_by_side("products", "Products", "the papers' products and ours", group)
+            yield from side_by_side(
+                "products", "Products", "published products and ringlab's", group
+            )
 
 
 def memory(costs: Sequence[Cost]) -> Iterator[Exhibit]:
     """For each ring and board that a paper or the user measured."""
     studied = {(cost.subject, cost.target) for cost in costs if not cost.ours}
-    for (subject, target, operation), group in _groups(costs).items():
+    for (subject, target, operation), group in grouped(costs).items():
         sized = [cost for cost in group if (cost.ram, cost.flash) != (None, None)]
         asked = any(cost.basis == YOURS for cost in sized)
         usual = (subject, target) in studied and not is_timed(target) and len(sized) > 1
         for end, count, part in pages(sized if asked or usual else [], 24):
             name = f"memory-{slug(subject)}-{slug(target)}-{operation}".removesuffix("-polymul")
-            title = (
-                f"{subject} on {_target(target)}, {OPERATIONS[operation]}: cycles against memory"
-            )
-            yield _exhibit(name + end, "Cycles against memory", title + count, part, _points)
+            work = f"{subject} on {target_name(target)}, {OPERATIONS[operation]}"
+            title = f"{work}: cycles against memory"
+            yield exhibit(name + end, "Cycles against memory", title + count, part, _points)

@@ -43,5 +43,5 @@ def exhibits(paper: str) -> Iterator[Exhibit]:
             for operation in OF_A_KEM
         }
         target = TARGET_NAMES[part[0][1].target]
-        title = f"Where the cycles go: our builds of {paper}'s KEMs on the {target}{count}"
+        title = f"Where the cycles go: ringlab's builds of {paper}'s KEMs on the {target}{count}"
         yield _exhibit(f"{paper.lower()}-kem-shares{end}", paper, title, costs)

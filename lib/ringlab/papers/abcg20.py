@@ -20,8 +20,8 @@ RINGS = (
 _KEM_TABLES = {3: "speed", 4: "stack", 5: "speed", 7: "stack"}
 _VARIANTS = {"This work Stack Opt.": "stack", "This work Short sk": "seed"}
 _DIFFERENCES = {
-    "5": "The paper does not say which variant Table 5 is for. Ours is the one for speed.",
-    "7": "The published figure is a sum of Table 6. Ours is metered inside the running KEM.",
+    "5": "The paper does not say which variant Table 5 is for. The one for speed is shown.",
+    "7": "The published figure is a sum of Table 6. In ringlab, the running KEM is metered.",
 }
 
 

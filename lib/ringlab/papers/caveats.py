@@ -64,7 +64,7 @@ def settings(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> l
         table = [value for value in measured if value.source == source]
         place = where([value for value in table if value.conditions == conditions], table)
         stated.append((f"Published in {source}{place}", str(conditions)))
-    stated += [(f"Ours, {m.label}", f"{m.machine}; {m.compiler}; {m.flags}") for m in ours]
+    stated += [(f"ringlab, {m.label}", f"{m.machine}; {m.compiler}; {m.flags}") for m in ours]
     return grouped(stated)
 
 

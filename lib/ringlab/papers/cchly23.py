@@ -83,9 +83,9 @@ _QUOTED = {
     (4, "CHK+21"): "ntt",
     (4, "IKPC22"): "tmvp",
 }
-DIVIDED = "Our code divides the work into stages and routines in other places."
-_CALLS = "Our stage does its work in another number of calls, so only the totals compare."
-_MERGED = "Our kernel makes all its small products in schoolbook_8x8, and has no schoolbook_16x16."
+DIVIDED = "The code of ringlab divides the work into stages and routines in other places."
+_CALLS = "This stage of ringlab has another number of calls, so only the totals compare."
+_MERGED = "In ringlab, schoolbook_8x8 makes all small products, and there is no schoolbook_16x16."
 
 
 def ours(kernel: str, ring: str, small: bool = True) -> Measurement:
@@ -221,7 +221,7 @@ def comparisons() -> Iterator[Comparison]:
     for value in published("CCHLY23", operation="polymul", work="CCHLY23"):
         cost = ours(value.kernel, value.scheme)
         unfolded = cost.stages["rq_reduce"] if value.table == "13" else 0
-        differences = ("Ours leaves out that reduction too." * bool(unfolded),)
+        differences = ("The figure of ringlab leaves out that reduction too." * bool(unfolded),)
         yield Comparison(value, cost.cycles - unfolded, cost, "", differences, TIE)
         for stage in stages(value.kernel, value.scheme) if value.table == "8" else ():
             yield from _stage_rows(stage)

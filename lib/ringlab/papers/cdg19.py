@@ -15,7 +15,7 @@ from ringlab.targets.measurement import Measurement
 
 RULE = "Our counts are exact, and leave out the caller's `call`. Our tables are in flash."
 _RINGS = {"polymul": "sntrup653", "polymul-mod-3": "3, x^653-x-1"}
-_FLASH = "Ours is the code that the call runs, plus the tables that it reads."
+_FLASH = "For ringlab, this is the code that the call runs, plus the tables that it reads."
 
 DIVISION = DATA / "measured" / "division.csv"
 """A line for each time that `__udivmodhi4(x, 3)` takes. Its `calls` are the x that take it."""

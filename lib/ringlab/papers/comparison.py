@@ -14,11 +14,11 @@ METRICS = "cycles", "stack", "code", "calls", "share", "frequency"
 """The kinds of published value that are costs."""
 
 _UNKNOWN_CLOCK = (
-    "The paper states no clock. Our model has no wait states, which a fast clock adds to flash."
+    "The paper states no clock. The model has no wait states, which a fast clock adds to flash."
 )
-_READS_LOW = "Our model of the Cortex-A72 reads 3 to 9% low."
-_RIVAL = "The published figure is for other people's code. Ours is our own, by the same method."
-_STATIC = "Ours is stack plus static RAM."
+_READS_LOW = "The model of the Cortex-A72 reads 3 to 9% low."
+_RIVAL = "The published figure is for other people's code. That of ringlab follows the same method."
+_STATIC = "For ringlab, this is stack plus static RAM."
 
 
 def _direction(gap: float) -> str:

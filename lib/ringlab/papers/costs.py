@@ -12,12 +12,14 @@ from ringlab.papers import abcg20
 from ringlab.papers.caveats import distinct, grouped
 from ringlab.papers.records import Published, published
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 from ringlab.targets.measurement import Measurement
 
-PUBLISHED, YOURS = "published", "yours"
+PUBLISHED, YOURS = "published", "reported"
 OF_A_RING = {
     "polymul": "one product",
+    "matvec": "a matrix by a vector",
     "forward": "forward transform",
     "multiply": "base products",
     "inverse": "inverse transform",
@@ -32,9 +34,11 @@ _PROCESSORS = {
     "host": r"host|x8664|x64|amd64|avx2|haswell|skylake",
 }
 _SUMMED = (
-    "ABCG20 prints no whole product. This is our sum of two transforms, the base products and an "
-    "inverse, which for NewHope leaves out the bit reversal."
+    "ABCG20 prints no whole product. This is ringlab's sum of two transforms, the base products "
+    "and an inverse, which for NewHope leaves out the bit reversal."
 )
+_OPERANDS = {"ACC21": Workload(b=1), "KPC22": Workload(), "ABCG20": Workload()}
+"""For the papers whose products all take the same."""
 _SPARSE = "Its second operand must be a sparse key in product form."
 
 
@@ -54,11 +58,26 @@ class Cost:
     flash: int | float | None = None
     """Code and constant tables."""
     source: str = ""
-    """A paper's table, a user's file, or ringlab."""
+    """A paper's table, ringlab, or whatever a user's row names."""
     conditions: str = ""
     warning: str = ""
     kernel: str = ""
-    small: bool = False
+    workload: Workload | None = None
+    """The operands of a product, if its source states them."""
+    layers: int | None = None
+    """Those of a user's transform, if the row states them."""
+    given_basis: str = ""
+    """The basis in a user's own words."""
+    cite: str = ""
+    """A key of BibTeX."""
+
+    @property
+    def small(self) -> bool:
+        return self.workload is not None and self.workload.small
+
+    @property
+    def shown_basis(self) -> str:
+        return self.given_basis or self.basis
 
     @property
     def ours(self) -> bool:
@@ -97,8 +116,20 @@ def _flagged(cost: Cost) -> Cost:
 def _our_cost(one: Measurement, subject: str, operation: str, label: str) -> Cost:
     ram, flash = None if one.stack is None else one.ram, None if one.code is None else one.flash
     found = Cost(subject, one.target, operation, label, one.basis, one.cycles, ram, flash)
-    found = replace(found, source="ringlab", conditions=conditions_of(one))
-    return _flagged(replace(found, kernel=one.kernel, small=one.small))
+    found = replace(found, source="ringlab", cite="ringlab", conditions=conditions_of(one))
+    return _flagged(replace(found, kernel=one.kernel, workload=Workload.of(one.small)))
+
+
+def _stages(one: Measurement) -> dict[str, int | float]:
+    """The compiler numbers the sweeps of each part, and both operands may share theirs."""
+
+    def total(part: str) -> int | float:
+        own = (x for name, x in one.stages.items() if re.fullmatch(rf"{part}(_[0-9]+)?", name))
+        return sum(own)
+
+    is_shared = not any(name.startswith("forward_b") for name in one.stages)
+    forward = total("forward_a") // (1 + is_shared)
+    return {"forward": forward, "multiply": total("multiply"), "inverse": total("inverse")}
 
 
 def our_costs() -> Iterator[Cost]:
@@ -106,9 +137,8 @@ def our_costs() -> Iterator[Cost]:
     for one in stored.read():
         whole = _our_cost(one, one.ring, "polymul", one.kernel + ", ternary b" * one.small)
         yield whole
-        for stage in "forward_a", "multiply", "inverse":
-            if cycles := one.stages.get(stage):
-                operation = stage.removesuffix("_a")
+        for operation, cycles in _stages(one).items():
+            if cycles:
                 yield replace(whole, operation=operation, cycles=cycles, ram=None, flash=None)
     for (name, choice), costs in stored_kems.read().items():
         for operation in OF_A_KEM if choice.kernel is None else ():
@@ -125,6 +155,8 @@ def _label(value: Published, rivals: Sequence[Published]) -> str:
         name = value.row.removesuffix(": polymul")
     else:
         name = value.kernel if value.own else value.work
+    # In somebody else's paper, these words would be taken for that paper's own.
+    name = re.sub(r"(?i)^(this|our) (work|paper)|^ours", value.paper, name)
     processor = value.conditions.processor
     rounded = ", rounded" * value.unit.startswith("thousand")
     return name + f" on {processor}" * is_timed(target_of(processor)) + rounded
@@ -147,6 +179,8 @@ def _published_cost(value: Published, group: Sequence[Published]) -> Cost:
         conditions=str(value.conditions),
         warning=" ".join(distinct(v.warning for v in (value, *sizes.values()))),
         kernel=value.kernel,
+        workload=_OPERANDS.get(value.work),
+        cite=value.paper,
     )
 
 
@@ -177,11 +211,11 @@ def published_costs() -> list[Cost]:
 
 def _whose(cost: Cost, costs: Sequence[Cost]) -> str:
     if cost.ours:
-        return f"Ours, {cost.basis}, stored"
-    whose = f"{'Published in' if cost.basis == PUBLISHED else 'Yours, from'} {cost.source}"
+        return f"ringlab, {cost.basis}"
+    whose = f"Published in {cost.source}" if cost.basis == PUBLISHED else cost.source or "Reported"
     kin = [other for other in costs if (other.basis, other.source) == (cost.basis, cost.source)]
     alike = [other for other in kin if other.conditions == cost.conditions]
-    if len(alike) == len(kin):
+    if len(alike) == len(kin) and cost.source:
         return whose
     # One source has several sets of conditions, so each names its rows, as fully as it must.
     for fields in ["label"], ["label", "subject", "target", "operation"]:

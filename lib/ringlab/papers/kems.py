@@ -12,7 +12,7 @@ from ringlab.papers.records import Published
 from ringlab.report import Table
 from ringlab.targets.measurement import Measurement
 
-COUNTED = "Ours count the copying of random bytes, and not their generator."
+COUNTED = "The KEMs of ringlab count the copying of random bytes, and not their generator."
 MODEL_ERRORS = {"cortex-m4": 0.04, "cortex-a72": 0.10, "avr": 0}
 """On the cycles of a whole operation, much of which is compiled C."""
 

@@ -17,8 +17,8 @@ from ringlab.targets.measurement import Measurement
 RINGS = "ntruhps2048509", "ntruhps2048677", "ntruhrss701", "ntruhps4096821"
 _OFFSPRING = "tmvp-toom-3", "tmvp-lanes", "good-1440"
 """Our own kernels that grew from the paper's, or from its rivals."""
-_GENERAL = "Our NTRU on the NTT takes Toom for the products that have no ternary operand."
-_INVERSION = "Inversions take most of a key generation, and ours are bitsliced."
+_GENERAL = "On the NTT, ringlab's NTRU takes Toom for the products that have no ternary operand."
+_INVERSION = "Inversions take most of a key generation, and ringlab's are bitsliced."
 
 
 def tuned(fresh: Iterable[Measurement] = ()) -> list[Measurement]:

@@ -1,6 +1,7 @@
 """A user's own measurements, read from a CSV file. docs/figures.md has the format."""
 
 import difflib
+import re
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,6 +22,7 @@ from ringlab.papers.costs import (
 )
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
+from ringlab.rings.workload import Workload
 
 MOST_ROWS, LONGEST_TEXT = 500, 200
 
@@ -34,6 +36,10 @@ _COLUMNS = {
     "static": ("static ram",),
     "code": ("code size", "flash", "code and tables"),
     "tables": (),
+    "workload": ("operands",),
+    "layers": (),
+    "source": ("reference", "work"),
+    "cite": ("citation", "bibtex", "bibtex key"),
     "basis": (),
     "board": (),
     "clock": (),
@@ -42,9 +48,10 @@ _COLUMNS = {
     "note": ("notes", "comment", "conditions"),
 }
 _SIZES = "stack", "static", "code", "tables"
-_CONDITIONS = "basis", "board", "clock", "compiler", "flags", "note"
+_CONDITIONS = "board", "clock", "compiler", "flags", "note"
 _OPERATIONS = {plain(name): key for key, title in OPERATIONS.items() for name in (key, title)} | {
     **dict.fromkeys(["", "product", "multiplication", "mul"], "polymul"),
+    **dict.fromkeys(["matrixvector", "matrixbyvector"], "matvec"),
     "ntt": "forward",
     "basemul": "multiply",
     "intt": "inverse",
@@ -52,6 +59,11 @@ _OPERATIONS = {plain(name): key for key, title in OPERATIONS.items() for name in
     "keypair": "keygen",
     "enc": "encaps",
     "dec": "decaps",
+}
+_WORKLOADS = {
+    "": None,
+    **dict.fromkeys(["any", "anyoperands"], Workload()),
+    **dict.fromkeys(["ternary", "ternaryb", "small"], Workload(b=1)),
 }
 
 
@@ -80,18 +92,42 @@ def _subject(cell: Piece, operation: str) -> str:
         raise cell.refusal(str(error)) from None
 
 
+def _workload(cell: Piece) -> Workload | None:
+    if plain(cell.text) in _WORKLOADS:
+        return _WORKLOADS[plain(cell.text)]
+    try:
+        return Workload.parse(cell.text.lower())
+    except InputError as error:
+        raise cell.refusal(f"write any, ternary, or a whole workload: {error}") from None
+
+
+def _layers(cell: Piece) -> int | None:
+    if cell.text and not re.fullmatch(r"[1-9][0-9]?([.,]0)?", cell.text):
+        raise cell.refusal(f"the layers are {cell.quoted}; give a number such as 7")
+    return int(re.split("[.,]", cell.text)[0]) if cell.text else None
+
+
+def _cite(cell: Piece) -> str:
+    """It goes into LaTeX as it is, so it must be a key and nothing else."""
+    if not re.fullmatch(r"[A-Za-z0-9:/+._-]*", cell.text):
+        raise cell.refusal(f"{cell.quoted} is no key of BibTeX; use letters, digits and :/+._-")
+    return cell.text
+
+
 def _total(*sizes: int | float | None) -> int | float | None:
     return None if sizes == (None, None) else sum(size or 0 for size in sizes)
 
 
-def _cost(found: Mapping[str, Piece], source: str, marks: set[str], separator: str) -> Cost:
+def _cost(found: Mapping[str, Piece], file: str, marks: set[str], separator: str) -> Cost:
     row = dict.fromkeys(_COLUMNS, found["cycles"].saying("")) | dict(found)
     for key, cell in row.items():
         if len(cell.text) > LONGEST_TEXT:
             raise cell.refusal(f"the {key} has over {LONGEST_TEXT} characters; shorten it")
         if not cell.text and key in ("ring", "target", "cycles"):
             raise cell.refusal(f"the cell under {key} is empty; fill it, or remove the row")
-    operation = _operation(row["operation"])
+    operation, workload = _operation(row["operation"]), _workload(row["workload"])
+    if operation == "polymul" and workload and workload.is_matrix:
+        operation = "matvec"
     subject = _subject(row["ring"], operation)
     cycles = counts.count(row["cycles"], "cycles", marks, separator)
     if not cycles or cycles < 1:
@@ -103,11 +139,15 @@ def _cost(found: Mapping[str, Piece], source: str, marks: set[str], separator: s
     if plain(processor) not in plain(target):
         stated.insert(0, f"processor {processor}")
     return Cost(
-        *(subject, target, operation, row["label"].text or Path(source).stem, YOURS, cycles),
+        *(subject, target, operation, row["label"].text or Path(file).stem, YOURS, cycles),
         ram=_total(stack, static),
         flash=_total(code, tables),
-        source=source,
+        source=row["source"].text,
         conditions="; ".join(stated),
+        workload=workload,
+        layers=_layers(row["layers"]),
+        given_basis=row["basis"].text,
+        cite=_cite(row["cite"]),
     )
 
 
@@ -123,11 +163,11 @@ def read_measurements(path: File) -> list[Cost]:
         raise InputError(
             f"{name} has {len(rows):,} rows below its header; it must have 1 to {MOST_ROWS}"
         )
-    # A figure names the file, and never the folders above it.
-    source = sheet.tidy(Path(name).name.encode(errors="replace").decode())
+    # A row without a label gets the file's name, and never the folders above it.
+    file = sheet.tidy(Path(name).name.encode(errors="replace").decode())
     numbers = (row[key] for row in rows for key in ("cycles", *_SIZES) if key in row)
     marks = counts.decimal_marks(numbers)
-    costs = [_cost(row, source, marks, separator) for row in rows]
+    costs = [_cost(row, file, marks, separator) for row in rows]
     for target in dict.fromkeys(cost.target for cost in costs if cost.target not in TARGET_NAMES):
         remark = f"{excerpt(target)} is none of {', '.join(TARGET_NAMES)}, and stands apart"
         warnings.warn(f"{name}: {remark}", Overlooked, stacklevel=2)
