@@ -19,7 +19,7 @@ from ringlab.kernels.backends import BACKENDS
 from ringlab.planner import model
 from ringlab.strategies import chains
 
-LEAVES = *range(1, 13), 14, 15, 16, 24, 32
+LEAVES = *range(1, 13), 14, 15, 16, 24, 32, 48, 64
 _LEAST_PRIME = {16: 3000, 32: 2**22}
 _SCHEMES = {"K2": "karatsuba(2)", "K3": "karatsuba(3)", "T3": "toom(3)", "T4": "toom(4)"}
 
