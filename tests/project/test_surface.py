@@ -86,12 +86,13 @@ OPTIONS = {
     "kernels": "ring target",
     "multiply": f"{OPERANDS} kernel hex",
     "measure": f"{OPERANDS} kernel shape elf symbol timeout",
-    "export": f"{OPERANDS} kernel shape force transform twiddles root layers order scale positive",
+    "export": f"{OPERANDS} kernel shape force transform twiddles root layers order scale positive "
+    "prefix proof-time",
     "plan": f"{OPERANDS} shape ram code save",
     "kem": "seed target kernel variant",
     "check": f"{OPERANDS} shape flags timeout function transform base-product input-range "
     "output-range proof-time save-input replay",
-    "figures": "csv only force",
+    "figures": "csv only force bare cite ratio",
     "compare": "paper",
     "init": "",
 }
