@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ringlab.figures.costs import Design, Panel, Row, bars, scatter
 from ringlab.figures.style import Picture
@@ -26,7 +26,6 @@ from ringlab.papers.kems import COUNTED
 from ringlab.report import Table
 
 type _Draw = Callable[..., Picture]
-type _Rows = Sequence[dict[str, Any]]
 
 _NUMBERS = "cycles", "ratio", "RAM, B", "code, B"
 _NEAR, _LEADERS = 2, 4
@@ -38,6 +37,17 @@ _CHOSEN = (
 _FASTEST = "On the other targets, this shows ringlab's fastest and the fastest published."
 _RIVALS = "Of ringlab's kernels and the published ones, this shows the fastest for the same work."
 _MEMORY = "RAM is stack and static data. Published RAM is stack alone. Code includes tables."
+
+
+class _Shown(NamedTuple):
+    """What a picture of costs is drawn from. Each cost has a label and a row."""
+
+    name: str
+    title: str
+    costs: Sequence[Cost]
+    labels: Sequence[str]
+    rows: Sequence[dict[str, Any]]
+    notes: Sequence[str]
 
 
 def slug(text: str) -> str:
@@ -130,20 +140,13 @@ def exhibit(
         f"{target_name(cost.target)}, " * elsewhere + _label(cost) + mark
         for cost, mark in zip(costs, marks, strict=True)
     ]
-    drawn = draw and partial(draw, name, title, costs, labels, rows, notes)
+    drawn = draw and partial(draw, _Shown(name, title, costs, labels, rows, notes))
     return Exhibit(name, section, title, rows, notes, drawn, cells, [cost.cite for cost in costs])
 
 
-def _bars(
-    name: str,
-    title: str,
-    costs: Sequence[Cost],
-    labels: list[str],
-    rows: _Rows,
-    notes: list[str],
-    bare: bool,
-) -> Picture:
-    numbers = ({key: row[key] for key in _NUMBERS if key in row} for row in rows)
+def _bars(shown: _Shown, bare: bool) -> Picture:
+    costs, labels = shown.costs, shown.labels
+    numbers = ({key: row[key] for key in _NUMBERS if key in row} for row in shown.rows)
     groups, (headings, *texts) = defaultdict(list), Table(numbers).grid()[0]
     for cost, label, cells in zip(costs, labels, texts, strict=True):
         groups[cost.operation].append(Row(label, [(cost.basis, cost.cycles)], cells))
@@ -152,23 +155,18 @@ def _bars(
         Panel(OPERATIONS[operation].capitalize(), unit, headings, members)
         for operation, members in groups.items()
     ]
-    return bars(name, title, panels, notes, reported_as(costs), bare)
+    return bars(shown.name, shown.title, panels, shown.notes, reported_as(costs), bare)
 
 
-def _points(
-    name: str,
-    title: str,
-    costs: Sequence[Cost],
-    labels: list[str],
-    rows: _Rows,
-    notes: list[str],
-    bare: bool,
-) -> Picture:
+def _points(shown: _Shown, bare: bool) -> Picture:
+    costs, labels = shown.costs, shown.labels
     designs = [
         Design(label, cost.basis, cost.cycles, [cost.ram, cost.flash])
         for cost, label in zip(costs, labels, strict=True)
     ]
-    return scatter(name, title, designs, ["RAM", "code"], notes, reported_as(costs), bare)
+    return scatter(
+        shown.name, shown.title, designs, ["RAM", "code"], shown.notes, reported_as(costs), bare
+    )
 
 
 def grouped(costs: Sequence[Cost]) -> dict[tuple[str, str, str], list[Cost]]:
