@@ -45,7 +45,7 @@ def test_the_same_row_however_it_is_saved(read, data):
     [cost] = read(data)
     assert (cost.label, cost.subject, cost.target) == ("Schön", "sntrup761", "cortex-m4")
     assert (cost.cycles, cost.ram, cost.flash, cost.basis) == (159176, 12356, None, "reported")
-    assert (cost.operation, cost.source) == ("polymul", "mine.csv")
+    assert (cost.operation, cost.source) == ("polymul", "")
 
 
 def test_optional_columns(read):
