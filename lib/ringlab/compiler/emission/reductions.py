@@ -29,7 +29,8 @@ def recorded(
         following = emitters[i + 1].tuned(symbols[i + 1], limits[i + 1])
         best = routine, following, emitter.bounds.copy()
         limit, q = int(routine.bound.max()), routine.q or 0
-        while routine.may_reduce and following.forced and q and (limit := limit * 5 // 8) > q // 2:
+        searches = routine.may_reduce and not (emitter.is_long or emitters[i + 1].is_long)
+        while searches and following.forced and q and (limit := limit * 5 // 8) > q // 2:
             routine = emitter.record(symbols[i], limit)
             limit = min(limit, int(routine.bound.max()))
             following = emitters[i + 1].record(symbols[i + 1], limits[i + 1])

@@ -70,6 +70,11 @@ class Emitter:
         self.target = storage.buffer(sweep.last.array.start)
         self.buffers = list(dict.fromkeys([self.target, *storage.buffers_at(sweep.loads()[0])]))
 
+    @property
+    def is_long(self) -> bool:
+        """Whether recording it again would take seconds."""
+        return sum(one.instructions for one in self.loops) > _TOO_LONG_TO_SEARCH
+
     def record(self, symbol: str, limit: int | None = None, accumulating: bool = False) -> Routine:
         """No result is larger than the limit. When accumulating, it is added to what is there."""
         last, builder = self.sweep.last, self.builder
@@ -96,7 +101,7 @@ class Emitter:
 
     def tuned(self, symbol: str, limit: int | None = None) -> Routine:
         """Record it with the best number of sums at once, and unrolled further if that pays."""
-        if sum(one.instructions for one in self.loops) > _TOO_LONG_TO_SEARCH:
+        if self.is_long:
             self.tuning = self.tuning._replace(sums_at_once=_SUMS_AT_ONCE[-1])
             return self.record(symbol, limit)
         best = self.record(symbol, limit)
