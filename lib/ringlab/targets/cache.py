@@ -9,6 +9,7 @@ import platform
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,8 @@ from ringlab.targets.tools import Tool
 
 WARNINGS = "-Wall", "-Wextra", "-Werror"
 # What a compiler says when it has no room for its output. It is stopped at a limit on file sizes.
+_LONG = 40_000
+"""Characters."""
 _NO_ROOM = *map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)), "size limit exceeded"
 
 
@@ -74,6 +77,18 @@ def _writing(cached: Path) -> Iterator[None]:
         ) from error
 
 
+def _inputs(tool: Tool, flags: Sequence[str], files: Mapping[str, str], work: Path) -> list[str]:
+    """What to link. Long units of C take seconds each, so they are compiled side by side first."""
+    long = [name for name in units(files) if name.endswith(".c") and len(files[name]) > _LONG]
+    if len(long) < 2:
+        return units(files)
+    # Clang warns of the linker's options when it only compiles.
+    options = [*flags, "-Wno-unused-command-line-argument", "-c"]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: tool.run([name, *options, "-o", f"{name}.o"], work), long))
+    return [f"{name}.o" if name in long else name for name in units(files)]
+
+
 def build(tool: Tool, flags: Sequence[str], files: Mapping[str, str], suffix: str) -> Path:
     """Compile and link the files, or find the result of having done so.
 
@@ -89,6 +104,6 @@ def build(tool: Tool, flags: Sequence[str], files: Mapping[str, str], suffix: st
         work = Path(name)
         for file, text in files.items():
             (work / file).write_text(text, encoding="utf-8")
-        tool.run([*units(files), *flags, "-o", f"out{suffix}"], work)
+        tool.run([*_inputs(tool, flags, files, work), *flags, "-o", f"out{suffix}"], work)
         built = work / f"out{suffix}"
         return built.replace(cached / f"{key}-{_digest(built.read_bytes())}{suffix}")
