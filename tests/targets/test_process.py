@@ -77,6 +77,15 @@ def once_there(pattern, folder, parent):
         time.sleep(0.02)
 
 
+def once_settled(parent):
+    """Short runs of a tool may come before the one that spins, with no child between them."""
+    deadline, earlier = time.monotonic() + PATIENCE, []
+    while not (family := parent.children(recursive=True)) or family != earlier:
+        assert time.monotonic() < deadline
+        earlier = family
+        time.sleep(0.3)
+
+
 def measuring(start, target, folder, *before):
     """`ringlab measure --elf`, once its emulator runs. Its temporary files go to `folder`."""
     compiler, flags, source = SPINNING[target]
@@ -85,6 +94,7 @@ def measuring(start, target, folder, *before):
     command += ["--symbol", "spin", "--target", target, "--timeout", "600"]
     parent = start(command, env={**os.environ, "TMPDIR": str(folder)})
     once_there("*/report.txt", folder, parent)
+    once_settled(parent)
     return parent
 
 
