@@ -15,7 +15,7 @@ from ringlab.rings.workload import Workload
 _LICENCE = "SPDX-License-Identifier: MIT"
 _IN_C = ".c", ".h", ".S", ".inc"
 
-NOT_PROVED = "none. The code was only run on the test vectors."
+NOT_PROVED = "none was tried."
 
 
 class Provenance(NamedTuple):
@@ -69,7 +69,7 @@ def proof_status(proof: Proof, compiler: str) -> str:
     if proof.status == "refuted":
         raise Fault(f"Nothing was exported. {' '.join(proof.paragraphs()[0])}")
     if proof.status == "open":
-        return f"open, since {proof.reason}. The code was only run on the test vectors."
+        return f"open, since {proof.reason}."
     return (
         "proved. For all operands of the contract the product is right, and no path or address "
         f"depends on them. This holds for the whole product, as {compiler} builds it with the "
