@@ -90,14 +90,14 @@ def structure_constants(product):
 
 
 def dense(step, side):
-    back = side == "back"
+    back = side == "inverse"
     inputs = tree.portions(step, "c")[-1].stop if back else tree.size(step.parent, side)
     return maps.matrix(getattr(step, side), inputs, step.modulus).toarray()
 
 
 def wrong_pairs(step, tables):
     """Every pair of basis vectors on which the step's identity fails."""
-    a, b, back = (dense(step, side) for side in ("a", "b", "back"))
+    a, b, back = (dense(step, side) for side in ("a", "b", "inverse"))
     parts = [
         np.einsum("ui,vj,uvc->ijc", a[u], b[v], table, optimize=True)
         for u, v, table in zip(*(tree.portions(step, s) for s in "ab"), tables[1:], strict=True)
@@ -117,7 +117,7 @@ def as_map(matrix):
 def mutants(step, count):
     """The step with one constant or one index of one map changed."""
     choose = random.Random(step.name)
-    for side in "a", "b", "back":
+    for side in "a", "b", "inverse":
         matrix = dense(step, side)
         for row, column in choose.choices(np.argwhere(matrix).tolist(), k=count):
             other = (column + choose.randrange(1, matrix.shape[1])) % matrix.shape[1]
@@ -177,7 +177,7 @@ def test_a_product_of_two_different_siblings_must_vanish():
     a, b = as_map(np.array([[1, 0], [0, 1], [1, 0]])), as_map(np.array([[1, 0], [0, 1], [0, 1]]))
     step = Step("mixed", parent, (Product.plain(97, 3, 1),), a, b, as_map(eye[:2]))
     assert identity.check(step)[1] is None
-    assert identity.check(replace(step, back=as_map(eye[:2] + eye[2])))[1] == (0, 1)
+    assert identity.check(replace(step, inverse=as_map(eye[:2] + eye[2])))[1] == (0, 1)
 
 
 def refutation(strategy, multiply=None):
@@ -282,7 +282,7 @@ def test_a_lift_to_moduli_with_a_common_factor_is_refuted():
 def test_a_lost_bit_and_a_scale_with_no_inverse_are_refuted():
     strategy = Strategy("16, x^3-1").embed()
     [step] = strategy.steps
-    doubled = replace(step, back=as_map(2 * dense(step, "back")), shift=1)
+    doubled = replace(step, inverse=as_map(2 * dense(step, "inverse")), shift=1)
     assert "needs products modulo 32" in refutation(with_last(strategy, doubled))
     wider = replace(doubled, children=(with_modulus(step.children[0], 32),))
     assert with_last(strategy, wider).verify().rows

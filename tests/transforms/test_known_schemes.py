@@ -93,7 +93,7 @@ def toeplitz_step(scheme):
     sizes = 2 * scheme.ways - 1, scheme.ways, scheme.products
     return [
         maps.matrix(getattr(step, side), size, 1000003).toarray()
-        for side, size in zip(["a", "b", "back"], sizes, strict=True)
+        for side, size in zip(["a", "b", "inverse"], sizes, strict=True)
     ]
 
 

@@ -161,7 +161,7 @@ def test_bruuns_butterfly_is_as_printed_and_cheaper_in_its_special_cases(modulus
         [0, 1, alpha, rest],
     ]
     assert (matrix_of(step) % 4591).tolist() == [[int(F(c)) for c in row] for row in printed]
-    assert (matrix_of(step, "back") @ matrix_of(step) % 4591 == 2 * np.eye(4)).all()
+    assert (matrix_of(step, "inverse") @ matrix_of(step) % 4591 == 2 * np.eye(4)).all()
     assert strategy.cost()["products by constants"][0] == 3 * products
 
 

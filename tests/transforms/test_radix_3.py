@@ -37,13 +37,14 @@ def test_the_layers_multiply_nothing_lose_no_bit_and_have_short_bodies(modulus, 
     [leaf], total = strategy.leaves, strategy.cost().rows[-1]
     assert (leaf.count, leaf.b_shape, leaf.modulus) == (count, (18,), 2048)
     assert (total["products"], total["products by constants"]) == (count * 18**2, 0)
-    for one in (one for step in strategy.steps[2:] for one in (*step.a, *step.back)):
+    for one in (one for step in strategy.steps[2:] for one in (*step.a, *step.inverse)):
         assert sum(isinstance(value, Read) for value in one.values) <= 8
         assert (one.loops[-1].name, one.loops[-1].extent) == ("j", 9)
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda step: replace(step, back=step.back[:1]), lambda step: replace(step, scale=1)]
+    "damage",
+    [lambda step: replace(step, inverse=step.inverse[:1]), lambda step: replace(step, scale=1)],
 )
 def test_a_layer_without_its_last_rotation_or_its_scale_is_refuted(damage):
     start = Strategy("2048, x^27-1").schoenhage(3, radix=3).symbolic_fft(1)

@@ -46,7 +46,7 @@ def test_so_has_any_modulus_whose_sums_are_short(ring):
 
 def test_without_the_repair_the_first_coefficient_is_refuted():
     def careless(ring):
-        return replace(toeplitz(ring, 8), back=resize("drop the padding", 1, (8,), (7,)))
+        return replace(toeplitz(ring, 8), inverse=resize("drop the padding", 1, (8,), (7,)))
 
     with pytest.raises(Refuted) as caught:
         Strategy("4591, x^7-x-1").then(careless)

@@ -50,7 +50,7 @@ def _division(strategy: Strategy, machine: type[Routine]) -> Ending:
     assert isinstance(step, Step)
 
     def expected(held: Mapping[str, list[Ints]]) -> list[Ints]:
-        return [step.back[-1].apply(held[UNDIVIDED][0], ring.q)]
+        return [step.inverse[-1].apply(held[UNDIVIDED][0], ring.q)]
 
     largest = ring.q // 2 if ring.q % 2 else ring.q - 1
     stage = Stage(division.SYMBOL, ("c", UNDIVIDED), [ring.q], [largest], expected)

@@ -83,7 +83,7 @@ def _counts(node: Node, a: Any, b: Any, workload: Workload) -> Iterator[tuple[st
             parts.append([live[portion] for portion in portions(step, side)])
         # The fold of a small ring is part of each base product, and comes before the sum.
         times = rows * columns if step.name == BASE_PRODUCT else rows
-        count(step.back, np.ones(portions(step, "c")[-1].stop, bool), times)
+        count(step.inverse, np.ones(portions(step, "c")[-1].stop, bool), times)
     yield step.name, counts
     for child, left, right in zip(node.children, *parts, strict=True):
         yield from _counts(child, left, right, workload)

@@ -11,7 +11,7 @@ from ringlab.transforms.step import Step
 def _operators(strategy: Strategy) -> Iterator[tuple[Operator, int]]:
     for step in strategy.steps:
         if isinstance(step, Step):
-            yield from ((one, step.modulus) for one in (*step.a, *step.b, *step.back))
+            yield from ((one, step.modulus) for one in (*step.a, *step.b, *step.inverse))
 
 
 def _same_map(first: Operator, second: Operator, modulus: int) -> bool:

@@ -44,6 +44,6 @@ def times_constants(root: Node, x: Sequence[Value], constants: Sequence[int]) ->
             raise NotApplicable(_LINEAR)
         values = _unrolled(step.a, values)
         parts = zip(node.children, tree.portions(step, "a"), strict=True)
-        return _unrolled(step.back, [y for child, at in parts for y in run(child, values[at])])
+        return _unrolled(step.inverse, [y for child, at in parts for y in run(child, values[at])])
 
     return run(root, x)

@@ -123,13 +123,13 @@ def _mixes_siblings(a: _Images, b: _Images) -> bool:
 
 def _without_division(step: Step) -> Step:
     """A ring's product is by definition the plain one, then long division by its f."""
-    last, parent = step.back[-1] if step.back else None, step.parent
+    last, parent = step.inverse[-1] if step.inverse else None, step.parent
     if (
         isinstance(last, Remainder)
         and [last.relation] == parent.relations
         and (last.degree, last.length) == (*parent.b_shape, *parent.full_shape)
     ):
-        return replace(step, parent=parent.unreduced(), back=step.back[:-1])
+        return replace(step, parent=parent.unreduced(), inverse=step.inverse[:-1])
     return step
 
 
@@ -147,7 +147,7 @@ def check(step: Step) -> tuple[int, tuple[int, int] | None]:
     )
     images = list(zip(a, b, strict=True))
     results = portions(step, "c")
-    back = maps.matrix(step.back, results[-1].stop, m).T.tocsr()
+    back = maps.matrix(step.inverse, results[-1].stop, m).T.tocsr()
     factor, done = (step.scale << step.shift) % m, 0
 
     def table(product: Product, u: Terms, v: Terms, rows: int) -> matrices.Matrix:

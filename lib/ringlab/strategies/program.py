@@ -227,7 +227,7 @@ class _Lowering:
             for result, at in zip(results, tree.portions(step, "c"), strict=True):
                 place = Copy("join", len(result.bound), target=at.start)
                 self.emit("inverse", place, inner, result.bound, result, into=whole.array)
-        whole = self.run("inverse", step.back, inner, whole)
+        whole = self.run("inverse", step.inverse, inner, whole)
         if step.shift:
             drop = Copy(f"divide by {1 << step.shift}", len(whole.bound), shift=step.shift)
             whole = self.emit("inverse", drop, inner, whole.bound, whole, into=whole.array)

@@ -181,7 +181,7 @@ def forward(node: Node, side: str, x: Ints) -> list[Ints]:
 def _hand_up(step: Step | Lift, parts: list[Ints]) -> Ints:
     if isinstance(step, Lift):
         return recombine(step, parts)
-    whole = maps.apply(step.back, np.concatenate(parts), step.modulus)
+    whole = maps.apply(step.inverse, np.concatenate(parts), step.modulus)
     return np.asarray(centre(whole >> step.shift, step.parent.modulus))
 
 

@@ -10,7 +10,7 @@ from ringlab.operators.products import Product, Variable
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """back(children(a(u), b(v))) = scale · 2^shift · parent(u, v), for all u and v.
+    """inverse(children(a(u), b(v))) = scale · 2^shift · parent(u, v), for all u and v.
 
     The maps are linear modulo the children's modulus. The children's coefficients lie one child
     after another.
@@ -21,7 +21,7 @@ class Step:
     children: tuple[Product, ...]
     a: Map
     b: Map
-    back: Map
+    inverse: Map
     scale: int = 1
     """A unit. The base products cancel all the scales above them at once."""
     shift: int = 0

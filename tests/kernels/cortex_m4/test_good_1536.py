@@ -75,7 +75,7 @@ def test_each_later_stage_is_right_on_inputs_at_the_bound_of_the_one_before():
     kernel, good = kernel_for("sntrup761"), good_for("sntrup761")
     bounds = good.bounds
     there = passes(good.strategy.steps[-9:], "a")
-    back = passes(good.twisted.steps[:-10:-1], "back")
+    back = passes(good.twisted.steps[:-10:-1], "inverse")
     for symbol, operators, before, after in [
         ("good_layers_3_to_5", there[3:6], "FIRST_A", "MIDDLE_A"),
         ("good_layers_3_to_5", there[3:6], "FIRST_B", "MIDDLE_B"),
@@ -148,7 +148,7 @@ def test_the_inverse_follows_another_factorisation_of_the_same_map():
     good = good_for("sntrup761")
 
     def way_back(strategy, layers):
-        return maps.matrix(passes(strategy.steps[::-1][:layers], "back"), 1536, PRIME)
+        return maps.matrix(passes(strategy.steps[::-1][:layers], "inverse"), 1536, PRIME)
 
     assert (way_back(good.twisted, 9) != way_back(good.strategy, 9)).nnz == 0
     assert (way_back(good.twisted, 6) != way_back(good.strategy, 6)).nnz > 0

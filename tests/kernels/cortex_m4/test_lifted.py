@@ -52,7 +52,9 @@ def test_cycles_worst_inputs_and_one_trace(name, ring, most):
 def test_the_inverse_is_another_factorisation_of_the_strategys(name, ring):
     lifted = Lifted(Kernel.named(ring, name, small=True).strategy)
     ours, theirs = (
-        maps.matrix([one for step in steps[::-1] for one in step.back], lifted.length, lifted.prime)
+        maps.matrix(
+            [one for step in steps[::-1] for one in step.inverse], lifted.length, lifted.prime
+        )
         for steps in (lifted.twisted, lifted.twos)
     )
     assert ours.nnz == lifted.length << len(lifted.twos)

@@ -65,8 +65,8 @@ def _checked(operators: Sequence[Operator]) -> list[Pass]:
 def _without_division(root: tree.Node) -> tuple[tree.Node, int]:
     """The tree without a long division at its very end, and how many coefficients it then gives."""
     step = root.step
-    if isinstance(step, Step) and step.back and isinstance(step.back[-1], Remainder):
-        return replace(root, step=replace(step, back=step.back[:-1])), step.back[-1].inputs
+    if isinstance(step, Step) and step.inverse and isinstance(step.inverse[-1], Remainder):
+        return replace(root, step=replace(step, inverse=step.inverse[:-1])), step.inverse[-1].inputs
     return root, root.product.c_size
 
 
@@ -86,7 +86,7 @@ def _layouts(
     With `in_place`, a permutation leaves each coefficient where it lies.
     """
     forward, found, near = side != "c", [], start
-    own = _checked(tree.operator_map(step, side) if forward else step.back[::-1])
+    own = _checked(tree.operator_map(step, side) if forward else step.inverse[::-1])
     sizes = [one.outputs if forward else one.inputs for one in own]
     for i, one in enumerate(own):
         origins = _permutation(one) if in_place else None

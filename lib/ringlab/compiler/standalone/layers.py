@@ -87,7 +87,7 @@ class _Compilation:
             nonlocal x
             for i in reversed(numbers) if inverse else numbers:
                 layer = sum(map(is_layer, steps[: i + 1])) if is_layer(steps[i]) else None
-                for one in steps[i].back if inverse else steps[i].b:
+                for one in steps[i].inverse if inverse else steps[i].b:
                     assert isinstance(one, Pass)
                     if passes.only_moves(one):
                         x = passes.moved(one, x)

@@ -113,7 +113,7 @@ class Good:
     def _roots(self) -> dict[str, list[int]]:
         """Seven roots for each block of three layers, in the order that layers.S uses them."""
         forward = [step.a for step in _layers(self.strategy)]
-        inverse = [step.back for step in reversed(_layers(self.twisted))]
+        inverse = [step.inverse for step in reversed(_layers(self.twisted))]
 
         return {
             "first": words.first_roots(forward),
@@ -149,7 +149,7 @@ class Good:
     def _stages(self) -> list[Stage]:
         p, ring, layers, top = self.prime, self.ring, _layers(self.strategy), self._permuted.tree
         forward = [one for step in layers for one in step.a]
-        inverse = [one for step in reversed(_layers(self.twisted)) for one in step.back]
+        inverse = [one for step in reversed(_layers(self.twisted)) for one in step.inverse]
 
         def stage(symbol: str, buffers: list[str], bound: str, operators: maps.Map) -> Stage:
             start = top if buffers[1:] else None

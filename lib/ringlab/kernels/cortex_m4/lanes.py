@@ -122,7 +122,7 @@ def _stages(strategy: Strategy, size: int) -> list[Stage]:
         return [np.r_[0, 0, c * weights[:size]]]
 
     def gather(held: Mapping[str, list[Ints]]) -> list[Ints]:
-        return [maps.apply(pad.back, held["c_hat"][0][2:] // weights[:size], _Q)]
+        return [maps.apply(pad.inverse, held["c_hat"][0][2:] // weights[:size], _Q)]
 
     return [
         Stage("polymul_forward_a", ("a_hat", "a"), [2**16], [None], lay_out),

@@ -84,7 +84,9 @@ class Lifted:
         return _Pass(name, call, roots, operators, lambda b: self.words.layers(b, depth, cyclic))
 
     def _radix_9(self, order: str) -> _Pass:
-        ways = [s.a for s in self.threes] if order == "forward" else [s.back for s in self.threes]
+        ways = (
+            [s.a for s in self.threes] if order == "forward" else [s.inverse for s in self.threes]
+        )
         matrix, d = maps.matrix(self.threes[1].a, self.length, self.prime), self.size
         # Omega, and the twiddle factors of the second layer, are entries of that layer's matrix.
         roots = [int(matrix[d * i, d * j]) for i, j in [(1, 1), (3, 4), (3, 5), (6, 8)]]
@@ -116,7 +118,7 @@ class Lifted:
 
     @cached_property
     def inverse(self) -> list[_Pass]:
-        layers, total = [step.back for step in reversed(self.twisted)], len(self.twos)
+        layers, total = [step.inverse for step in reversed(self.twisted)], len(self.twos)
         ends = range(total % 3 or 3, total + 1, 3)
         passes = [self._radix_2("inverse", max(0, e - 3), min(3, e), layers) for e in ends]
         return ([self._radix_9("inverse")] if self.threes else []) + passes

@@ -201,10 +201,10 @@ class Packed:
             return even(tree.multiply(below, a, b))
 
         def interpolate(c: Ints) -> Ints:
-            return even(maps.apply(top.back, odd(c.reshape(count, -1) * inverses), m), 1)
+            return even(maps.apply(top.inverse, odd(c.reshape(count, -1) * inverses), m), 1)
 
         def back(x: Ints) -> Ints:
-            return maps.apply(pad.back, x >> top.shift, ring.q)
+            return maps.apply(pad.inverse, x >> top.shift, ring.q)
 
         shared = [
             stage("forward_b", ["b_hat", "b"], m, vector),
@@ -219,7 +219,7 @@ class Packed:
                     "inverse",
                     ["c", "c_hat"],
                     ring.q,
-                    lambda c: back(maps.apply(top.back, c >> late, m)),
+                    lambda c: back(maps.apply(top.inverse, c >> late, m)),
                 ),
             ]
         return [

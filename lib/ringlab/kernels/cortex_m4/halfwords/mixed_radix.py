@@ -114,7 +114,7 @@ class MixedRadix:
         first, back = len(buffers) > 1, buffers[0] == "c_hat"
         embed, *others = steps_of(self.strategy)
         moves = [step for step in others if step.scale == 1 and not index]
-        operators = [one for step in moves + steps for one in (step.back if back else step.a)]
+        operators = [one for step in moves + steps for one in (step.inverse if back else step.a)]
         operators = operators[:: -1 if back else 1]
         scale = self._scale if back and not index else 1
         build: Callable[..., list[Loop]] = partial(self._small_radices, steps)
@@ -148,7 +148,7 @@ class MixedRadix:
         back = [self._multiply((a[-1].gives, b[-1].gives))]
         for index in reversed(passes):
             back.append(self._pass(index, ("c_hat",), back[-1].gives))
-        folded = partial(maps.apply, steps_of(self.strategy)[0].back, modulus=ring.q)
+        folded = partial(maps.apply, steps_of(self.strategy)[0].inverse, modulus=ring.q)
         back.append(fold(ring, "c_hat", back[-1].gives, folded))
         layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int16", self._size)]))
         radix = prod(step.scale for step in self._passes[0])

@@ -99,11 +99,11 @@ class Toom:
     def _interpolation(self, step: Step, buffers: tuple[str, str], bound: int) -> Routine:
         q, count = self.strategy.ring.q, step.parent.count
         body, h = Body(q, 2), step.parent.variables[0].length // _WAYS
-        _interpolate(body, self._corner(step.back, _POINTS, _POINTS, 2 * h - 1), h, bound)
+        _interpolate(body, self._corner(step.inverse, _POINTS, _POINTS, 2 * h - 1), h, bound)
 
         def does(x: Ints) -> Ints:
             x = _unpadded(x[: 2 * h * _POINTS * count], _POINTS * count)
-            return _padded(maps.apply(step.back, x, q), count)
+            return _padded(maps.apply(step.inverse, x, q), count)
 
         loops = [Loop(body, [(count, [2 * _WAYS * h, 2 * _POINTS * h]), (h, [1, 1])])]
         return Routine(f"interpolate_{_WAYS * h}", buffers, (bound,), loops, does)
@@ -132,7 +132,9 @@ class Toom:
         back = [self._interpolation(inner, ("c_points", "c_hat"), multiply.gives)]
         back.append(self._interpolation(outer, ("product", "c_points"), back[0].gives))
         back.append(
-            fold(ring, "product", back[1].gives, lambda x: maps.apply(embed.back, x[:-1], ring.q))
+            fold(
+                ring, "product", back[1].gives, lambda x: maps.apply(embed.inverse, x[:-1], ring.q)
+            )
         )
         n, points, leaves = (one.b_size for one in (outer.parent, inner.parent, *inner.children))
         sizes = {"product": 2 * n, "c_points": 2 * points, "c_hat": 2 * leaves}

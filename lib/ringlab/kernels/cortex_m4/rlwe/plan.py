@@ -79,7 +79,7 @@ class Plan:
         for layer, step in enumerate(self.steps):
             x = np.zeros((1 << layer, 2, self.n >> layer + 1), np.int64)
             x[:, int(not inverse)] = 1
-            y = maps.apply(step.back if inverse else step.a, x.ravel(), self.q).reshape(x.shape)
+            y = maps.apply(step.inverse if inverse else step.a, x.ravel(), self.q).reshape(x.shape)
             found.append(y[:, int(inverse), 0].tolist())
         return found
 
@@ -87,7 +87,7 @@ class Plan:
         """The strategy's maps for a pass. The inverse's last pass also multiplies by `scale`."""
         steps = [self.steps[layer] for layer in merge.layers]
         if merge.inverse:
-            return [one for step in reversed(steps) for one in step.back]
+            return [one for step in reversed(steps) for one in step.inverse]
         return [one for step in steps for one in step.a]
 
     def _stage(self, group: Group, polynomial: str) -> Stage:

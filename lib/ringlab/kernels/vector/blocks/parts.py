@@ -36,7 +36,7 @@ def _passes(nodes: Sequence[Node]) -> tuple[list[Pass], list[Pass]]:
     """The passes of the forward transform, and those of the inverse."""
     there, back = list[Pass](), list[Pass]()
     for step, size in ((node.step, node.product.b_size) for node in nodes if node.step):
-        passes = [*step.a, *step.back] if isinstance(step, Step) else [None]
+        passes = [*step.a, *step.inverse] if isinstance(step, Step) else [None]
         fitting = [p for p in passes if isinstance(p, Pass) and p.inputs == p.outputs == size]
         if not isinstance(step, Step) or fitting != passes or list(step.a) != list(step.b):
             raise NotApplicable(f"blocks of {LANES} have no stage for “{step.name}” at this place")

@@ -26,7 +26,7 @@ def there(steps: Sequence[Step], x: Ints) -> Ints:
 
 def back(steps: Sequence[Step], x: Ints) -> Ints:
     """A product before these steps, times their scales."""
-    return maps.apply([one for step in steps[::-1] for one in step.back], x, steps[0].modulus)
+    return maps.apply([one for step in steps[::-1] for one in step.inverse], x, steps[0].modulus)
 
 
 def use(routine: Neon, names: str, expected: Map, modulus: int | None = None) -> Use:

@@ -143,7 +143,7 @@ class _Kernel:
         fold(f, self.ring, lambda sums: f.freeze(sums[0]))
 
         def expected(held: _Held) -> list[Ints]:
-            return [maps.apply(self.embed.back, held["whole"][0], self.q)]
+            return [maps.apply(self.embed.inverse, held["whole"][0], self.q)]
 
         return [*uses, Use(f, ("c", "whole"), expected)]
 

@@ -99,7 +99,7 @@ class _Toeplitz:
         rows = range(0, count * (2 * h - 1), 2 * h - 1)
         for_a = scheme(step.a, node.product.a_size, rows, range(0, 2 * size - h, h))
         for_b = scheme(step.b, node.product.b_size, parts, blocks)
-        join = scheme(step.back, child.product.c_size, blocks, parts)
+        join = scheme(step.inverse, child.product.c_size, blocks, parts)
 
         def operands(r: int) -> tuple[list[Vector], list[Vector]]:
             matrix = self._blocks(for_a[r], diagonals, width, 2 * width)

@@ -101,7 +101,7 @@ class Run:
         x = x if back else passes(step.a, x)
         parts = zip(self.children, portions(self.node.children), strict=True)
         y = [vector for run, at in parts for vector in run.apply(x[at], passes, back)]
-        return passes(step.back, y) if back else y
+        return passes(step.inverse, y) if back else y
 
 
 type Sweep = dict[str, list[tuple[Run, slice]]]

@@ -69,7 +69,7 @@ class Expected:
             self.chain.count(0, start if side == "c" else end),
         )
         if side == "c":
-            operators = [one for step in reversed(steps) for one in step.back]
+            operators = [one for step in reversed(steps) for one in step.inverse]
         else:
             operators = [one for step in steps for one in tree.operator_map(step, side)]
         return maps.apply(operators, rows.ravel(), WORD).reshape(count, -1)
@@ -105,4 +105,4 @@ class Expected:
     def finished(self, c: Ints) -> Ints:
         """The product in the ring, from the padded one."""
         whole = c.ravel() % self.widest >> self.chain.bits_lost
-        return maps.apply(self.chain.padding.back, whole, self.chain.strategy.ring.q)
+        return maps.apply(self.chain.padding.inverse, whole, self.chain.strategy.ring.q)
