@@ -11,7 +11,8 @@ from ringlab.kernels.cortex_m4 import good, lanes, tmvp
 from ringlab.kernels.cortex_m4.halfwords.mixed_radix import DESIGNS
 from ringlab.kernels.dispatch import with_fallback
 from ringlab.kernels.source import Source
-from ringlab.kernels.vector import blocks, rader, wrapping
+from ringlab.kernels.vector import blocks, wrapping
+from ringlab.kernels.vector import neon_layers as rader
 from ringlab.kernels.vector.blocks.place import LANES
 from ringlab.kernels.vector.wrapping.chain import Chain
 from ringlab.strategies import chains

@@ -4,8 +4,8 @@ from functools import partial
 from operator import eq
 
 from ringlab.kernels.tuning import Tuning
-from ringlab.kernels.vector.rader.kernel import source
-from ringlab.kernels.vector.rader.plan import Level, Plan
+from ringlab.kernels.vector.neon_layers.kernel import source
+from ringlab.kernels.vector.neon_layers.plan import Level, Plan
 from ringlab.rings.ring import Ring
 
 __all__ = ["NEON", "PLANS", "source"]

@@ -16,8 +16,8 @@ from ringlab.compiler.machines.neon import Neon
 from ringlab.kernels.glue import accumulation, assemble
 from ringlab.kernels.source import Source
 from ringlab.kernels.vector.ends import fold, polynomial
-from ringlab.kernels.vector.good import common
-from ringlab.kernels.vector.good.common import LENGTH, radix_3, use
+from ringlab.kernels.vector.neon_1536 import common
+from ringlab.kernels.vector.neon_1536.common import LENGTH, radix_3, use
 from ringlab.rings.ring import Ring
 from ringlab.strategies.strategy import Strategy
 from ringlab.transforms.step import Step

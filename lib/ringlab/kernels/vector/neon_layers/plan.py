@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from ringlab.compiler.ir.routine import largest
 from ringlab.errors import NotApplicable
-from ringlab.kernels.vector.rader.graph import LANES
+from ringlab.kernels.vector.neon_layers.graph import LANES
 from ringlab.operators.maps import Map
 from ringlab.strategies.tree import Node
 from ringlab.transforms.step import Step

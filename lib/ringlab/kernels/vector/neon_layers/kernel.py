@@ -15,10 +15,10 @@ from ringlab.kernels.glue import Use, accumulation, assemble
 from ringlab.kernels.source import Source
 from ringlab.kernels.vector.ends import fold, polynomial
 from ringlab.kernels.vector.nodes import Node, Vectors
-from ringlab.kernels.vector.rader import graph, leaves
-from ringlab.kernels.vector.rader.butterflies import butterflies
-from ringlab.kernels.vector.rader.graph import LANES
-from ringlab.kernels.vector.rader.plan import Plan, Run, any_plan, cut, portions
+from ringlab.kernels.vector.neon_layers import graph, leaves
+from ringlab.kernels.vector.neon_layers.butterflies import butterflies
+from ringlab.kernels.vector.neon_layers.graph import LANES
+from ringlab.kernels.vector.neon_layers.plan import Plan, Run, any_plan, cut, portions
 from ringlab.operators import maps
 from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy

@@ -11,7 +11,7 @@ from ringlab import Kernel
 from ringlab.compiler.ir import routine
 from ringlab.kernels import glue, readback
 from ringlab.kernels.kernel import variant
-from ringlab.kernels.vector.good import bruun, common, schoenhage, thomas
+from ringlab.kernels.vector.neon_1536 import bruun, common, schoenhage, thomas
 from ringlab.targets.library import Call
 from support.oracle import assert_multiplies, operands, sage_products
 from support.parts import sum_of_products

@@ -10,8 +10,8 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Lanes, Term, Vector, Wide
 from ringlab.errors import NotApplicable
-from ringlab.kernels.vector.rader.butterflies import loop
-from ringlab.kernels.vector.rader.graph import LANES
+from ringlab.kernels.vector.neon_layers.butterflies import loop
+from ringlab.kernels.vector.neon_layers.graph import LANES
 from ringlab.operators import maps
 from ringlab.operators.notation import typeset
 from ringlab.operators.products import Product

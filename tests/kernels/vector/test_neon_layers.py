@@ -11,7 +11,7 @@ from ringlab.compiler.ir import routine
 from ringlab.errors import NotApplicable
 from ringlab.kernels import glue, readback
 from ringlab.kernels.kernel import variant
-from ringlab.kernels.vector import rader
+from ringlab.kernels.vector import neon_layers
 from ringlab.operators import maps
 from ringlab.targets.library import Call
 from support import neon_ranges
@@ -26,13 +26,13 @@ MARKS = {
     ("truncated-rader", "sntrup761"): 29_495,
     OURS: 0.85 * 29_495,
 }
-each_kernel = pytest.mark.parametrize("case", rader.PLANS, ids="-".join)
+each_kernel = pytest.mark.parametrize("case", neon_layers.PLANS, ids="-".join)
 
 
 def generate(name, ring):
     """The kernel, and the call behind each of its stages."""
     kernel = Kernel.named(ring, name, "cortex-a72")
-    with patch.object(rader.kernel, "assemble", wraps=glue.assemble) as spy:
+    with patch.object(neon_layers.kernel, "assemble", wraps=glue.assemble) as spy:
         assert kernel.tuned
     parts = ("forward_a", "forward_b", "multiply", "inverse")
     return kernel, [use for part in parts for use in spy.call_args.kwargs[part]]
@@ -148,7 +148,7 @@ def test_the_stages_serve_a_chain_that_has_no_plan(ring):
 
 def test_a_ring_of_a_few_vectors():
     strategy = Strategy("4591, x^23-x-1").embed("x^72-1").cooley_tukey(3, 2)
-    kernel = variant(Kernel(strategy, "cortex-a72"), "small", rader.source(strategy))
+    kernel = variant(Kernel(strategy, "cortex-a72"), "small", neon_layers.source(strategy))
     assert_multiplies(kernel, kernel.ring, *operands(kernel.ring, False))
 
 
@@ -166,4 +166,4 @@ def test_a_ring_of_a_few_vectors():
 )
 def test_what_the_stages_cannot_do_is_refused(ring, chain, cause):
     with pytest.raises(NotApplicable, match=cause):
-        rader.source(chain(Strategy(Ring(ring))))
+        neon_layers.source(chain(Strategy(Ring(ring))))

@@ -1,7 +1,7 @@
 """CCHLY23's two Neon kernels of length 1536, which both start with Good's trick."""
 
 from ringlab.kernels.tuning import Tuning
-from ringlab.kernels.vector.good import schoenhage, thomas
+from ringlab.kernels.vector.neon_1536 import schoenhage, thomas
 
 NEON = [
     Tuning("good-thomas", thomas.suits, True, thomas.source),

@@ -10,7 +10,7 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Lanes, Vector
 from ringlab.kernels.vector.nodes import Node
-from ringlab.kernels.vector.rader.graph import LANES, ancestry
+from ringlab.kernels.vector.neon_layers.graph import LANES, ancestry
 
 _BODY = 400
 """A loop is unrolled up to about so many instructions, so that products can overlap its edges."""
