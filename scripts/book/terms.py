@@ -51,12 +51,14 @@ class Entry:
 
 def _key(term: str) -> str:
     """The same for a term with capitals, an article, a line break or a plural s."""
-    words = re.sub("flies$", "fly", " ".join(term.casefold().split()))
+    words = " ".join(term.casefold().split()).replace("flies", "fly").replace("leaves", "leaf")
     return re.sub(r"^(the|an?) |(?<=[a-z]{2}[^sui'])s$", "", words)
 
 
 def sort_key(term: str) -> str:
-    letters = unicodedata.normalize("NFKD", re.sub(r"\\[a-z]+", "", _key(term)))
+    """The term in plain letters and digits. The letter Φ sorts by its name."""
+    spelt = re.sub(r"\\[a-z]+", "", _key(term)).replace("φ", "phi ")
+    letters = unicodedata.normalize("NFKD", spelt)
     return re.sub(r"[^a-z0-9 ]", "", re.sub("[–-]", " ", letters)).strip()
 
 
@@ -94,6 +96,13 @@ def _as_within_a_sentence(phrase: str, chapter: NotebookNode) -> str:
     return lower if used else phrase
 
 
+def _with_subject(phrase: str, chapter: NotebookNode) -> str:
+    """The phrase with its chapter's subject, as in "cost (Schönhage and Nussbaumer)"."""
+    title = chapter.cells[0].source.partition("\n")[0].partition(". ")[2]
+    subject = title.partition(":")[0]
+    return phrase if phrase.casefold() in subject.casefold() else f"{phrase} ({subject})"
+
+
 def _notation() -> Iterator[tuple[list[str], list[str], list[str]]]:
     """The terms, the other names and the chapters of each row."""
     tables = NOTATION.read_text("utf-8").partition("## Terms")[2].partition("\n## ")[0]
@@ -128,11 +137,20 @@ def index(chapters: Mapping[str, NotebookNode]) -> list[Entry]:
                 add(term, defined(term, name) or _first_use(term, name, chapters[name]))
     for name, chapter in chapters.items():
         for phrase in (phrase for phrase, _, in_summary in italics[name] if in_summary):
-            add(_as_within_a_sentence(phrase, chapter), defined(phrase, name))
+            term = _as_within_a_sentence(phrase, chapter)
+            # An everyday word, such as "open", says nothing without its subject.
+            if term.isalpha() and term.islower() and _key(term) not in entries:
+                term = _with_subject(term, chapter)
+            add(term, defined(phrase, name))
+    for name, chapter in chapters.items():
         for number, cell in enumerate(chapter.cells):
             for found in _NAMED.finditer(cell.source):
                 place = Place(name, number, found.start(), f"{found[1]} {found[2]}")
-                add(" ".join(found[3].split()), place)
+                title = " ".join(found[3].split())
+                # Nor does a result's title, unless it has a proper name or is a term itself.
+                if title.islower() and _key(title) not in entries:
+                    title = _with_subject(title, chapter)
+                add(title, place)
     # Where a row has several terms, it does not say which of them another name belongs to.
     for terms, others, _ in rows:
         if len(terms) == 1 and _key(terms[0]) in entries:

@@ -60,6 +60,11 @@ def _from_apt(need: Need, install: Callable[[list[str]], None]) -> None:
 
 
 def _unpack(need: Need) -> None:
+    """Get a tool without root.
+
+    Chromium and Playwright still need the system's font configuration and its libatomic1, which a
+    bare container lacks.
+    """
     tree = PREFIX / "debian" / need.tool.command
     _from_apt(need, lambda packages: debian.unpack(packages, tree))
     for program in need.programs:

@@ -51,11 +51,15 @@ def test_the_index_has_terms_and_theorems_but_no_emphasis_or_titles():
     ending = "## Summary\n\n*Gadgets*.\n\n## Further reading\n\n*A Title*"
     entries = terms.index({"09-crt-and-ntt": chapter(text, theorem, ending)})
     found = {entry.term.lower(): entry for entry in entries}
-    assert list(found) == ["bound", "gadgets", "twiddle", "twiddle factor", "zeta"]
+    assert list(found) == ["bound (t)", "gadgets", "twiddle", "twiddle factor", "zeta"]
     assert found["zeta"].see == "twiddle factor"
-    assert found["bound"].places[0].anchor == "theorem-9.1"
+    assert found["bound (t)"].places[0].anchor == "theorem-9.1"
     places = found["gadgets"].places + found["twiddle factor"].places
     assert "a @*gadget*, with a @*twiddle" in terms.anchored(text, places, lambda _: "@")
+
+
+def test_a_greek_letter_sorts_by_its_name():
+    assert sorted(["plan", "Φₙ", "order"], key=terms.sort_key) == ["order", "Φₙ", "plan"]
 
 
 def test_rings_are_typeset_and_columns_stay_in_line():

@@ -158,6 +158,11 @@ def test_the_package_serves_many_users_from_a_wheel_and_from_git(tmp_path, reque
     drawn = third.ringlab("figures", "figures", "--only", "overview-cortex-m4")
     assert {Path(name).suffix for name in drawn["files"]} >= {".svg", ".pdf", ".png", ".tex"}
     assert all((third.home / "figures" / name).stat().st_size for name in drawn["files"])
+    ring = "--ring", "257, x^16+1", "--target", "cortex-m4"
+    third.ringlab("plan", *ring, "--save", "best.strategy")
+    third.ringlab("export", "kernel", *ring, "--kernel", "best.strategy")
+    sources = (third.home / "kernel").glob("*.[cS]")
+    assert third.ringlab("check", *sources, *ring)["proof"]["status"] == "proved"
     ran = first.notebook("course/06-rings.ipynb")
     assert ran.cells[-1].outputs[0].text.startswith(str(wheel.site))
 
