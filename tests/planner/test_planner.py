@@ -180,6 +180,26 @@ def test_a_budget_is_kept_and_says_what_it_ruled_out():
 
 
 @pytest.mark.slow
+def test_a_tight_budget_of_code_is_met_by_unrolling_less():
+    ring, budget = "7681, x^384-x-1", 5000
+    found = plan(ring, "cortex-m4", code=budget)
+    best, *_, schoolbook = found.trials
+    assert best.kernel.tuned
+    assert best.kernel.strategy.scheduled.unroll == 1
+    assert all(trial.measurement.flash <= budget for trial in found.trials)
+    assert 20 * best.measurement.cycles < schoolbook.measurement.cycles
+    assert_multiplies(best.kernel, Ring(ring), *operands(Ring(ring), False, 1))
+
+
+@pytest.mark.slow
+def test_a_budget_that_no_tuned_code_meets_is_met_by_portable_c():
+    best, *_, schoolbook = plan(RING, "cortex-m4", code=2200).trials
+    assert (best.kernel.tuned, schoolbook.sketch.name) == (False, "schoolbook")
+    assert best.measurement.flash <= 2200
+    assert best.measurement.cycles < schoolbook.measurement.cycles
+
+
+@pytest.mark.slow
 def test_a_wrong_kernel_is_refused_however_fast(monkeypatch):
     best, right = planned()[0].trials[0].sketch, trials.lowered
 

@@ -8,6 +8,7 @@ from ringlab.errors import Fault, InputError, TooLarge
 from ringlab.kernels import catalogue, stored
 from ringlab.kernels.kernel import Kernel
 from ringlab.planner import schemes, special, transforms
+from ringlab.planner.model import COMPILER
 from ringlab.planner.progress import Progress
 from ringlab.planner.refusals import Refusal
 from ringlab.planner.sketch import Problem, Sketch
@@ -19,6 +20,8 @@ _MARGIN = 1.2
 _CONTENDERS, _USUAL_CONTENDERS = {"host": 3}, 4
 _PATIENCE = 4
 """After so many chains of a kind that no code would take, the rest are given up."""
+_MOST_TOO_LONG = 12
+"""After so many kernels of a family whose code breaks the budget, the rest are given up."""
 _SLOWEST = 10**7
 """The most cycles of a kernel that is tried only to show what memory it would save."""
 
@@ -65,6 +68,7 @@ class Search:
         self._fitting: list[Trial] = []
         self._failures = Counter[str]()
         self._over: list[Trial] = []
+        self._too_long = Counter[str | None]()
         self._lacked_room = False
         self._ram = inf if budget.ram is None else budget.ram
         hopeless = [sketch for sketch in self._pending if sketch.ram > self._ram]
@@ -115,6 +119,17 @@ class Search:
         wanted += (sketch for sketch in quick if sketch.kind == special.SCHOOLBOOK)
         return {sketch: kernel for sketch in wanted if (kernel := self._take(sketch))}
 
+    def _seek_shorter_code(self, failed: Sketch) -> None:
+        """This sketch's code broke the budget, so stop unrolling, and in the end try other code."""
+        family = NAMED if failed.kind == NAMED else failed.family
+        self._too_long[family] += 1
+        if self._too_long[family] >= _MOST_TOO_LONG:
+            spared = NAMED, special.SCHOOLBOOK
+            self._pending = [s for s in self._pending if s.family != family or s.kind in spared]
+        elif family == COMPILER and failed.may_unroll:
+            shorter = [sketch.without_unrolling() for sketch in (failed, *self._pending)]
+            self._pending = sorted(shorter, key=lambda sketch: sketch.cycles)
+
     def _try(self, kernels: dict[Sketch, Kernel]) -> None:
         for sketch, outcome in self._bench.run(kernels):
             if isinstance(outcome, Exception):
@@ -124,6 +139,8 @@ class Search:
             elif why := self._budget.exceeded(found := outcome.measurement):
                 self.refused.append(Refusal(sketch.name, why))
                 self._over.append(outcome)
+                if self._budget.code is not None and found.flash > self._budget.code:
+                    self._seek_shorter_code(sketch)
                 if sketch.kind != NAMED:
                     # Where the code is too long, that of its kind will be so too.
                     share = 0 if found.ram <= self._ram else min(0.95, self._ram / found.ram)
@@ -149,11 +166,27 @@ class Search:
         kind = TooLarge if self._lacked_room else Fault
         return kind(f"no kernel for this ring runs on {self._problem.target}; {trick}: {why}")
 
+    def _is_finished(self) -> bool:
+        if not self._fitting:
+            return False
+        if not self._too_long or not self._pending:
+            return True
+        # The schoolbook method fits almost any budget of code, but a faster chain may fit too.
+        return self._pending[0].cycles >= min(trial.sketch.cycles for trial in self._fitting)
+
     def run(self, others: bool) -> list[Trial]:
-        """Go down the ranking until something fits."""
-        while not self._fitting:
-            if not (chosen := self.contenders(self._most)):
-                raise self._failure()
-            self._try(chosen | (self._others(chosen) if others else {}))
-            others = False
+        """Go down the ranking until something fits, and return what does, the fastest first.
+
+        With `others`, two slower kernels are measured too, for comparison.
+        """
+        while not self._is_finished():
+            chosen = self.contenders(self._most)
+            if not chosen:
+                break
+            if others:
+                chosen |= self._others(chosen)
+                others = False
+            self._try(chosen)
+        if not self._fitting:
+            raise self._failure()
         return ranked(self._fitting)

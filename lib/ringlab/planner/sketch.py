@@ -1,6 +1,6 @@
 """A chain that has been thought of but not built, and the problem that it is for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ringlab.arithmetic.modular import centre
@@ -22,7 +22,20 @@ class Sketch:
     cycles: float
     """The cost model's estimate. It orders the trials, and is never reported as a measurement."""
     ram: int
-    """Bytes of transformed values: less than a call will need."""
+    """The bytes that its transformed values take. A call needs more than that."""
+    may_unroll: bool = True
+
+    def without_unrolling(self) -> "Sketch":
+        """The same chain, with a schedule that makes the compiler's code as short as it can be."""
+        if self.family != model.COMPILER or not self.may_unroll:
+            return self
+        return replace(
+            self,
+            name=f"{self.name}-u1",
+            chain=f"{self.chain}.schedule(unroll=1)",
+            kind=f"{self.kind}, not unrolled",
+            may_unroll=False,
+        )
 
 
 @dataclass(frozen=True)
