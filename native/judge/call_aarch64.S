@@ -26,7 +26,7 @@ ringlab_call:
   kept ldp, x17, 72
   ldp x29, x0, [x17, #216]
   msr fpcr, x0
-  /* Scratch registers start as anything. */
+  /* Scratch registers get arbitrary values. */
   .irp n, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 18
   mvn x\n, x19
   .endr

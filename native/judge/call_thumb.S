@@ -40,7 +40,7 @@
   ldr r3, =FRAME
   str sp, [r3, #32]
   add r12, r3, #36
-  vldm r12, {s0-s15} /* Scratch registers start as anything. */
+  vldm r12, {s0-s15} /* Scratch registers get arbitrary values. */
   ldm r12!, {r4-r11}
   vldm r12!, {s16-s31}
   ldr r0, [r12]

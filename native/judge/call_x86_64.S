@@ -14,7 +14,7 @@ ringlab_call:
   .endr
   ldmxcsr .Lat
   fldcw .Lat + 8
-  /* Scratch registers start as anything. */
+  /* Scratch registers get arbitrary values. */
   .irp r, rax, r10, r11
   lea 1(%rbx), %\r
   .endr

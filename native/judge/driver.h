@@ -1,10 +1,10 @@
 /* The driver makes the calls that job.in lists, and writes what each leaves behind to job.out. It
- * knows no rule: ringlab.judge.layout lays the memory out, and reads it afterwards. */
+ * checks nothing: ringlab.judge.running.layout lays the memory out, and reads it afterwards. */
 #ifndef RINGLAB_DRIVER_H
 #define RINGLAB_DRIVER_H
 
-/* A frame is FRAME_WORDS words at the address FRAME. It holds the function, its SP, six
- * arguments, room for the driver's SP, and then the registers that must be kept. */
+/* The frame describes one call, in FRAME_WORDS words at the address FRAME. It holds the function's
+ * address, its SP, six arguments, room for the driver's SP, and then the callee-saved registers. */
 #define FRAME_WORDS 40
 
 #ifndef __ASSEMBLER__
@@ -21,7 +21,7 @@ struct job {
 void ringlab_call(void);
 struct job ringlab_drive(void);
 
-/* What a system provides. */
+/* linux.c and mps2.c each define these for their system. */
 int ringlab_open(const char *name, bool writing);
 void ringlab_read(int file, void *bytes, size_t size);
 void ringlab_write(int file, const void *bytes, size_t size);

@@ -7,7 +7,7 @@ import pytest
 
 from ringlab import Ring, Workload
 from ringlab.judge import check
-from ringlab.judge.cases import sampled_cases
+from ringlab.judge.inputs.cases import sampled_cases
 from ringlab.prover.contracts import of_product
 from ringlab.targets.host import has_avx2
 from support.judged import AVR, M4, RING, SCHOOLBOOK, after, in_c, kinds
@@ -15,7 +15,7 @@ from support.judged import AVR, M4, RING, SCHOOLBOOK, after, in_c, kinds
 
 @pytest.mark.slow
 def test_an_overflow_that_random_operands_miss_is_found_with_its_input(monkeypatch):
-    monkeypatch.setattr("ringlab.judge.watch.BUDGET", 1)
+    monkeypatch.setattr("ringlab.judge.running.tracing.BUDGET", 1)
     # 256 products of 1664 by 1664 need 31 bits and a sign, and random ones need 27.
     lazy = in_c(RESULT="c[k] = centred(r) + (((sum + (1u << 29)) >> 30) != 0)")
     [fault] = check(lazy, "kyber768", flags="-O3", proof_time=0.1).faults
@@ -41,8 +41,8 @@ def test_small_promises_a_ternary_operand():
 
 @pytest.mark.slow
 def test_a_slow_kernel_gets_fewer_inputs_and_the_verdict_says_so(monkeypatch):
-    monkeypatch.setattr("ringlab.judge.watch.BUDGET", 1)
-    monkeypatch.setattr("ringlab.judge.avr.BUDGET", 1)
+    monkeypatch.setattr("ringlab.judge.running.tracing.BUDGET", 1)
+    monkeypatch.setattr("ringlab.judge.running.avr.BUDGET", 1)
     assert check(SCHOOLBOOK, RING, M4).inputs == 14
     verdict = check(SCHOOLBOOK, RING, AVR)
     assert verdict.inputs == 14
@@ -66,7 +66,7 @@ def test_a_division_that_one_value_changes_is_found():
 
 
 def test_canaries_guard_the_inputs_that_are_not_traced(monkeypatch):
-    monkeypatch.setattr("ringlab.judge.watch.BUDGET", 1)
+    monkeypatch.setattr("ringlab.judge.running.tracing.BUDGET", 1)
     verdict = check(after("if (a[0] == -1 && !a[1]) c[N + 1] ^= 1"), RING)
     assert verdict.traced < verdict.inputs
     assert verdict.faults[-1].message == "a write outside the output, to c[5]"

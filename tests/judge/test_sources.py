@@ -30,7 +30,7 @@ from support.judged import (
     [("kyber768", M4), ("kyber768", HOST), ("3, x^653-x-1", AVR)],
 )
 def test_our_exported_kernels_pass_at_their_own_cost(tmp_path, monkeypatch, ring, target):
-    monkeypatch.setattr("ringlab.judge.avr.BUDGET", 1)
+    monkeypatch.setattr("ringlab.judge.running.avr.BUDGET", 1)
     kernel = Kernel.named(ring, None, target)
     files = [
         p for p in kernel.export(tmp_path) if p.parent == tmp_path and p.suffix in (".c", ".S")

@@ -8,22 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from ringlab.errors import InputError
-from ringlab.judge import cases, proving
-from ringlab.judge.arm import CortexA72, CortexM4
-from ringlab.judge.avr import Avr
-from ringlab.judge.call import Job, call_text
-from ringlab.judge.comparison import compared
-from ringlab.judge.contracts import contract_of
+from ringlab.judge import proving
+from ringlab.judge.building.flags import words
+from ringlab.judge.building.sources import Given, gather
+from ringlab.judge.comparing.comparison import compared
+from ringlab.judge.contract.call import Role, call_text
+from ringlab.judge.contract.deriving import contract_of
+from ringlab.judge.contract.prototypes import prototype
+from ringlab.judge.contract.request import Request, requested
 from ringlab.judge.finding import Finding
-from ringlab.judge.flags import words
-from ringlab.judge.host import Host
-from ringlab.judge.machine import Machine
-from ringlab.judge.observations import Observations
-from ringlab.judge.prototypes import prototype
-from ringlab.judge.replay import Replay, replayed
-from ringlab.judge.request import Request, requested
-from ringlab.judge.sources import Given, gather
-from ringlab.judge.suite import REPEAT, Suite
+from ringlab.judge.inputs import cases
+from ringlab.judge.inputs.replay import Replay, replayed
+from ringlab.judge.inputs.suite import REPEAT, Suite
+from ringlab.judge.running.arm import CortexA72Runner, CortexM4Runner
+from ringlab.judge.running.avr import AvrRunner
+from ringlab.judge.running.host import HostRunner
+from ringlab.judge.running.observations import Observations
+from ringlab.judge.running.runner import Runner
 from ringlab.judge.verdict import Verdict
 from ringlab.kernels import catalogue
 from ringlab.prover.core.contract import Contract
@@ -34,20 +35,20 @@ from ringlab.rings.workload import Workload
 
 FLAGS, TIMEOUT = "-O2", 20
 _FEWEST, _LONGEST = 16, 86400
-_MACHINES: dict[str, type[Machine]] = {
-    "host": Host,
-    "cortex-m4": CortexM4,
-    "cortex-a72": CortexA72,
-    "avr": Avr,
+_RUNNERS: dict[str, type[Runner]] = {
+    "host": HostRunner,
+    "cortex-m4": CortexM4Runner,
+    "cortex-a72": CortexA72Runner,
+    "avr": AvrRunner,
 }
 
 
-def _machine(target: str) -> type[Machine]:
-    if catalogue.checked_target(target) not in _MACHINES:
+def _runner_class(target: str) -> type[Runner]:
+    if catalogue.checked_target(target) not in _RUNNERS:
         raise InputError(
-            f"kernels for {target} cannot be judged; those for {', '.join(_MACHINES)} can"
+            f"kernels for {target} cannot be judged; those for {', '.join(_RUNNERS)} can"
         )
-    return _MACHINES[target]
+    return _RUNNERS[target]
 
 
 def _seconds(limit: Any, what: str) -> float:
@@ -62,7 +63,7 @@ def _seconds(limit: Any, what: str) -> float:
 def _suite(request: Request, contract: Contract, timeout: float, replay: Replay | None) -> Suite:
     """A random case is the reference. Then come the cases that even a slow kernel must get."""
     first, *rest = cases.sampled_cases(request.ring, contract)
-    needed = cases.unit_cases(contract.n) if request.call.job == "transform" else []
+    needed = cases.unit_cases(contract.n) if request.call.role == "transform" else []
     needed += [] if replay is None else [replayed(replay, contract)]
     return Suite(request.ring, contract, [first, *needed, *rest], len(needed) + _FEWEST, timeout)
 
@@ -78,15 +79,15 @@ def _first_of_each(findings: list[Finding]) -> list[Finding]:
     return list(first.values())
 
 
-def _judged(machine: Machine, request: Request, target: str, flags: str, seconds: float) -> Verdict:
-    observed = machine.observe()
-    comparison = compared(machine, request.call.job, observed)
-    contract = comparison.contract or machine.suite.contract
+def _judged(runner: Runner, request: Request, target: str, flags: str, seconds: float) -> Verdict:
+    observed = runner.observe()
+    comparison = compared(runner, request.call.role, observed)
+    contract = comparison.contract or runner.suite.contract
     faults = _first_of_each(comparison.faults + observed.findings)
     if observed.undecided and not faults:
         raise InputError(f"no verdict: its results are right, but {observed.undecided}")
     if comparison.contract:
-        proof, faults = proving.attempt(machine, contract, comparison.what, seconds, faults)
+        proof, faults = proving.attempt(runner, contract, comparison.what, seconds, faults)
     else:
         proof = proving.refuted(contract, faults[0])
     more = [f"There may be more: {observed.undecided}."] * bool(observed.undecided)
@@ -103,16 +104,16 @@ def _judged(machine: Machine, request: Request, target: str, flags: str, seconds
         inputs=max(returned - REPEAT, min(returned, 1)),
         traced=max(observed.traced - REPEAT, 0),
         notes=[*comparison.notes, *observed.notes, *more],
-        warnings=machine.program.build.warnings,
+        warnings=runner.program.build.warnings,
         transform=comparison.transform,
         base_product=comparison.base_product,
     )
-    return _measured(verdict, machine, observed) if verdict.sound else verdict
+    return _measured(verdict, runner, observed) if verdict.sound else verdict
 
 
-def _measured(verdict: Verdict, machine: Machine, observed: Observations) -> Verdict:
+def _measured(verdict: Verdict, runner: Runner, observed: Observations) -> Verdict:
     try:
-        measurement, report = machine.measure(observed)
+        measurement, report = runner.measure(observed)
     except InputError as error:
         return replace(verdict, notes=[*verdict.notes, f"It has no cycle count: {error}."])
     measurement = replace(
@@ -122,7 +123,7 @@ def _measured(verdict: Verdict, machine: Machine, observed: Observations) -> Ver
         small=verdict.small,
         workload="" if verdict.workload.is_plain else verdict.workload.text,
     )
-    metered = (machine.program.elf, report) if report else None
+    metered = (runner.program.elf, report) if report else None
     return replace(verdict, measurement=measurement, _metered=metered)
 
 
@@ -160,10 +161,10 @@ def check(
     # Any workload would count as true, and the kernel would pass on ternary operands alone.
     if small not in (False, True):
         raise InputError(f"small must be True or False, not {excerpt(small)}")
-    ring, kind, workload = Ring(ring), _machine(target), Workload.of(workload, bool(small))
+    ring, kind, workload = Ring(ring), _runner_class(target), Workload.of(workload, bool(small))
     given, timeout = words(flags), _seconds(timeout, "the time limit")
     proof_time = _seconds(proof_time, "the proof's time limit")
-    calls: dict[Job, Any] = {
+    calls: dict[Role, Any] = {
         "product": function,
         "transform": transform,
         "base product": base_product,
@@ -175,5 +176,5 @@ def check(
         program = kind.built(files, given, request.call, Path(work))
         parameters = prototype(program.build, request.call.symbol)
         contract = contract_of(request, parameters, files.header)
-        machine = kind(program, _suite(request, contract, timeout, replay))
-        return _judged(machine, request, target, shlex.join(given), proof_time)
+        runner = kind(program, _suite(request, contract, timeout, replay))
+        return _judged(runner, request, target, shlex.join(given), proof_time)

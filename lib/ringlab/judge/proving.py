@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.judge import results
-from ringlab.judge.cases import Case, as_values
+from ringlab.judge.comparing import results
 from ringlab.judge.finding import Finding
-from ringlab.judge.machine import Machine
+from ringlab.judge.inputs.cases import Case, as_values
+from ringlab.judge.running.runner import Runner
 from ringlab.prover import Proof, prove
 from ringlab.prover.contracts import covered
 from ringlab.prover.core.contract import Contract
@@ -27,9 +27,9 @@ class NoReturn(Exception):
         self.case = case
 
 
-def all_results(machine: Machine, cases: Sequence[Case]) -> Ints:
+def all_results(runner: Runner, cases: Sequence[Case]) -> Ints:
     """One row for each case. It raises `NoReturn`."""
-    if len(got := machine.results(cases)) < len(cases):
+    if len(got := runner.results(cases)) < len(cases):
         raise NoReturn(cases[len(got)])
     return np.array(got)
 
@@ -52,31 +52,31 @@ def refuted(contract: Contract, fault: Finding, proof: Proof | None = None) -> P
     )
 
 
-def _proof(machine: Machine, contract: Contract, seconds: float, failing: Case | None) -> Proof:
+def _proof(runner: Runner, contract: Contract, seconds: float, failing: Case | None) -> Proof:
     def run(inputs: Inputs) -> Ints:
         columns = zip(*(x.T for x in inputs.values()), strict=True)
         cases = [Case(FOUND, dict(zip(inputs, one, strict=True))) for one in columns]
-        return all_results(machine, cases).T
+        return all_results(runner, cases).T
 
     return prove(
-        machine.program.elf,
+        runner.program.elf,
         contract,
         run,
-        where=machine.program.where,
+        where=runner.program.where,
         time_limit=seconds,
         failing=as_values(contract, failing) if failing else None,
     )
 
 
 def _explained(
-    machine: Machine, contract: Contract, seconds: float, faults: list[Finding]
+    runner: Runner, contract: Contract, seconds: float, faults: list[Finding]
 ) -> tuple[Proof, list[Finding]]:
     """The prover can say where a wrong result first goes wrong. Any other fault would stop it."""
     first, *others = faults
     if others or first.kind not in _RESULTS:
         return refuted(contract, first), faults
     try:
-        proof = _proof(machine, contract, seconds, _case(first.details["input"]))
+        proof = _proof(runner, contract, seconds, _case(first.details["input"]))
     except NoReturn:
         return refuted(contract, first), faults
     if proof.status != "refuted":
@@ -85,24 +85,24 @@ def _explained(
 
 
 def attempt(
-    machine: Machine, contract: Contract, what: str, seconds: float, sampled: list[Finding]
+    runner: Runner, contract: Contract, what: str, seconds: float, sampled: list[Finding]
 ) -> tuple[Proof, list[Finding]]:
     """The proof, and all faults: the sampled ones, or else those that the prover has led to."""
     if sampled:
-        return _explained(machine, contract, seconds, sampled)
+        return _explained(runner, contract, seconds, sampled)
     try:
-        proof = _proof(machine, contract, seconds, None)
+        proof = _proof(runner, contract, seconds, None)
         suspects = [_case(one) for one in ([proof.input] if proof.input else proof.leads)]
     except NoReturn as stop:
         reason = "it did not return from one of the prover's inputs"
         proof, suspects = Proof("open", contract.symbol, covered(contract), reason), [stop.case]
     if not suspects:
         return proof, []
-    return _confirmed(machine.on(suspects), contract, what, proof)
+    return _confirmed(runner.on(suspects), contract, what, proof)
 
 
 def _confirmed(
-    again: Machine, contract: Contract, what: str, proof: Proof
+    again: Runner, contract: Contract, what: str, proof: Proof
 ) -> tuple[Proof, list[Finding]]:
     """Run the inputs that the prover suspects under the watcher."""
     observed, faults = again.observe(), []

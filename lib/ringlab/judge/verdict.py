@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from ringlab.errors import InputError, RinglabError
-from ringlab.judge import replay
 from ringlab.judge.finding import Finding
+from ringlab.judge.inputs import replay
 from ringlab.kernels import Kernel, catalogue, stored
 from ringlab.prover import Proof
 from ringlab.prover.proof import operand_text

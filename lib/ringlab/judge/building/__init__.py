@@ -1,0 +1,1 @@
+"""Compiling the user's sources, and linking them into a program that calls the function."""

@@ -1,0 +1,1 @@
+"""What the user's function must do, from the options, its prototype and its polymul.h."""

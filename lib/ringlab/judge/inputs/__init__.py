@@ -1,0 +1,1 @@
+"""The operands that the function is called on."""

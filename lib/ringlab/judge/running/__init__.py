@@ -1,0 +1,1 @@
+"""Running the program on each target, and tracing what its calls do."""
