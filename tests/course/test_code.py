@@ -5,6 +5,7 @@ import pytest
 
 from ringlab import InputError, Kernel
 from ringlab.course import edited, listing, variants
+from ringlab.course.emulator import untuned
 from ringlab.rings.samples import extreme_operands, random_operands
 
 NTT = Kernel.named("kyber768", "ntt").strategy
@@ -18,6 +19,12 @@ def test_a_listing_is_one_whole_definition(name):
     assert name in text
     assert text.count("static") == 1
     assert text.count("{") == text.count("}") > 0
+
+
+def test_an_untuned_kernel_is_portable_c_on_a_target_that_has_assembly():
+    kernel = untuned(NTT, "cortex-m4")
+    assert (kernel.target, kernel.tuned) == ("cortex-m4", False)
+    assert "cooley_tukey_128" in listing(kernel, "cooley_tukey_128").text
 
 
 def test_a_name_or_a_pattern_that_is_not_there_is_refused():

@@ -8,13 +8,17 @@ from ringlab.course.forms import plain
 Typed = str | list["Typed"]
 """An integer in decimal, since JavaScript's numbers lose digits, or a list of such answers."""
 
-_MOST_FAULTS = 500
+_MOST_CANDIDATES = 500
+"""Of more candidates than this, a key holds only the right ones, so that the page stays small."""
 
 
 class AnswerKey(TypedDict):
+    """The answers to one exercise that the book knows. Its exercises.js reads this as JSON."""
+
     solution: Typed
     modulus: int | None
     mistakes: list[tuple[Typed, str]]
+    """Typical wrong answers, each with its explanation."""
     judged: list[tuple[Typed, str | None]]
     """Other answers, each with its fault, or with None if it is right."""
     complete: bool
@@ -32,13 +36,14 @@ def _typed(value: Any) -> Typed:
 def _judged(exercise: Exercise) -> list[tuple[Typed, str | None]]:
     if not (exercise.judge and exercise.candidates):
         return []
-    rulings = [(answer, exercise.judge(answer)) for answer in exercise.candidates()]
-    few = len(rulings) <= _MOST_FAULTS
-    return [(_typed(answer), fault) for answer, fault in rulings if few or not fault]
+    judged = [(answer, exercise.judge(answer)) for answer in exercise.candidates()]
+    if len(judged) > _MOST_CANDIDATES:
+        judged = [(answer, fault) for answer, fault in judged if not fault]
+    return [(_typed(answer), fault) for answer, fault in judged]
 
 
 def answer_key(exercise: Exercise) -> AnswerKey | None:
-    """None unless the answer is an integer, or a list of integers or of such lists."""
+    """The key to an exercise, or None if its answer is no integer and no nested list of them."""
     try:
         solution = _typed(plain(exercise.solution))
     except TypeError:

@@ -1,4 +1,4 @@
-"""The first place where two plain values differ, in the words of a verdict."""
+"""Compare an answer with the wanted value, and say in words where they first differ."""
 
 from fractions import Fraction
 from numbers import Real
@@ -8,7 +8,7 @@ from ringlab.course.forms import shaped
 
 
 def brief(value: Any, width: int = 120) -> str:
-    """A value as a verdict quotes it."""
+    """A value as text for a verdict, cut off at `width` characters."""
     text = str(value) if isinstance(value, Fraction) else repr(value)
     return text if len(text) <= width else text[: width - 1] + "…"
 
@@ -22,11 +22,18 @@ def _kind(value: Any) -> str:
         set: "a set",
         dict: "a dictionary",
     }
-    return next((name for kind, name in kinds.items() if isinstance(value, kind)), "another object")
+    for kind, name in kinds.items():
+        if isinstance(value, kind):
+            return name
+    return "another object"
 
 
 def difference(got: Any, wanted: Any, modulus: int | None, tell: bool, at: str = "") -> str | None:
-    """Where two plain values first differ, or None. With `tell`, it gives the wanted value away."""
+    """Say where two results of `forms.plain` first differ, or return None if they are equal.
+
+    Numbers are compared modulo `modulus`, if there is one. The wanted value is named only if `tell`
+    is set. `at` holds the indices that the recursion has followed, such as "[2][0]".
+    """
     subject = f"entry {at}" if at else "the result"
     got = shaped(got, wanted, modulus)
     if _kind(got) != _kind(wanted):
@@ -38,14 +45,18 @@ def difference(got: Any, wanted: Any, modulus: int | None, tell: bool, at: str =
     if isinstance(wanted, dict):
         if got.keys() != wanted.keys():
             return f"{subject} should have the keys {brief(list(wanted))}"
-        found = (difference(got[k], wanted[k], modulus, tell, f"{at}[{k!r}]") for k in wanted)
-        return next(filter(None, found), None)
+        for key in wanted:
+            if fault := difference(got[key], wanted[key], modulus, tell, f"{at}[{key!r}]"):
+                return fault
+        return None
     if modulus and isinstance(got, Fraction):
         return f"{subject} is {got}, and {got.denominator} has no inverse modulo {modulus}"
     if modulus and _kind(wanted) == "a number":
-        same, suffix = (got - wanted) % modulus == 0, f" modulo {modulus}"
+        same = (got - wanted) % modulus == 0
+        suffix = f" modulo {modulus}"
     else:
-        same, suffix = got == wanted, ""
+        same = got == wanted
+        suffix = ""
     if same:
         return None
     if tell:

@@ -21,6 +21,7 @@ def _chapters() -> list[str]:
 
 
 def _makers(chapter: str) -> dict[str, Callable[[Random], Exercise]]:
+    """The public functions of a chapter's module, by the names of their exercises."""
     module = import_module(f"{exercises.__name__}.{chapter}")
     return {
         f"{chapter}.{name}": function
@@ -30,7 +31,7 @@ def _makers(chapter: str) -> dict[str, Callable[[Random], Exercise]]:
 
 
 def exercise_names() -> list[str]:
-    """Every exercise, as "chapter.name"."""
+    """The names of all exercises, in the form "chapter.name" that `exercise` takes."""
     return [name for chapter in _chapters() for name in _makers(chapter)]
 
 
@@ -41,9 +42,12 @@ def exercise(name: str, seed: SupportsIndex | str) -> Exercise:
     if name not in makers:
         known = ", ".join(makers or exercise_names())
         raise InputError(f"no exercise is named {excerpt(name)}. There are: {known}")
-    random = Random(f"{name} {seed if isinstance(seed, str) else integer(seed, 'the seed')}")
+    if not isinstance(seed, str):
+        seed = integer(seed, "the seed")
+    random = Random(f"{name} {seed}")
     # With unlucky numbers a mistake gives the right answer, or looks like another mistake.
     for _ in range(_DRAWS):
-        if (drawn := makers[name](random)).tells_mistakes_apart():
+        drawn = makers[name](random)
+        if drawn.tells_mistakes_apart():
             return drawn
     raise InputError(f"{name} cannot tell its mistakes from each other or from its solution")

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ringlab.course.answers import brief, difference
-from ringlab.course.forms import plain, shaped
+from ringlab.course.forms import arguments_for, plain, shaped
 
-RIGHT, WRONG, UNANSWERED = "✓ Correct", "✗ Not yet", "○ Not answered"
+RIGHT = "✓ Correct"
+WRONG = "✗ Not yet"
+UNANSWERED = "○ Not answered"
 
 
 class WrongAnswer(AssertionError):
@@ -16,13 +18,24 @@ class WrongAnswer(AssertionError):
 
 @dataclass(frozen=True, repr=False)
 class Exercise:
-    """A question whose answer is a value, or a function that is tried on `cases`."""
+    """A question with its solution and its typical mistakes, which gives a verdict on an answer.
+
+        ex = Exercise("Invert 3 modulo 7.", 5, {"That is the negative.": -3}, modulus=7)
+        ex.check(12)   # ✓ Correct.
+        ex.check(4)    # ✗ Not yet: the result should not be 4 modulo 7. That is the negative.
+
+    The answer is a value, or a function that is tried on `cases`. A value may have any form that
+    equals the solution: a residue, a symbolic expression, a vector, or a matrix of one row or
+    column, of Sage's or NumPy's. A polynomial counts as its coefficients, lowest degree first.
+    None, or a function that returns nothing, counts as not answered.
+    """
 
     prompt: str
     """Markdown, with the student's own numbers in it."""
     solution: Any
+    """A right answer: a value, or a function."""
     mistakes: Mapping[str, Any]
-    """Typical wrong answers, each under its explanation."""
+    """Typical wrong values or functions, each under its explanation."""
     given: Mapping[str, Any] = field(default_factory=dict)
     """The prompt's numbers. A notebook reads them as attributes: `ex.q`."""
     cases: Sequence[Sequence[Any]] = ()
@@ -32,9 +45,10 @@ class Exercise:
     judge: Callable[..., str | None] | None = None
     """Where many answers are right: `judge(result, *arguments)` says what is wrong, or None."""
     candidates: Callable[[], Iterable[Any]] | None = None
-    """The answers that `judge` rules on for the book, which cannot run it.
+    """Lists answers to be judged in advance, since a page of the book cannot run `judge`.
 
-    With a modulus, they must include every right answer. Without, the book leaves others open.
+    With a modulus, they must include every right answer. Without one, the book gives no verdict on
+    an answer that is not listed.
     """
 
     def __post_init__(self) -> None:
@@ -48,12 +62,13 @@ class Exercise:
         return plain(given[name])
 
     def check(self, answer: Any) -> None:
-        """Print the verdict. Whatever the answer does, the notebook goes on."""
+        """Print the verdict. An exception in the answer is reported there, and not raised."""
         print(self.verdict(answer))
 
     def grade(self, answer: Any) -> None:
-        """Raise `WrongAnswer` unless the answer is right. For the tests of graded homework."""
-        if not (verdict := self.verdict(answer)).startswith(RIGHT):
+        """Raise `WrongAnswer` unless the answer is right, as a test of marked homework must."""
+        verdict = self.verdict(answer)
+        if not verdict.startswith(RIGHT):
             raise WrongAnswer(verdict)
 
     def verdict(self, answer: Any) -> str:
@@ -79,12 +94,11 @@ class Exercise:
 
     def results(self, answer: Any) -> list[Any]:
         """The answer's result in each case, or the exception that took its place."""
-        # A function from a Sage cell expects Sage's integers, which divide exactly.
-        integer = getattr(answer, "__globals__", {}).get("Integer", int)
         results = []
         for case in self.cases or [()]:
             try:
-                results.append(plain(answer(*plain(case, integer)) if self.cases else answer))
+                result = answer(*arguments_for(answer, case)) if self.cases else answer
+                results.append(plain(result))
             except Exception as error:
                 results.append(error)
         return results

@@ -10,7 +10,7 @@ from ringlab.kernels.kernel import Kernel, variant
 
 @dataclass(frozen=True, repr=False)
 class Listing:
-    """C source, which a notebook shows with highlighting."""
+    """Source code, which a notebook shows with highlighting."""
 
     text: str
 
@@ -25,11 +25,15 @@ def listing(kernel: Kernel, *names: str) -> Listing:
     """The C functions and tables of these names, each with the comment above it."""
     source = "\n".join(text for file, text in kernel.files.items() if file.endswith((".c", ".h")))
     comment = r"(?:^/\*(?:(?!\*/)[\s\S])*\*/\n)?"
-    bodies = r"\[\d+\] = \{[^}]*\};", r"\([^)]*\) \{.*\}$", r"\([^)]*\) \{[\s\S]*?^\}"
+    table = r"\[\d+\] = \{[^}]*\};"
+    one_line_function = r"\([^)]*\) \{.*\}$"
+    longer_function = r"\([^)]*\) \{[\s\S]*?^\}"
     found = []
     for name in names:
-        pattern = rf"{comment}^\w[\w ]* {re.escape(name)}(?:{'|'.join(bodies)})"
-        if not (match := re.search(pattern, source, re.M)):
+        pattern = rf"{comment}^\w[\w ]* {re.escape(name)}"
+        pattern += f"(?:{table}|{one_line_function}|{longer_function})"
+        match = re.search(pattern, source, re.M)
+        if not match:
             raise InputError(f"this kernel's C defines no {name}")
         found.append(match[0])
     return Listing("\n\n".join(found))

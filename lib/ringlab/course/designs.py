@@ -15,7 +15,7 @@ from ringlab.targets.cortex_m4 import CortexM4
 
 def plan_of(kernel: Kernel, **choices: Any) -> Plan:
     """The plan of `ntt` or `ntt-plantard`, with some fields of its `Design` changed."""
-    # Sage's integers stop here.
+    # A notebook passes Sage's integers, and the generator needs Python's.
     if "merges" in choices:
         choices["merges"] = tuple(map(int, choices["merges"]))
     if "unroll" in choices:
@@ -24,16 +24,17 @@ def plan_of(kernel: Kernel, **choices: Any) -> Plan:
 
 
 def redesigned(kernel: Kernel, **choices: Any) -> Kernel:
-    """The kernel that such a plan gives."""
+    """The kernel `ntt` or `ntt-plantard`, generated again with these fields of `Design`."""
     return variant(kernel, "redesigned", plan_of(kernel, **choices).source())
 
 
 def expanded(kernel: Kernel, line: str) -> str:
-    """The instructions that a line stands for, by the kernel's own macros, for the stepper."""
+    """A line of assembly with the kernel's macros expanded, so that the stepper can run it."""
     defined: dict[str, str] = dict(re.findall(r"#define (\w+) (\w+)\n", kernel.files["rlwe.h"]))
     name, *arguments = re.split(r"[\s,]+", line.strip())
     pattern = rf"\.macro {defined.get(name, name)} (.*)\n((?s:.*?))\n *\.endm"
-    if not (found := re.search(pattern, kernel.files["halves.inc"])):
+    found = re.search(pattern, kernel.files["halves.inc"])
+    if not found:
         return line.strip()
     values = dict(zip(found[1].split(", "), arguments, strict=True))
     body = re.sub(r"\\(\w+)", lambda parameter: values[parameter[1]], found[2])

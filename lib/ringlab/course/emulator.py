@@ -1,4 +1,4 @@
-"""Cross targets in a notebook: their assembly, and going on where a tool is missing."""
+"""Show a kernel for an emulated target in a notebook, and go on where a tool is missing."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from ringlab.course.code import Listing
 from ringlab.errors import InputError, MissingTool
 from ringlab.kernels.kernel import Kernel
+from ringlab.strategies import Strategy
+from ringlab.strategies.schedule import PORTABLE
 
 LEFT_OUT = "Left out: this cell runs code in an emulator."
 
@@ -18,6 +20,11 @@ def if_installed() -> Iterator[None]:
         yield
     except MissingTool as missing:
         print(f"{LEFT_OUT}\n{missing}")
+
+
+def untuned(strategy: Strategy, target: str) -> Kernel:
+    """The strategy's kernel in portable C, even where the target has tuned code for it."""
+    return Kernel(strategy.schedule(design=PORTABLE), target)
 
 
 def macro(kernel: Kernel, name: str) -> Listing:

@@ -90,12 +90,13 @@ def swapped_twiddles(kernel: Kernel, tables: list[str], i: int, j: int) -> Kerne
 
 
 def kyber_port() -> Kernel:
-    """Kyber's NTT with two twiddles of its last layer swapped, both there and back."""
+    """Kyber's NTT with two twiddles of its last layer swapped, in both transforms."""
     in_c = Kernel(Kernel.named("kyber768", "ntt").strategy.schedule(design=PORTABLE))
     return swapped_twiddles(in_c, ["zeta_6", "zeta_inv_1"], 21, 42)
 
 
 _SCALE = r"(?<=x\[i\] = )(mont16_\d+)\((-?)\(int32_t\)(\d+) \* x\[i\]\)"
+"""The product in the C pass that scales. Its groups are the reduction, a sign and the constant."""
 
 
 @cache
@@ -105,8 +106,8 @@ def _small_ntt(q: int) -> Kernel:
 
 def right_scale(q: int) -> int:
     """The constant with which `scaled_ntt` is right."""
-    [(_, sign, size)] = re.findall(_SCALE, _small_ntt(q).files["parts.c"])
-    return int(sign + size)
+    [(_, sign, digits)] = re.findall(_SCALE, _small_ntt(q).files["parts.c"])
+    return int(sign + digits)
 
 
 def scaled_ntt(q: int, constant: int) -> Kernel:
@@ -115,6 +116,6 @@ def scaled_ntt(q: int, constant: int) -> Kernel:
 
 
 def toom_4(n: int, point: int) -> Kernel:
-    """Toom-4 modulo 2^13 and x^n − 1, whatever its last finite point loses."""
+    """Toom-4 modulo 2^13 and x^n − 1. It is built even if `point` makes it lose too many bits."""
     padded = Strategy(Ring(2**13, f"x^{n}-1"), strict=False).embed(-(-n // 4) * 4)
     return Kernel(padded.toom(4, [0, 1, -1, 2, -2, point, inf]))

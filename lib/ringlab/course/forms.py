@@ -1,7 +1,11 @@
-"""An answer in any of its forms, as a plain Python value that can be compared."""
+"""Turn an answer in any of its forms into a plain Python value that can be compared.
+
+`plain` removes the types of Sage and NumPy. `shaped` then settles what depends on the wanted value,
+such as how many zeros a polynomial lacks at the top.
+"""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from fractions import Fraction
 from math import gcd
@@ -48,7 +52,7 @@ def _is_polynomial(value: Any) -> bool:
 
 
 def _number(value: Any, integer: Callable[[int], Any]) -> Any:
-    """An integer, a fraction or a float, whichever comes first. None if it is no real number."""
+    """A real number as an integer if possible, or else a fraction or a float. Otherwise None."""
     with suppress(TypeError):
         return integer(operator.index(value))
     if isinstance(value, Rational):
@@ -62,7 +66,10 @@ def _number(value: Any, integer: Callable[[int], Any]) -> Any:
 
 
 def plain(value: Any, integer: Callable[[int], Any] = int) -> Any:
-    """A copy made of numbers, text, lists, sets and dictionaries, with no Sage or NumPy type."""
+    """A copy made of numbers, text, lists, sets and dictionaries, with no Sage or NumPy type.
+
+    Each integer is made by `integer`. A value that has no such form is returned as it is.
+    """
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if value is None or isinstance(value, bool | str):
@@ -75,16 +82,18 @@ def plain(value: Any, integer: Callable[[int], Any] = int) -> Any:
         value = value.sage()
     if is_foreign(value):
         return Coefficients(plain(c, integer) for c in lowest_first(value, 1, "the answer"))
-    if belongs_to(value, "sage", "RingElement") and not isinstance(value, Real):
-        value = value if _is_polynomial(value) else _simplest(value)
+    is_element = belongs_to(value, "sage", "RingElement")
+    if is_element and not isinstance(value, Real) and not _is_polynomial(value):
+        value = _simplest(value)
     if _is_polynomial(value):
         return Coefficients(plain(c, integer) for c in value.list())
-    if (number := _number(value, integer)) is not None:
+    number = _number(value, integer)
+    if number is not None:
         return number
     if isinstance(value, Mapping):
-        return {key(name): plain(entry, integer) for name, entry in value.items()}
+        return {_hashable(name): plain(entry, integer) for name, entry in value.items()}
     if isinstance(value, Set) or belongs_to(value, "sage", "Set_object_enumerated"):
-        return set(map(key, value))
+        return set(map(_hashable, value))
     if belongs_to(value, "sage", "Matrix"):
         return Rows(plain(row, integer) for row in value.rows())
     if belongs_to(value, "sage", "RingElement"):
@@ -95,10 +104,19 @@ def plain(value: Any, integer: Callable[[int], Any] = int) -> Any:
     return value
 
 
-def key(value: Any) -> Any:
+def arguments_for(function: Callable[..., Any], case: Sequence[Any]) -> Any:
+    """A copy of a case's arguments, with the kind of integer that the function expects.
+
+    A function from a Sage cell expects Sage's integers, which divide exactly.
+    """
+    integer = getattr(function, "__globals__", {}).get("Integer", int)
+    return plain(case, integer)
+
+
+def _hashable(value: Any) -> Any:
     """A plain value that can be a member of a set."""
     found = plain(value)
-    return tuple(map(key, found)) if isinstance(found, list) else found
+    return tuple(map(_hashable, found)) if isinstance(found, list) else found
 
 
 def shaped(got: Any, wanted: Any, modulus: int | None) -> Any:
@@ -110,19 +128,25 @@ def shaped(got: Any, wanted: Any, modulus: int | None) -> Any:
     if isinstance(wanted, bool) and got in (0, 1):
         return bool(got)
     if isinstance(wanted, set) and isinstance(got, list):
-        return set(map(key, got))
+        return set(map(_hashable, got))
     if isinstance(wanted, Real) and isinstance(got, Coefficients) and len(got) <= 1:
         return shaped(got[0] if got else 0, wanted, modulus)
     if isinstance(wanted, dict) and isinstance(got, dict):
         return {name: shaped(entry, wanted.get(name), modulus) for name, entry in got.items()}
-    if not (isinstance(wanted, list) and isinstance(got, list)):
-        return got
-    flat = not any(isinstance(entry, list) for entry in wanted)
-    if isinstance(got, Rows) and flat and got and 1 in (len(got), len(got[0])):
+    if isinstance(wanted, list) and isinstance(got, list):
+        return _shaped_list(got, wanted, modulus)
+    return got
+
+
+def _shaped_list(got: list[Any], wanted: list[Any], modulus: int | None) -> list[Any]:
+    wants_vector = not any(isinstance(entry, list) for entry in wanted)
+    if isinstance(got, Rows) and wants_vector and got and 1 in (len(got), len(got[0])):
         got = [entry for row in got for entry in row]
     if isinstance(got, Coefficients):
+        # A polynomial's length means nothing, so zeros at its top come and go.
         got = got + [0] * (len(wanted) - len(got))
         while modulus and len(got) > len(wanted) and shaped(got[-1], 0, modulus) % modulus == 0:
             got.pop()
+    # Extra entries are kept, so that the verdict can report the wrong length.
     pairs = zip(got, wanted + [None] * len(got), strict=False)
     return [shaped(entry, like, modulus) for entry, like in pairs]

@@ -15,7 +15,7 @@ _HANDED_OUT = re.compile(r"notebooks/[^/]+|(data|docs|native)/.+")
 
 
 def _place(name: str) -> str:
-    """The notebooks come to lie at the top of the copy."""
+    """A file's path in the copy, which has the notebooks in its top folder."""
     return name.removeprefix("notebooks/")
 
 
@@ -71,7 +71,7 @@ def _create(path: Path, content: bytes) -> bool:
 
 
 def copy_to(folder: Path) -> dict[str, bool]:
-    """Copy what the folder lacks. Tells of each file whether it was written."""
+    """Copy the files that the folder lacks, and say of each path whether it was written."""
     wanted = files()
     try:
         _make_folders(folder / name for name in wanted)

@@ -12,7 +12,7 @@ from typing import Any
 from IPython.display import publish_display_data
 
 from ringlab.course.answers import brief
-from ringlab.course.forms import plain, shaped
+from ringlab.course.forms import arguments_for, plain, shaped
 from ringlab.errors import InputError
 
 RECORD = "application/vnd.ringlab.answer+json"
@@ -62,9 +62,7 @@ class Question:
     def record(self, answer: Any) -> None:
         """Leave the answer in the cell's output for marking. Only its form is checked."""
         if callable(answer) and self.cases:
-            # A function from a Sage cell expects Sage's integers, which divide exactly.
-            integer = getattr(answer, "__globals__", {}).get("Integer", int)
-            answer = [answer(*plain(case, integer)) for case in self.cases]
+            answer = [answer(*arguments_for(answer, case)) for case in self.cases]
         answer = shaped(plain(answer), self.blank, None)
         if _each(_zero_for_number, answer) != self.blank:
             raise InputError(f"the answer must be {self.form}, and yours gives {brief(answer)}")
@@ -82,7 +80,17 @@ class Question:
 
 @dataclass(frozen=True)
 class Personal:
-    """A decorator. It turns a function that draws a question into one of a student's ID."""
+    """A decorator that seeds a question by a student's ID.
+
+        @Personal
+        def square(random: Random) -> Question:
+            a = random.randrange(100)
+            return Question(f"Square {a}.", given={"a": a})
+
+        square("s1234567").record(answer)
+
+    The function's name is part of the seed, so renaming it changes every student's numbers.
+    """
 
     draw: Callable[[Random], Question]
 

@@ -1,8 +1,10 @@
 """Where a Cortex-M4 kernel's modelled cycles go, instruction by instruction.
 
-whole = profile(Kernel.named("sntrup761", "good-1536", "cortex-m4", small=True))
-whole.by_function(), whole.by_kind()
-whole.function("polymul_multiply").hottest_loop()[:20].table()
+    whole = profile(Kernel.named("sntrup761", "good-1536", "cortex-m4", small=True))
+    whole.by_function(), whole.by_kind()
+    whole.function("polymul_multiply").hottest_loop()[:20].table()
+
+`ringlab.figures.cycle_model.cycle_shares` draws the results of `by_function` and `by_kind`.
 """
 
 import re
@@ -43,7 +45,6 @@ class Line(NamedTuple):
 
     function: str
     address: int
-    size: int
     text: str
     executions: int
     cycles: int
@@ -53,13 +54,11 @@ class Line(NamedTuple):
         return next(kind for kind, pattern in _KINDS.items() if re.match(pattern, self.text))
 
     @property
-    def straddles(self) -> bool:
-        return self.size == 4 and self.address % 4 == 2
-
-    @property
     def target(self) -> int | None:
-        """Where a direct branch goes."""
-        found = self.kind == "branch" and re.search(r"#(\w+)$", self.text)
+        """The address to which a direct branch goes, or None for any other instruction."""
+        if self.kind != "branch":
+            return None
+        found = re.search(r"#(\w+)$", self.text)
         return int(found[1], 0) if found else None
 
 
@@ -71,10 +70,13 @@ class Profile:
 
     @classmethod
     def of(cls, elf: Elf, report: Report) -> "Profile":
+        """The profile of a metered run of this program."""
+
         def line(site: Site) -> Line:
-            symbol, text = elf.nearest(site.address), numbered(disassemble(elf, site.address))
+            symbol = elf.nearest(site.address)
+            text = numbered(disassemble(elf, site.address))
             name = symbol.name if symbol else f"{site.address:#x}"
-            return Line(name, site.address, site.size, text, site.executions, site.cycles)
+            return Line(name, site.address, text, site.executions, site.cycles)
 
         return cls([line(site) for site in sorted(report.sites)])
 
@@ -95,8 +97,9 @@ class Profile:
         return sum(line.cycles for line in self)
 
     def function(self, name: str) -> "Profile":
-        """One function, without those that it calls."""
-        if not (lines := [line for line in self if line.function == name]):
+        """The profile of one function, without the functions that it calls."""
+        lines = [line for line in self if line.function == name]
+        if not lines:
             names = ", ".join(self.by_function())
             raise InputError(f"no function {excerpt(name)} ran. These did: {names}")
         return Profile(lines)
@@ -104,33 +107,44 @@ class Profile:
     def hottest_loop(self) -> "Profile":
         """Of the loops with no other inside them, the one that takes the most cycles."""
         function_at = {line.address: line.function for line in self}
-        loops = [
-            range(start, line.address + 1)
-            for line in self
-            if (start := line.target) is not None and start <= line.address
-            if function_at.get(start) == line.function
-        ]
-        inner = [a for a in loops if not any(b != a and b[0] in a and b[-1] in a for b in loops)]
+        # A loop is the range of addresses that a backward branch spans within one function.
+        loops = []
+        for line in self:
+            start = line.target
+            if start is None or start > line.address:
+                continue
+            if function_at.get(start) == line.function:
+                loops.append(range(start, line.address + 1))
+
+        def holds_another(loop: range) -> bool:
+            return any(other != loop and other[0] in loop and other[-1] in loop for other in loops)
+
+        inner = [loop for loop in loops if not holds_another(loop)]
         if not inner:
             raise InputError("these instructions hold no loop")
         bodies = (Profile([line for line in self if line.address in loop]) for loop in inner)
         return max(bodies, key=lambda body: body.cycles)
 
     def by_function(self) -> dict[str, int]:
+        """The cycles of each function, the largest first."""
         totals = Counter[str]()
         for line in self:
             totals[line.function] += line.cycles
         return dict(totals.most_common())
 
     def by_kind(self) -> dict[str, int]:
-        """Cycles by kind of instruction. What a single access takes beyond one is a stall."""
+        """Cycles by kind of instruction. The stalls of single accesses are counted apart."""
         totals = Counter[str]()
         for line in self:
-            stalls = max(line.cycles - line.executions, 0) * line.kind.startswith("single")
-            totals.update({line.kind: line.cycles - stalls, STALLS: stalls})
-        return dict((+totals).most_common())
+            stalls = 0
+            if line.kind.startswith("single"):
+                stalls = max(line.cycles - line.executions, 0)
+            totals[line.kind] += line.cycles - stalls
+            totals[STALLS] += stalls
+        return {kind: cycles for kind, cycles in totals.most_common() if cycles > 0}
 
     def table(self) -> Table:
+        """A row for each instruction, with its executions and its cycles."""
         rows = (
             {
                 "address": f"{line.address:#x}",
@@ -145,7 +159,7 @@ class Profile:
 
 
 def profile(kernel: Kernel | Verdict) -> Profile:
-    """One call of a kernel of ours, or of one in which `check` has found no fault."""
+    """Profile one call of a Cortex-M4 kernel, or of a verdict of `check` that has no fault."""
     if kernel.target != "cortex-m4":
         raise InputError(f"only cortex-m4 kernels have a profile, and this is for {kernel.target}")
     if isinstance(kernel, Verdict):

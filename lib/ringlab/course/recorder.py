@@ -1,4 +1,7 @@
-"""What the book runs in a notebook's kernel after the last cell. Each result is one JSON output."""
+"""Record what the book needs of a chapter: its widgets' states, answer keys and solutions.
+
+The book runs `record` in the notebook's kernel after the last cell, and reads its output as JSON.
+"""
 
 import json
 import os
@@ -34,7 +37,8 @@ def _solve(code: str) -> None:
 
     def check(exercise: Exercise, answer: Any) -> None:
         print(_answer(exercise, answer))
-        if not (verdict := exercise.verdict(answer)).startswith(RIGHT):
+        verdict = exercise.verdict(answer)
+        if not verdict.startswith(RIGHT):
             raise WrongAnswer(verdict)
         print(verdict)
 

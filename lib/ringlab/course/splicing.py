@@ -2,43 +2,58 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
 from ringlab.notebook.shell import notebook_shell
 
-
-def _statements(line: str) -> list[str]:
-    """Those of a line of assembly, or of a line of Python that has assembly in its strings."""
-    parts = re.split(r"""[;"]|(?<!\w)'|'(?!\w)""", line.partition("@")[0])
-    return [part.strip() for part in parts if part.strip()]
+_END_IN_PYTHON = r"""[;"]|(?<!\w)'|'(?!\w)"""
+"""In a cell, assembly stands in Python's strings, so a quote ends a statement too."""
 
 
-def _numbered(text: str) -> list[tuple[int, str]]:
-    lines = enumerate(text.split("\n"), 1)
-    return [(number, statement) for number, line in lines for statement in _statements(line)]
+class _Statement(NamedTuple):
+    source: str
+    """The name of its cell, or of the text that holds it."""
+    line: int
+    text: str
 
 
-def _cells() -> dict[str, list[tuple[int, str]]]:
-    """The cells that have been run, the latest first."""
+def _split(source: str, text: str, separator: str) -> list[_Statement]:
+    """The statements of a text, without the comments, which start with `@`."""
+    statements = []
+    for number, line in enumerate(text.split("\n"), 1):
+        parts = re.split(separator, line.partition("@")[0])
+        statements += [_Statement(source, number, part.strip()) for part in parts if part.strip()]
+    return statements
+
+
+def _cells() -> list[list[_Statement]]:
+    """The statements of each cell that has been run, the latest cell first."""
     shell = notebook_shell()
     history = list(enumerate(shell.history_manager.input_hist_raw)) if shell else []
-    return {f"Cell In[{count}]": _numbered(source) for count, source in reversed(history)}
+    return [_split(f"Cell In[{count}]", cell, _END_IN_PYTHON) for count, cell in reversed(history)]
 
 
-def _located(name: str, text: str) -> Iterator[tuple[str, str]]:
-    """Each statement, after a directive that says where it is in a cell, or else in `name`."""
-    lines = enumerate(text.split("\n"), 1)
-    own = [(n, part.strip()) for n, line in lines for part in line.partition("@")[0].split(";")]
-    wanted = {statement for _, statement in own if statement}
+def _located(name: str, text: str) -> Iterator[_Statement]:
+    """Each statement of a text, at its place in a cell. If no cell has it, its source is `name`."""
+    statements = _split(name, text, ";")
+    wanted = {statement.text for statement in statements}
+
+    def shared(cell: list[_Statement]) -> int:
+        return len(wanted & {statement.text for statement in cell})
+
     # Many cells may have the same instruction. The likeliest has most of the others too.
-    cells = sorted(_cells().items(), key=lambda cell: -len(wanted & {s for _, s in cell[1]}))
-    unused = [(cell, n, statement) for cell, numbered in cells for n, statement in numbered]
-    for number, statement in own:
-        if statement:
-            places = [place for place in unused if place[2] == statement]
-            if len(places) > 1 and places[0][0] == places[1][0]:
-                unused.remove(places[0])
-            source, line, _ = places[0] if places else (name, number, statement)
-            yield f'#line {line} "{source}"', statement
+    unused = list(chain.from_iterable(sorted(_cells(), key=shared, reverse=True)))
+    for statement in statements:
+        places = [place for place in unused if place.text == statement.text]
+        # Where a cell repeats an instruction, the next use of it belongs to the next place.
+        if len(places) > 1 and places[0].source == places[1].source:
+            unused.remove(places[0])
+        yield places[0] if places else statement
+
+
+def _with_directive(statement: _Statement) -> list[str]:
+    return [f'#line {statement.line} "{statement.source}"', statement.text]
 
 
 def spliced(frame: str, **macros: str) -> str:
@@ -48,11 +63,13 @@ def spliced(frame: str, **macros: str) -> str:
     text, which the reader never sees. Here the assembler and `check` name the cell and its line.
     """
     lines = []
-    for directive, statement in _located("frame", frame):
-        label, _, name = (part.strip() for part in statement.rpartition(":"))
-        if name in macros:
-            lines += [f"{label}:"] if label else []
-            lines += (line for pair in _located(name, macros[name]) for line in pair)
-        else:
-            lines += directive, statement
+    for statement in _located("frame", frame):
+        label, _, name = (part.strip() for part in statement.text.rpartition(":"))
+        if name not in macros:
+            lines += _with_directive(statement)
+            continue
+        if label:
+            lines.append(f"{label}:")
+        for inner in _located(name, macros[name]):
+            lines += _with_directive(inner)
     return "\n".join(lines) + "\n"

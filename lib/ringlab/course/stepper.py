@@ -16,14 +16,16 @@ signed words. Except in `batch`, a list makes its register point at those words 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ringlab.arithmetic.words import wrap
 from ringlab.errors import BuildError, InputError
 from ringlab.report import Table
+from ringlab.targets.cortex_m4 import CortexM4
 from ringlab.targets.cortex_m4.board import assembled
 from ringlab.targets.library import Call
 
@@ -87,9 +89,11 @@ class Flash:
     words: Sequence[SupportsIndex]
 
 
-class _Run(NamedTuple):
+class _Observed(NamedTuple):
     records: dict[str, list[int]]
+    """For each register, its value at every `record`."""
     cycles: list[int]
+    """The modelled cycles of each line."""
     instructions: int
 
 
@@ -102,14 +106,13 @@ class Steps(Table):
 
 def pack(bottom: SupportsIndex, top: SupportsIndex) -> int:
     """The signed word that holds two halves, each signed or unsigned."""
-    low, high = _fitted(bottom, 16), _fitted(top, 16)
-    return ((high << 16 | low) ^ 2**31) - 2**31
+    return int(wrap(_unsigned(top, 16) << 16 | _unsigned(bottom, 16), 32))
 
 
 def unpack(word: SupportsIndex) -> tuple[int, int]:
     """The signed bottom and top halves of a word."""
-    high, low = divmod(_fitted(word, 32), 2**16)
-    return (low ^ 2**15) - 2**15, (high ^ 2**15) - 2**15
+    high, low = divmod(_unsigned(word, 32), 2**16)
+    return int(wrap(low, 16)), int(wrap(high, 16))
 
 
 def step(code: str, /, halves: str | Collection[str] = (), **registers: Any) -> Steps:
@@ -121,7 +124,8 @@ def step(code: str, /, halves: str | Collection[str] = (), **registers: Any) -> 
     if any(re.match(r"\w+:", line) for line in lines):
         raise InputError("step takes straight-line code; batch and cycles take labels too")
     # Recording between the lines would change their cycles, so they are timed apart.
-    timed, seen = _run(lines, registers), _run(lines, registers, each_line=True).records
+    timed = _run(lines, registers)
+    seen = _run(lines, registers, each_line=True).records
 
     def shown(name: str, at: int) -> str:
         value = seen[name][at]
@@ -129,27 +133,29 @@ def step(code: str, /, halves: str | Collection[str] = (), **registers: Any) -> 
             return f"{name} = {value:#x}"
         return f"{name} = {unpack(value) if name in packed else value}"
 
+    def changes(at: int) -> str:
+        changed = [name for name, values in seen.items() if values[at] != values[at + 1]]
+        return ", ".join(shown(name, at + 1) for name in changed)
+
     start = ", ".join(shown(name, 0) for name in registers)
     steps = Steps(
         (
-            {
-                "instruction": line,
-                "changes": ", ".join(shown(n, i + 1) for n, v in seen.items() if v[i] != v[i + 1]),
-                "modelled cycles": timed.cycles[i],
-            }
+            {"instruction": line, "changes": changes(i), "modelled cycles": timed.cycles[i]}
             for i, line in enumerate(lines)
         ),
-        title=start and f"From {start}",
+        title=f"From {start}" if start else "",
         note="Pairs are (bottom half, top half)." if packed else "",
     )
-    steps.final, steps.cycles = {name: v[-1] for name, v in seen.items()}, sum(timed.cycles)
+    steps.final = {name: v[-1] for name, v in seen.items()}
+    steps.cycles = sum(timed.cycles)
     return steps
 
 
 def batch(code: str, /, **registers: Any) -> dict[str, list[int]]:
     """The final registers of many runs. Each is given one value for all runs, or one for each."""
     columns = {name: list(v) for name, v in registers.items() if isinstance(v, Iterable)}
-    if len(lengths := {len(column) for column in columns.values()}) > 1:
+    lengths = {len(column) for column in columns.values()}
+    if len(lengths) > 1:
         raise InputError(f"the lists of values differ in length: {sorted(lengths)}")
     runs = lengths.pop() if lengths else 1
     results: dict[str, list[int]] = {name: [] for name in registers}
@@ -168,7 +174,7 @@ def cycles(code: str, /, **registers: Any) -> int:
 
 
 def compare(snippets: Mapping[str, str], /, **registers: Any) -> Table:
-    """The executed instructions and the modelled cycles of named rivals, from the same start."""
+    """The executed instructions and the modelled cycles of each snippet, from the same start."""
     runs = {name: _run(_lines(code), registers) for name, code in snippets.items()}
     return Table(
         {"code": name, "instructions": run.instructions, "modelled cycles": sum(run.cycles)}
@@ -176,7 +182,8 @@ def compare(snippets: Mapping[str, str], /, **registers: Any) -> Table:
     )
 
 
-def _fitted(value: SupportsIndex, bits: int) -> int:
+def _unsigned(value: SupportsIndex, bits: int) -> int:
+    """A signed or unsigned integer of this many bits, as an unsigned one."""
     number = int(value)
     if number != value or not -(2 ** (bits - 1)) <= number < 2**bits:
         raise InputError(f"{value} is not an integer that fits in {bits} bits")
@@ -184,13 +191,15 @@ def _fitted(value: SupportsIndex, bits: int) -> int:
 
 
 def _lines(code: str) -> list[str]:
-    """An `it` block is one line, since nothing can be recorded inside it."""
+    """Split the code into lines. An `it` block is one, since nothing can be recorded inside it."""
     parts = re.split(r"[;\n]", re.sub(r"@.*", "", code))
-    rest = (" ".join(part.split()) for part in parts if part.strip())
-    return [
-        "; ".join([line, *islice(rest, len(it[1]) if (it := re.match(r"i(t[te]*) ", line)) else 0)])
-        for line in rest
-    ]
+    instructions = (" ".join(part.split()) for part in parts if part.strip())
+    lines = []
+    for instruction in instructions:
+        block = re.match(r"i(t[te]*) ", instruction)
+        conditional = islice(instructions, len(block[1]) if block else 0)
+        lines.append("; ".join([instruction, *conditional]))
+    return lines
 
 
 def _allocate(names: Collection[str], lines: Sequence[str]) -> dict[str, str]:
@@ -213,47 +222,77 @@ def _renamed(line: str, real: Mapping[str, str]) -> str:
     return re.sub(r"(\s*(?:\w+:\s*)?[\w.]+)([^;]*)", rename, line)
 
 
-def _run(
-    lines: Sequence[str],
-    registers: Mapping[str, Any],
-    columns: Mapping[str, Sequence[SupportsIndex]] | None = None,
-    each_line: bool = False,
-) -> _Run:
-    real = _allocate(registers, lines)
-    place = {name: _REGISTERS.index(register) for name, register in real.items()}
-    runs = max(map(len, (columns or {}).values()), default=1)
-    rows, pointers = np.zeros((runs, len(_REGISTERS)), np.uint32), []
-    for name, value in registers.items():
-        if isinstance(value, Flash | Iterable):
-            section = ".rodata" if isinstance(value, Flash) else ".data"
-            words = value.words if isinstance(value, Flash) else value
-            data = ", ".join(str(_fitted(word, 32)) for word in words)
-            pointers += [f".section {section}; .p2align 2; .Lat_{name}: .word {data}; .text"]
-            pointers += [f"movw {real[name]}, #:lower16:.Lat_{name}"]
-            pointers += [f"movt {real[name]}, #:upper16:.Lat_{name}"]
-        else:
-            rows[:, place[name]] = [_fitted(v, 32) for v in (columns or {}).get(name, [value])]
+def _pointing(register: str, name: str, value: Flash | Iterable[SupportsIndex]) -> list[str]:
+    """Assembly that puts these words into flash or RAM, and their address into the register."""
+    if isinstance(value, Flash):
+        section = ".rodata"
+        words = list(value.words)
+    else:
+        section = ".data"
+        words = list(value)
+    data = ", ".join(str(_unsigned(word, 32)) for word in words)
+    return [
+        f".section {section}; .p2align 2; .Lat_{name}: .word {data}; .text",
+        f"movw {register}, #:lower16:.Lat_{name}",
+        f"movt {register}, #:upper16:.Lat_{name}",
+    ]
 
-    between = "record\n" * each_line
-    body = "".join(f"{between}line_{i}: {_renamed(line, real)}\n" for i, line in enumerate(lines))
-    body += f"line_{len(lines)}: nop\nrecord"
+
+def _build(
+    lines: Sequence[str], real: Mapping[str, str], pointers: Sequence[str], each_line: bool
+) -> CortexM4:
+    """Assemble the lines inside the frame. Line i gets the label `line_i`, to find its cycles."""
+    body = []
+    for i, line in enumerate(lines):
+        if each_line:
+            body.append("record")
+        body.append(f"line_{i}: {_renamed(line, real)}")
+    body += [f"line_{len(lines)}: nop", "record"]
+    source = _FRAME.format(pointers="\n".join(pointers), body="\n".join(body))
     try:
-        board = assembled(_TIMEOUT, f=_FRAME.format(pointers="\n".join(pointers), body=body))
+        return assembled(_TIMEOUT, f=source)
     except BuildError as error:
         reasons = re.findall(r"Error: (.*)", str(error)) or [str(error)]
         names = ", ".join(f"{name} is {r}" for name, r in real.items() if name != r)
         hint = f"Every named register needs a starting value. Here {names or 'none has one'}."
         raise InputError("\n".join(["the assembler refused a line:", *reasons, hint])) from None
 
-    output: NDArray[Any] = np.zeros(rows.size * (1 + len(lines) * each_line), np.int32)
+
+def _run(
+    lines: Sequence[str],
+    registers: Mapping[str, Any],
+    columns: Mapping[str, Sequence[SupportsIndex]] | None = None,
+    each_line: bool = False,
+) -> _Observed:
+    """Run the lines, and record the registers at their end, or also before `each_line`.
+
+    `columns` gives some registers a value for each of many runs. Without it, there is one run.
+    """
+    columns = columns or {}
+    real = _allocate(registers, lines)
+    place = {name: _REGISTERS.index(register) for name, register in real.items()}
+    runs = max(map(len, columns.values()), default=1)
+    rows = np.zeros((runs, len(_REGISTERS)), np.uint32)
+    pointers = []
+    for name, value in registers.items():
+        if isinstance(value, Flash | Iterable):
+            pointers += _pointing(real[name], name, value)
+        else:
+            rows[:, place[name]] = [_unsigned(v, 32) for v in columns.get(name, [value])]
+    board = _build(lines, real, pointers, each_line)
+
+    records_per_run = len(lines) + 1 if each_line else 1
+    output: NDArray[Any] = np.zeros(rows.size * records_per_run, np.int32)
     buffers = {"output": output, "input": np.insert(rows.ravel(), 0, runs)}
     after, report = board.metered([Call("f", list(buffers))], buffers)
     records = after["output"].reshape(-1, len(_REGISTERS))
     labels = {symbol.name: symbol.start for symbol in board.elf.symbols}
-    starts = [labels[f"line_{i}"] for i in range(len(lines) + 1)]
-    sites = [[s for s in report.sites if a <= s.address < b] for a, b in pairwise(starts)]
-    return _Run(
-        {name: records[:, i].tolist() for name, i in place.items()},
-        [sum(site.cycles for site in line) for line in sites],
-        sum(site.executions for line in sites for site in line),
-    )
+    line_cycles = []
+    instructions = 0
+    for i in range(len(lines)):
+        addresses = range(labels[f"line_{i}"], labels[f"line_{i + 1}"])
+        sites = [site for site in report.sites if site.address in addresses]
+        line_cycles.append(sum(site.cycles for site in sites))
+        instructions += sum(site.executions for site in sites)
+    values = {name: records[:, i].tolist() for name, i in place.items()}
+    return _Observed(values, line_cycles, instructions)

@@ -5,10 +5,10 @@ from ringlab.notebook.shell import notebook_shell
 
 
 def prepare() -> None:
-    """In a Jupyter kernel, make every `@interact` safe to move and to save. Elsewhere, nothing."""
+    """Make every `@interact` safe to move and to save, if this Python is a Jupyter kernel."""
     if shell := notebook_shell():
         stills.show_with_interacts(shell)
         # Kernels other than ipykernel, such as xeus-python, handle their messages differently.
         if hasattr(shell.kernel, "dispatch_shell"):
-            main_thread.run_callbacks_there(shell.kernel)
-            receipts.always_send(shell.kernel)
+            main_thread.redirect_callbacks(shell.kernel)
+            receipts.always_report_idle(shell.kernel)

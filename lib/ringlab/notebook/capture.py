@@ -25,7 +25,7 @@ class _Printed(io.TextIOBase):
 def outputs_of(function: Callable[[], object]) -> list[Output]:
     """The outputs of a call, with its result last, as `@interact` would show them.
 
-    A missing compiler or emulator is said, and not raised, so that a book can be made without it.
+    A missing compiler or emulator is reported there, so that a book can be made without it.
     """
     from IPython import get_ipython
     from IPython.display import display
@@ -35,7 +35,8 @@ def outputs_of(function: Callable[[], object]) -> list[Output]:
         outputs: list[Output] = get_ipython().display_pub.outputs
         with redirect_stdout(_Printed(outputs)):
             try:
-                if (result := function()) is not None:
+                result = function()
+                if result is not None:
                     display(result)
             except MissingTool as missing:
                 print(f"Left out, for want of a tool.\n{missing}")

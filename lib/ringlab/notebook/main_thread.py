@@ -10,8 +10,12 @@ import threading
 from typing import Any
 
 
-def run_callbacks_there(kernel: Any) -> None:
-    """A subshell waits while the main thread handles its message, so the order is kept."""
+def redirect_callbacks(kernel: Any) -> None:
+    """Make the main thread handle every message of a widget.
+
+    The subshell waits for that, so the messages keep their order. A control therefore answers only
+    when the running cell has ended.
+    """
     handle = kernel.shell_handlers["comm_msg"]
 
     async def handle_interruptibly(*message: Any) -> None:

@@ -8,7 +8,8 @@ All. The widget would then be silent for good.
 from typing import Any
 
 
-def always_send(kernel: Any) -> None:
+def always_report_idle(kernel: Any) -> None:
+    """Make the kernel report "idle" also for a message that it handles beside a running cell."""
     dispatch = kernel.dispatch_shell
 
     async def dispatch_and_report(*message: Any, **options: Any) -> None:

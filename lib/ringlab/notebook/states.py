@@ -16,6 +16,8 @@ MOST_SECONDS = 15.0
 
 
 class Control(TypedDict):
+    """A slider, a selector or a checkbox, with the labels of its values."""
+
     label: str
     slider: bool
     values: list[str]
@@ -24,12 +26,16 @@ class Control(TypedDict):
 
 
 class State(TypedDict):
+    """What a widget shows for one setting of its controls."""
+
     setting: list[int]
     """For each control, a position in its values."""
     outputs: list[Output]
 
 
 class Widget(TypedDict):
+    """The recording of one `@interact`."""
+
     controls: list[Control]
     states: list[State]
     """The default comes first."""
@@ -39,7 +45,8 @@ class Widget(TypedDict):
 
 def _coarse_to_fine(count: int) -> list[int]:
     """The positions below `count`: both ends, the middle, the quarters, and so on."""
-    order, gaps = [0, count - 1], deque([(0, count - 1)])
+    order = [0, count - 1]
+    gaps = deque([(0, count - 1)])
     while gaps:
         low, high = gaps.popleft()
         if high - low > 1:
@@ -50,18 +57,21 @@ def _coarse_to_fine(count: int) -> list[int]:
 
 
 def settings(controls: Sequence[Control]) -> list[tuple[int, ...]]:
-    """Every setting, in an order whose every start is a fair sample.
+    """Every setting, ordered so that a recording which stops early is still a fair sample.
 
     The default is first. Then one control moves at a time, then two, and each in ever finer steps.
     """
-    orders = [dict.fromkeys([c["default"], *_coarse_to_fine(len(c["values"]))]) for c in controls]
-    ranks = [{position: rank for rank, position in enumerate(order)} for order in orders]
+    # For each control, the rank of each position. The default has the rank 0.
+    ranks = []
+    for control in controls:
+        order = dict.fromkeys([control["default"], *_coarse_to_fine(len(control["values"]))])
+        ranks.append({position: rank for rank, position in enumerate(order)})
 
     def lateness(setting: tuple[int, ...]) -> tuple[int, int]:
         moved = [rank[at] for rank, at in zip(ranks, setting, strict=True) if rank[at]]
         return len(moved), max(moved, default=0)
 
-    return sorted(product(*orders), key=lateness)
+    return sorted(product(*ranks), key=lateness)
 
 
 def _choices(control: Any) -> tuple[list[str], list[Any], int]:
@@ -80,7 +90,9 @@ def _choices(control: Any) -> tuple[list[str], list[Any], int]:
 
 
 def _processor_seconds() -> float:
-    return sum(os.times()[:4])
+    """The processor time of this process and of its children, such as compilers."""
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
 
 
 def record(widget: Any, most: int = MOST_STATES, seconds: float = MOST_SECONDS) -> Widget:
@@ -91,7 +103,8 @@ def record(widget: Any, most: int = MOST_STATES, seconds: float = MOST_SECONDS) 
     controls: list[Control] = []
     arguments = {}
     for control in widget.kwargs_widgets:
-        labels, arguments[control._kwarg], default = _choices(control)
+        labels, values, default = _choices(control)
+        arguments[control._kwarg] = values
         slider = "Slider" in type(control).__name__
         controls.append(
             Control(label=control.description, slider=slider, values=labels, default=default)

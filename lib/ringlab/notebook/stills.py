@@ -45,9 +45,12 @@ def as_html(output: Mapping[str, Any]) -> str:
 def still(settings: Mapping[str, Any], outputs: list[Mapping[str, Any]]) -> str:
     """The HTML for a callback's outputs, under the values of its controls."""
     values = ", ".join(f"{name} = {value}" for name, value in settings.items())
-    caption = f"<p><i>Shown for {escape(values)}. Run the notebook to move the controls.</i></p>"
+    caption = ""
+    if values:
+        text = f"Shown for {escape(values)}. Run the notebook to move the controls."
+        caption = f"<p><i>{text}</i></p>"
     shown = "".join(map(as_html, outputs))
-    return f'{_STYLE}<div class="ringlab-still">{caption * bool(values)}{shown}</div>'
+    return f'{_STYLE}<div class="ringlab-still">{caption}{shown}</div>'
 
 
 def _show(widget: Any) -> None:
@@ -58,12 +61,14 @@ def _show(widget: Any) -> None:
 
     # An untrusted notebook shows a widget's plain text, and the still says all there is to say.
     publish_display_data(widget._repr_mimebundle_() | {"text/plain": ""})
-    handle, options = DisplayHandle(), {"raw": True, "metadata": {STILL: True}}
+    handle = DisplayHandle()
+    options = {"raw": True, "metadata": {STILL: True}}
     handle.display(bundle(), **options)
     # The browser collects a callback's outputs, and reports them back to the kernel.
     widget.out.observe(lambda _: handle.update(bundle(), **options), "outputs")
 
 
 def show_with_interacts(shell: Any) -> None:
+    """From now on, follow every `@interact` that the shell displays with its still."""
     formatter = shell.display_formatter.ipython_display_formatter
     formatter.for_type_by_name("ipywidgets.widgets.interaction", "interactive", _show)
