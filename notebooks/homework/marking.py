@@ -37,7 +37,7 @@ def _error(message: str) -> NotebookNode:
 
 
 def _verdict(exercise: Exercise, outputs: list[NotebookNode]) -> NotebookNode:
-    """nbgrader gives a test cell its points unless it shows an error."""
+    """The output that marks a test cell. nbgrader gives the points unless that is an error."""
     if errors := [output for output in outputs if output.output_type == "error"]:
         return errors[0]
     answers = [answer for answer in map(recorded, outputs) if answer is not None]

@@ -20,7 +20,11 @@ def _visible_files(path: Path) -> set[Path]:
 
 
 def misnamed(source: Path, submitted: Path, assignment: str, student: str) -> Iterator[str]:
-    """A complaint for each student whose work nbgrader would pass over. Both may be patterns."""
+    """A complaint for each student whose work nbgrader would pass over.
+
+    `assignment` and `student` may be patterns, such as "*". A notebook under another name is
+    reported even beside one with the right name, since only the teacher can tell which was meant.
+    """
     notebooks = {path.relative_to(source) for path in source.glob("*/*.ipynb")}
     wanted = {path.relative_to(source) for path in source.glob(f"{assignment}/*.ipynb")}
     others = {path.parts[0] for path in notebooks - wanted}
@@ -53,7 +57,8 @@ class CheckNames(NotebookExporter):
         course = self.parent.coursedir
         source = Path(course.root, course.source_directory)
         submitted = Path(course.root, course.submitted_directory)
-        if complaints := list(misnamed(source, submitted, course.assignment_id, course.student_id)):
+        complaints = list(misnamed(source, submitted, course.assignment_id, course.student_id))
+        if complaints:
             advice = "Nothing was marked. Rename or remove those files, and run this again."
             for message in *complaints, advice:
                 self.log.error(message)

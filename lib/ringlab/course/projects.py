@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ringlab.arithmetic.modular import is_prime
 from ringlab.course.checker import RIGHT, WRONG, Exercise
 from ringlab.course.forms import plain
+from ringlab.course.numbers import primes, random_prime
 from ringlab.errors import InputError
 from ringlab.rings.ring import Ring
 
@@ -22,7 +22,7 @@ _LEAF = 16
 
 
 def _remainder(a: Sequence[int], modulus: Sequence[int], q: int) -> list[int]:
-    """By long division, so that the check shares no trick with the work."""
+    """a modulo q and a monic polynomial. Long division shares no trick with a student's work."""
     degree = len(modulus) - 1
     terms = [(i - degree, c) for i, c in enumerate(modulus[:-1]) if c % q]
     left = [*a, *[0] * (degree - len(a))]
@@ -35,7 +35,13 @@ def _remainder(a: Sequence[int], modulus: Sequence[int], q: int) -> list[int]:
 
 @dataclass(frozen=True)
 class BruunProject:
-    """The ring Z_q[x]/(xᵖ − x − 1) of one student."""
+    """The ring Z_q[x]/(xᵖ − x − 1) of one student, and the check of their multiplier for it.
+
+        project = bruun_project("s1234567")
+        project.check(leaves, forward, multiply)
+
+    The brief is in docs/projects.md.
+    """
 
     q: int
     p: int
@@ -52,12 +58,15 @@ class BruunProject:
     def verdicts(
         self, leaves: Any, forward: Callable[..., Any], multiply: Callable[..., Any]
     ) -> dict[str, str]:
-        """The leaves are checked exactly, and the two functions on a sample of operands.
+        """The verdict on each of the three arguments, by its name.
 
-        `leaves` are the polynomial moduli of the base products. `forward` takes p coefficients, and
-        gives the remainder modulo each leaf. `multiply` takes two such lists, and gives a third.
+        `leaves` are the polynomial moduli of the base products, and are checked exactly. `forward`
+        takes p coefficients, and gives the remainder modulo each leaf. `multiply` takes two such
+        lists, and gives a third. The two functions are tried on six cases each, against long
+        division and the schoolbook method. A polynomial may stand for its list of coefficients.
         """
-        moduli, operands = plain(leaves), self._operands()
+        moduli = plain(leaves)
+        operands = self._operands()
         if fault := self._fault_of_leaves(moduli):
             found = {"leaves": f"{WRONG}: {fault}.", "forward": f"{WRONG}: mend the leaves first."}
         else:
@@ -85,12 +94,15 @@ class BruunProject:
         return found | {"multiply": product.verdict(multiply)}
 
     def _operands(self) -> list[list[int]]:
-        """The simplest come first: the square of 1 shows a scale that was left."""
-        random, zeros, half = Random(f"{self.q} {self.p}"), [0] * (self.p - 1), self.q // 2
+        """The operands to try. The first is 1, since its square shows any scale that was left."""
+        random = Random(f"{self.q} {self.p}")
+        zeros = [0] * (self.p - 1)
+        half = self.q // 2
         drawn = [[random.randint(-half, half) for _ in range(self.p)] for _ in range(3)]
         return [[1, *zeros], [*zeros, 1], [half] * self.p, *drawn]
 
     def _product(self, low_terms: list[int], a: list[int], b: list[int]) -> list[int]:
+        """ab modulo xᵖ + c₁x + c₀, where `low_terms` is [c₀, c₁]."""
         modulus = [*low_terms, *[0] * (self.p - 2), 1]
         return _remainder(np.convolve(a, b).tolist(), modulus, self.q)
 
@@ -105,7 +117,8 @@ class BruunProject:
             if not 1 <= len(modulus) - 1 <= _LEAF or modulus[-1] % self.q != 1:
                 return f"leaf {index} should be monic, and of a degree from 1 to {_LEAF}"
             whole = np.convolve(whole, [c % self.q for c in modulus]) % self.q
-        length, least = len(whole) - 1, 2 * self.p - 1
+        length = len(whole) - 1
+        least = 2 * self.p - 1
         if length < least:
             return f"their degrees add up to {length}, and a product has {least} coefficients"
         if whole[0] != self.q - 1 or whole[1:-1].any():
@@ -124,8 +137,8 @@ def bruun_project(student: object) -> BruunProject:
     if student is None or not str(student).strip():
         raise InputError("the ring follows from your name or ID, so give one")
     random = Random(f"bruun_project {student}")
-    residue, blocks = random.choice([3, 7]), 6 * random.choice(_RADER_PRIMES)
-    candidates = range(blocks + 1, 2**14, blocks)
-    q = random.choice([q for q in candidates if q > 2000 and q % 8 == residue and is_prime(q)])
+    residue = random.choice([3, 7])
+    blocks = 6 * random.choice(_RADER_PRIMES)
+    q = random.choice([q for q in primes(2000, 2**14, step=blocks) if q % 8 == residue])
     most = blocks * _WIDTH // 2
-    return BruunProject(q, random.choice([p for p in range(7 * most // 8, most) if is_prime(p)]))
+    return BruunProject(q, random_prime(random, 7 * most // 8, most))

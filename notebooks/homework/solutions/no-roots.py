@@ -9,14 +9,11 @@ from math import prod
 
 from ringlab.course import Exercise
 from ringlab.course.homework import Question
-
-
-def _twos(n: int) -> int:
-    return (n & -n).bit_length() - 1
+from ringlab.course.numbers import two_adic_valuation
 
 
 def _with_roots(roots: list[int]) -> list[int]:
-    """The coefficients of the monic polynomial."""
+    """The coefficients of the monic polynomial that has these roots."""
     found = [1]
     for root in roots:
         found = [low - root * high for low, high in zip([0, *found], [*found, 0], strict=True)]
@@ -65,7 +62,10 @@ def nussbaumer_count(ex: Question) -> Exercise:
 
 def toom_row(ex: Question) -> Exercise:
     def row(k: int) -> list[Fraction]:
-        """By Lagrange's formula. The value at infinity weighs what vanishes at all other points."""
+        """The weights for coefficient k, by Lagrange's formula.
+
+        The value at infinity multiplies the monic polynomial that vanishes at all finite points.
+        """
         weights = []
         for point in ex.points:
             others = [other for other in ex.points if other != point]
@@ -84,8 +84,8 @@ def toom_row(ex: Question) -> Exercise:
 
 def lost_bits(ex: Question) -> Exercise:
     # Lagrange's polynomials are monic but for these denominators, so one row has them all.
-    worst = max(sum(_twos(s - t) for t in ex.points if t != s) for s in ex.points)
-    determinant = sum(_twos(s - t) for s, t in combinations(ex.points, 2))
+    worst = max(sum(two_adic_valuation(s - t) for t in ex.points if t != s) for s in ex.points)
+    determinant = sum(two_adic_valuation(s - t) for s, t in combinations(ex.points, 2))
     return Exercise(
         ex.prompt,
         solution=64 - ex.layers * worst,

@@ -3,18 +3,10 @@
 Each has the name of its question. For a function, the solution is the list of its results.
 """
 
-from collections.abc import Sequence
-from math import prod
-
 from ringlab.arithmetic import centre
 from ringlab.course import Exercise
 from ringlab.course.homework import Question
-
-
-def _crt(residues: Sequence[int], moduli: Sequence[int]) -> int:
-    whole = prod(moduli)
-    pairs = zip(residues, moduli, strict=True)
-    return sum(r * (whole // m) * pow(whole // m, -1, m) for r, m in pairs) % whole
+from ringlab.course.numbers import crt, reversed_bits
 
 
 def trinomial_fold(ex: Question) -> Exercise:
@@ -46,7 +38,8 @@ def trinomial_fold(ex: Question) -> Exercise:
 
 
 def karatsuba_count(ex: Question) -> Exercise:
-    parts, below = 3 << ex.layers, 3**ex.layers
+    parts = 3 << ex.layers
+    below = 3**ex.layers
     length = -(-ex.n // parts)
     return Exercise(
         ex.prompt,
@@ -62,8 +55,9 @@ def karatsuba_count(ex: Question) -> Exercise:
 
 
 def tree_node(ex: Question) -> Exercise:
-    bits, degree = ex.n.bit_length() - 1, ex.n >> (ex.k.bit_length() - 1)
-    twiddle = pow(ex.psi, int(f"{ex.k:0{bits}b}"[::-1], 2), ex.q)
+    bits = ex.n.bit_length() - 1
+    degree = ex.n >> (ex.k.bit_length() - 1)
+    twiddle = pow(ex.psi, reversed_bits(ex.k, bits), ex.q)
     return Exercise(
         ex.prompt,
         solution=[degree, twiddle**2],
@@ -80,13 +74,17 @@ def tree_node(ex: Question) -> Exercise:
 
 
 def barrett_range(ex: Question) -> Exercise:
-    q, d, s, v = ex.q, ex.d, ex.s, ex.v
+    q = ex.q
+    d = ex.d
+    s = ex.s
+    v = ex.v
 
     def extremes(half: int, words: range) -> list[int]:
         results = [a - q * (((a >> d) * v + half) >> s) for a in words]
         return [min(results), max(results)]
 
-    half, signed = 1 << (s - 1), range(-(2**15), 2**15)
+    half = 1 << (s - 1)
+    signed = range(-(2**15), 2**15)
     return Exercise(
         ex.prompt,
         solution=extremes(half, signed),
@@ -101,7 +99,8 @@ def barrett_range(ex: Question) -> Exercise:
 
 
 def last_constant(ex: Question) -> Exercise:
-    r, scale = 2**32, pow(2, -ex.layers, ex.q)
+    r = 2**32
+    scale = pow(2, -ex.layers, ex.q)
     return Exercise(
         ex.prompt,
         solution=r**2 * scale,
@@ -136,7 +135,7 @@ def untwist(ex: Question) -> Exercise:
 
 def two_primes(ex: Question) -> Exercise:
     whole = ex.p1 * ex.p2
-    joined = [_crt(case, [ex.p1, ex.p2]) for case in ex.cases]
+    joined = [crt(case, [ex.p1, ex.p2]) for case in ex.cases]
     integers = [ex.L + (c - ex.L) % whole for c in joined]
     return Exercise(
         ex.prompt,

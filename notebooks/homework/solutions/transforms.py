@@ -3,23 +3,18 @@
 Each has the name of its question. For a function, the solution is the list of its results.
 """
 
-from collections.abc import Sequence
 from itertools import product
 from math import prod
 
 from ringlab.course import Exercise
 from ringlab.course.homework import Question
-
-
-def _crt(residues: Sequence[int], moduli: Sequence[int]) -> int:
-    whole = prod(moduli)
-    pairs = zip(residues, moduli, strict=True)
-    return sum(r * (whole // m) * pow(whole // m, -1, m) for r, m in pairs) % whole
+from ringlab.course.numbers import crt
 
 
 def leaf_position(ex: Question) -> Exercise:
     def reversal(radices: list[int]) -> int:
-        position, left = 0, ex.e
+        position = 0
+        left = ex.e
         for radix in radices:
             left, digit = divmod(left, radix)
             position = position * radix + digit
@@ -41,19 +36,20 @@ def three_variables(ex: Question) -> Exercise:
     triples = list(zip(ex.powers, ex.steps, ex.sizes, strict=True))
     return Exercise(
         ex.prompt,
-        solution=_crt([power * pow(step, -1, size) for power, step, size in triples], ex.sizes),
+        solution=crt([power * pow(step, -1, size) for power, step, size in triples], ex.sizes),
         modulus=prod(ex.sizes),
         mistakes={
-            "That is the answer for x = yzw.": _crt(ex.powers, ex.sizes),
+            "That is the answer for x = yzw.": crt(ex.powers, ex.sizes),
             "That applies the generators' exponents once more, and does not undo them.": (
-                _crt([power * step for power, step, _ in triples], ex.sizes)
+                crt([power * step for power, step, _ in triples], ex.sizes)
             ),
         },
     )
 
 
 def rader_constants(ex: Question) -> Exercise:
-    h, half = ex.p // 2, pow(2, -1, ex.q)
+    h = ex.p // 2
+    half = pow(2, -1, ex.q)
 
     def stored(g: int, sign: int, scale: int) -> list[int]:
         whole = [pow(ex.omega, pow(g, j, ex.p), ex.q) for j in range(2 * h)]
@@ -88,7 +84,7 @@ def which_cell(ex: Question) -> Exercise:
 
 def bruun_split(ex: Question) -> Exercise:
     def root(square: int) -> int:
-        """The root that is itself a square. Of a non-square, a root of its negative."""
+        """The square root that is itself a square. For a non-square, that of its negative."""
         return pow(square, (ex.q + 1) // 4, ex.q)
 
     # 2 is no square modulo this q, so β must be none either.
@@ -108,11 +104,13 @@ def bruun_split(ex: Question) -> Exercise:
 
 def bruun_join(ex: Question) -> Exercise:
     def joined(u: list[int], v: list[int], scale: int) -> list[int]:
-        m, quarters = len(u) // 2, []
+        m = len(u) // 2
+        quarters = []
         for u0, u1, v0, v1 in zip(u[:m], u[m:], v[:m], v[m:], strict=True):
             c2 = (v1 - u1) * pow(ex.alpha, -1, ex.q)
             c3 = (u0 - v0) * pow(ex.alpha * ex.beta, -1, ex.q)
-            c0, c1 = u0 + v0 + ex.beta * c2, u1 + v1 - (ex.alpha**2 - ex.beta) * c3
+            c0 = u0 + v0 + ex.beta * c2
+            c1 = u1 + v1 - (ex.alpha**2 - ex.beta) * c3
             quarters.append((c0, c1, c2, c3))
         return [scale * four[k] for k in range(4) for four in quarters]
 

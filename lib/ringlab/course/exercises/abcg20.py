@@ -66,17 +66,19 @@ def lazy_layers(random: Random) -> Exercise:
 
 
 def table_7(random: Random) -> Exercise:
-    k, (n, i, b) = random.randrange(2, 5), (random.randrange(2000, 7000) for _ in range(3))
+    k = random.randrange(2, 5)
+    forward, inverse, base = (random.randrange(2000, 7000) for _ in range(3))
     return Exercise(
-        f"A transform takes {n} cycles, an inverse {i}, and the base products of one pair {b}. "
-        f"How many cycles does Kyber's encryption spend on these three, with $k = {k}$? The matrix "
-        "and the public key arrive transformed.",
-        given={"k": k, "forward": n, "inverse": i, "base": b},
-        solution=k * n + (k + 1) * (i + k * b),
+        f"A transform takes {forward} cycles, an inverse {inverse}, and the base products of one "
+        f"pair {base}. How many cycles does Kyber's encryption spend on these three, with "
+        f"$k = {k}$? The matrix and the public key arrive transformed.",
+        given={"k": k, "forward": forward, "inverse": inverse, "base": base},
+        solution=k * forward + (k + 1) * (inverse + k * base),
         mistakes={
             "Sum the k products of a row before going back: a row needs one inverse.": (
-                k * n + (k + 1) * k * (i + b)
+                k * forward + (k + 1) * k * (inverse + base)
             ),
-            "The public key is one more row, beside the k of the matrix.": k * (n + i + k * b),
+            "The public key is one more row, beside the k of the matrix.": k
+            * (forward + inverse + k * base),
         },
     )

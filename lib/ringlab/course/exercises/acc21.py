@@ -43,15 +43,17 @@ def mask(random: Random) -> Exercise:
 
 
 def worst_row(random: Random) -> Exercise:
-    row, bound = [centre(random.randrange(_Q), _Q) for _ in range(8)], random.randrange(2, 6)
+    row = [centre(random.randrange(_Q), _Q) for _ in range(8)]
+    bound = random.randrange(2, 6)
     return Exercise(
         f"An output of a butterfly is $f_0 + \\sum_{{s=1}}^8 c_s f_s$, with $c$ = `{row}`, and is "
         f"not reduced. Every $f_s$ lies within $\\pm{bound}$. How large can the output be?",
         given={"row": row, "bound": bound},
         solution=bound * (1 + sum(map(abs, row))),
         mistakes={
-            "An input may take its constant's sign, so add absolute values.": bound
-            * abs(1 + sum(row)),
+            "An input may take its constant's sign, so add absolute values.": (
+                bound * abs(1 + sum(row))
+            ),
             "The input f₀ counts too.": bound * sum(map(abs, row)),
             "That is safe, but these constants are known and smaller.": bound * (1 + 8 * (_Q // 2)),
         },

@@ -2,15 +2,14 @@
 
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime, square_root
+from ringlab.arithmetic.modular import square_root
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_prime
 
 
 def _prime(random: Random, w: int) -> int:
     """A prime q for which 2^w is the highest power of two in q + 1."""
-    return random.choice(
-        [q for q in range(2**w - 1, 20_000, 2 ** (w + 1)) if is_prime(q) and q > 99]
-    )
+    return random_prime(random, 100, 20_000, step=2 ** (w + 1), residue=2**w - 1)
 
 
 def constants(random: Random) -> Exercise:
@@ -24,7 +23,8 @@ def constants(random: Random) -> Exercise:
 
     def judge(answer: list[int]) -> str | None:
         a, b = answer
-        middle, last = (2 * b - a * a) % q, b * b % q
+        middle = (2 * b - a * a) % q
+        last = b * b % q
         if (middle, last) == (gamma, 1):
             return None
         return f"these two factors multiply to x⁴ + {middle}x² + {last}"
@@ -56,7 +56,8 @@ def binomial(random: Random) -> Exercise:
 
     def judge(answer: list[int]) -> str | None:
         a, b = answer
-        middle, last = (2 * b - a * a) % q, b * b % q
+        middle = (2 * b - a * a) % q
+        last = b * b % q
         if (middle, last) == (0, -c % q):
             return None
         return f"these two factors multiply to y⁴ + {middle}y² + {last}"
@@ -84,11 +85,14 @@ def butterfly(random: Random) -> Exercise:
     q = _prime(random, 3)
 
     def remainders(a: list[int], alpha: int, beta: int, cube: int | None = None) -> list[list[int]]:
-        h, rest = len(a) // 4, alpha**2 - beta if cube is None else cube
+        """`cube` is the coefficient of y in the remainder of y³, which a mistake gets wrong."""
+        h = len(a) // 4
+        if cube is None:
+            cube = alpha**2 - beta
         quarters = [a[j::h] for j in range(h)]
         return [
             [a0 - beta * a2 + s * beta * a3 for a0, _, a2, a3 in quarters]
-            + [a1 + rest * a3 - s * a2 for _, a1, a2, a3 in quarters]
+            + [a1 + cube * a3 - s * a2 for _, a1, a2, a3 in quarters]
             for s in (alpha, -alpha)
         ]
 
@@ -118,7 +122,8 @@ def butterfly(random: Random) -> Exercise:
 
 def factors(random: Random) -> Exercise:
     w = random.choice([3, 4, 5, 6])
-    q, k = _prime(random, w), w + random.randrange(2, 6)
+    q = _prime(random, w)
+    k = w + random.randrange(2, 6)
     return Exercise(
         f"Into how many irreducible factors does $x^{{{2**k}}} + 1$ split modulo ${q}$, and what "
         f"is their degree? Give `(count, degree)`, without factoring the polynomial.",

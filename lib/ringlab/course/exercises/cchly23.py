@@ -8,7 +8,8 @@ _PRODUCTS = {"T5": 9, "T4": 7, "T3": 5, "K3": 6, "K2": 3}
 
 
 def leaves(random: Random) -> Exercise:
-    first, second = random.choice(["T5", "T4"]), random.choice(["T3", "K3"])
+    first = random.choice(["T5", "T4"])
+    second = random.choice(["T3", "K3"])
     halvings = random.randint(2, 3)
     top = _PRODUCTS[first] * _PRODUCTS[second]
     ways = int(first[1]) * 3 * 2**halvings
@@ -26,7 +27,8 @@ def leaves(random: Random) -> Exercise:
 
 
 def estimate(random: Random) -> Exercise:
-    transform, base = random.randrange(1200, 1800, 2), random.randrange(1000, 1500)
+    transform = random.randrange(1200, 1800, 2)
+    base = random.randrange(1000, 1500)
     return Exercise(
         f"On another processor, six layers on 256 coefficients take {transform:,} cycles, and 64 "
         f"base products take {base:,}. What does the paper's estimate become?",

@@ -6,7 +6,8 @@ from ringlab.course.checker import Exercise
 
 
 def read_the_division(random: Random) -> Exercise:
-    largest, ones = random.randrange(100, 217), random.randint(2, 4)
+    largest = random.randrange(100, 217)
+    ones = random.randint(2, 4)
 
     def count(weight: int, of: list[int]) -> int:
         return sum(x.bit_count() == weight for x in of)

@@ -8,7 +8,8 @@ from ringlab.course.checker import Exercise
 
 def scale(random: Random) -> Exercise:
     q = random.choice([3329, 7681, 12289])
-    splits, layers = random.randrange(3, 7), random.choice([1, 2])
+    splits = random.randrange(3, 7)
+    layers = random.choice([1, 2])
     return Exercise(
         f"A chain modulo ${q}$ has ${splits}$ layers of splits, each of which leaves out its "
         f"halving. Then it embeds, and takes {['one layer', 'two layers'][layers - 1]} of "
@@ -25,7 +26,8 @@ def scale(random: Random) -> Exercise:
 
 
 def stuck(random: Random) -> Exercise:
-    k, h = random.choice([3, 4, 5]), random.randrange(8, 40)
+    k = random.choice([3, 4, 5])
+    h = random.randrange(8, 40)
     n = k * h
     return Exercise(
         f"A bilinear algorithm cuts operands of ${n}$ coefficients into ${k}$ parts of ${h}$. With "
@@ -42,7 +44,8 @@ def stuck(random: Random) -> Exercise:
 
 
 def refute(random: Random) -> Exercise:
-    h, forgotten = random.randrange(3, 9), random.choice(["low", "high"])
+    h = random.randrange(3, 9)
+    forgotten = random.choice(["low", "high"])
     kept = "high" if forgotten == "low" else "low"
     first = {"low": 0, "high": h}
 

@@ -13,7 +13,8 @@ def faster(random: Random) -> Exercise:
         int(published("ABCG20", 3, row=f"{scheme} {row}", column="This work Speed")[0].number)
         for scheme in ("NewHope", "NewHope-Compact")
     )
-    more, fewer = round(100 * (old / new - 1)), round(100 * (1 - new / old))
+    more = round(100 * (old / new - 1))
+    fewer = round(100 * (1 - new / old))
     return Exercise(
         f"In Table 3 of ABCG20, one operation takes {old:,} cycles in NewHope and {new:,} in "
         "NewHope-Compact. How many per cent more of them does NewHope-Compact do in a second? "

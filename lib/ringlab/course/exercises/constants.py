@@ -3,7 +3,6 @@
 from random import Random
 
 from ringlab.arithmetic import centre
-from ringlab.arithmetic.modular import is_prime
 from ringlab.arithmetic.reductions import BarrettProduct
 from ringlab.course.checker import Exercise
 from ringlab.course.numbers import random_prime
@@ -12,7 +11,7 @@ _R = 2**16
 
 
 def stored_twiddle(random: Random) -> Exercise:
-    q = random_prime(random, 2, 2100, 8000)
+    q = random_prime(random, 2100, 8000)
     zeta = random.randrange(2, q)
     return Exercise(
         f"A kernel multiplies by $\\zeta = {zeta}$ modulo ${q}$, and then applies Montgomery's "
@@ -30,7 +29,7 @@ def stored_twiddle(random: Random) -> Exercise:
 
 
 def barrett_product(random: Random) -> Exercise:
-    q = random_prime(random, 2, 2100, 8000)
+    q = random_prime(random, 2100, 8000)
     c = random.randrange(100, q // 2)
     right = BarrettProduct(q, c, shift=16)
     return Exercise(
@@ -52,7 +51,7 @@ def barrett_product(random: Random) -> Exercise:
 
 
 def safe_layers(random: Random) -> Exercise:
-    q = random.choice([q for q in range(2**20 + 1, 2**25, 2**13) if is_prime(q)])
+    q = random_prime(random, 2**20, 2**25, step=2**13)
 
     def layers(bound: int, limit: int) -> int:
         return (limit // bound).bit_length() - 1
@@ -75,8 +74,10 @@ def safe_layers(random: Random) -> Exercise:
 
 
 def group(random: Random) -> Exercise:
-    n, first = random.choice([256, 512, 1024]), random.randrange(2, 5)
-    position, distance = random.randrange(n), n >> (first + 2)
+    n = random.choice([256, 512, 1024])
+    first = random.randrange(2, 5)
+    position = random.randrange(n)
+    distance = n >> (first + 2)
 
     def members(apart: int) -> list[int]:
         lowest = position - position % (8 * apart) + position % apart

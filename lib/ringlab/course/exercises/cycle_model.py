@@ -9,10 +9,13 @@ from ringlab.course.checker import Exercise
 
 
 def _cycles(lines: Sequence[str], without: int = 0) -> int:
-    """Rules 1, 6 and 8, which are all that apply where no line changes an address."""
+    """The modelled cycles by the chapter's rules 1, 6 and 8, but `without` the rule of that number.
+
+    No other rule applies where no line changes an address.
+    """
     pairs = list(pairwise(["nop", *(line[:3] for line in lines)]))
     extra = {
-        1: sum(now == "ldr" != before for before, now in pairs),
+        1: len([now for before, now in pairs if now == "ldr" and before != "ldr"]),
         6: pairs.count(("str", "ldr")),
         8: -pairs.count(("ldr", "str")),
     }
@@ -24,7 +27,8 @@ def _listed(lines: Sequence[str]) -> str:
 
 
 def trace(random: Random) -> Exercise:
-    words, index = random.sample(range(2, 40), 6), random.randrange(3, 6)
+    words = random.sample(range(2, 40), 6)
+    index = random.randrange(3, 6)
     lines = [f"ldr x, [p, #{4 * index}]", "ldr y, [p], #4", "ldr z, [p, #4]", "mls x, y, z, x"]
     x = words[index]
     return Exercise(
@@ -58,7 +62,8 @@ def count(random: Random) -> Exercise:
 
 
 def loop(random: Random) -> Exercise:
-    body, rounds = random.randrange(3, 12), random.randrange(10, 65)
+    body = random.randrange(3, 12)
+    rounds = random.randrange(10, 65)
     straight = (body + 2) * rounds
     return Exercise(
         f"A loop has {body} multiplications, then `subs.w` and `bne.w`, and runs {rounds} times. "
@@ -75,10 +80,12 @@ def loop(random: Random) -> Exercise:
 
 
 def schedule(random: Random) -> Exercise:
-    words, offset = random.randrange(3, 7), 4 * random.randrange(16)
+    words = random.randrange(3, 7)
+    offset = 4 * random.randrange(16)
     forms = "ldr.w x{0}, [p, #{1}]", "mul x{0}, x{0}, w", "str.w x{0}, [c, #{1}]"
     lines = [form.format(i, offset + 4 * i) for i in range(words) for form in forms]
-    numbers, least = list(range(len(lines))), len(lines) + 1
+    numbers = list(range(len(lines)))
+    least = len(lines) + 1
     loads, products, stores = numbers[0::3], numbers[1::3], numbers[2::3]
 
     def judge(order: Any) -> str | None:

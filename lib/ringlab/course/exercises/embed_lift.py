@@ -4,24 +4,28 @@ from collections.abc import Sequence
 from itertools import count
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime
+from ringlab.arithmetic.modular import centre, is_prime
 from ringlab.course.checker import Exercise
 
 _RINGS = [(653, 4621), (761, 4591), (857, 5167), (953, 6343), (1013, 7177), (1277, 7879)]
 
 
 def _prime_above(floor: int, order: int) -> int:
+    """The least prime above `floor` that has a root of unity of this order."""
     return next(filter(is_prime, count(floor + 1 + -floor % order, order)))
 
 
 def fold(random: Random) -> Exercise:
-    k, d = random.choice([2, 3, 4]), random.randrange(2, 10)
+    k = random.choice([2, 3, 4])
+    d = random.randrange(2, 10)
 
     def folded(p: Sequence[int], n: int, middle: int, last: int, down: bool = True) -> list[int]:
-        c, high = list(p), range(n, len(p))
-        for top in reversed(high) if down else high:
-            c[top - n + k] += middle * (c if down else p)[top]
-            c[top - n] += last * (c if down else p)[top]
+        """Fold by xⁿ = middle·xᵏ + last. Unless it works `down`, no term is folded twice."""
+        c = list(p)
+        for top in reversed(range(n, len(p))):
+            value = c[top] if down else p[top]
+            c[top - n + k] += middle * value
+            c[top - n] += last * value
         return c[:n]
 
     return Exercise(
@@ -44,35 +48,33 @@ def fold(random: Random) -> Exercise:
 
 
 def convert_back(random: Random) -> Exercise:
-    def centred(value: int, modulus: int) -> int:
-        return (value + modulus // 2) % modulus - modulus // 2
-
     prime = 6984193
     values = [5, prime - 1, prime // 2, prime // 2 + 1, random.randrange(-(2**31), 2**31)]
     return Exercise(
         "Write `convert_back(c, q1, q)`. An integer of absolute value below $q'/2$ is known only "
         "as some `c` that is congruent to it modulo the odd prime `q1`, which is $q'$. Return that "
         "integer's centred residue modulo the odd prime `q`.",
-        solution=lambda c, q1, q: centred(centred(c, q1), q),
+        solution=lambda c, q1, q: centre(centre(c, q1), q),
         cases=[(72, 73, 7), *((value, prime, 4591) for value in values)],
         mistakes={
             "Centre modulo q′ first. Multiples of q′ do not vanish modulo q.": (
-                lambda c, q1, q: centred(c, q)
+                lambda c, q1, q: centre(c, q)
             ),
             "c % q1 is never negative, and the integer may be. Centre it.": (
-                lambda c, q1, q: centred(c % q1, q)
+                lambda c, q1, q: centre(c % q1, q)
             ),
             "The residue is right, but it is not centred modulo q.": (
-                lambda c, q1, q: centred(c, q1) % q
+                lambda c, q1, q: centre(c, q1) % q
             ),
-            "That is the integer itself. Reduce it modulo q.": lambda c, q1, q: centred(c, q1),
+            "That is the integer itself. Reduce it modulo q.": lambda c, q1, q: centre(c, q1),
         },
     )
 
 
 def auxiliary_prime(random: Random) -> Exercise:
     n, q = random.choice(_RINGS)
-    weight, half = 2 * random.randrange(n // 7, n // 4), q // 2
+    weight = 2 * random.randrange(n // 7, n // 4)
+    half = q // 2
     return Exercise(
         f"In the real schemes, $b$ has a fixed number of non-zero coefficients. Let at most "
         f"${weight}$ of them be $\\pm 1$ and the others $0$, in "

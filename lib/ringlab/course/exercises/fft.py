@@ -4,13 +4,9 @@ from random import Random
 
 from ringlab.arithmetic.modular import root_of_unity
 from ringlab.course.checker import Exercise
-from ringlab.course.numbers import random_prime
+from ringlab.course.numbers import random_prime, reversed_bits
 
 type _Poly = list[int]
-
-
-def _reversed(i: int, bits: int) -> int:
-    return int(f"{i:0{bits}b}"[::-1], 2)
 
 
 def _values(a: _Poly, omega: int, q: int) -> _Poly:
@@ -18,8 +14,10 @@ def _values(a: _Poly, omega: int, q: int) -> _Poly:
 
 
 def coefficient(random: Random) -> Exercise:
-    q, s = random_prime(random, 4, 12, 62), random.choice([1, 3])
-    omega, a = root_of_unity(4, q) % q, random.sample(range(1, q), 4)
+    q = random_prime(random, 12, 62, step=4)
+    s = random.choice([1, 3])
+    omega = root_of_unity(4, q) % q
+    a = random.sample(range(1, q), 4)
     transform = _values(a, omega, q)
     return Exercise(
         f"Modulo ${q}$, the cyclic NTT of $a$ with $\\omega = {omega}$ is ${transform}$, in "
@@ -36,34 +34,35 @@ def coefficient(random: Random) -> Exercise:
 
 def leaf(random: Random) -> Exercise:
     bits = random.choice([8, 9, 10])
-    n, i = 2**bits, random.randrange(3, 2**bits)
+    n = 2**bits
+    i = random.randrange(3, 2**bits)
     return Exercise(
         f"After a complete NTT modulo $x^{{{n}}} + 1$, position ${i}$ holds $a(\\psi^e)$. "
         f"Positions count from $0$. Find $e$.",
         given={"n": n, "i": i},
-        solution=2 * _reversed(i, bits) + 1,
+        solution=2 * reversed_bits(i, bits) + 1,
         modulus=2 * n,
         mistakes={
             "That is the natural order. The butterflies leave the bit-reversed one.": 2 * i + 1,
             "That is the cyclic answer. The roots of xⁿ + 1 are the odd powers of ψ.": (
-                _reversed(i, bits)
+                reversed_bits(i, bits)
             ),
             f"You reversed {bits - 1} bits, and a position has {bits}.": (
-                2 * _reversed(i % (n // 2), bits - 1) + 1
+                2 * reversed_bits(i % (n // 2), bits - 1) + 1
             ),
         },
     )
 
 
 def decimation(random: Random) -> Exercise:
-    q = random_prime(random, 16)
+    q = random_prime(random, step=16)
 
     def drawn(n: int) -> tuple[_Poly, int]:
         return random.sample(range(q), n), root_of_unity(n, q) % q
 
     def bit_reversed(a: _Poly, omega: int) -> _Poly:
         values = _values(a, omega, q)
-        return [values[_reversed(i, len(a).bit_length() - 1)] for i in range(len(a))]
+        return [values[reversed_bits(i, len(a).bit_length() - 1)] for i in range(len(a))]
 
     return Exercise(
         f"Write a recursive `fft(a, omega)` by decimation in time. The length of `a` is a power "

@@ -6,6 +6,7 @@ from ringlab.course.checker import Exercise
 
 
 def _order(a: int, modulus: int) -> int:
+    """The multiplicative order of a. Unlike the library's, it takes a modulus that is no prime."""
     return next(k for k in range(1, modulus) if pow(a, k, modulus) == 1)
 
 
@@ -49,7 +50,8 @@ def square(random: Random) -> Exercise:
 
 
 def degree(random: Random) -> Exercise:
-    q, n = random.choice([3329, 4591, 7681, 257, 97, 193]), 2 ** random.randint(7, 11)
+    q = random.choice([3329, 4591, 7681, 257, 97, 193])
+    n = 2 ** random.randint(7, 11)
     return Exercise(
         f"What is the degree of each irreducible factor of $x^{{{n}}} + 1$ modulo ${q}$?",
         given={"q": q, "n": n},

@@ -8,6 +8,7 @@ from ringlab.course.checker import Exercise
 
 
 def _exponent(j: int, k: int, r: int, s: int) -> int:
+    """An exponent that is j modulo r and k modulo s. It is not reduced modulo rs."""
     return s * pow(s, -1, r) * j + r * pow(r, -1, s) * k
 
 

@@ -2,7 +2,6 @@
 
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime
 from ringlab.course.checker import Exercise
 from ringlab.course.numbers import random_prime
 
@@ -10,7 +9,7 @@ _PRIME = 6984193
 
 
 def five_zeros(random: Random) -> Exercise:
-    n = random.choice([p for p in range(577, 761) if is_prime(p)])
+    n = random_prime(random, 577, 761)
     return Exercise(
         f"An operand has ${n}$ coefficients in place of $761$, and the length is still $1536$. "
         f"How many of the $192$ groups of eight entries contain five zeros?",
@@ -44,7 +43,7 @@ def constants(random: Random) -> Exercise:
 
 
 def shift(random: Random) -> Exercise:
-    q = random_prime(random, 6)
+    q = random_prime(random, step=6)
     return Exercise(
         f"Write `shifted(a, zeta)`, which returns $x \\cdot a$ modulo ${q}$ and $x^d - \\zeta$. "
         f"The list `a` has $d$ coefficients, for any $d$.",

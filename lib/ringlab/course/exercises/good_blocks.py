@@ -16,7 +16,8 @@ _SHAPES = [(5, 3, 2), (7, 3, 2), (7, 5, 2), (11, 3, 2), (5, 4, 3)]
 
 def constant(random: Random) -> Exercise:
     lengths = p, r, s = random.choice(_SHAPES)
-    q, e = random_prime(random, prod(lengths), 100, 2000), random.randrange(p, prod(lengths))
+    q = random_prime(random, 100, 2000, step=prod(lengths))
+    e = random.randrange(p, prod(lengths))
     roots = [root_of_unity(length, q) % q for length in lengths]
 
     def of(*cell: int) -> int:
@@ -43,7 +44,8 @@ def constant(random: Random) -> Exercise:
 
 def place(random: Random) -> Exercise:
     lengths = p, r, s = random.choice(_SHAPES)
-    m, cells = random.choice([8, 16, 32]), prod(lengths)
+    m = random.choice([8, 16, 32])
+    cells = prod(lengths)
     exponent = random.randrange(p * m, cells * m)
     e, inside = divmod(exponent, m)
     return Exercise(
@@ -63,9 +65,10 @@ def place(random: Random) -> Exercise:
 
 
 def inverse(random: Random) -> Exercise:
-    q = random_prime(random, 6, 20, 200)
+    q = random_prime(random, 20, 200, step=6)
     omega = root_of_unity(3, q) % q
-    diagonal, reading = [(e % 3, e % 2) for e in range(6)], list(product(range(3), range(2)))
+    diagonal = [(e % 3, e % 2) for e in range(6)]
+    reading = list(product(range(3), range(2)))
 
     def undo(rows: _Rows, root: int, scale: int, order: Sequence[tuple[int, int]]) -> list[int]:
         return [

@@ -2,14 +2,15 @@
 
 from random import Random
 
-from ringlab.arithmetic.modular import order
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_generator
 
 
 def line(random: Random) -> Exercise:
     p = random.choice([5, 7, 11, 13])
-    g = random.choice([g for g in range(2, p) if order(g, p) == p - 1])
-    j, k = random.randrange(3), random.randrange(2)
+    g = random_generator(random, p)
+    j = random.randrange(3)
+    k = random.randrange(2)
     blocks = [e for e in range(6 * p) if (e % 3, e % 2) == (j, k)]
     in_row = {e % p: e for e in blocks}
     rows = [pow(g, -i, p) for i in range(p - 1)]
@@ -33,7 +34,8 @@ def line(random: Random) -> Exercise:
 
 def count(random: Random) -> Exercise:
     p, butterfly = random.choice([(7, 18), (11, 50), (13, 54), (17, 96)])
-    cells, m = p * random.choice([6, 10, 18]), random.choice([8, 12, 16, 20])
+    cells = p * random.choice([6, 10, 18])
+    m = random.choice([8, 12, 16, 20])
     once = cells // p * m * butterfly
     return Exercise(
         f"A table has $N = {cells}$ blocks of $m = {m}$ coefficients, and an axis of length "

@@ -3,18 +3,19 @@
 from math import prod
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime, root_of_unity
+from ringlab.arithmetic.modular import root_of_unity
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import primes, random_prime
 
 type _Poly = list[int]
 
 
 def _prime(random: Random, cells: int) -> int:
     """A prime that is 3 modulo 8, and that has a table of this many cells."""
-    return random.choice([q for q in range(1003, 16_000, 8) if q % cells == 1 and is_prime(q)])
+    return random.choice([q for q in primes(1000, 16_000, step=cells) if q % 8 == 3])
 
 
-def _plain(a: _Poly, b: _Poly) -> _Poly:
+def _plain_product(a: _Poly, b: _Poly) -> _Poly:
     product = [0] * (len(a) + len(b) - 1)
     for i, u in enumerate(a):
         for j, v in enumerate(b):
@@ -24,9 +25,10 @@ def _plain(a: _Poly, b: _Poly) -> _Poly:
 
 def shape(random: Random) -> Exercise:
     q = _prime(random, random.choice([66, 70, 78, 90, 102]))
-    n = random.choice([n for n in range(500, 1000) if is_prime(n)])
+    n = random_prime(random, 500, 1000)
 
     def shortest(needed: int, multiple: int) -> list[int]:
+        """The best [N, m] with Nm ≥ `needed`, where m is a multiple of `multiple`."""
         even = (cells for cells in range(2, q, 2) if (q - 1) % cells == 0)
         widths = {cells: multiple * -(-needed // (multiple * cells)) for cells in even}
         length, m = min((cells * m, m) for cells, m in widths.items() if 8 <= m <= 32)
@@ -66,7 +68,8 @@ def leaves(random: Random) -> Exercise:
         constant, alpha, beta = answer
         if (constant - c) % q:
             return f"the cell's constant is not {constant}"
-        middle, last = (2 * beta - alpha**2) % q, beta**2 % q
+        middle = (2 * beta - alpha**2) % q
+        last = beta**2 % q
         if (middle, last) == (0, -c % q):
             return None
         return f"c is right, but the two leaves multiply to y⁴ + {middle}y² + {last}"
@@ -93,7 +96,8 @@ def base_product(random: Random) -> Exercise:
     q = _prime(random, 2)
 
     def product(u: _Poly, v: _Poly, alpha: int, beta: int, downwards: bool = True) -> _Poly:
-        h, plain = len(u) // 2, _plain(u, v)
+        h = len(u) // 2
+        plain = _plain_product(u, v)
         for degree in sorted(range(2 * h, len(plain)), reverse=downwards):
             plain[degree - h] -= alpha * plain[degree]
             plain[degree - 2 * h] -= beta * plain[degree]
@@ -127,17 +131,18 @@ def base_product(random: Random) -> Exercise:
 
 def whole(random: Random) -> Exercise:
     q = _prime(random, random.choice([30, 42]))
-    n = random.choice([n for n in range(150, 250) if is_prime(n)])
+    n = random_prime(random, 150, 250)
 
     def product(a: _Poly, b: _Poly, scale: int = 1, middle: int = 1) -> _Poly:
-        plain = _plain(a, b)
+        plain = _plain_product(a, b)
         folded = plain[:n]
         for i, value in enumerate(plain[n:]):
             folded[i] += value
             folded[i + 1] += middle * value
         return [scale * value for value in folded]
 
-    one, top = [1] + [0] * (n - 1), [0] * (n - 1) + [1]
+    one = [1] + [0] * (n - 1)
+    top = [0] * (n - 1) + [1]
     return Exercise(
         f"Build Good–Rader–Bruun for $\\mathbb{{Z}}_{{{q}}}[x]/(x^{{{n}}} - x - 1)$. Write "
         f"`multiply(a, b)`, which takes two lists of ${n}$ integers and returns the ${n}$ "
@@ -154,7 +159,7 @@ def whole(random: Random) -> Exercise:
                 lambda a, b: product(a, b, middle=0)
             ),
             "That is the plain product, cut short. The high coefficients must be folded in.": (
-                lambda a, b: _plain(a, b)[:n]
+                lambda a, b: _plain_product(a, b)[:n]
             ),
         },
     )

@@ -10,7 +10,8 @@ type _Poly = list[int]
 
 
 def base_degree(random: Random) -> Exercise:
-    n, q = random.choice([512, 1024, 2048]), random_prime(random, 32)
+    n = random.choice([512, 1024, 2048])
+    q = random_prime(random, step=32)
     twos = factors(q - 1)[2]
     d = max(1, 2 * n >> twos)
     return Exercise(
@@ -27,7 +28,7 @@ def base_degree(random: Random) -> Exercise:
 
 
 def base_product(random: Random) -> Exercise:
-    q = random_prime(random, 64)
+    q = random_prime(random, step=64)
 
     def product(a: _Poly, b: _Poly, zeta: int) -> _Poly:
         places = range(len(a))
@@ -56,8 +57,10 @@ def base_product(random: Random) -> Exercise:
 
 
 def lazy_terms(random: Random) -> Exercise:
-    q, times = random.choice([257, 641, 769, 1153, 1409, 3329, 3457]), random.randrange(2, 6)
-    a, b = times * q, q // 2
+    q = random.choice([257, 641, 769, 1153, 1409, 3329, 3457])
+    times = random.randrange(2, 6)
+    a = times * q
+    b = q // 2
     return Exercise(
         f"A transform modulo ${q}$ leaves $|a_i| \\le {a}$, and the other operand has "
         f"$|b_j| \\le {b}$. How many products $a_i b_j$ may be added, if Montgomery's reduction "

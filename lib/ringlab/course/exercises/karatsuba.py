@@ -46,8 +46,10 @@ def join(random: Random) -> Exercise:
 
 
 def multiplications(random: Random) -> Exercise:
-    n, layers = random.choice([509, 653, 677, 701, 761, 821, 857]), random.choice([2, 3, 4])
-    pieces, count = 3 << layers, 6 * 3**layers
+    n = random.choice([509, 653, 677, 701, 761, 821, 857])
+    layers = random.choice([2, 3, 4])
+    pieces = 3 << layers
+    count = 6 * 3**layers
     length = -(-n // pieces)
     return Exercise(
         f"Operands with ${n}$ coefficients are padded as little as possible for one layer of 3-way "
@@ -69,7 +71,8 @@ def multiplications(random: Random) -> Exercise:
 
 
 def middle_row(random: Random) -> Exercise:
-    q, t = random.choice([17, 19, 23, 29, 31]), random.randrange(2, 9)
+    q = random.choice([17, 19, 23, 29, 31])
+    t = random.randrange(2, 9)
     inverse = pow(t, -1, q)
     return Exercise(
         f"A bilinear algorithm modulo ${q}$ has the three products $a_0b_0$, "

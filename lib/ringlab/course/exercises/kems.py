@@ -2,12 +2,13 @@
 
 from random import Random
 
+from ringlab.arithmetic import centre
 from ringlab.course.checker import Exercise
 
 
 def rounding(random: Random) -> Exercise:
     def nearest(values: list[int], q: int) -> list[int]:
-        return [((v + q // 2) % q - q // 2 + 1) // 3 * 3 for v in values]
+        return [(centre(v, q) + 1) // 3 * 3 for v in values]
 
     return Exercise(
         "Write `rounded(values, q)`, which centres each number modulo $q$ and then takes the "
@@ -23,7 +24,7 @@ def rounding(random: Random) -> Exercise:
                 lambda values, q: [(v % q + 1) // 3 * 3 for v in values]
             ),
             "That rounds down, and m would be 0, −1 or −2.": (
-                lambda values, q: [((v + q // 2) % q - q // 2) // 3 * 3 for v in values]
+                lambda values, q: [centre(v, q) // 3 * 3 for v in values]
             ),
         },
     )
@@ -43,8 +44,10 @@ def weight(random: Random) -> Exercise:
 
 
 def saving(random: Random) -> Exercise:
-    products, each = random.randint(2, 3), 1000 * random.randint(130, 170)
-    total, cut = 1000 * random.randint(600, 900), random.choice([10, 20, 30, 40])
+    products = random.randint(2, 3)
+    each = 1000 * random.randint(130, 170)
+    total = 1000 * random.randint(600, 900)
+    cut = random.choice([10, 20, 30, 40])
     return Exercise(
         f"An operation takes {total:,} cycles, with {products} products of {each:,} each. A new "
         f"multiplier takes {cut}% fewer cycles. How many does the operation take with it?",

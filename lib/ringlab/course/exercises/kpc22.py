@@ -3,19 +3,16 @@
 from random import Random
 
 from ringlab.course.checker import Exercise
-
-
-def _halves(word: int) -> tuple[int, int]:
-    return (word + 2**15) % 2**16 - 2**15, ((word >> 16) + 2**15) % 2**16 - 2**15
+from ringlab.course.stepper import unpack
 
 
 def smladx(random: Random) -> Exercise:
     def crossed(x: int, y: int, total: int) -> int:
-        (x0, x1), (y0, y1) = _halves(x), _halves(y)
+        (x0, x1), (y0, y1) = unpack(x), unpack(y)
         return total + x0 * y1 + x1 * y0
 
     def straight(x: int, y: int, total: int) -> int:
-        (x0, x1), (y0, y1) = _halves(x), _halves(y)
+        (x0, x1), (y0, y1) = unpack(x), unpack(y)
         return total + x0 * y0 + x1 * y1
 
     def unsigned(x: int, y: int, total: int) -> int:
@@ -37,7 +34,9 @@ def smladx(random: Random) -> Exercise:
 
 
 def spare_bits(random: Random) -> Exercise:
-    fours, fives, sixes = random.randint(1, 2), random.randint(1, 3), random.randint(1, 2)
+    fours = random.randint(1, 2)
+    fives = random.randint(1, 3)
+    sixes = random.randint(1, 2)
     lost = 3 * fours + fives
     return Exercise(
         f"A chain has TMVP-4 in {fours} of its layers, the five-product TMVP-3 in {fives} and the "

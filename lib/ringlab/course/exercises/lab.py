@@ -12,6 +12,7 @@ from ringlab.arithmetic.modular import Ints, centre, is_prime
 from ringlab.course import faulty
 from ringlab.course.checker import Exercise
 from ringlab.course.faulty import Suspect
+from ringlab.course.numbers import random_prime
 from ringlab.errors import InputError
 from ringlab.rings.operands import operand_rows
 from ringlab.rings.ring import Ring
@@ -22,16 +23,15 @@ type _Poly = list[int]
 _PAIR = "Answer with a pair `(a, b)` of lists. Missing high coefficients are zero."
 
 
-def _prime(random: Random, low: int, high: int, step: int = 2) -> int:
-    return random.choice([q for q in range(low, high) if q % step == 1 and is_prime(q)])
-
-
 def _ntru_prime(random: Random) -> Ring:
-    return Ring(_prime(random, 4000, 8000), f"x^{_prime(random, 600, 900)}-x-1")
+    return Ring(random_prime(random, 4000, 8000), f"x^{random_prime(random, 600, 900)}-x-1")
 
 
-def _witness(suspect: Suspect, miss: Callable[[Ints, Ints, Ints], str | None]) -> Any:
-    """A judge that runs the suspect. `miss(a, b, result)` says why that shows no fault."""
+def _judge_of_operands(suspect: Suspect, miss: Callable[[Ints, Ints, Ints], str | None]) -> Any:
+    """A judge that accepts a pair of operands on which the suspect shows its fault.
+
+    `miss(a, b, result)` says why a pair does not show it, or returns None if it does.
+    """
 
     def judge(pair: list[_Poly]) -> str | None:
         try:
@@ -48,8 +48,9 @@ def _still_right(ring: Ring, a: Ints, b: Ints, c: Ints) -> str | None:
 
 
 def scale(random: Random) -> Exercise:
-    q = _prime(random, 1000, 8000, 16)
-    right, stray = faulty.right_scale(q), pow(2**16, random.choice([1, -1, -2]), q)
+    q = random_prime(random, 1000, 8000, step=16)
+    right = faulty.right_scale(q)
+    stray = pow(2**16, random.choice([1, -1, -2]), q)
     found = centre(right * stray, q)
     return Exercise(
         f"This compiled NTT for $\\mathbb{{Z}}_{{{q}}}[x]/(x^{{16}} + 1)$ passed a key exchange "
@@ -73,20 +74,19 @@ def entering(random: Random) -> Exercise:
     half = ring.q // 2
     prime = next(filter(is_prime, count(2 * half * (2 * ring.n - 1) + 1)))
     suspect = Suspect(ring, faulty.lifted, (ring.q, prime), small=True)
+
+    def miss(a: Ints, b: Ints, c: Ints) -> str | None:
+        if max(np.count_nonzero(a), np.count_nonzero(b)) > 1:
+            return "each operand may have only one non-zero coefficient"
+        return _still_right(ring, a, b, c)
+
     return Exercise(
         f"This multiplier for ${ring._latex_()}$ lifts to the prime ${prime}$, which is large "
         "enough for every ternary $b$. Yet no real ciphertext decrypts. Show the fault with "
         f"operands that have one non-zero coefficient each. {_PAIR}",
         given={"q": ring.q, "n": ring.n, "multiply": suspect},
         solution=[[half], [-1]],
-        judge=_witness(
-            suspect,
-            lambda a, b, c: (
-                "each operand may have only one non-zero coefficient"
-                if max(np.count_nonzero(a), np.count_nonzero(b)) > 1
-                else _still_right(ring, a, b, c)
-            ),
-        ),
+        judge=_judge_of_operands(suspect, miss),
         mistakes={
             "A negative a is lifted correctly. Try a negative b.": ([[-1], [1]]),
             "The sign is the right idea, but q − 1 still fits in the prime. Make a larger.": (
@@ -97,24 +97,25 @@ def entering(random: Random) -> Exercise:
 
 
 def weight(random: Random) -> Exercise:
-    ring, w = _ntru_prime(random), 2 * random.randrange(120, 170)
+    ring = _ntru_prime(random)
+    w = 2 * random.randrange(120, 170)
     half = ring.q // 2
     prime = next(filter(is_prime, count(4 * w * half - 1, -1)))
-    suspect, full = Suspect(ring, faulty.lifted_sparse, (ring.q, prime), True), [half] * ring.n
+    suspect = Suspect(ring, faulty.lifted_sparse, (ring.q, prime), small=True)
+    full = [half] * ring.n
+
+    def miss(a: Ints, b: Ints, c: Ints) -> str | None:
+        if np.count_nonzero(b) > w:
+            return f"b has {np.count_nonzero(b)} non-zero coefficients"
+        return _still_right(ring, a, b, c)
+
     return Exercise(
         f"In this multiplier for ${ring._latex_()}$, $b$ is ternary with at most ${w}$ non-zero "
         f"coefficients. It lifts to the prime ${prime}$, and no test has ever failed. Find "
         f"operands that it must accept, and gets wrong. {_PAIR}",
         given={"q": ring.q, "n": ring.n, "weight": w, "prime": prime, "multiply": suspect},
         solution=[full, [0] + [1] * w],
-        judge=_witness(
-            suspect,
-            lambda a, b, c: (
-                f"b has {np.count_nonzero(b)} non-zero coefficients"
-                if np.count_nonzero(b) > w
-                else _still_right(ring, a, b, c)
-            ),
-        ),
+        judge=_judge_of_operands(suspect, miss),
         mistakes={
             "It was never promised to work for so dense a b.": [full, [1] * ring.n],
             "Very close. The fold lets every bⱼ count twice, except b₀.": [full, [1] * w],
@@ -125,8 +126,10 @@ def weight(random: Random) -> Exercise:
 def overflow(random: Random) -> Exercise:
     n = 256
     least = 2 * isqrt(2**31 // n) + 3
-    q, k = _prime(random, least, least + 20), random.randrange(10, n - 10)
-    ring, full = Ring(q, f"x^{n}+1"), [q // 2] * n
+    q = random_prime(random, least, least + 20)
+    k = random.randrange(10, n - 10)
+    ring = Ring(q, f"x^{n}+1")
+    full = [q // 2] * n
     suspect = Suspect(ring, faulty.lazy_schoolbook, (q,))
 
     def miss(a: Ints, b: Ints, c: Ints) -> str | None:
@@ -142,7 +145,7 @@ def overflow(random: Random) -> Exercise:
         f"operands for which coefficient ${k}$ of its product is wrong. {_PAIR}",
         given={"q": q, "n": n, "k": k, "multiply": suspect},
         solution=flipped_from(k + 1),
-        judge=_witness(suspect, miss),
+        judge=_judge_of_operands(suspect, miss),
         mistakes={
             "Equal signs add up in the last coefficient only. In the others, the fold negates "
             "some of the terms.": [full, full],
@@ -152,7 +155,8 @@ def overflow(random: Random) -> Exercise:
 
 
 def lost_bit(random: Random) -> Exercise:
-    n, point = _prime(random, 20, 100), random.choice([8, -8, 16, -16])
+    n = random_prime(random, 20, 100)
+    point = random.choice([8, -8, 16, -16])
     left = 16 - toom(4, [0, 1, -1, 2, -2, point, "inf"]).bits_lost
     return Exercise(
         f"This compiled Toom-4 for $\\mathbb{{Z}}_{{8192}}[x]/(x^{{{n}}} - 1)$ passes its tests on "
@@ -169,21 +173,20 @@ def lost_bit(random: Random) -> Exercise:
 
 
 def zero(random: Random) -> Exercise:
-    q = _prime(random, 2000, 4096)
+    q = random_prime(random, 2000, 4096)
     suspect = Suspect(Ring(q, "x^8+1"), faulty.base_product, (q, -(-(2**26) // q)))
     terms = [q // 2, q // 2, 1]
+
+    def miss(a: Ints, b: Ints, c: Ints) -> str | None:
+        return f"the result {c.tolist()} is in range" if 0 <= c.min() <= c.max() < q else None
+
     return Exercise(
         f"This base product for $\\mathbb{{Z}}_{{{q}}}[x]/(x^8 + 1)$ promises coefficients in "
         f"$0..{q - 1}$, which are then packed into bytes and hashed. It always agrees with Sage. "
         f"Yet now and then the hash is wrong. Find operands that break the promise. {_PAIR}",
         given={"q": q, "multiply": suspect},
         solution=[terms, [-1, -1, -1]],
-        judge=_witness(
-            suspect,
-            lambda a, b, c: (
-                f"the result {c.tolist()} is in range" if 0 <= c.min() <= c.max() < q else None
-            ),
-        ),
+        judge=_judge_of_operands(suspect, miss),
         mistakes={
             "A sum of 0 is reduced to 0. Which other sums are 0 modulo q?": [[0], [0]],
             "A sum of +q is reduced to 0, as the constant is rounded up. Try the other sign.": (
@@ -194,7 +197,7 @@ def zero(random: Random) -> Exercise:
 
 
 def arrays(random: Random) -> Exercise:
-    q = _prime(random, 4500, 8000)
+    q = random_prime(random, 4500, 8000)
     half = q // 2
 
     def summed_in(kind: type) -> Callable[[_Poly, _Poly], Any]:

@@ -54,7 +54,8 @@ def column(random: Random) -> Exercise:
 
 
 def idle(random: Random) -> Exercise:
-    width, lanes = random.choice([6, 9, 10, 15, 18, 27]), random.choice([8, 16])
+    width = random.choice([6, 9, 10, 15, 18, 27])
+    lanes = random.choice([8, 16])
     registers = -(-width // lanes)
     return Exercise(
         f"A transform acts on 34 blocks of {width} coefficients. Each block is padded to whole "

@@ -20,8 +20,9 @@ def _digit_reversed(k: int, radices: Sequence[int]) -> int:
 
 
 def inverse_butterfly(random: Random) -> Exercise:
-    q = random_prime(random, 3)
-    omega, third = root_of_unity(3, q) % q, pow(3, -1, q)
+    q = random_prime(random, step=3)
+    omega = root_of_unity(3, q) % q
+    third = pow(3, -1, q)
 
     def undo(u: _Poly, root: int, twiddle: int, scale: int) -> _Poly:
         sums = (sum(pow(root, s * t, q) * u[t] for t in range(3)) for s in range(3))
@@ -68,7 +69,8 @@ def leaf(random: Random) -> Exercise:
 
 
 def length(random: Random) -> Exercise:
-    q, n = random_prime(random, 30), random.randrange(500, 1000)
+    q = random_prime(random, step=30)
+    n = random.randrange(500, 1000)
     leaves = gcd(q - 1, 30**14)
     d = -(-(2 * n - 1) // leaves)
     return Exercise(

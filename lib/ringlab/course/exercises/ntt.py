@@ -10,6 +10,7 @@ type _Poly = list[int]
 
 
 def _mix(u: _Poly, v: _Poly, s: int, t: int) -> _Poly:
+    """The linear combination s·u + t·v."""
     return [s * left + t * right for left, right in zip(u, v, strict=True)]
 
 
@@ -43,7 +44,7 @@ def by_hand(random: Random) -> Exercise:
 
 
 def split(random: Random) -> Exercise:
-    q = random_prime(random, 16, 0, 60_000)
+    q = random_prime(random, 0, 60_000, step=16)
 
     def butterflies(low: _Poly, high: _Poly, zeta: int) -> tuple[_Poly, _Poly]:
         return _mix(low, high, 1, zeta), _mix(low, high, 1, -zeta)
@@ -74,7 +75,7 @@ def split(random: Random) -> Exercise:
 
 
 def join(random: Random) -> Exercise:
-    q = random_prime(random, 16, 0, 60_000)
+    q = random_prime(random, 0, 60_000, step=16)
     half = pow(2, -1, q)
 
     def joined(u: _Poly, v: _Poly, low: int, high: int) -> _Poly:
@@ -106,7 +107,7 @@ def join(random: Random) -> Exercise:
 
 def root(random: Random) -> Exercise:
     n = random.choice([64, 128, 256])
-    q = random_prime(random, 4 * n, 0, 60_000)
+    q = random_prime(random, 0, 60_000, step=4 * n)
 
     def judge(psi: int) -> str | None:
         if psi % q == 0:

@@ -6,7 +6,8 @@ from ringlab.course.checker import Exercise
 
 
 def time(random: Random) -> Exercise:
-    clock, microseconds = random.choice([24, 64, 168]), random.randrange(700, 5000)
+    clock = random.choice([24, 64, 168])
+    microseconds = random.randrange(700, 5000)
     return Exercise(
         f"A product takes ${clock * microseconds}$ cycles on a board that runs at ${clock}$ MHz. "
         "How many whole products does it finish in one second?",
@@ -27,6 +28,7 @@ def front(random: Random) -> Exercise:
     designs = _designs(random)
 
     def beaten(sign: int) -> list[bool]:
+        """For each design, whether another is less on both scales, or greater for the sign −1."""
         return [
             any(sign * c < sign * x and sign * r < sign * y for c, r in designs) for x, y in designs
         ]
@@ -44,7 +46,8 @@ def front(random: Random) -> Exercise:
 
 
 def whole(random: Random) -> Exercise:
-    products, rest = 4 * random.randrange(20, 60), random.randrange(300, 700)
+    products = 4 * random.randrange(20, 60)
+    rest = random.randrange(300, 700)
     return Exercise(
         f"An encapsulation takes ${products + rest}$ thousand cycles, and ${products}$ thousand "
         "of them are in products. How many thousand does it take with products four times as fast?",
@@ -52,7 +55,8 @@ def whole(random: Random) -> Exercise:
         solution=rest + products // 4,
         mistakes={
             "Only the products get faster.": (products + rest) // 4,
-            "A quarter of their cycles remains; three quarters are saved.": rest
-            + 3 * products // 4,
+            "A quarter of their cycles remains; three quarters are saved.": (
+                rest + 3 * products // 4
+            ),
         },
     )

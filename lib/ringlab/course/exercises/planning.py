@@ -7,7 +7,8 @@ from ringlab.course.checker import Exercise
 
 
 def shortest(random: Random) -> Exercise:
-    q, n = random.choice([2521, 5281, 6301, 7561, 9241]), random.randrange(200, 900)
+    q = random.choice([2521, 5281, 6301, 7561, 9241])
+    n = random.randrange(200, 900)
 
     def first(least: int, order: int) -> int:
         return next(16 * m for m in range(1, order + 1) if order % m == 0 and 16 * m >= least)
@@ -25,7 +26,8 @@ def shortest(random: Random) -> Exercise:
 
 
 def primes(random: Random) -> Exercise:
-    q, n = random.randrange(2**9, 2**22) | 1, random.choice([256, 512, 1024])
+    q = random.randrange(2**9, 2**22) | 1
+    n = random.choice([256, 512, 1024])
 
     def count(needed: int) -> int:
         return -(-needed.bit_length() // 14)
@@ -41,19 +43,23 @@ def primes(random: Random) -> Exercise:
 
 
 def smallest_prime(random: Random) -> Exercise:
-    weight, size, terms = random.randrange(30, 65), random.choice([2, 4]), random.randrange(3, 8)
+    weight = random.randrange(30, 65)
+    largest = random.choice([2, 4])
+    terms = random.randrange(3, 8)
 
     def above(bound: int) -> int:
         return next(p for p in range(1, 2**20, 32) if p > bound and is_prime(p))
 
     return Exercise(
         f"Each of ${terms}$ products has a ternary operand of weight ${weight}$ and another within "
-        f"$\\pm{size}$. They are summed before the inverse transform. Find the least prime "
+        f"$\\pm{largest}$. They are summed before the inverse transform. Find the least prime "
         "$p \\equiv 1 \\pmod{32}$ that a lift can use.",
-        given={"weight": weight, "size": size, "terms": terms},
-        solution=above(2 * weight * size * terms),
+        given={"weight": weight, "size": largest, "terms": terms},
+        solution=above(2 * weight * largest * terms),
         mistakes={
-            "That holds one product, but not their sum.": above(2 * weight * size),
-            "The sum has a sign, so p must be above twice its bound.": above(weight * size * terms),
+            "That holds one product, but not their sum.": above(2 * weight * largest),
+            "The sum has a sign, so p must be above twice its bound.": above(
+                weight * largest * terms
+            ),
         },
     )

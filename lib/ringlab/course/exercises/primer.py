@@ -2,17 +2,19 @@
 
 from random import Random
 
+from ringlab.arithmetic import centre
 from ringlab.course.checker import Exercise
 
 
 def centred(random: Random) -> Exercise:
     q = random.choice([3329, 4591, 7681, 12289])
-    a, k = random.randrange(2, 100), random.randrange(500, 1000)
+    a = random.randrange(2, 100)
+    k = random.randrange(500, 1000)
     residue = pow(a, k, q)
     return Exercise(
         f"Find the centred representative of ${a}^{{{k}}}$ modulo ${q}$.",
         given={"a": a, "k": k, "q": q},
-        solution=(residue + q // 2) % q - q // 2,
+        solution=centre(residue, q),
         mistakes={"That has the right residue, but is not between −q/2 and q/2.": residue},
     )
 

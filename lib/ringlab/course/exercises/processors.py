@@ -6,7 +6,8 @@ from ringlab.course.checker import Exercise
 
 
 def overflow(random: Random) -> Exercise:
-    a, b = random.randrange(17000, 32000), random.randrange(17000, 32000)
+    a = random.randrange(17000, 32000)
+    b = random.randrange(17000, 32000)
     return Exercise(
         f"A processor adds ${a}$ and ${b}$ in a signed word of 16 bits. What does the word hold?",
         given={"a": a, "b": b},

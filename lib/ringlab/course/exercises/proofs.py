@@ -6,19 +6,18 @@ from math import floor
 from random import Random
 
 from ringlab.arithmetic import wrap
-from ringlab.arithmetic.modular import is_prime
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_prime
 
 _R = 2**16
 
 
-def _prime(random: Random, low: int = 2100, high: int = 8000) -> int:
-    return random.choice([q for q in range(low + 1, high, 2) if is_prime(q)])
-
-
 def greatest_value(random: Random) -> Exercise:
-    q, shift, largest = _prime(random), random.randrange(18, 22), random.randrange(20_000, 32_000)
-    v, power = round(2**shift / q), 2**shift
+    q = random_prime(random, 2100, 8000)
+    shift = random.randrange(18, 22)
+    largest = random.randrange(20_000, 32_000)
+    v = round(2**shift / q)
+    power = 2**shift
     slope = abs(1 - Fraction(q * v, power))
     return Exercise(
         f"An input $a$ lies in $-{largest}..{largest}$, and $h = \\lfloor {v}a / 2^{{{shift}}} "
@@ -41,7 +40,7 @@ def greatest_value(random: Random) -> Exercise:
 
 
 def montgomery_form(random: Random) -> Exercise:
-    q = _prime(random)
+    q = random_prime(random, 2100, 8000)
     inverse = wrap(pow(q, -1, _R), 16)
     m = (1 - q * inverse) // _R
     return Exercise(
@@ -61,7 +60,8 @@ def montgomery_form(random: Random) -> Exercise:
 
 
 def points(random: Random) -> Exercise:
-    q, degree = _prime(random, 100, 1000), random.randrange(2, 7)
+    q = random_prime(random, 100, 1000)
+    degree = random.randrange(2, 7)
 
     def fewest(chance: Fraction) -> int:
         return next(t for t in count(1) if chance**t < Fraction(1, 2**128))

@@ -2,15 +2,11 @@
 
 from random import Random
 
-from ringlab.arithmetic.modular import order, root_of_unity
+from ringlab.arithmetic.modular import root_of_unity
 from ringlab.course.checker import Exercise
-from ringlab.course.numbers import random_prime
+from ringlab.course.numbers import random_generator, random_prime
 
 type _Poly = list[int]
-
-
-def _generator(random: Random, p: int) -> int:
-    return random.choice([g for g in range(2, p) if order(g, p) == p - 1])
 
 
 def _powers(g: int, p: int) -> list[int]:
@@ -19,7 +15,7 @@ def _powers(g: int, p: int) -> list[int]:
 
 def input_order(random: Random) -> Exercise:
     p = random.choice([11, 13, 19, 23])
-    g = _generator(random, p)
+    g = random_generator(random, p)
     wanted = _powers(pow(g, -1, p), p)
     return Exercise(
         f"Take $p = {p}$ and the generator $g = {g}$. List the indices $s$ of the inputs $a_s$, in "
@@ -41,7 +37,8 @@ def input_order(random: Random) -> Exercise:
 
 def finish(random: Random) -> Exercise:
     p = random.choice([7, 11, 13])
-    g, q = _generator(random, p), random_prime(random, p)
+    g = random_generator(random, p)
+    q = random_prime(random, step=p)
     cycle, omega = _powers(g, p), root_of_unity(p, q)
 
     def case(a: _Poly) -> tuple[_Poly, _Poly]:
@@ -76,7 +73,8 @@ def finish(random: Random) -> Exercise:
 
 
 def count(random: Random) -> Exercise:
-    p, splits = random.choice([41, 73, 89, 97, 113, 137, 193]), random.choice([2, 3])
+    p = random.choice([41, 73, 89, 97, 113, 137, 193])
+    splits = random.choice([2, 3])
     negacyclic = sum(((p - 1) >> k) ** 2 for k in range(1, splits + 1))
     last = (p - 1) >> splits
     return Exercise(
@@ -99,7 +97,8 @@ def count(random: Random) -> Exercise:
 
 def truncated(random: Random) -> Exercise:
     p = random.choice([5, 7, 11, 13, 17])
-    q, t = random_prime(random, p), random.randrange(1, p)
+    q = random_prime(random, step=p)
+    t = random.randrange(1, p)
     omega = root_of_unity(p, q) % q
     u, v = random.sample(range(1, q), 2)
     return Exercise(
@@ -109,8 +108,9 @@ def truncated(random: Random) -> Exercise:
         solution=u * v * pow(omega, -t, q),
         modulus=q,
         mistakes={
-            "That would be right for a ring map. This product carries the multiplier ωᵗ twice.": u
-            * v,
+            "That would be right for a ring map. This product carries the multiplier ωᵗ twice.": (
+                u * v
+            ),
             "That is the plain value of ab. Its truncated transform keeps one factor ωᵗ.": (
                 u * v * pow(omega, -2 * t, q)
             ),

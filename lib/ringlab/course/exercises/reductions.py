@@ -3,20 +3,17 @@
 from random import Random
 
 from ringlab.arithmetic import Barrett, Montgomery, centre, wrap
-from ringlab.arithmetic.modular import is_prime
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_prime
 
 _R = 2**16
 
 
-def _prime(random: Random, low: int = 2100, high: int = 8000) -> int:
-    return random.choice([q for q in range(low + 1, high, 2) if is_prime(q)])
-
-
 def barrett(random: Random) -> Exercise:
-    q = _prime(random)
+    q = random_prime(random, 2100, 8000)
     right = Barrett(q)
-    s, v = right.shift, right.multiplier
+    s = right.shift
+    v = right.multiplier
     return Exercise(
         f"Write `my_barrett(a)`: Barrett's reduction of a signed 16-bit word modulo ${q}$, with "
         f"the shift ${s}$. Round both the multiplier and the estimate. Do not divide $a$.",
@@ -36,8 +33,9 @@ def barrett(random: Random) -> Exercise:
 
 
 def montgomery(random: Random) -> Exercise:
-    q = _prime(random)
-    inverse, edge = pow(q, -1, _R), q * _R // 2
+    q = random_prime(random, 2100, 8000)
+    inverse = pow(q, -1, _R)
+    edge = q * _R // 2
     return Exercise(
         f"Write `my_montgomery(a)`: Montgomery's signed reduction modulo ${q}$ with "
         f"$R = 2^{{16}}$. It returns $(a - kq)/R$, for the signed 16-bit word $k$ that makes the "
@@ -58,7 +56,8 @@ def montgomery(random: Random) -> Exercise:
 
 
 def cancel(random: Random) -> Exercise:
-    q, count = _prime(random), random.randrange(2, 6)
+    q = random_prime(random, 2100, 8000)
+    count = random.randrange(2, 6)
     return Exercise(
         f"Modulo ${q}$, a result has passed through ${count}$ Montgomery reductions with "
         f"$R = 2^{{16}}$, one after another. You multiply it by a constant, and apply one more. "

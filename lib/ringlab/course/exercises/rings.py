@@ -6,6 +6,7 @@ from random import Random
 
 from ringlab.arithmetic.modular import factors, is_prime, order
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import primes, random_prime
 
 
 def _folding(*images: tuple[int, int]) -> Callable[[list[int], int], list[int]]:
@@ -45,8 +46,7 @@ def fold(random: Random) -> Exercise:
 
 
 def transform_length(random: Random) -> Exercise:
-    primes = [p for p in range(3001, 30000, 8) if is_prime(p) and p % 3 == 1]
-    q = random.choice(primes)
+    q = random_prime(random, 3000, 30_000, step=24)
     twos = 2 ** factors(q - 1)[2]
     return Exercise(
         f"What is the largest power of two $n$ for which $x^n + 1$ splits into linear factors "
@@ -62,9 +62,11 @@ def transform_length(random: Random) -> Exercise:
 
 
 def friendly_prime(random: Random) -> Exercise:
-    n, floor = random.choice([128, 256, 512]), random.randrange(10_000, 60_000)
+    n = random.choice([128, 256, 512])
+    floor = random.randrange(10_000, 60_000)
 
     def first(step: int, wanted: Callable[[int], bool]) -> int:
+        """The least wanted number above the floor that is 1 modulo `step`."""
         return next(filter(wanted, range(floor + 1 + -floor % step, 2**31, step)))
 
     return Exercise(
@@ -84,8 +86,8 @@ def friendly_prime(random: Random) -> Exercise:
 
 
 def factor_count(random: Random) -> Exercise:
-    n = random.choice([p for p in range(400, 1400) if is_prime(p)])
-    q = random.choice([p for p in range(2000, 9000) if is_prime(p) and gcd(n, p - 1) == 1])
+    n = random_prime(random, 400, 1400)
+    q = random.choice([p for p in primes(2000, 9000) if gcd(n, p - 1) == 1])
     degree = order(q % n, n)
     return Exercise(
         f"Both ${n}$ and ${q}$ are prime. How many irreducible factors has $x^{{{n}}} - 1$ modulo "

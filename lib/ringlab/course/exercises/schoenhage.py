@@ -2,18 +2,15 @@
 
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_prime
 
 type _Poly = list[int]
 
 
-def _prime(random: Random) -> int:
-    return random.choice([q for q in range(1003, 8000, 4) if is_prime(q)])
-
-
 def width(random: Random) -> Exercise:
-    bits, sign = random.randrange(7, 21), random.choice("+-")
+    bits = random.randrange(7, 21)
+    sign = random.choice("+-")
 
     def least(order: int) -> int:
         """The least m with n/m ≤ order·m."""
@@ -35,9 +32,10 @@ def width(random: Random) -> Exercise:
 
 
 def overlap(random: Random) -> Exercise:
-    q = _prime(random)
+    q = random_prime(random, 1000, 8000, step=4, residue=3)
 
     def joined(blocks: list[_Poly], wrap: int = -1, upper: int = 1) -> _Poly:
+        """`wrap` weights the block that wraps around, and `upper` every upper half."""
         m = len(blocks[0]) // 2
         carried = [[wrap * c for c in blocks[-1]], *blocks[:-1]]
         pairs = zip(blocks, carried, strict=True)
@@ -67,9 +65,10 @@ def overlap(random: Random) -> Exercise:
 
 
 def truncated(random: Random) -> Exercise:
-    q = _prime(random)
+    q = random_prime(random, 1000, 8000, step=4, residue=3)
 
     def merged(u: _Poly, v: _Poly, scale: int = (q + 1) // 2, fold: int = 1, low: int = 1) -> _Poly:
+        """The defaults give the solution, and each mistake changes one of them."""
         h = len(v)
         t = [scale * (v[j] - u[j] - fold * u[h + j]) for j in range(h)]
         return [u[j] + low * t[j] for j in range(h)] + u[h:] + t

@@ -63,11 +63,13 @@ def by_positions(random: Random) -> Exercise:
     q = random.choice([4591, 4621, 5167, 6343, 7177, 7879])
 
     def product(a: list[int], terms: _Terms, images: tuple[int, ...] = (0, 1)) -> list[int]:
+        """The product, where xⁿ is the sum of the powers of x with the exponents `images`."""
         n = len(a)
         c = [0] * n
         for j, sign in terms:
             for k, value in enumerate(a, j):
-                for place in [k] if k < n else [k - n + image for image in images]:
+                places = [k] if k < n else [k - n + image for image in images]
+                for place in places:
                     c[place] += sign * value
         return c
 
@@ -99,7 +101,8 @@ def by_positions(random: Random) -> Exercise:
 
 
 def fewest_additions(random: Random) -> Exercise:
-    n, terms = random.choice([653, 761, 857, 953, 1013, 1277]), 2 * random.randrange(100, 250)
+    n = random.choice([653, 761, 857, 953, 1013, 1277])
+    terms = 2 * random.randrange(100, 250)
 
     def least(step: int) -> int:
         weights = range(step, 64, step)

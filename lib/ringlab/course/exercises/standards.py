@@ -3,8 +3,10 @@
 from random import Random
 
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import reversed_bits
 
-_Q, _ROOT = 3329, 17
+_Q = 3329
+_ROOT = 17
 
 
 def mirror(random: Random) -> Exercise:
@@ -25,8 +27,9 @@ def mirror(random: Random) -> Exercise:
 
 def leaf_product(random: Random) -> Exercise:
     i = random.randrange(2, 128)
-    a, b = random.sample(range(2, 20), 2), random.sample(range(2, 20), 2)
-    backwards = int(f"{i:07b}"[::-1], 2)
+    a = random.sample(range(2, 20), 2)
+    b = random.sample(range(2, 20), 2)
+    backwards = reversed_bits(i, 7)
 
     def product(exponent: int) -> list[int]:
         gamma = pow(_ROOT, exponent, _Q)

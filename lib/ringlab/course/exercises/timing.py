@@ -23,7 +23,8 @@ def paired(random: Random) -> Exercise:
 
 
 def batch(random: Random) -> Exercise:
-    product, call = 10 * random.randrange(15, 60), 100 * random.randrange(20, 50)
+    product = 10 * random.randrange(15, 60)
+    call = 100 * random.randrange(20, 50)
     return Exercise(
         f"A product takes ${product}$ ns in C, and a call from Python adds ${call}$ ns, whatever "
         "its size. How many rows must a batch have at least, for the call to add no more than a "
@@ -38,18 +39,19 @@ def batch(random: Random) -> Exercise:
 
 
 def conversion(random: Random) -> Exercise:
-    ours, sage = random.randrange(2, 6), random.randrange(120, 200)
-    there, back = random.randrange(400, 900), random.randrange(150, 400)
+    ours = random.randrange(2, 6)
+    sage = random.randrange(120, 200)
+    to_array = random.randrange(400, 900)
+    to_sage = random.randrange(150, 400)
     return Exercise(
         f"Sage multiplies in ${sage}$ µs and a kernel in ${ours}$ µs. Turning a Sage element into "
-        f"an array, by way of its `list()`, takes ${there}$ µs, and converting back "
-        f"${back}$ µs. You "
-        "have Sage elements $a$ and $b$, and want $a b^k$ as one, by $k$ products. From which $k$ "
-        "on are such arrays faster than Sage alone?",
-        given={"ours": ours, "sage": sage, "there": there, "back": back},
-        solution=(2 * there + back) // (sage - ours) + 1,
+        f"an array, by way of its `list()`, takes ${to_array}$ µs, and converting back "
+        f"${to_sage}$ µs. You have Sage elements $a$ and $b$, and want $a b^k$ as one, by $k$ "
+        "products. From which $k$ on are such arrays faster than Sage alone?",
+        given={"ours": ours, "sage": sage, "there": to_array, "back": to_sage},
+        solution=(2 * to_array + to_sage) // (sage - ours) + 1,
         mistakes={
-            "Both operands must be converted.": (there + back) // (sage - ours) + 1,
-            "At that k, Sage is not yet behind.": (2 * there + back) // (sage - ours),
+            "Both operands must be converted.": (to_array + to_sage) // (sage - ours) + 1,
+            "At that k, Sage is not yet behind.": (2 * to_array + to_sage) // (sage - ours),
         },
     )

@@ -12,7 +12,8 @@ type _Matrix = list[list[int]]
 
 
 def diagonals(random: Random) -> Exercise:
-    n, zeta = random.choice([4, 5]), random.choice([-3, -2, 2, 3, 5])
+    n = random.choice([4, 5])
+    zeta = random.choice([-3, -2, 2, 3, 5])
     a = random.sample(range(1, 10), n)
     folded = [zeta * c for c in a[1:]]
     return Exercise(
@@ -30,7 +31,8 @@ def diagonals(random: Random) -> Exercise:
 
 
 def three_products(random: Random) -> Exercise:
-    t, b = random.sample(range(1, 10), 7), random.sample(range(1, 6), 4)
+    t = random.sample(range(1, 10), 7)
+    b = random.sample(range(1, 6), 4)
 
     def products(t: _Poly, b: _Poly, sign: int = 1) -> _Matrix:
         a0, a1, a2 = (np.array([[t[d + 1], t[d]], [t[d + 2], t[d + 1]]]) for d in (0, 2, 4))

@@ -5,13 +5,15 @@ from random import Random
 
 import numpy as np
 
-from ringlab.arithmetic.modular import is_prime
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_prime
 
 
 def padded_diagonals(random: Random) -> Exercise:
-    n, extra = random.choice([3, 5]), random.choice([1, 3])
-    a, zeros = random.sample(range(1, 10), n), [0] * extra
+    n = random.choice([3, 5])
+    extra = random.choice([1, 3])
+    a = random.sample(range(1, 10), n)
+    zeros = [0] * extra
     return Exercise(
         f"Let $a$ have the coefficients ${', '.join(map(str, a))}$, lowest first. Take its matrix "
         f"modulo $x^{n} - 1$, and pad it to ${n + extra}$ rows. List the diagonals, from the top "
@@ -31,7 +33,7 @@ def padded_diagonals(random: Random) -> Exercise:
 
 
 def _operations(n: int, chain: Sequence[int], overhead: bool = True, additions: bool = True) -> int:
-    """By KPC22's Table 1."""
+    """The operations of a Toeplitz product that is cut in these ways, by KPC22's Table 1."""
     if not chain:
         return 2 * n * n - n if additions else n * n
     products, extra = (3, 3 * n - 1) if chain[0] == 2 else (6, 5 * n - 1)
@@ -62,11 +64,11 @@ def count(random: Random) -> Exercise:
 
 
 def padding(random: Random) -> Exercise:
-    n = random.choice([p for p in range(870, 1800) if is_prime(p)])
+    n = random_prime(random, 870, 1800)
 
     def least(bases: range) -> int:
-        sizes = (4 * int(3**i) * h << j for i in range(6) for j in range(8) for h in bases)
-        return min(size for size in sizes if size >= n)
+        lengths = (4 * int(3**i) * h << j for i in range(6) for j in range(8) for h in bases)
+        return min(length for length in lengths if length >= n)
 
     return Exercise(
         f"Find the least length to which ${n}$ can be padded for one TMVP-4, then any number of "

@@ -2,21 +2,25 @@
 
 from random import Random
 
-from ringlab.arithmetic.modular import factors, is_prime
+from ringlab.arithmetic.modular import factors
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import random_prime
 from ringlab.rings.ring import Ring
 from ringlab.strategies import Refuted, Strategy
 
-_LARGEST_RADIX, _LARGEST_BASE = 7, 16
+_LARGEST_RADIX = 7
+_LARGEST_BASE = 16
 
 
 def length(random: Random) -> Exercise:
-    q = random.choice([q for q in range(181, 20_000, 180) if is_prime(q)])
-    n = random.choice([n for n in range(500, 1000) if is_prime(n)])
-    needed, divisors = 2 * n - 1, [d for d in range(2, q) if (q - 1) % d == 0]
+    q = random_prime(random, 181, 20_000, step=180)
+    n = random_prime(random, 500, 1000)
+    needed = 2 * n - 1
+    divisors = [d for d in range(2, q) if (q - 1) % d == 0]
     smooth = [d for d in divisors if max(factors(d)) <= _LARGEST_RADIX]
 
     def shortest(least: int, counts: list[int], base: int = _LARGEST_BASE) -> int:
+        """The least length from `least` on that has d leaves of degree at most `base`."""
         return min(d * -(-least // d) for d in counts if d * base >= least)
 
     return Exercise(
@@ -38,9 +42,12 @@ def length(random: Random) -> Exercise:
 
 
 def leaves(random: Random) -> Exercise:
-    width, odd = random.choice([8, 16]), random.choice([3, 5])
-    blocks, halvings = width * random.choice([2, 4]), random.choice([1, 2])
-    count, n = odd * blocks << halvings, odd * blocks * width
+    width = random.choice([8, 16])
+    odd = random.choice([3, 5])
+    blocks = width * random.choice([2, 4])
+    halvings = random.choice([1, 2])
+    count = odd * blocks << halvings
+    n = odd * blocks * width
     size = 2 * width >> halvings
     return Exercise(
         f"Modulo $4591$, a chain for $x^{{{n}}} - 1$ takes Schönhage's trick with blocks of "
@@ -58,9 +65,10 @@ def leaves(random: Random) -> Exercise:
 
 
 def design(random: Random) -> Exercise:
-    q = random.choice([q for q in range(1063, 9000, 36) if is_prime(q)])
+    q = random_prime(random, 1063, 9000, step=36, residue=19)
     n = random.choice([83, 89, 97, 101, 103, 107])
-    ring, budget = Ring(q, f"x^{n}-x-1"), 2000
+    ring = Ring(q, f"x^{n}-x-1")
+    budget = 2000
 
     def judge(chain: Strategy) -> str | None:
         if chain.ring != ring:

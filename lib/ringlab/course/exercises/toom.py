@@ -5,8 +5,10 @@ from math import gcd, prod
 from random import Random
 
 from ringlab.course.checker import Exercise
+from ringlab.course.numbers import two_adic_valuation
 
 type _Point = tuple[int, int]
+"""The fraction u/v as (u, v). Infinity is (1, 0)."""
 
 _ALWAYS = [(0, 1), (1, 1), (-1, 1), (1, 0)]
 
@@ -14,15 +16,22 @@ _ALWAYS = [(0, 1), (1, 1), (-1, 1), (1, 0)]
 def _losses(points: Sequence[_Point]) -> list[int]:
     """The 2-adic valuation of each column's denominator, by Lagrange's formula."""
     columns = [prod(u * t - s * v for s, t in points if (s, t) != (u, v)) for u, v in points]
-    return [(d & -d).bit_length() - 1 for d in columns]
+    return [two_adic_valuation(denominator) for denominator in columns]
+
+
+def _as_tex(u: int, v: int) -> str:
+    if v == 0:
+        return r"\infty"
+    return str(u) if v == 1 else f"{u}/{v}"
 
 
 def _listed(points: Sequence[_Point]) -> str:
-    return ", ".join(f"{u}/{v}" if v > 1 else str(u) if v else r"\infty" for u, v in points)
+    return ", ".join(_as_tex(u, v) for u, v in points)
 
 
 def fraction(random: Random) -> Exercise:
-    k, v = random.choice([3, 4, 5]), random.choice([2, 3, 4])
+    k = random.choice([3, 4, 5])
+    v = random.choice([2, 3, 4])
     u = random.choice([u for u in (-3, -2, -1, 1, 2, 3) if gcd(u, v) == 1])
     a = random.sample(range(1, 10), k)
 
@@ -47,7 +56,8 @@ def fraction(random: Random) -> Exercise:
 
 def budget(random: Random) -> Exercise:
     others = [(2, 1), (-2, 1), (3, 1), (-3, 1), (4, 1), (5, 1), (1, 2), (-1, 2), (1, 3), (1, 4)]
-    points, layers = _ALWAYS + random.sample(others, 3), random.choice([2, 3])
+    points = _ALWAYS + random.sample(others, 3)
+    layers = random.choice([2, 3])
     lost = max(_losses(points))
     return Exercise(
         f"A multiplier has one layer of Toom-4 at the points ${_listed(points)}$. Then come "

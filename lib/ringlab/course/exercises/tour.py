@@ -25,7 +25,8 @@ def remainder(random: Random) -> Exercise:
 
 
 def products(random: Random) -> Exercise:
-    n, layers = random.choice([256, 512, 1024]), random.randrange(3, 8)
+    n = random.choice([256, 512, 1024])
+    layers = random.randrange(3, 8)
     degree = n >> layers
     return Exercise(
         f"A polynomial modulus of degree ${n}$ is split in halves, ${layers}$ layers deep. The "
@@ -41,7 +42,8 @@ def products(random: Random) -> Exercise:
 
 
 def wrap_around(random: Random) -> Exercise:
-    c, d = random.randrange(100, 1024), random.randrange(100, 1024)
+    c = random.randrange(100, 1024)
+    d = random.randrange(100, 1024)
     return Exercise(
         f"Multiply ${c} + {d}x^{{676}}$ by $x - 1$ in the ring of `ntruhps2048677`. Give the "
         f"coefficients of $1$ and of $x$, as a list. Predict them, then ask `kernel`.",

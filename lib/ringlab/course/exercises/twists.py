@@ -10,7 +10,7 @@ type _Poly = list[int]
 
 
 def twist(random: Random) -> Exercise:
-    q = random_prime(random, 16)
+    q = random_prime(random, step=16)
 
     def twisted(a: _Poly, xi: int) -> _Poly:
         return [c * pow(xi, j, q) for j, c in enumerate(a)]
@@ -35,7 +35,7 @@ def twist(random: Random) -> Exercise:
 
 
 def blocks(random: Random) -> Exercise:
-    q = random_prime(random, 16)
+    q = random_prime(random, step=16)
     return Exercise(
         f"Write `twist_blocks(a, d, xi)`. It cuts a list of coefficients modulo ${q}$ into blocks "
         f"of $d$, with $y = x^d$, and puts $\\xi y$ for $y$. Return one list of coefficients.",
@@ -58,7 +58,7 @@ def blocks(random: Random) -> Exercise:
 
 
 def trinomial(random: Random) -> Exercise:
-    q = random_prime(random, 6)
+    q = random_prime(random, step=6)
     zeta = root_of_unity(6, q) % q
 
     def remainders(a: _Poly, *roots: int) -> list[_Poly]:

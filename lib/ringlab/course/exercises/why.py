@@ -39,7 +39,8 @@ def decode(random: Random) -> Exercise:
 
 
 def count(random: Random) -> Exercise:
-    n, products = random.choice([256, 512, 677, 761, 1024]), random.randint(3, 15)
+    n = random.choice([256, 512, 677, 761, 1024])
+    products = random.randint(3, 15)
     return Exercise(
         f"An operation needs {products} products of polynomials with {n} coefficients each. How "
         "many multiplications of coefficients is that, by the schoolbook method?",

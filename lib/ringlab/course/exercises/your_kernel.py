@@ -8,7 +8,8 @@ from ringlab.course.checker import Exercise
 
 def saved(random: Random) -> Exercise:
     kept = sorted([9, *random.sample([4, 5, 6, 7, 8, 10, 11], 2)])
-    written, [read] = [*kept, 3, 12], random.sample(sorted({*range(4, 12)} - {*kept}), 1)
+    written = [*kept, 3, 12]
+    [read] = random.sample([n for n in range(4, 12) if n not in kept], 1)
     random.shuffle(written)
     lines = [f"add r{n}, r{random.choice([0, 1, 2])}, r{read}" for n in written]
     return Exercise(
@@ -44,7 +45,8 @@ def overflow(random: Random) -> Exercise:
 
 
 def factor(random: Random) -> Exercise:
-    q, bits = random.choice([3329, 3457, 4591, 7681, 12289]), random.choice([16, 32])
+    q = random.choice([3329, 3457, 4591, 7681, 12289])
+    bits = random.choice([16, 32])
     true = [random.randrange(1, q // 2) * random.choice([1, -1]) for _ in range(4)]
     scale = pow(2, -bits, q)
     got = [centre(value * scale, q) for value in true]

@@ -5,17 +5,13 @@ Students get this file, so no question may be made from its answer.
 
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime
 from ringlab.course.homework import Personal, Question
-
-
-def _prime(random: Random) -> int:
-    return random.choice([q for q in range(2001, 8000, 2) if is_prime(q)])
+from ringlab.course.numbers import random_prime
 
 
 @Personal
 def symbolic_butterfly(random: Random) -> Question:
-    q = _prime(random)
+    q = random_prime(random, 2000, 8000)
     shapes = (2, 1), (4, 3), (4, 4), (8, 13), (8, -3), (32, random.randrange(64, 500))
     return Question(
         f"In $\\mathbb{{Z}}_{{{q}}}[x]/(x^m + 1)$, a butterfly with a symbolic root of unity sends "
@@ -31,7 +27,8 @@ def symbolic_butterfly(random: Random) -> Question:
 
 @Personal
 def nussbaumer_count(random: Random) -> Question:
-    k, least = random.randrange(21, 200), random.choice([4, 8, 16])
+    k = random.randrange(21, 200)
+    least = random.choice([4, 8, 16])
     return Question(
         f"Nussbaumer's trick turns a negacyclic product of length $2^k$ into $2r$ negacyclic "
         f"products of length $m$, where $r = 2^{{\\lfloor k/2 \\rfloor}}$ and $rm = 2^k$. Apply it "
@@ -43,7 +40,8 @@ def nussbaumer_count(random: Random) -> Question:
 
 @Personal
 def toom_row(random: Random) -> Question:
-    points, k = [0, *random.sample([*range(-9, 0), *range(1, 10)], 3)], random.choice([1, 2])
+    points = [0, *random.sample([*range(-9, 0), *range(1, 10)], 3)]
+    k = random.choice([1, 2])
     return Question(
         f"A variant of Toom-3 evaluates at the points {points}, and last at $\\infty$. The "
         f"coefficient $c_{k}$ of the product is a combination of the five pointwise products, with "
@@ -56,7 +54,8 @@ def toom_row(random: Random) -> Question:
 
 @Personal
 def lost_bits(random: Random) -> Question:
-    points, layers = [0, *random.sample([*range(-12, 0), *range(1, 13)], 5)], random.choice([2, 3])
+    points = [0, *random.sample([*range(-12, 0), *range(1, 13)], 5)]
+    layers = random.choice([2, 3])
     return Question(
         f"A kernel has ${layers}$ layers of Toom-4 at the points {points} and $\\infty$, on words "
         f"of 64 bits that wrap around. Each interpolation multiplies by the inverse of the "
@@ -69,7 +68,8 @@ def lost_bits(random: Random) -> Question:
 
 @Personal
 def diagonals(random: Random) -> Question:
-    q, lengths = _prime(random), (2, 3, 5, 64)
+    q = random_prime(random, 2000, 8000)
+    lengths = (2, 3, 5, 64)
     c = random.randrange(2, q - 1)
     return Question(
         f"In $\\mathbb{{Z}}_{{{q}}}[x]/(x^n - c)$ with $c = {c}$, the product $ab$ is a Toeplitz "
@@ -85,7 +85,8 @@ def diagonals(random: Random) -> Question:
 
 @Personal
 def transposed(random: Random) -> Question:
-    q, s = _prime(random), random.randrange(2, 40)
+    q = random_prime(random, 2000, 8000)
+    s = random.randrange(2, 40)
     return Question(
         f"Karatsuba at the points $0$, $s = {s}$ and $\\infty$ has a transpose. It computes "
         f"$\\begin{{pmatrix}} t_1 & t_0 \\\\ t_2 & t_1 \\end{{pmatrix}} "

@@ -5,17 +5,15 @@ Students get this file, so no question may be made from its answer.
 
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime, root_of_unity
+from ringlab.arithmetic.modular import root_of_unity
 from ringlab.course.homework import Personal, Question
-
-
-def _primes(step: int, low: int, high: int) -> list[int]:
-    return [q for q in range(1, high, step) if q > low and is_prime(q)]
+from ringlab.course.numbers import primes, random_prime
 
 
 @Personal
 def trinomial_fold(random: Random) -> Question:
-    q, (s, t) = random.choice(_primes(2, 2000, 8000)), random.sample(range(2, 100), 2)
+    q = random_prime(random, 2000, 8000)
+    s, t = random.sample(range(2, 100), 2)
     degrees = 2, 4, 6, 10, 768
     return Question(
         f"Write `fold(c)`. It takes a list of the $2n - 1$ coefficients of a plain product, for "
@@ -30,7 +28,8 @@ def trinomial_fold(random: Random) -> Question:
 
 @Personal
 def karatsuba_count(random: Random) -> Question:
-    n, layers = 2 * random.randrange(300, 1000) + 1, random.randrange(3, 6)
+    n = 2 * random.randrange(300, 1000) + 1
+    layers = random.randrange(3, 6)
     return Question(
         f"Two polynomials have $n = {n}$ coefficients each. A plain product takes one layer of "
         f"3-way Karatsuba and then ${layers}$ layers of 2-way Karatsuba, and its base products use "
@@ -45,7 +44,8 @@ def karatsuba_count(random: Random) -> Question:
 def tree_node(random: Random) -> Question:
     # The tree is too large for a Strategy, which would list its nodes.
     n = 2 ** random.randrange(20, 24)
-    q, k = random.choice(_primes(2 * n, 0, 2**31)), random.randrange(2**15, n // 2)
+    q = random_prime(random, 2 * n, 2**31, step=2 * n)
+    k = random.randrange(2**15, n // 2)
     psi = pow(root_of_unity(2 * n, q), random.randrange(1, 2 * n, 2), q)
     return Question(
         f"Take the factor tree of $x^{{{n}}} + 1$ modulo ${q}$, with $\\psi = {psi}$. Its root is "
@@ -60,8 +60,9 @@ def tree_node(random: Random) -> Question:
 
 @Personal
 def barrett_range(random: Random) -> Question:
-    q = random.choice(_primes(2, 2100, 8000))
-    drop, shift = random.randrange(7, 10), random.randrange(10, 14)
+    q = random_prime(random, 2100, 8000)
+    drop = random.randrange(7, 10)
+    shift = random.randrange(10, 14)
     v = ((1 << (drop + shift)) + q // 2) // q
     return Question(
         f"To keep its product short, a kernel first drops $d = {drop}$ bits of the word $a$: it "
@@ -77,7 +78,7 @@ def barrett_range(random: Random) -> Question:
 @Personal
 def last_constant(random: Random) -> Question:
     layers = random.choice([8, 9, 10])
-    q = random.choice(_primes(2 << layers, 2**16, 2**23))
+    q = random_prime(random, 2**16, 2**23, step=2 << layers)
     return Question(
         f"An NTT multiplier modulo ${q}$ has ${layers}$ layers, and its twiddle factors are in "
         f"Montgomery form with $R = 2^{{32}}$. The operands are not. Each base product ends in one "
@@ -90,7 +91,8 @@ def last_constant(random: Random) -> Question:
 
 @Personal
 def untwist(random: Random) -> Question:
-    q, lengths = random.choice(_primes(128, 2000, 30000)), (8, 16, 64, 256)
+    q = random_prime(random, 2000, 30_000, step=128)
+    lengths = (8, 16, 64, 256)
     xi = random.randrange(2, q - 1)
     return Question(
         f"A kernel multiplies modulo $q = {q}$ and $x^n - \\xi^n$, with $\\xi = {xi}$. It twists "
@@ -107,7 +109,8 @@ def untwist(random: Random) -> Question:
 
 @Personal
 def two_primes(random: Random) -> Question:
-    q, (p1, p2) = random.choice([4591, 4621, 5167]), random.sample(_primes(512, 7000, 2**15), 2)
+    q = random.choice([4591, 4621, 5167])
+    p1, p2 = random.sample(primes(7000, 2**15, step=512), 2)
     low = -random.randrange(p1 * p2 // 8, p1 * p2 // 3)
     ends = [(c % p1, c % p2) for c in (low, low - 1)]
     others = [random.sample(range(-(2**15), 2**15), 2) for _ in range(30)]

@@ -6,12 +6,9 @@ Students get this file, so no question may be made from its answer.
 from math import prod
 from random import Random
 
-from ringlab.arithmetic.modular import is_prime, order, root_of_unity
+from ringlab.arithmetic.modular import root_of_unity
 from ringlab.course.homework import Personal, Question
-
-
-def _prime(random: Random, step: int, residue: int = 1) -> int:
-    return random.choice([q for q in range(residue, 2**15, step) if q > 2000 and is_prime(q)])
+from ringlab.course.numbers import random_generator, random_prime
 
 
 def _root(random: Random, p: int, q: int) -> int:
@@ -51,8 +48,9 @@ def three_variables(random: Random) -> Question:
 @Personal
 def rader_constants(random: Random) -> Question:
     p = random.choice([11, 13, 17, 19])
-    q, h = _prime(random, 2 * p), p // 2
-    g = random.choice([g for g in range(2, p) if order(g, p) == p - 1])
+    q = random_prime(random, 2000, 2**15, step=2 * p)
+    h = p // 2
+    g = random_generator(random, p)
     omega = _root(random, p, q)
     return Question(
         f"Modulo $q = {q}$, take the primitive ${p}$-th root of unity $\\omega = {omega}$. With "
@@ -71,8 +69,9 @@ def rader_constants(random: Random) -> Question:
 @Personal
 def which_cell(random: Random) -> Question:
     r = random.choice([11, 13, 17, 19])
-    q = _prime(random, 6 * r)
-    omega_r, omega_3 = _root(random, r, q), _root(random, 3, q)
+    q = random_prime(random, 2000, 2**15, step=6 * r)
+    omega_r = _root(random, r, q)
+    omega_3 = _root(random, 3, q)
     constants = sorted(pow(root_of_unity(6 * r, q), e, q) for e in range(6 * r))
     return Question(
         f"Good–Rader works modulo $q = {q}$ and $x^{{{96 * r}}} - 1$. It puts $x^{{16}} = uvw$, "
@@ -89,7 +88,7 @@ def which_cell(random: Random) -> Question:
 
 @Personal
 def bruun_split(random: Random) -> Question:
-    q = _prime(random, 8, 3)
+    q = random_prime(random, 2000, 2**15, step=8, residue=3)
     drawn = random.sample(range(1, q), 100)
     non_squares = [q - 1, *(c for c in drawn if pow(c, q // 2, q) != 1)]
     return Question(
@@ -106,7 +105,8 @@ def bruun_split(random: Random) -> Question:
 
 @Personal
 def bruun_join(random: Random) -> Question:
-    q, widths = _prime(random, 4, 3), (1, 2, 4, 32)
+    q = random_prime(random, 2000, 2**15, step=4, residue=3)
+    widths = (1, 2, 4, 32)
     alpha, beta = random.sample(range(2, q - 1), 2)
     return Question(
         f"Let $q = {q}$, $\\alpha = {alpha}$ and $\\beta = {beta}$. Write `join(u, v)`. It takes "
