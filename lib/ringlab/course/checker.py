@@ -22,7 +22,8 @@ class Exercise:
 
         ex = Exercise("Invert 3 modulo 7.", 5, {"That is the negative.": -3}, modulus=7)
         ex.check(12)   # ✓ Correct.
-        ex.check(4)    # ✗ Not yet: the result should not be 4 modulo 7. That is the negative.
+        ex.check(4)    # ✗ Not yet: the result should not be 4 modulo 7.
+                       # That is the negative.
 
     The answer is a value, or a function that is tried on `cases`. A value may have any form that
     equals the solution: a residue, a symbolic expression, a vector, or a matrix of one row or
