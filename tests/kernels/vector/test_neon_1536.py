@@ -44,7 +44,7 @@ built = cache(generate)
 def with_top_coefficients(strategy, expected, held):
     """A product of two blocks has no x³¹, so the strategy drops it. The kernel adds it in."""
     *_, first, _, _, _, _, radix_3, _, _ = steps = strategy.steps
-    blocks = common.back([steps[3], first, radix_3], held["c_hat"][0]).reshape(-1, 32)
+    blocks = common.inverse([steps[3], first, radix_3], held["c_hat"][0]).reshape(-1, 32)
     [whole] = expected(held)
     whole[15::16] += np.roll(blocks[:, 31], 1)
     return [whole]

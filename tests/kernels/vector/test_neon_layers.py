@@ -26,7 +26,7 @@ MARKS = {
     ("truncated-rader", "sntrup761"): 29_495,
     OURS: 0.85 * 29_495,
 }
-each_kernel = pytest.mark.parametrize("case", neon_layers.PLANS, ids="-".join)
+each_kernel = pytest.mark.parametrize("case", neon_layers.MERGINGS, ids="-".join)
 
 
 def generate(name, ring):

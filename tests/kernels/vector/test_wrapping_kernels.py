@@ -14,9 +14,9 @@ from ringlab.compiler.machines.neon import Neon
 from ringlab.course.code import edited
 from ringlab.kernels import catalogue, export
 from ringlab.kernels.kernel import variant
-from ringlab.kernels.vector.wrapping import circuits, plans
-from ringlab.kernels.vector.wrapping.chain import Chain
-from ringlab.kernels.vector.wrapping.product import Wrapping
+from ringlab.kernels.vector.wrapping import circuits, merging
+from ringlab.kernels.vector.wrapping.chain import BilinearChain
+from ringlab.kernels.vector.wrapping.product import WrappingGenerator
 from ringlab.rings.samples import random_operands
 from ringlab.strategies.named.entry import plain, toeplitz
 from ringlab.targets import cache as kernel_cache
@@ -186,7 +186,7 @@ def test_reading_back_names_a_stage_with_one_wrong_instruction(name, symbol, old
 def test_the_bits_that_are_lost_are_spare(ring):
     for entry in catalogue.serving(Ring(ring)):
         if entry.name in ("toeplitz-tc", "toom-cook", "toeplitz-fused", "toeplitz-16"):
-            chain = Chain.of(entry.chain(Strategy(ring)))
+            chain = BilinearChain.of(entry.chain(Strategy(ring)))
             matrices = (matrix(QQ, step.scheme.interpolation) for step in chain.steps)
             lost = sum(one.denominator().valuation(2) for one in matrices)
             assert chain.bits_lost == lost
@@ -196,8 +196,8 @@ def test_the_bits_that_are_lost_are_spare(ring):
 def test_one_bit_more_is_refused_and_would_be_wrong():
     strategy = toeplitz(72, "T4 T3")(Strategy("8192, x^71-1", strict=False))
     assert not Kernel(strategy, A72).tuned
-    forced = Chain(strategy, strategy.steps[0], tuple(strategy.steps[1:]))
-    source = Wrapping(Neon, forced, plans.fused(forced)).source()
+    forced = BilinearChain(strategy, strategy.steps[0], tuple(strategy.steps[1:]))
+    source = WrappingGenerator(Neon, forced, merging.fused(forced)).source()
     a, b = random_operands(strategy.ring, False, 1)
     error = variant(Kernel(strategy, A72), "forced", source)(a, b) - sage_products(
         strategy.ring, a, b
@@ -220,7 +220,7 @@ def test_one_bit_more_is_refused_and_would_be_wrong():
     ],
 )
 def test_other_chains_are_left_to_portable_c(ring, chain):
-    assert Chain.of(chain(Strategy(ring))) is None
+    assert BilinearChain.of(chain(Strategy(ring))) is None
 
 
 @pytest.mark.parametrize("target", ["host", A72])

@@ -11,14 +11,15 @@ from ringlab.rings.ring import Ring
 
 
 def polynomial(name: str, size: int, n: int, bound: int) -> Buffer:
-    """An operand with its zero tail."""
+    """The buffer of an operand: n coefficients within ±bound, and then zeros up to `size`."""
     return Buffer(name, size, bound=np.where(np.arange(size) < n, bound, 0))
 
 
 def fold(f: Neon, ring: Ring, finish: Callable[[list[Vector]], Vector]) -> None:
     """Reduce a plain product by x^n = 1 or x^n = x + 1, with unaligned loads.
 
-    The routine's buffers are c and the product. `finish` makes eight coefficients of their sums.
+    The routine's buffers are c and the plain product. `finish` takes the unreduced sums of eight
+    coefficients, which fill one vector or two, and gives the vector to store.
     """
     c, whole = f.buffers
     lanes, exponents = f.lanes(whole.bits), np.flatnonzero(ring.modulus[:-1])
@@ -27,8 +28,10 @@ def fold(f: Neon, ring: Ring, finish: Callable[[list[Vector]], Vector]) -> None:
         total = f.load(whole, at)
         for e in exponents:
             x = f.load(whole, at + ring.n - e)
-            # Below x^e, the load hangs over into the lower half.
-            total += f.mask(x, Lanes(-1 * (np.arange(lanes) >= e))) if first and e else x
+            if first and e:
+                # The first e lanes of this load lie below x^n, and must not be folded.
+                x = f.mask(x, Lanes(np.where(np.arange(lanes) >= e, -1, 0)))
+            total += x
         return total
 
     def eight(at: Ints, first: bool = False) -> None:

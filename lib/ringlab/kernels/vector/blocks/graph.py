@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ringlab.arithmetic.modular import Ints, centre
+from ringlab.arithmetic.modular import Ints
 from ringlab.errors import NotApplicable
 from ringlab.kernels.vector.blocks.place import LANES
-from ringlab.kernels.vector.nodes import Factor, Vectors, add, dot
+from ringlab.kernels.vector.nodes import Factor, Vectors, arithmetic, dot
 from ringlab.operators import maps
 from ringlab.operators.passes import Pass
-from ringlab.operators.values import Add, Dot, Negate, Read, Value, factor_on
+from ringlab.operators.values import Read, Value
 
 
 def _tuples(rows: Ints) -> list[Factor]:
@@ -23,7 +23,7 @@ def _mixes_lanes(one: Pass) -> NotApplicable:
 
 
 def follow(one: Pass, x: Vectors, q: int) -> Vectors:
-    """The pass as it is written, sixteen iterations at a time."""
+    """What a pass makes of an array, with its own sums and products, 16 iterations at a time."""
     order = np.argsort(one.spread(next(iter(one.writes)).on(one.grid)))
     if len(order) % LANES:
         raise _mixes_lanes(one)
@@ -39,21 +39,13 @@ def follow(one: Pass, x: Vectors, q: int) -> Vectors:
 
     done: dict[Value, Vectors] = {}
     for value in one.values:
-        match value:
-            case Read(at, ()):
-                done[value] = [x[i] for i in vectors(at.on(one.grid))]
-            case Add(left, right, sign):
-                done[value] = [add(*xy, sign) for xy in zip(done[left], done[right], strict=True)]
-            case Negate(operand, None):
-                done[value] = [add(None, y, -1) for y in done[operand]]
-            case Dot(terms):
-                columns = (
-                    zip(_tuples(by_lane(centre(factor_on(c, one.grid), q))), done[v], strict=True)
-                    for c, v in terms
-                )
-                done[value] = [dot(row, q) for row in zip(*columns, strict=True)]
-            case _:
-                raise _mixes_lanes(one)
+        if isinstance(value, Read) and not value.when:
+            done[value] = [x[i] for i in vectors(value.at.on(one.grid))]
+            continue
+        nodes = arithmetic(one, value, done, by_lane, q)
+        if nodes is None:
+            raise _mixes_lanes(one)
+        done[value] = nodes
     y: Vectors = [None] * (one.outputs // LANES)
     for at, value in one.writes.items():
         for i, node in zip(vectors(at.on(one.grid)), done[value], strict=True):

@@ -1,4 +1,4 @@
-"""The parts as a kernel: its buffers and their ranges, and the stages that can be read back."""
+"""The parts as a kernel: its buffers and their ranges, and the stages that can be read inverted."""
 
 from collections.abc import Mapping
 
@@ -18,8 +18,9 @@ from ringlab.strategies.strategy import Strategy
 
 
 def lowered(strategy: Strategy) -> Source:
-    """The AVX2 path alone. `NotApplicable` says why a chain has none."""
-    ring, root, length = strategy.ring, strategy.tree, whole_vectors(strategy.ring.n)
+    """The AVX2 code, with no portable fallback. `NotApplicable` says why a chain does not suit."""
+    ring, root = strategy.ring, strategy.tree
+    length = whole_vectors(ring.n)
     for _, node in root.walk():
         m = node.product.modulus
         if m >= MODULUS_LIMIT or node.by_signs or (m % 2 == 0 and not node.step):
@@ -51,7 +52,7 @@ def lowered(strategy: Strategy) -> Source:
         operands = parts.unpacked(held["a_hat"]), parts.unpacked(held["b_hat"])
         return parts.packed(tree.base_products(root, *operands))
 
-    def back(held: Mapping[str, list[Ints]]) -> list[Ints]:
+    def inverted(held: Mapping[str, list[Ints]]) -> list[Ints]:
         return [tree.backward(root, parts.unpacked(held["c_hat"]))]
 
     hats = "c_hat", "a_hat", "b_hat"
@@ -63,5 +64,5 @@ def lowered(strategy: Strategy) -> Source:
         forward_b=[transformed("b")],
         multiply=[Use(multiply, hats, products, moduli)],
         accumulate=[Use(add, hats)],
-        inverse=[Use(inverse, ("c", "c_hat"), back)],
+        inverse=[Use(inverse, ("c", "c_hat"), inverted)],
     )

@@ -19,7 +19,7 @@ _SWAP_PAIRS = [i ^ 1 for i in range(8)]
 
 
 def constants(product: Product) -> Ints:
-    """The ζ of each sibling."""
+    """The ζ of each ring x^d − ζ. Leaves of any other shape are refused."""
     x, *others = product.variables
     zeta = x.relation.constants() if x.relation and not others else None
     if zeta is None or x.length > _MOST_DEGREE or x.length % LANES:
@@ -30,7 +30,10 @@ def constants(product: Product) -> Ints:
 
 
 def _small_enough(f: Avx2, row: list[Vector], b: Vector, degree: int) -> list[Vector]:
-    """Reduce b unless two results could be added, and everything if even one is too large."""
+    """The row and then b, reduced as far as a result needs to fit 16 bits.
+
+    Reducing b is cheap, so that is done already if the sum of two results would not fit.
+    """
 
     def result() -> int:
         return (degree * max(x.worst for x in row) * b.worst >> 16) + f.modulus // 2
@@ -39,7 +42,9 @@ def _small_enough(f: Avx2, row: list[Vector], b: Vector, degree: int) -> list[Ve
         b = f.reduce(b)
     if result() > largest(16):
         b = f.freeze(b)
-    return [*map(f.freeze, row), b] if result() > largest(16) else [*row, b]
+    if result() > largest(16):
+        row = list(map(f.freeze, row))
+    return [*row, b]
 
 
 def _put(f: Avx2, at: Ints, product: Vector, adds: bool) -> None:
@@ -47,7 +52,7 @@ def _put(f: Avx2, at: Ints, product: Vector, adds: bool) -> None:
     f.store(c, at, f.within(product + f.load(c, at), f.modulus) if adds else product)
 
 
-def along(f: Avx2, product: Product, scale: int, start: int, adds: bool) -> None:
+def products(f: Avx2, product: Product, scale: int, start: int, adds: bool) -> None:
     """c_hat = scale·a_hat·b_hat, or with `adds` +=, for leaves of whole vectors from `start` on.
 
     Nothing is transposed: an unaligned load of the row and a broadcast pair of b give two terms
@@ -55,7 +60,9 @@ def along(f: Avx2, product: Product, scale: int, start: int, adds: bool) -> None
     """
     (_, a, b), (rows, pairs) = f.buffers, f.scratches
     q, degree, zeta = product.modulus, product.b_shape[0], constants(product)
-    f.q, grid = q, (product.count, degree // LANES)
+    f.q = q
+    grid = product.count, degree // LANES
+    # The factor 2¹⁶ cancels that of Montgomery's reduction.
     scale = (scale << 16) % q
     for k, i in f.loop(*grid, unroll=gcd(product.count, 2)):
         at = degree * k + LANES * i

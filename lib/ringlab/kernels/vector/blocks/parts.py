@@ -14,7 +14,7 @@ from ringlab.kernels.vector.blocks import leaves
 from ringlab.kernels.vector.blocks.fold import fold
 from ringlab.kernels.vector.blocks.layers import layers
 from ringlab.kernels.vector.blocks.lift import recombine
-from ringlab.kernels.vector.blocks.place import LANES, Place, room, whole_vectors
+from ringlab.kernels.vector.blocks.place import LANES, Place, guarded_scratch, whole_vectors
 from ringlab.operators.passes import Pass
 from ringlab.strategies import tree
 from ringlab.strategies.tree import Node
@@ -28,23 +28,31 @@ def _embeds(node: Node) -> bool:
 
 
 def _chain(node: Node) -> list[Node]:
-    """From a node down to a leaf or to a branch."""
+    """The nodes from this one down to a leaf or to a branch."""
     return [node, *_chain(node.children[0])] if len(node.children) == 1 else [node]
 
 
 def _passes(nodes: Sequence[Node]) -> tuple[list[Pass], list[Pass]]:
     """The passes of the forward transform, and those of the inverse."""
-    there, back = list[Pass](), list[Pass]()
-    for step, size in ((node.step, node.product.b_size) for node in nodes if node.step):
-        passes = [*step.a, *step.inverse] if isinstance(step, Step) else [None]
+    forward, inverse = list[Pass](), list[Pass]()
+    for node in nodes:
+        step, size = node.step, node.product.b_size
+        if not step:
+            continue
+        refusal = NotApplicable(f"blocks of {LANES} have no stage for “{step.name}” at this place")
+        if not isinstance(step, Step) or list(step.a) != list(step.b):
+            raise refusal
+        passes = [*step.a, *step.inverse]
         fitting = [p for p in passes if isinstance(p, Pass) and p.inputs == p.outputs == size]
-        if not isinstance(step, Step) or fitting != passes or list(step.a) != list(step.b):
-            raise NotApplicable(f"blocks of {LANES} have no stage for “{step.name}” at this place")
-        there, back = there + fitting[: len(step.a)], fitting[len(step.a) :] + back
-    return there, back
+        if fitting != passes:
+            raise refusal
+        forward = forward + fitting[: len(step.a)]
+        inverse = fitting[len(step.a) :] + inverse
+    return forward, inverse
 
 
 def _residues(f: Avx2, x: Place, y: Place, size: int, low: int) -> Place:
+    """Copy x to y, reduced to the residues modulo f.q from `low` on."""
     count = whole_vectors(size) // LANES
     for i in f.loop(count, unroll=gcd(count, 4)):
         y.store(f, LANES * i, f.residue(x.load(f, LANES * i), low))
@@ -52,7 +60,10 @@ def _residues(f: Avx2, x: Place, y: Place, size: int, low: int) -> Place:
 
 
 class Parts:
-    """A transformed value holds the leaves one after another, in the strategy's order."""
+    """Takes a strategy's tree, and records its forward transform, base products and inverse.
+
+    A transformed value holds the leaves one after another, in the strategy's order.
+    """
 
     def __init__(self, root: Node) -> None:
         self._root, self._pending_scales = root, tree.pending_scales(root)
@@ -72,24 +83,26 @@ class Parts:
 
     def forward(self, symbol: str, hat: Buffer, operand: Buffer) -> Avx2:
         f = Avx2(symbol, None, hat, operand)
-        self._down(f, self._root, Place(operand), self._root.product.b_size)
+        self._forward(f, self._root, Place(operand), self._root.product.b_size)
         return f
 
-    def _down(self, f: Avx2, node: Node, x: Place, filled: int) -> None:
+    def _forward(self, f: Avx2, node: Node, x: Place, filled: int) -> None:
         f.q = q = node.product.modulus
         if isinstance(node.step, Lift) and x.buffer.bound.max() > (q - 1) // 2:
-            x = _residues(f, x, room(f, filled), filled, -(q // 2))
+            x = _residues(f, x, guarded_scratch(f, filled), filled, -(q // 2))
         if isinstance(node.step, Lift) or _embeds(node):
             for child in node.children:
-                self._down(f, child, x, filled)
+                self._forward(f, child, x, filled)
         else:
-            self._split(f, node, x, filled)
+            self._forward_layers(f, node, x, filled)
 
-    def _split(self, f: Avx2, node: Node, x: Place, filled: int) -> None:
+    def _forward_layers(self, f: Avx2, node: Node, x: Place, filled: int) -> None:
         here, size = Place(f.buffers[0], self._start(node)), node.product.b_size
         layers(f, _passes(_chain(node))[0], x, filled, here, size)
         for child in _chain(node)[-1].children:
-            self._split(f, child, Place(here.buffer, self._start(child)), child.product.b_size)
+            self._forward_layers(
+                f, child, Place(here.buffer, self._start(child)), child.product.b_size
+            )
 
     def multiply(self, symbol: str, c: Buffer, a: Buffer, b: Buffer, adds: bool) -> Avx2:
         f = Avx2(symbol, None, c, a, b)
@@ -97,35 +110,40 @@ class Parts:
         f.scratch(2 * longest)
         f.scratch(longest)
         for leaf in self._leaves:
-            leaves.along(f, leaf.product, self._pending_scales[leaf], self._start(leaf), adds)
+            leaves.products(f, leaf.product, self._pending_scales[leaf], self._start(leaf), adds)
         return f
 
     def inverse(self, symbol: str, c: Buffer, hat: Buffer) -> Avx2:
-        f, q = Avx2(symbol, None, c, hat), self._root.product.modulus
-        product, f.q = self._up(f, self._root, False), q
+        f = Avx2(symbol, None, c, hat)
+        product = self._inverse(f, self._root, folds=False)
+        f.q = q = self._root.product.modulus
         _residues(f, product, Place(c), c.size, -(q // 2) if q % 2 else 0)
         return f
 
-    def _up(self, f: Avx2, node: Node, folds: bool) -> Place:
-        """Where the node's product is. For a fold, that is a place with room around it."""
+    def _inverse(self, f: Avx2, node: Node, folds: bool) -> Place:
+        """Record the inverse up to this node, and return the place of its product.
+
+        If a fold follows, that place is a `guarded_scratch`.
+        """
         product = node.product
         if isinstance(node.step, Lift):
-            residues = {one.product.modulus: self._up(f, one, False) for one in node.children}
+            residues = {one.product.modulus: self._inverse(f, one, False) for one in node.children}
             return recombine(
                 f, residues, product.c_size, product.modulus, self._pending_scales[node]
             )
         if not _embeds(node):
-            return self._join(f, node, folds)
+            return self._inverse_layers(f, node, folds)
         if node.children[0].product.c_size < product.full_shape[0]:
             raise NotApplicable("this embedding lets the product wrap around")
-        plain = self._up(f, node.children[0], folds or bool(product.relations))
+        plain = self._inverse(f, node.children[0], folds or bool(product.relations))
         return fold(f, product, plain) if product.relations else plain
 
-    def _join(self, f: Avx2, node: Node, folds: bool) -> Place:
+    def _inverse_layers(self, f: Avx2, node: Node, folds: bool) -> Place:
         for child in _chain(node)[-1].children:
-            self._join(f, child, False)
-        size, f.q = node.product.b_size, node.product.modulus
+            self._inverse_layers(f, child, False)
+        f.q = node.product.modulus
+        size = node.product.b_size
         here = Place(f.buffers[1], self._start(node))
-        target = room(f, size) if folds else here
+        target = guarded_scratch(f, size) if folds else here
         layers(f, _passes(_chain(node))[1], here, size, target, size)
         return target

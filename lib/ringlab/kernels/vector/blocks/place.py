@@ -9,6 +9,8 @@ LANES = Avx2.lanes()
 
 
 class Place(NamedTuple):
+    """A buffer, and the entry at which the polynomial starts in it."""
+
     buffer: Buffer
     start: int = 0
 
@@ -23,11 +25,11 @@ class Place(NamedTuple):
 
 
 def whole_vectors(size: int) -> int:
-    """The size, rounded up."""
+    """A number of coefficients, rounded up to fill whole vectors."""
     return size + -size % LANES
 
 
-def room(f: Avx2, size: int) -> Place:
+def guarded_scratch(f: Avx2, size: int) -> Place:
     """Working space with a zero vector at each end, so that a load may hang over the edge."""
     place = Place(f.scratch(whole_vectors(size) + 2 * LANES), LANES)
     for at in -LANES, whole_vectors(size):

@@ -24,24 +24,25 @@ def in_lanes(x: Ints) -> Ints:
 
 
 def in_order(x: Ints) -> Ints:
+    """The inverse of `in_lanes`."""
     return x.reshape(-1, 8, 2, 2, 2).transpose(0, 3, 2, 4, 1).ravel()
 
 
 def _alphas(step: Step) -> Ints:
-    """Of each trinomial that the step leaves."""
+    """The middle coefficient α of each trinomial that the step leaves."""
     alphas, betas = trinomials.coefficients(step.children[0], "Bruun's split", 2)
     assert (betas == 1).all()
     return alphas
 
 
 def _scaled(f: Neon, x: Vector, c: Ints, plus: Vector) -> Vector:
-    """plus + c·x, where c may well be ±1."""
+    """plus + c·x, with no product if c is ±1."""
     c = centre(c, f.modulus)
     return f.add(plus, x, int(c[0])) if set(c) in ({1}, {-1}) else f.times(x, Lanes(c), plus)
 
 
-def _tamed(f: Neon, x: Vector) -> Vector:
-    """Small enough to take a product and then be added to its like, in the next layer.
+def _with_headroom(f: Neon, x: Vector) -> Vector:
+    """x, reduced if need be, so that two sums of the form x + product can be added in 16 bits.
 
     A butterfly has two sums for its four inputs, so this is the cheapest place to reduce.
     """
@@ -52,21 +53,25 @@ def _split(f: Neon, xs: Sequence[Vector], alpha: Ints) -> list[Vector]:
     """Σ xs[i]·yⁱ modulo y² + αy + 1, and modulo y² − αy + 1."""
     x0, x1, x2, x3 = xs
     low, high = f.times(x3, Lanes(alpha)), f.times(x2, Lanes(alpha))
-    even, odd = _tamed(f, x0 - x2), _tamed(f, _scaled(f, x3, alpha * alpha - 1, x1))
+    even, odd = _with_headroom(f, x0 - x2), _with_headroom(f, _scaled(f, x3, alpha * alpha - 1, x1))
     return [even + low, odd - high, even - low, odd + high]
 
 
 def _join(f: Neon, xs: Sequence[Vector], alpha: Ints) -> list[Vector]:
-    """Twice what `_split` was given."""
+    """The inverse of `_split`, with a pending scale of 2."""
     x0, x1, x2, x3 = xs
     y2, y3 = (f.times(x, Lanes(inverses(alpha, f.modulus))) for x in (x3 - x1, x0 - x2))
     return [x0 + x2 + y2, _scaled(f, y3, 1 - alpha * alpha, x1 + x3), y2, y3]
 
 
 class Bruun:
+    """Takes the strategy's two steps of Bruun's algorithm, and records their three routines."""
+
     def __init__(self, first: Step, second: Step) -> None:
-        self.q, self.leaves = first.modulus, _alphas(second)
-        self.outer, self.inner = _alphas(first)[:1], np.repeat(self.leaves[[0, 2]], 4)
+        self.q = first.modulus
+        self.leaves = _alphas(second)
+        self.outer = _alphas(first)[:1]
+        self.inner = np.repeat(self.leaves[[0, 2]], 4)
 
     def forward(self, symbol: str, hat: Buffer) -> Neon:
         f = Neon(symbol, self.q, hat)
@@ -90,7 +95,7 @@ class Bruun:
             )
             for p in 0, 1:
                 ys = _join(f, [x[2 * p + s] for s in (0, 1) for x in (low, high)], self.inner)
-                x0, x2 = f.zip(_tamed(f, ys[0]), _tamed(f, ys[1]), 4)
+                x0, x2 = f.zip(_with_headroom(f, ys[0]), _with_headroom(f, ys[1]), 4)
                 x1, x3 = f.zip(ys[2], ys[3], 4)
                 for i, x in enumerate(_join(f, [x0, x1, x2, x3], self.outer)):
                     f.store(hat, _GROUP * k + 32 * p + 8 * i, x)

@@ -30,7 +30,7 @@ _HALF = _ROWS // 2
 _BRUUN_TAKES = largest(16) // 2
 """With operands up to this, Bruun's butterfly reduces its two sums and not its four inputs."""
 _AT_ONCE = 16
-"""Vectors that go through their last layers in registers."""
+"""How many vectors go through their last layers together, in registers."""
 
 
 def suits(ring: Ring) -> bool:
@@ -38,11 +38,12 @@ def suits(ring: Ring) -> bool:
 
 
 def _place(row: Ints | int, u: Ints | int, size: int = DEGREE) -> Ints:
+    """Where the polynomial in this row and column u of the table starts."""
     return np.asarray(size * (3 * row + u))
 
 
 def _block(row: Ints, u: int) -> Ints:
-    """The block in this row and column."""
+    """Which block of the operand lies in this row and column u of the table."""
     return row + _ROWS * ((row - u) % 3)
 
 
@@ -50,12 +51,12 @@ def _exponents(layer: Step) -> list[int]:
     """For each sibling, the e of its root x^e."""
     probe = np.zeros((layer.parent.count, 2, LENGTH // layer.parent.count), np.int64)
     probe[:, 1, 0] = 1
-    roots = common.there([layer], probe.ravel()).reshape(probe.shape)[:, 0, :DEGREE]
+    roots = common.forward([layer], probe.ravel()).reshape(probe.shape)[:, 0, :DEGREE]
     return list(map(int, np.hstack([roots, -roots]).argmax(axis=1)))
 
 
 def _load(f: Neon, buffer: Buffer, at: Ints, size: int = DEGREE) -> Block:
-    """A polynomial of which so many coefficients are stored, and the others zero."""
+    """A polynomial whose first `size` coefficients are in the buffer. The others are zero."""
     zero = Signed(f.constant(0, buffer.bits), 0)
     starts = range(0, DEGREE, f.lanes(buffer.bits))
     return [Signed(f.load(buffer, at + i)) if i < size else zero for i in starts]
@@ -70,7 +71,9 @@ def _within(f: Neon, block: Block, limit: int) -> Block:
     return [Signed(f.within(x.vector, limit), x.sign) for x in block]
 
 
-class _Kernel:
+class _SchoenhageStages:
+    """Takes the strategy's constants, and records a routine for each stage."""
+
     def __init__(self, strategy: Strategy) -> None:
         self.ring, self.q = strategy.ring, strategy.ring.q
         self.steps = [step for step in strategy.steps if isinstance(step, Step)]
@@ -79,8 +82,8 @@ class _Kernel:
         self.omega = int(common.column(self.radix_3, 3, 1)[0, 1])
         self.bruun = bruun.Bruun(first, second)
 
-    def _forward(self, f: Neon, rows: Sequence[Block], layer: int, k: int) -> Iterator[Block]:
-        """All the layers that are left of sibling k."""
+    def _forward_rows(self, f: Neon, rows: Sequence[Block], layer: int, k: int) -> Iterator[Block]:
+        """The rows of sibling k of this layer, after this layer and all the later ones."""
         half = len(rows) // 2
         if not half:
             yield rows[0]
@@ -88,15 +91,15 @@ class _Kernel:
         e = self.exponents[layer][k]
         pairs = (symbolic.butterfly(f, rows[i], rows[half + i], e) for i in range(half))
         for i, part in enumerate(zip(*pairs, strict=True)):
-            yield from self._forward(f, part, layer + 1, 2 * k + i)
+            yield from self._forward_rows(f, part, layer + 1, 2 * k + i)
 
-    def _backward(
+    def _inverse_rows(
         self, f: Neon, rows: Iterator[Block], layer: int, k: int, depth: int
     ) -> list[Block]:
-        """Rows of sibling k, from one row of each of its descendants so many layers down."""
+        """Undo `depth` layers: from a row of each descendant of sibling k to rows of its own."""
         if not depth:
             return [next(rows)]
-        left, right = (self._backward(f, rows, layer + 1, 2 * k + i, depth - 1) for i in (0, 1))
+        left, right = (self._inverse_rows(f, rows, layer + 1, 2 * k + i, depth - 1) for i in (0, 1))
         e = self.exponents[layer][k]
         pairs = [symbolic.inverse_butterfly(f, u, v, e) for u, v in zip(left, right, strict=True)]
         return [pair[i] for i in (0, 1) for pair in pairs]
@@ -121,11 +124,11 @@ class _Kernel:
                 rows = [
                     _within(f, row(layer, k, i, u), _BRUUN_TAKES // count) for i in range(count)
                 ]
-                for i, block in enumerate(self._forward(f, rows, layer, k)):
+                for i, block in enumerate(self._forward_rows(f, rows, layer, k)):
                     _store(f, table, _place(count * k + i, u), block)
 
     def first_layers(self, narrow: Buffer, a: Buffer) -> Neon:
-        """Radix 3 and layer 0. Rows r and r + 16 hold the blocks r, r + 16 and r + 32."""
+        """The radix-3 layer and layer 0. Rows r and r + 16 hold the blocks r, r + 16 and r + 32."""
         f = Neon("polymul_good_schoenhage_3_2", self.q, narrow, a)
         for first in range(3):
             for i, h in f.loop(len(range(first, _HALF, 3)), 2, unroll=2):
@@ -147,7 +150,7 @@ class _Kernel:
         return f
 
     def small_layers(self, table: Buffer, b: Buffer) -> Neon:
-        """All five layers in bytes. In layer 0, each block meets a zero."""
+        """All five layers of a ternary b, in bytes. Layer 0 pairs each block with a zero."""
         f = Neon("polymul_good_schoenhage_5x2", self.q, table, b)
         narrow = f.scratch(LENGTH, 8)
         for r in f.loop(_HALF, unroll=2):
@@ -179,12 +182,14 @@ class _Kernel:
                 for i in f.loop(3 * stride):
                     places = [_place(stride * (4 * k + t), i) for t in range(4)]
                     rows = (_within(f, _load(f, hat, at), largest(16) // 4) for at in places)
-                    for at, block in zip(places, self._backward(f, rows, layer, k, 2), strict=True):
+                    for at, block in zip(
+                        places, self._inverse_rows(f, rows, layer, k, 2), strict=True
+                    ):
                         _store(f, hat, at, block)
         return f
 
     def last_inverse_layers(self, whole: Buffer, hat: Buffer) -> Neon:
-        """Radix 3, the overlap of each block with the one before it, and layer 0."""
+        """Undo the radix-3 layer, add the overlapping halves of the blocks, and undo layer 0."""
         f = Neon("polymul_good_schoenhage_2_3_inverse", self.q, whole, hat)
 
         def columns(row: Ints, at: Ints) -> list[Vector]:
@@ -193,7 +198,8 @@ class _Kernel:
         # The block before one in row 0 or 16 lies in the other half of the table.
         for first, count in (0, 1), (1, _HALF - 1):
             for i, h in f.loop(count, 2, unroll=2):
-                r, sides = first + i, []
+                r = first + i
+                sides = []
                 for side in 0, 1:
                     own = columns(_HALF * side + r, 8 * h)
                     before = columns(_HALF * side + (r - 1) % _HALF, _WIDTH + 8 * h)
@@ -218,23 +224,28 @@ class _Kernel:
 
 
 def _forward(
-    kernel: _Kernel, small: bool, a_hat: Buffer, b_hat: Buffer, narrow: Buffer, table: Buffer
+    kernel: _SchoenhageStages,
+    small: bool,
+    a_hat: Buffer,
+    b_hat: Buffer,
+    narrow: Buffer,
+    table: Buffer,
 ) -> list[list[Use]]:
     """The stages of a and of b."""
     steps, layers, n = kernel.steps, kernel.layers, kernel.ring.n
 
     def radix_3_first(x: Ints) -> Ints:
         """Radix 3 acts on the columns and the layers on the rows, so their order is free."""
-        y = common.there([*steps[: steps.index(layers[1])], kernel.radix_3], x)
+        y = common.forward([*steps[: steps.index(layers[1])], kernel.radix_3], x)
         return y.reshape(-1, DEGREE)[:, :_WIDTH].ravel()
 
     def other_layers(x: Ints) -> Ints:
-        return common.there(
+        return common.forward(
             layers[1:], np.pad(x.reshape(-1, _WIDTH), [(0, 0), (0, _WIDTH)]).ravel()
         )
 
     def split(x: Ints) -> Ints:
-        return bruun.in_lanes(common.there(steps[-2:], x))
+        return bruun.in_lanes(common.forward(steps[-2:], x))
 
     first = kernel.first_layers(narrow, polynomial("a", LENGTH // 2, n, kernel.q // 2))
     last, splits = kernel.last_layers(a_hat, narrow), kernel.bruun.forward("polymul_bruun", a_hat)
@@ -251,46 +262,54 @@ def _forward(
         return [of_a, of_b]
     b = polynomial("b", LENGTH // 2, n, 1)
     of_b = [
-        use(kernel.small_layers(table, b), "table b", partial(common.there, steps[:-3])),
+        use(kernel.small_layers(table, b), "table b", partial(common.forward, steps[:-3])),
         use(
             kernel.small_radix_3(b_hat, table),
             "b_hat table",
-            partial(common.there, [kernel.radix_3]),
+            partial(common.forward, [kernel.radix_3]),
         ),
         use(kernel.bruun.forward("polymul_bruun_small", b_hat), "b_hat", split),
     ]
     return [of_a, of_b]
 
 
-def _inverse(kernel: _Kernel, c_hat: Buffer, whole: Buffer) -> list[Use]:
+def _inverse(kernel: _SchoenhageStages, c_hat: Buffer, whole: Buffer) -> list[Use]:
     (embed, *steps), layers = kernel.steps, kernel.layers
     last = [*steps[: steps.index(layers[1])], kernel.radix_3]
-    # It undoes the inverse's 384, and Montgomery's 2⁻¹⁶.
-    scale, c = (common.inverse_scale(steps) << 16) % kernel.q, Buffer("c", LENGTH // 2)
+    # This cancels the inverse's pending scale of 384, and Montgomery's 2⁻¹⁶.
+    scale = (common.inverse_scale(steps) << 16) % kernel.q
+    c = Buffer("c", LENGTH // 2)
     return [
         use(
             kernel.bruun.inverse(c_hat),
             "c_hat",
-            lambda x: common.back(steps[-2:], bruun.in_order(x)),
+            lambda x: common.inverse(steps[-2:], bruun.in_order(x)),
         ),
-        use(kernel.inverse_layers(c_hat), "c_hat", partial(common.back, layers[1:])),
-        use(kernel.last_inverse_layers(whole, c_hat), "whole c_hat", partial(common.back, last)),
+        use(kernel.inverse_layers(c_hat), "c_hat", partial(common.inverse, layers[1:])),
+        use(kernel.last_inverse_layers(whole, c_hat), "whole c_hat", partial(common.inverse, last)),
         use(
-            kernel.rq_reduce(c, whole, scale), "c whole", lambda x: common.back([embed], x) * scale
+            kernel.rq_reduce(c, whole, scale),
+            "c whole",
+            lambda x: common.inverse([embed], x) * scale,
         ),
     ]
 
 
 def source(strategy: Strategy) -> Source:
-    kernel, table = _Kernel(strategy), Buffer("table", 2 * LENGTH, 8)
+    """The kernel, for the strategy named `good-schoenhage-bruun`."""
+    kernel = _SchoenhageStages(strategy)
+    table = Buffer("table", 2 * LENGTH, 8)
     a_hat, b_hat, c_hat = (Buffer(f"{x}_hat", 2 * LENGTH) for x in "abc")
     narrow, whole = Buffer("narrow", LENGTH), Buffer("whole", LENGTH)
     forward_a, forward_b = _forward(kernel, strategy.small, a_hat, b_hat, narrow, table)
     products = kernel.bruun.products(c_hat, a_hat, b_hat)
     multiply = [common.base_products(strategy, products, bruun.in_lanes, bruun.in_order)]
+    buffers = [a_hat, b_hat, c_hat, narrow, whole]
+    if strategy.small:
+        buffers.append(table)
     return assemble(
         strategy,
-        [a_hat, b_hat, c_hat, narrow, whole, *[table] * strategy.small],
+        buffers,
         LENGTH // 2 - strategy.ring.n,
         forward_a=forward_a,
         forward_b=forward_b,

@@ -1,6 +1,7 @@
 """Schönhage's butterflies on polynomials modulo x³² + 1 that lie in vectors.
 
-A root of unity is a power of x. It renames whole vectors, and needs `ext` for what is left over.
+A root of unity is a power of x. A product by it only renames whole vectors, and takes the
+instruction `ext` to move by the lanes that are left over.
 Signs and zeros are followed while the code is written, and cost nothing where a sum absorbs them.
 """
 
@@ -36,11 +37,13 @@ class Signed(NamedTuple):
 
 
 type Block = Sequence[Signed]
+"""A polynomial modulo x³² + 1, vector by vector."""
 
 
-def _turned(f: Neon, part: Callable[[int, int], Signed], lanes: int, e: int) -> Block:
-    """x^e times the polynomial of which part(i, sign) is ± vector i."""
-    count, (whole, rest) = DEGREE // lanes, divmod(e, lanes)
+def _times_power(f: Neon, part: Callable[[int, int], Signed], lanes: int, e: int) -> Block:
+    """x^e times the polynomial whose vector i, times a sign, is part(i, sign)."""
+    count = DEGREE // lanes
+    whole, rest = divmod(e, lanes)
 
     @cache
     def at(i: int) -> Signed:
@@ -57,15 +60,14 @@ def _turned(f: Neon, part: Callable[[int, int], Signed], lanes: int, e: int) -> 
 
 def butterfly(f: Neon, u: Block, v: Block, e: int) -> tuple[Block, Block]:
     """u ± x^e·v."""
-    t = _turned(f, lambda i, sign: v[i].times(sign), DEGREE // len(v), e)
-    low, high = zip(
-        *((x.plus(y), x.plus(y.times(-1))) for x, y in zip(u, t, strict=True)), strict=True
-    )
+    t = _times_power(f, lambda i, sign: v[i].times(sign), DEGREE // len(v), e)
+    pairs = [(x.plus(y), x.plus(y.times(-1))) for x, y in zip(u, t, strict=True)]
+    low, high = zip(*pairs, strict=True)
     return low, high
 
 
 def inverse_butterfly(f: Neon, u: Block, v: Block, e: int) -> tuple[Block, Block]:
     """u + v, and x^−e·(u − v). Each difference is taken in the order that its sign asks for."""
     lanes = DEGREE // len(v)
-    high = _turned(f, lambda i, sign: u[i].times(sign).plus(v[i].times(-sign)), lanes, -e)
+    high = _times_power(f, lambda i, sign: u[i].times(sign).plus(v[i].times(-sign)), lanes, -e)
     return [x.plus(y) for x, y in zip(u, v, strict=True)], high

@@ -32,6 +32,7 @@ def suits(ring: Ring) -> bool:
 
 
 def _place(row: Ints | int, u: Ints | int) -> Ints:
+    """Where the block in this row and column u of the 128 × 3 table starts."""
     return np.asarray(_BLOCK * (3 * row + u))
 
 
@@ -46,17 +47,20 @@ def _in_lanes(x: Ints) -> Ints:
 
 
 def _in_order(x: Ints) -> Ints:
+    """The inverse of `_in_lanes`."""
     return x.reshape(-1, 3, _BLOCK, 4).transpose(0, 3, 1, 2).ravel()
 
 
 def _signed(f: Neon, x: Vector, q: int) -> Vector:
-    """From 0..q − 1 to ±q/2, for a power of two."""
+    """Centre residues modulo a power of two q, by extending the sign of their top bit."""
     spare = x.bits + 1 - q.bit_length()
     top = f.raw(f"shl {{d}}.8h, {{0}}.8h, #{spare}", x, bits=16, bound=2**15, unit=SHIFT)
     return top >> spare
 
 
-class _Kernel:
+class _ThomasStages:
+    """Takes the strategy's constants, and records a routine for each stage."""
+
     def __init__(self, strategy: Strategy) -> None:
         self.ring = strategy.ring
         self.steps = [step for step in strategy.steps if isinstance(step, Step)]
@@ -69,28 +73,30 @@ class _Kernel:
         self.length = self.ring.n + -self.ring.n % (16 * _BLOCK)
 
     def _butterflies(
-        self, xs: Sequence[Vector], layer: int, block: Ints | int, backward: bool = False
+        self, xs: Sequence[Vector], layer: int, block: Ints | int, inverse: bool = False
     ) -> list[Vector]:
         """All the layers that lie within these vectors, which make up one block of `layer`."""
         if len(xs) == 1:
             return list(xs)
-        f, half, zeta = xs[0].routine, len(xs) // 2, np.atleast_1d(self.zetas[layer][block])
-        zeta = inverses(zeta, self.prime) if backward else zeta
+        f, half = xs[0].routine, len(xs) // 2
+        zeta = np.atleast_1d(self.zetas[layer][block])
+        if inverse:
+            zeta = inverses(zeta, self.prime)
 
-        def turned(x: Vector) -> Vector:
+        def twiddled(x: Vector) -> Vector:
             return x if (zeta == 1).all() else f.times(x, zeta)
 
         def deeper(*halves: Sequence[Vector]) -> list[list[Vector]]:
             return [
-                self._butterflies(part, layer + 1, 2 * block + i, backward)
+                self._butterflies(part, layer + 1, 2 * block + i, inverse)
                 for i, part in enumerate(halves)
             ]
 
-        if backward:
+        if inverse:
             pairs = zip(*deeper(xs[:half], xs[half:]), strict=True)
-            sums, differences = zip(*((x + y, turned(x - y)) for x, y in pairs), strict=True)
+            sums, differences = zip(*((x + y, twiddled(x - y)) for x, y in pairs), strict=True)
             return [*sums, *differences]
-        pairs = zip(xs[:half], map(turned, xs[half:]), strict=True)
+        pairs = zip(xs[:half], map(twiddled, xs[half:]), strict=True)
         low, high = deeper(*zip(*((x + t, x - t) for x, t in pairs), strict=True))
         return [*low, *high]
 
@@ -121,19 +127,17 @@ class _Kernel:
         sums = ((terms(0, int(root)), terms(1, int(root))) for root in self.zetas[2])
         return [x for even, odd in sums for x in (even + odd, even - odd)]
 
-    def _middle_layers(self, f: Neon, hat: Buffer, backward: bool = False) -> None:
+    def _middle_layers(self, f: Neon, hat: Buffer, inverse: bool = False) -> None:
         """Layers 3 and 4. The first block has a loop of its own, since most of its roots are 1."""
         for first, count in (0, 1), (1, 7):
             for k, i in f.loop(count, 12, unroll=12):
                 places = [_place(16 * (first + k) + 4 * t, i) for t in range(4)]
                 xs = [f.load(hat, at) for at in places]
-                for at, x in zip(
-                    places, self._butterflies(xs, 3, first + k, backward), strict=True
-                ):
+                for at, x in zip(places, self._butterflies(xs, 3, first + k, inverse), strict=True):
                     f.store(hat, at, x)
 
     def _blocks(self, f: Neon, operand: Buffer, at: Ints) -> tuple[Vector, Vector]:
-        """Two blocks, centred and in wide lanes."""
+        """Load two blocks of an operand, centre them, and widen them to 32 bits."""
         x = f.load(operand, at)
         if operand.name == "a" and self.ring.q % 2 == 0:
             x = _signed(f, x, self.ring.q)
@@ -181,7 +185,8 @@ class _Kernel:
         return f
 
     def intt(self, whole: Buffer, hat: Buffer) -> Neon:
-        f, omega = Neon("polymul_intt", self.prime, whole, hat), self.omega**2
+        f = Neon("polymul_intt", self.prime, whole, hat)
+        omega = self.omega**2
         for k in f.loop(_ROWS // 4, unroll=4):
             values = [
                 f.transpose([f.load(hat, _place(4 * k, 4 * u + e)) for e in range(4)])
@@ -189,34 +194,39 @@ class _Kernel:
             ]
             columns = (radix_3(f, xs, omega) for xs in zip(*values, strict=True))
             for u, xs in enumerate(zip(*columns, strict=True)):
-                for t, x in enumerate(self._butterflies(xs, 5, k, backward=True)):
+                for t, x in enumerate(self._butterflies(xs, 5, k, inverse=True)):
                     f.store(hat, _place(4 * k + t, u), x)
-        self._middle_layers(f, hat, backward=True)
+        self._middle_layers(f, hat, inverse=True)
         for third in range(3):
             for r in f.loop(16, unroll=8):
                 xs = tuple(f.load(hat, _place(16 * t + r, (16 * third + r) % 3)) for t in range(8))
-                rows = self._butterflies(xs, 0, 0, backward=True)
+                rows = self._butterflies(xs, 0, 0, inverse=True)
                 for t in range(8):
                     at = _BLOCK * (16 * third + r + _STRIDE * t)
                     f.store(whole, at, rows[_first_row(third, t)])
         return f
 
     def rq_reduce(self, c: Buffer, whole: Buffer) -> Neon:
-        """Centred modulo the prime, a sum is the integer itself."""
-        f, q = Neon("polymul_rq_reduce", self.prime, c, whole), self.ring.q
+        """Fold, and convert to modulo q. Once centred modulo the prime, a sum is the integer."""
+        f = Neon("polymul_rq_reduce", self.prime, c, whole)
+        q = self.ring.q
 
         def modulo_q(x: Vector) -> Vector:
-            x, f.q = f.freeze(x), q
-            x, f.q = f.freeze(x) if q % 2 else f.mask(x, q - 1), self.prime
-            return x
+            integer = f.freeze(x)
+            f.q = q
+            residue = f.freeze(integer) if q % 2 else f.mask(integer, q - 1)
+            f.q = self.prime
+            return residue
 
         fold(f, self.ring, lambda sums: f.pack(*map(modulo_q, sums)))
         return f
 
 
 def source(strategy: Strategy) -> Source:
-    kernel, ring = _Kernel(strategy), strategy.ring
-    prime, steps, (embed, *permuted) = kernel.prime, kernel.steps, kernel.steps
+    """The kernel, for the strategy named `good-thomas`."""
+    kernel = _ThomasStages(strategy)
+    ring, prime, steps = kernel.ring, kernel.prime, kernel.steps
+    embed, *permuted = steps
     a = polynomial("a", kernel.length, ring.n, ring.q // 2 if ring.q % 2 else ring.q - 1)
     b = polynomial("b", kernel.length, ring.n, 1)
     a_hat, b_hat, c_hat, whole = (
@@ -224,17 +234,18 @@ def source(strategy: Strategy) -> Source:
     )
 
     def transformed(x: Ints) -> Ints:
-        return _in_lanes(common.there(steps, centre(x, ring.q)))
+        return _in_lanes(common.forward(steps, centre(x, ring.q)))
 
     forward_a = [use(kernel.ntt(a_hat, a), "a_hat a", transformed)]
     forward_b = [use(kernel.ntt(b_hat, b), "b_hat b", lambda x: transformed(x) * kernel.scale)]
     basemul = kernel.basemul(c_hat, a_hat, b_hat)
     multiply = [common.base_products(strategy, basemul, _in_lanes, _in_order)]
     accumulate = accumulation(Neon, prime, c_hat, multiply)
-    intt, rq_reduce = kernel.intt(whole, c_hat), kernel.rq_reduce(Buffer("c", kernel.length), whole)
+    intt = kernel.intt(whole, c_hat)
+    rq_reduce = kernel.rq_reduce(Buffer("c", kernel.length), whole)
     inverse = [
-        use(intt, "whole c_hat", lambda x: common.back(permuted, _in_order(x))),
-        use(rq_reduce, "c whole", lambda x: common.back([embed], x), ring.q),
+        use(intt, "whole c_hat", lambda x: common.inverse(permuted, _in_order(x))),
+        use(rq_reduce, "c whole", lambda x: common.inverse([embed], x), ring.q),
     ]
     return assemble(
         strategy,

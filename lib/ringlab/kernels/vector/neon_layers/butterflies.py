@@ -8,30 +8,26 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.routine import Routine
-from ringlab.compiler.ir.values import Lanes, Vector
-from ringlab.kernels.vector.nodes import Node
+from ringlab.compiler.ir.values import Vector
 from ringlab.kernels.vector.neon_layers.graph import LANES, ancestry
+from ringlab.kernels.vector.nodes import VectorNode, form, record
 
 _BODY = 400
 """A loop is unrolled up to about so many instructions, so that products can overlap its edges."""
 
 
 class _Butterfly(NamedTuple):
-    """Outputs that share their inputs, by place, and all that leads to them."""
+    """Outputs that share their inputs, by place, and the nodes that lead to them."""
 
-    outputs: dict[int, Node]
-    nodes: Sequence[Node]
-
-    def form(self) -> tuple[object, ...]:
-        number = {node: i for i, node in enumerate(self.nodes)}
-        steps = ((node.kind, *map(number.get, node.operands)) for node in self.nodes)
-        return *steps, *map(number.get, self.outputs.values())
+    outputs: dict[int, VectorNode]
+    nodes: Sequence[VectorNode]
 
 
-def _butterflies(outputs: Mapping[int, Node]) -> list[_Butterfly]:
-    parent: dict[Node, Node] = {}
+def _butterflies(outputs: Mapping[int, VectorNode]) -> list[_Butterfly]:
+    """The connected components of the graph, found by union–find."""
+    parent: dict[VectorNode, VectorNode] = {}
 
-    def root(node: Node) -> Node:
+    def root(node: VectorNode) -> VectorNode:
         while node in parent:
             node = parent[node]
         return node
@@ -39,27 +35,34 @@ def _butterflies(outputs: Mapping[int, Node]) -> list[_Butterfly]:
     for node in ancestry(outputs.values()):
         for other in set(map(root, node.operands)):
             parent[other] = node
-    groups = defaultdict[Node, dict[int, Node]](dict)
-    for place, node in sorted(outputs.items(), key=lambda item: item[1].birth):
+    groups = defaultdict[VectorNode, dict[int, VectorNode]](dict)
+    for place, node in sorted(outputs.items(), key=lambda item: item[1].serial):
         groups[root(node)][place] = node
     return [_Butterfly(group, ancestry(group.values())) for group in groups.values()]
 
 
-def _in_few_registers(butterfly: _Butterfly) -> list[Node]:
-    """The output that is nearest comes next, and a sum comes as soon as it frees a register."""
-    users, order = defaultdict[Node, list[Node]](list), dict[Node, None]()
+def _in_few_registers(butterfly: _Butterfly) -> list[VectorNode]:
+    """The nodes, in an order that keeps few of them in registers at once.
+
+    The output that lacks the fewest nodes comes next. Any other node comes as soon as it is the
+    last user of one of its operands, since it then frees a register.
+    """
+    users, order = defaultdict[VectorNode, list[VectorNode]](list), dict[VectorNode, None]()
     for node in butterfly.nodes:
         for operand in node.operands:
             users[operand].append(node)
 
-    def take(node: Node) -> None:
+    def frees_a_register(node: VectorNode) -> bool:
+        if node in order or not all(x in order for x in node.operands):
+            return False
+        return any(all(user in order or user is node for user in users[x]) for x in node.operands)
+
+    def take(node: VectorNode) -> None:
         order[node] = None
-        for other in (user for x in (node, *node.operands) for user in users[x]):
-            ready = other not in order and all(x in order for x in other.operands)
-            if ready and any(
-                all(user in order or user is other for user in users[x]) for x in other.operands
-            ):
-                take(other)
+        for x in node, *node.operands:
+            for user in users[x]:
+                if frees_a_register(user):
+                    take(user)
 
     while waiting := [node for node in butterfly.outputs.values() if node not in order]:
         for node in min((ancestry([node], order) for node in waiting), key=len):
@@ -73,7 +76,8 @@ def loop(f: Routine, count: int, length: int) -> Iterator[Ints]:
     most = max(1, min(count // 3, -(-_BODY // length)))
     unroll = max(k for k in range(1, most + 1) if count % k == 0)
     # Without a good divisor, a second loop takes the iterations that are left over.
-    unroll = unroll if 2 * unroll > most else most
+    if 2 * unroll <= most:
+        unroll = most
     rest = count % unroll
     yield from f.loop(count - rest, unroll=unroll)
     if rest:
@@ -86,32 +90,25 @@ def _iterations(f: Routine, alike: Sequence[_Butterfly]) -> Iterator[list[_Butte
         yield [alike[i] for i in iteration]
 
 
-def butterflies(f: Routine, outputs: Mapping[int, Node], limit: int) -> None:
+def butterflies(f: Routine, outputs: Mapping[int, VectorNode], limit: int) -> None:
     """Store these vectors, each within ±limit. The routine's buffers are target and source."""
     target, source = f.buffers
     forms = defaultdict(list)
     for butterfly in _butterflies(outputs):
-        forms[butterfly.form()].append(butterfly)
+        forms[form(butterfly.nodes, butterfly.outputs.values())].append(butterfly)
     for alike in forms.values():
         first = alike[0]
-        order, number = _in_few_registers(first), {node: i for i, node in enumerate(first.nodes)}
+        order = _in_few_registers(first)
+        number = {node: i for i, node in enumerate(first.nodes)}
         for iterations in _iterations(f, alike):
-            done: dict[Node, Vector] = {}
+            done: dict[VectorNode, Vector] = {}
             places = LANES * np.array([list(one.outputs) for one in iterations]).T
             for node in order:
                 twins = [one.nodes[number[node]] for one in iterations]
-                x = [done[operand] for operand in node.operands]
                 if node.kind == "load":
                     done[node] = f.load(source, LANES * np.array([twin.at for twin in twins]))
-                elif node.kind == "dot":
-                    factors = np.array([twin.factors for twin in twins]).swapaxes(0, 1)
-                    done[node] = f.dot(list(zip(x, map(Lanes, factors), strict=True)))
-                elif node.kind in ("low", "high"):
-                    done[node] = f.zip(x[0], x[1], LANES // 2)[node.kind == "high"]
-                elif node.kind == "negate":
-                    done[node] = -x[0]
                 else:
-                    done[node] = x[0] + x[1] if node.kind == "add" else x[0] - x[1]
+                    done[node] = record(f, twins, [done[operand] for operand in node.operands])
                 for at, output in zip(places, first.outputs.values(), strict=True):
                     if output is node:
                         f.store(target, at, f.within(done[node], limit))

@@ -1,4 +1,4 @@
-"""A strategy's passes as nodes on Neon's vectors, which may trade halves."""
+"""A strategy's passes as nodes on Neon's vectors. The passes may move half vectors too."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -8,17 +8,17 @@ import numpy as np
 
 from ringlab.arithmetic.modular import centre
 from ringlab.errors import NotApplicable
-from ringlab.kernels.vector.nodes import Node, Vectors, add, dot, lanewise
+from ringlab.kernels.vector.nodes import VectorNode, Vectors, add, arithmetic, dot, lanewise
 from ringlab.operators.maps import Map
 from ringlab.operators.passes import Pass
-from ringlab.operators.values import Add, Dot, Negate, Read, Value, factor_on
+from ringlab.operators.values import Read, Value
 
 LANES = 8
 _HALF = LANES // 2
 
 
 def _follow(one: Pass, x: Vectors, q: int) -> Vectors:
-    """The pass as it is written, eight iterations at a time."""
+    """What a pass makes of an array, with its own sums and products, 8 iterations at a time."""
     refusal = NotApplicable(f"the pass “{one.title}” does not act on vectors of {LANES} lanes")
     order = np.argsort(one.spread(next(iter(one.writes)).on(one.grid)))
     if len(order) % LANES:
@@ -28,14 +28,18 @@ def _follow(one: Pass, x: Vectors, q: int) -> Vectors:
         return one.spread(values)[order].reshape(-1, LANES)
 
     def halves(positions: Any, taken: Any = True) -> Any:
-        """Which half vectors these are, or −1. One may reach into the operand's zero tail."""
+        """The number of the half vector that each four iterations access, or −1 if they do not.
+
+        A half vector may reach into the zeros that follow the operand.
+        """
         at, used = (by_lane(values).reshape(-1, _HALF) for values in (positions, taken))
         whole = at[:, :1] // _HALF * _HALF + np.arange(_HALF)
         if not np.where(used, at == whole, whole >= one.inputs)[used.any(axis=1)].all():
             raise refusal
         return np.where(used[:, 0], at[:, 0] // _HALF, -1)
 
-    def gathered(array: Vectors, places: Any) -> Iterator[Node | None]:
+    def gathered(array: Vectors, places: Any) -> Iterator[VectorNode | None]:
+        """The vectors that these half vectors make, two by two."""
         for first, second in places.reshape(-1, 2).tolist():
             u, v = array[first // 2], array[second // 2]
             if first == second == -1:
@@ -43,28 +47,19 @@ def _follow(one: Pass, x: Vectors, q: int) -> Vectors:
             elif first % 2 == 0 and second in (first + 1, -1):
                 yield u
             elif u and v and min(first, second) >= 0 and first % 2 == second % 2:
-                yield Node("high" if first % 2 else "low", (u, v))
+                yield VectorNode("high" if first % 2 else "low", (u, v))
             else:
                 raise refusal
 
     done: dict[Value, Vectors] = {}
     for value in one.values:
-        match value:
-            case Read():
-                done[value] = list(gathered(x, halves(*one.locate(value))))
-            case Add(left, right, sign):
-                done[value] = [add(*xy, sign) for xy in zip(done[left], done[right], strict=True)]
-            case Negate(operand, None):
-                done[value] = [add(None, y, -1) for y in done[operand]]
-            case Dot(terms):
-                tables = (by_lane(centre(factor_on(c, one.grid), q)).tolist() for c, _ in terms)
-                columns = (
-                    zip(map(tuple, table), done[v], strict=True)
-                    for table, (_, v) in zip(tables, terms, strict=True)
-                )
-                done[value] = [dot(row, q) for row in zip(*columns, strict=True)]
-            case _:
-                raise refusal
+        if isinstance(value, Read):
+            done[value] = list(gathered(x, halves(*one.locate(value))))
+            continue
+        nodes = arithmetic(one, value, done, by_lane, q)
+        if nodes is None:
+            raise refusal
+        done[value] = nodes
     targets = np.concatenate([halves(at.on(one.grid)) for at in one.writes])
     if len(targets) * _HALF != one.outputs:
         raise refusal
@@ -87,12 +82,12 @@ def scaled(y: Vectors, scale: int, q: int) -> Vectors:
     factor = (centre(scale, q),) * LANES
 
     @cache
-    def multiplies(x: Node) -> bool:
+    def multiplies(x: VectorNode) -> bool:
         summed = x.kind in ("add", "sub", "negate")
         return x.kind == "dot" or (summed and any(map(multiplies, x.operands)))
 
     @cache
-    def times(x: Node | None) -> Node | None:
+    def times(x: VectorNode | None) -> VectorNode | None:
         if x is None or not multiplies(x):
             return dot([(factor, x)], q)
         if x.kind == "dot":
@@ -100,16 +95,18 @@ def scaled(y: Vectors, scale: int, q: int) -> Vectors:
         *first, last = map(times, x.operands)
         return add(first[0] if first else None, last, 1 if x.kind == "add" else -1)
 
-    for x in sorted(filter(None, y), key=lambda node: node.birth):
+    for x in sorted(filter(None, y), key=lambda node: node.serial):
         times(x)
     return list(map(times, y))
 
 
-def ancestry(outputs: Iterable[Node], known: Iterable[Node] = ()) -> Sequence[Node]:
+def ancestry(
+    outputs: Iterable[VectorNode], known: Iterable[VectorNode] = ()
+) -> Sequence[VectorNode]:
     """All that the outputs depend on and is not known yet, each after its operands."""
     seen = set(known)
 
-    def visit(node: Node) -> Iterator[Node]:
+    def visit(node: VectorNode) -> Iterator[VectorNode]:
         if node not in seen:
             seen.add(node)
             for operand in node.operands:

@@ -1,4 +1,4 @@
-"""The base products. Each leaves a scale of 2⁻¹⁶, and reads its operands before it writes."""
+"""The base products. Each is divided by 2¹⁶, and reads its operands before it writes."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, reduce
@@ -39,13 +39,14 @@ def _worst(xs: Sequence[Vector]) -> int:
 
 
 class _Toeplitz:
-    """Toeplitz matrices times vectors, as sums of columns times lanes.
+    """Records Toeplitz products, as sums of the matrix's columns times single lanes of the vector.
 
     An n × n matrix is its 2n − 1 diagonals after one unused entry, so each column is a window.
     """
 
     def __init__(self, f: Routine) -> None:
-        self.f, self.window = f, cache(f.window)
+        self.f = f
+        self.window = cache(f.window)
         self._sum = cache(lambda terms: _combination(f, *zip(*terms, strict=True)))
 
     def _blocks(self, row: Ints, xs: Sequence[Vector], stride: int, width: int) -> list[Vector]:
@@ -58,7 +59,10 @@ class _Toeplitz:
     def _fitted(
         self, diagonals: Sequence[Vector], b: Sequence[Vector], terms: int
     ) -> list[Sequence[Vector]]:
-        """Reduced so that sums of this many products fit, which is cheapest before the windows."""
+        """Both operands, reduced until a sum of this many products fits 32 bits.
+
+        This is cheapest before the windows are made, since there are eight for each vector.
+        """
         f, sides = self.f, [diagonals, b]
         for limit in 2 * f.modulus, f.modulus, 3 * f.modulus // 4:
             for k in sorted([0, 1], key=lambda k: -_worst(sides[k])):
@@ -69,6 +73,7 @@ class _Toeplitz:
     def _columns(
         self, diagonals: Sequence[Vector], b: Sequence[Vector], sums: Sequence[Wide | None]
     ) -> list[Wide]:
+        """The schoolbook product in 32-bit lanes, added to `sums`."""
         totals = list(sums)
         # Lane by lane, so that each window serves every block on its diagonal and then dies.
         for lane in range(LANES):
@@ -80,7 +85,7 @@ class _Toeplitz:
         return [total for total in totals if total]
 
     def product(self, node: Node, diagonals: Sequence[Vector], b: Sequence[Vector]) -> list[Vector]:
-        """Directly, or by the bilinear algorithms that follow in the strategy."""
+        """The matrix times b, by the bilinear algorithms below this node, if there are any."""
         f, step = self.f, node.step
         if not isinstance(step, Step):
             diagonals, b = self._fitted(diagonals, b, LANES * len(b))
@@ -91,22 +96,23 @@ class _Toeplitz:
             raise NotApplicable(f"Toeplitz products of length {h} do not fill vectors of {LANES}")
         size, width = node.product.b_shape[0], h // LANES
 
-        def scheme(operators: maps.Map, inputs: int, rows: range, columns: range) -> Ints:
+        def block_matrix(operators: maps.Map, inputs: int, rows: range, columns: range) -> Ints:
             matrix = maps.matrix(operators, inputs, f.modulus)
             return np.asarray(matrix[list(rows)][:, list(columns)].toarray())
 
         parts, blocks = range(0, count * h, h), range(0, size, h)
         rows = range(0, count * (2 * h - 1), 2 * h - 1)
-        for_a = scheme(step.a, node.product.a_size, rows, range(0, 2 * size - h, h))
-        for_b = scheme(step.b, node.product.b_size, parts, blocks)
-        join = scheme(step.inverse, child.product.c_size, blocks, parts)
+        for_a = block_matrix(step.a, node.product.a_size, rows, range(0, 2 * size - h, h))
+        for_b = block_matrix(step.b, node.product.b_size, parts, blocks)
+        join = block_matrix(step.inverse, child.product.c_size, blocks, parts)
 
         def operands(r: int) -> tuple[list[Vector], list[Vector]]:
             matrix = self._blocks(for_a[r], diagonals, width, 2 * width)
             return matrix, self._blocks(for_b[r], b, width, width)
 
         if child.step is None and sorted(join.T.tolist()) == [[0, 1], [1, 0], [1, 1]]:
-            # Karatsuba: both halves go on from the product that they share, in wide words.
+            # In Karatsuba's algorithm, both halves of the result add their own product to one that
+            # they share. The sums stay in 32-bit lanes, which saves a reduction.
             def sums(column: list[int], start: Sequence[Wide | None]) -> list[Wide]:
                 matrix, vector = self._fitted(*operands(join.T.tolist().index(column)), size)
                 return self._columns(matrix, vector, start)
@@ -120,31 +126,39 @@ class _Toeplitz:
 def _by_lane(f: Routine, node: Node, zetas: Ints, start: int, finish: Finish) -> None:
     """Products modulo xⁿ − ζ, one at a time, with b's coefficients as scalars."""
     (c, a, b), [n] = f.buffers, node.product.b_shape
-    matrix, signs = node.children[0] if node.step else node, set(zetas.tolist()) <= {1, -1}
+    matrix = node.children[0] if node.step else node
+    # Where every ζ is ±1, it takes no product, and each sign gets a loop of its own.
+    signs = set(zetas.tolist()) <= {1, -1}
     groups = [np.flatnonzero(zetas == z) for z in (1, -1)] if signs else [np.arange(len(zetas))]
     for rings in filter(len, groups):
         for i in loop(f, len(rings), n * n // 2):
-            places, zeta = [start + n * rings[i] + j for j in range(0, n, LANES)], zetas[rings[i]]
+            places = [start + n * rings[i] + j for j in range(0, n, LANES)]
+            zeta = zetas[rings[i]]
             x, y = ([f.load(buffer, at) for at in places] for buffer in (a, b))
-            wrapped = [(u if zeta[0] > 0 else -u) if signs else f.times(u, zeta) for u in x]
+            if signs:
+                wrapped = x if zeta[0] > 0 else [-u for u in x]
+            else:
+                wrapped = [f.times(u, zeta) for u in x]
             for at, z in zip(places, _Toeplitz(f).product(matrix, wrapped + x, y), strict=True):
                 f.store(c, at, finish(z))
 
 
 def _wraps(product: Product) -> Ints:
-    """By sibling, k and j: the coefficient of x^k in x^(n + j)."""
+    """Entry (ring, k, j) is the coefficient of x^k in x^(n + j), modulo that ring's modulus."""
     [n], [full], count = product.b_shape, product.full_shape, product.count
     basis = np.tile(np.eye(full, dtype=np.int64)[:, n:], (count, 1))
     return maps.apply(fold(product, (full,)), basis, product.modulus).reshape(count, n, -1)
 
 
 def _degree(x: Sequence[Vector], y: Sequence[Vector], k: int) -> list[Term]:
+    """The terms of coefficient k of the plain product."""
     return [(x[i], y[k - i]) for i in range(LANES) if 0 <= k - i < LANES]
 
 
 def _transposed(f: Routine, product: Product, start: int, finish: Finish) -> None:
     """Products modulo any polynomials of degree 8, eight at a time, with a ring in each lane."""
-    (c, a, b), wraps = f.buffers, _wraps(product).reshape(-1, LANES, LANES, LANES - 1)
+    c, a, b = f.buffers
+    wraps = _wraps(product).reshape(-1, LANES, LANES, LANES - 1)
     for iteration in f.loop(len(wraps)):
         places = [start + LANES * (LANES * iteration + i) for i in range(LANES)]
         x, y = (f.transpose([f.load(buffer, at) for at in places]) for buffer in (a, b))
@@ -168,7 +182,7 @@ def _zetas(product: Product) -> Ints | None:
 
 
 def name(node: Node) -> str:
-    """As in CCHLY23's tables, where a product modulo xⁿ − ζ is a weighted convolution."""
+    """The routine's name. CCHLY23's tables call a product modulo xⁿ − ζ a weighted convolution."""
     n = node.product.b_shape[0]
     return f"{'trinomial' if _zetas(node.product) is None else 'weighted'}_{n}x{n}"
 

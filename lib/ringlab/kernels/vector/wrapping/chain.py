@@ -12,7 +12,7 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.kernels.vector.wrapping import circuits
-from ringlab.kernels.vector.wrapping.circuits import WORD, Circuit
+from ringlab.kernels.vector.wrapping.circuits import WORD, LinearCircuit
 from ringlab.rings.ring import Ring
 from ringlab.strategies.strategy import Strategy
 from ringlab.transforms.step import Step
@@ -23,13 +23,13 @@ LEAST_DEGREE, LEAF_LIMIT = 64, 64
 
 
 def suits(ring: Ring) -> bool:
-    """x^n − c, modulo a power of two whose residues fit an int16_t."""
+    """Whether the ring is x^n − c, modulo a power of two whose residues fit an int16_t."""
     binomial = not any(ring.modulus[1:-1])
     return binomial and ring.n >= LEAST_DEGREE and ring.q.bit_count() == 1 and ring.q < WORD
 
 
 @dataclass(frozen=True)
-class Chain:
+class BilinearChain:
     """A padded Toeplitz or plain product, and the bilinear algorithms that cut it."""
 
     strategy: Strategy
@@ -37,7 +37,7 @@ class Chain:
     steps: tuple[SchemeStep, ...]
 
     @classmethod
-    def of(cls, strategy: Strategy) -> "Chain | None":
+    def of(cls, strategy: Strategy) -> "BilinearChain | None":
         """None if the strategy is of another kind, or loses more bits than a word has spare."""
         if not suits(strategy.ring) or len(strategy.steps) < 2:
             return None
@@ -56,7 +56,7 @@ class Chain:
         return self.steps[0].parent.toeplitz
 
     @property
-    def twist(self) -> int:
+    def wrap_factor(self) -> int:
         """The c of x^n − c."""
         return int(centre(-self.strategy.ring.modulus[0], self.strategy.ring.q))
 
@@ -81,23 +81,26 @@ class Chain:
         return prod(step.scheme.products for step in self.steps[start:end])
 
     def halves(self, side: str) -> int:
-        """A matrix or a plain result has 2·size − 1 entries, and takes the room of 2·size.
+        """How many times `size` entries a value on this side takes in memory.
 
-        The spare entry comes before the diagonals, and after the coefficients.
+        A matrix or a plain result has 2·size − 1 entries, and takes the room of 2·size. The spare
+        entry comes before a matrix's diagonals, and after a result's coefficients.
         """
         return 2 if side == ("a" if self.toeplitz else "c") else 1
 
     def width(self, side: str, depth: int) -> int:
+        """The entries that one value on this side takes in memory, at this depth."""
         return self.halves(side) * self.size(depth)
 
     @cached_property
-    def _splittings(self) -> list[tuple[Circuit, list[int]]]:
+    def _splittings(self) -> list[tuple[LinearCircuit, list[int]]]:
         return [circuits.splitting(step.scheme) for step in self.steps]
 
     def weights(self, start: int, end: int) -> tuple[Ints, Ints]:
-        """What `circuits.splitting` leaves out between these depths, for each product at `end`.
+        """The constants that `circuits.splitting` leaves out, for each product at depth `end`.
 
-        The absolute values go to b. The signs go to the inverse, whose sums can subtract for free.
+        They are those of the algorithms from depth `start` on, as absolute values and signs. The
+        first multiply b, and the second go to the inverse, whose sums can subtract for free.
         """
         magnitudes = signs = np.ones(self.count(0, start), np.int64)
         for _, weights in self._splittings[start:end]:
@@ -105,12 +108,16 @@ class Chain:
             signs = np.outer(signs, [-1 if weight < 0 else 1 for weight in weights]).ravel()
         return magnitudes, signs
 
-    def circuit(self, side: str, depth: int) -> Circuit:
+    def circuit(self, side: str, depth: int) -> LinearCircuit:
         """An operand's map from this depth to the next, or the result's inverse map."""
-        (splitting, weights), halves = self._splittings[depth], self.halves(side)
+        splitting, weights = self._splittings[depth]
+        halves = self.halves(side)
         evaluation = circuits.evaluation(self.steps[depth].scheme, side == "b" and self.toeplitz)
         forward = splitting if halves == 2 else evaluation
         if side == "c":
             signs = [-1 if weight < 0 else 1 for weight in weights for _ in range(halves)]
             return forward.scaled(signs).transposed()
         return forward.scaled(list(map(abs, weights))) if side == "b" else forward
+
+
+Chain = BilinearChain  # The name by which kernels/families.py imports it.

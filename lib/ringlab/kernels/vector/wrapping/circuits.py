@@ -29,15 +29,22 @@ type _Multiple = tuple[int, int]
 
 
 @dataclass
-class Circuit:
-    """A linear map. The inputs are the first wires, and each gate is one more."""
+class LinearCircuit:
+    """A linear map as a program of sums.
+
+    Wires are numbered: first the inputs, and then the result of each gate, which is a sum of
+    multiples of earlier wires. An output is a multiple of a wire.
+    """
 
     inputs: int
     gates: dict[Terms[int], int] = field(default_factory=dict)
     outputs: list[_Multiple] = field(default_factory=list)
 
     def sum(self, terms: Iterable[tuple[int, _Multiple]]) -> _Multiple:
-        """A gate, unless there is an equal one. A common sign, or a lone factor, waits."""
+        """The sum of these terms, from a new gate unless there is an equal one.
+
+        A single term needs no gate. If all the terms are negative, the sign goes to the result.
+        """
         found = sorted((wire, k * factor) for k, (factor, wire) in terms if k * factor)
         if len(found) < 2:
             return (found[0][1], found[0][0]) if found else (0, 0)
@@ -54,13 +61,14 @@ class Circuit:
         if tuple(row) in wires:
             return wires[tuple(row)]
         for k, (x, first) in product((1, 2), wires.items()):
-            if second := wires.get(tuple(u - k * v for u, v in zip(row, x, strict=True))):
-                return self.sum([(k, first), (1, second)])
+            rest = tuple(u - k * v for u, v in zip(row, x, strict=True))
+            if rest in wires:
+                return self.sum([(k, first), (1, wires[rest])])
         return None
 
-    def transposed(self) -> "Circuit":
-        """The same wires, run backwards: where one forked there is a sum, and vice versa."""
-        other = Circuit(len(self.outputs))
+    def transposed(self) -> "LinearCircuit":
+        """The circuit of the transposed matrix. Every fork becomes a sum, and every sum a fork."""
+        other = LinearCircuit(len(self.outputs))
         uses: list[list[tuple[int, _Multiple]]] = [[] for _ in range(self.inputs + len(self.gates))]
         for i, (k, wire) in enumerate(self.outputs):
             uses[wire].append((k, (1, i)))
@@ -71,11 +79,15 @@ class Circuit:
         other.outputs = [other.sum(terms) for terms in uses[: self.inputs]]
         return other
 
-    def scaled(self, factors: Sequence[int]) -> "Circuit":
+    def scaled(self, factors: Sequence[int]) -> "LinearCircuit":
+        """The same circuit, with each output multiplied by its factor."""
         pairs = zip(factors, self.outputs, strict=True)
-        return Circuit(self.inputs, self.gates, [(centre(c * k, WORD), x) for c, (k, x) in pairs])
+        return LinearCircuit(
+            self.inputs, self.gates, [(centre(c * k, WORD), x) for c, (k, x) in pairs]
+        )
 
     def __call__[T](self, add: Callable[[Terms[T]], T], inputs: Sequence[Lazy[T]]) -> list[Lazy[T]]:
+        """The outputs for these inputs. `add` computes a gate when an output first needs it."""
         wires = list(inputs)
 
         def value(terms: Terms[int]) -> T:
@@ -85,14 +97,17 @@ class Circuit:
         return [cache(partial(value, [output])) for output in self.outputs]
 
 
-def evaluation(scheme: Scheme, backwards: bool = False) -> Circuit:
-    """Opposite points share their even and odd parts. A Toeplitz product's b goes in backwards."""
-    circuit = Circuit(scheme.ways)
-    wires = range(scheme.ways)[:: -1 if backwards else 1]
-    for row in scheme.evaluation:
+def evaluation(algorithm: Scheme, backwards: bool = False) -> LinearCircuit:
+    """The circuit of the evaluation matrix, in which points ±p share their even and odd parts.
+
+    With `backwards` the blocks come in reverse order, as the vector of a Toeplitz product needs.
+    """
+    circuit = LinearCircuit(algorithm.ways)
+    wires = range(algorithm.ways)[::-1] if backwards else range(algorithm.ways)
+    for row in algorithm.evaluation:
         terms = [(int(k), (1, wire)) for k, wire in zip(row, wires, strict=True)]
         mirror = tuple(k * (-1) ** i for i, k in enumerate(row))
-        if mirror != row and mirror in scheme.evaluation:
+        if mirror != row and mirror in algorithm.evaluation:
             sign = 1 if row > mirror else -1
             odd = circuit.sum((sign * k, x) for k, x in terms[1::2])
             terms = [(1, circuit.sum(terms[::2])), (sign, odd)]
@@ -101,6 +116,7 @@ def evaluation(scheme: Scheme, backwards: bool = False) -> Circuit:
 
 
 def _quotient(f: Polynomial, g: Polynomial) -> Polynomial | None:
+    """f / g, if that is a polynomial with integer coefficients."""
     rest, found = list(f), [0] * (len(f) - len(g) + 1)
     for i in reversed(range(len(found))):
         found[i] = rest[i + len(g) - 1] // g[-1]
@@ -112,12 +128,16 @@ def _quotient(f: Polynomial, g: Polynomial) -> Polynomial | None:
 def _factors(
     column: Sequence[Fraction], known: Sequence[Polynomial]
 ) -> tuple[Fraction, int, list[Polynomial]]:
-    """A constant, a power of y, and polynomials with integer coefficients: the known ones first."""
+    """A polynomial in y, factored into a constant, a power of y and integer polynomials.
+
+    The known polynomials are tried as factors, and what is left over is the last factor.
+    """
     degrees = [i for i, x in enumerate(column) if x]
     if not degrees:
         return Fraction(0), 0, []
     content = Fraction(gcd(*(x.numerator for x in column)), lcm(*(x.denominator for x in column)))
-    rest, found = tuple(int(x / content) for x in column[degrees[0] : degrees[-1] + 1]), []
+    rest = tuple(int(x / content) for x in column[degrees[0] : degrees[-1] + 1])
+    found = []
     for factor in known:
         if quotient := _quotient(rest, factor):
             rest = quotient
@@ -127,7 +147,7 @@ def _factors(
     return content, degrees[0], [*found, rest]
 
 
-def splitting(scheme: Scheme) -> tuple[Circuit, list[int]]:
+def splitting(algorithm: Scheme) -> tuple[LinearCircuit, list[int]]:
     """From a Toeplitz matrix's 2k half blocks to the two halves of each smaller one, and weights.
 
     A column of the interpolation matrix is a polynomial in the shift y from block to block: for
@@ -135,12 +155,12 @@ def splitting(scheme: Scheme) -> tuple[Circuit, list[int]]:
     most widely shared first. Each column's constant, times the power of two that makes them all
     words, is left out as its weight: the vector, which is half as long, takes it.
     """
-    points = [(v / u).as_integer_ratio() for u, v, *_ in scheme.evaluation if u and v]
+    points = [(v / u).as_integer_ratio() for u, v, *_ in algorithm.evaluation if u and v]
     known: list[Polynomial] = [(-u * u, 0, v * v) for u, v in points if u > 0]
     known += [(-u, v) for u, v in points]
-    columns = [_factors(column, known) for column in zip(*scheme.interpolation, strict=True)]
+    columns = [_factors(column, known) for column in zip(*algorithm.interpolation, strict=True)]
     shared = Counter(factor for _, _, factors in columns for factor in factors)
-    circuit = Circuit(2 * scheme.ways)
+    circuit = LinearCircuit(2 * algorithm.ways)
 
     def filtered(factors: Sequence[Polynomial], at: int) -> _Multiple:
         if not factors:
@@ -150,16 +170,16 @@ def splitting(scheme: Scheme) -> tuple[Circuit, list[int]]:
 
     weights = []
     for column, (constant, power, factors) in zip(
-        zip(*scheme.interpolation, strict=True), columns, strict=True
+        zip(*algorithm.interpolation, strict=True), columns, strict=True
     ):
         factors.sort(key=lambda factor: (-len(factor), -shared[factor]))
         row = [int(x / (constant or 1)) for x in column]
-        halves = [
-            (factors[1:] and circuit.shortcut(shifted)) or filtered(factors, power + half)
-            for half, shifted in enumerate([[*row, 0], [0, *row]])
-        ]
+        halves = []
+        for half, shifted in enumerate([[*row, 0], [0, *row]]):
+            shortcut = circuit.shortcut(shifted) if len(factors) > 1 else None
+            halves.append(shortcut or filtered(factors, power + half))
         sign = halves[0][0]
         circuit.outputs += [(sign * k, wire) for k, wire in halves]
-        weight = constant * sign * 2**scheme.bits_lost
+        weight = constant * sign * 2**algorithm.bits_lost
         weights.append(centre(weight.numerator * pow(weight.denominator, -1, WORD), WORD))
     return circuit, weights

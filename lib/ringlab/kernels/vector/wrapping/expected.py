@@ -1,6 +1,6 @@
 """What the strategy's maps make of a stage's input, in the form that the stage stores.
 
-The stages differ from the maps in two ways. Each product's weight has moved, as `Chain.weights`
+The stages differ from the maps in two ways. Each product's weight has moved, as `BilinearChain.weights`
 says. And no step shifts: a result carries the powers of two of all the steps below it, until the
 last stage drops them.
 """
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.vector.wrapping.chain import Chain
+from ringlab.kernels.vector.wrapping.chain import BilinearChain
 from ringlab.kernels.vector.wrapping.circuits import WORD
 from ringlab.operators import maps
 from ringlab.strategies import tree
@@ -30,9 +30,12 @@ def _divided(rows: Ints, weights: Ints) -> Ints:
 
 @dataclass(frozen=True)
 class Expected:
-    """Values are rows, one for each product. A stage may hold the first few products only."""
+    """The strategy's maps for one chain, on arrays that have a row for each product.
 
-    chain: Chain
+    A stage's buffer may hold only the first few products.
+    """
+
+    chain: BilinearChain
     swapped: bool
     """Whether b's transforms have each two neighbours exchanged."""
 
@@ -44,8 +47,10 @@ class Expected:
         """Where each of the strategy's entries lies in a row."""
         width = self.chain.width(side, depth)
         if self.chain.halves(side) == 2:
-            return np.arange(width - 1) + self.chain.toeplitz
-        return np.arange(width) ^ (self.swapped and side == "b" and depth > 0)
+            return np.arange(1, width) if self.chain.toeplitz else np.arange(width - 1)
+        if self.swapped and side == "b" and depth > 0:
+            return np.arange(width) ^ 1
+        return np.arange(width)
 
     def read(self, side: str, depth: int, count: int, held: Ints) -> Ints:
         """All the rows at this depth, with zeros after the `count` that are held."""
@@ -64,19 +69,20 @@ class Expected:
         return maps.apply(tree.operator_map(self.chain.padding, side), x, WORD)[None]
 
     def _mapped(self, side: str, start: int, end: int, rows: Ints) -> Ints:
-        steps, count = (
-            self.chain.steps[start:end],
-            self.chain.count(0, start if side == "c" else end),
-        )
+        """The strategy's own maps between two depths, with no weight moved."""
+        steps = self.chain.steps[start:end]
         if side == "c":
+            count = self.chain.count(0, start)
             operators = [one for step in reversed(steps) for one in step.inverse]
         else:
+            count = self.chain.count(0, end)
             operators = [one for step in steps for one in tree.operator_map(step, side)]
         return maps.apply(operators, rows.ravel(), WORD).reshape(count, -1)
 
     def transform(self, side: str, start: int, end: int, rows: Ints) -> Ints:
         """An operand from depth `start` to `end`, or the result from `end` to `start`."""
-        (magnitudes, signs), toeplitz = self.chain.weights(start, end), self.chain.toeplitz
+        magnitudes, signs = self.chain.weights(start, end)
+        toeplitz = self.chain.toeplitz
         if side == "c":
             rows = rows * signs[:, None] if toeplitz else _divided(rows, magnitudes)
             return self._mapped(side, start, end, rows)
@@ -89,13 +95,15 @@ class Expected:
         """For each row that `transform` gives, the modulus up to which the strategy fixes it."""
         if side == "c":
             return np.full(self.chain.count(0, start), self.widest)
-        (magnitudes, _), m = self.chain.weights(start, end), self.chain.steps[start].modulus
+        magnitudes, _ = self.chain.weights(start, end)
+        m = self.chain.steps[start].modulus
         divided = side == "a" and self.chain.toeplitz
         return np.maximum(m // _twos(magnitudes), 1) if divided else np.full(len(magnitudes), m)
 
     def product(self, depths: Mapping[str, int], a: Ints, b: Ints) -> Ints:
         """The result at its depth, from operands at theirs: a's is the deepest, and then b's."""
-        end, [(_, leaf)] = self.chain.depth, self.chain.strategy.tree.leaves()
+        end = self.chain.depth
+        [(_, leaf)] = self.chain.strategy.tree.leaves()
         magnitudes, signs = self.chain.weights(depths["b"], depths["a"])
         a = self._mapped("a", depths["a"], end, a * (magnitudes * signs)[:, None])
         b = self._mapped("b", depths["b"], end, b)

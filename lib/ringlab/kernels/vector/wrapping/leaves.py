@@ -8,9 +8,9 @@ from typing import Any
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Buffer, Vector
 from ringlab.compiler.machines.avx2 import Avx2
-from ringlab.kernels.vector.wrapping.chain import Chain
+from ringlab.kernels.vector.wrapping.chain import BilinearChain
 from ringlab.kernels.vector.wrapping.passes import (
-    Vectors,
+    LazyVectors,
     adder,
     as_stored,
     columns,
@@ -21,14 +21,14 @@ from ringlab.kernels.vector.wrapping.passes import (
 
 type Depths = Mapping[str, int]
 """For each side, the depth at which the base products find or leave it in memory."""
-type Leaves = Callable[[Any, Chain, Depths, Any], Vectors]
+type Leaves = Callable[[Any, BilinearChain, Depths, Any], LazyVectors]
 """The results of all the leaves under one product, which is given by its number."""
 
 _PRODUCTS = 600
 """How many vector products an iteration of a loop may make."""
 
 
-def _by_lanes(f: Routine, size: int, diagonals: Vectors, b: Vectors) -> Vectors:
+def _by_lanes(f: Routine, size: int, diagonals: LazyVectors, b: LazyVectors) -> LazyVectors:
     """CCHLY23's Algorithm 6: a column is a window on the diagonals, and a lane of b scales it."""
     lanes, starts = f.lanes(), columns(size, f.lanes()).tolist()
 
@@ -48,12 +48,18 @@ def _by_lanes(f: Routine, size: int, diagonals: Vectors, b: Vectors) -> Vectors:
     return [cache(partial(rows, first)) for first in starts]
 
 
-def in_registers(f: Routine, chain: Chain, depths: Depths, i: Any) -> Vectors:
-    """Neon's leaves. The matrix can be split on the way in only if they are whole vectors."""
-    (_, a, b), size, end, sums = f.buffers, chain.leaf, chain.depth, adder(f)
-    starts, count = columns(size, f.lanes()), chain.count(depths["c"], end)
+def in_registers(f: Routine, chain: BilinearChain, depths: Depths, i: Any) -> LazyVectors:
+    """Neon's leaves under product i, with the last algorithms done on the way into the registers.
 
-    def operand(side: str, block: int, offsets: Any) -> list[Vectors]:
+    An algorithm can split the matrix there only if the leaves are whole vectors.
+    """
+    _, a, b = f.buffers
+    size, end = chain.leaf, chain.depth
+    sums = adder(f)
+    starts = columns(size, f.lanes())
+    count = chain.count(depths["c"], end)
+
+    def operand(side: str, block: int, offsets: Any) -> list[LazyVectors]:
         width = chain.count(depths["c"], depths[side]) * chain.width(side, depths[side])
         places = [width * i + at + j for at in range(0, width, block) for j in offsets]
         xs = loads(f, a if side == "a" else b, places)
@@ -65,25 +71,29 @@ def in_registers(f: Routine, chain: Chain, depths: Depths, i: Any) -> Vectors:
     return [y for pair in pairs for y in _by_lanes(f, size, *pair)]
 
 
-def swaps(chain: Chain) -> bool:
+def swaps(chain: BilinearChain) -> bool:
     """Whether `from_memory` takes b with each two neighbours exchanged."""
     return chain.toeplitz and chain.leaf % 2 == 0
 
 
 def swapped(f: Avx2, block: int, offset: Any) -> Vector:
+    """Load a vector of the input, with each two neighbours exchanged."""
     return f.permute(as_stored(f, block, offset), [i ^ 1 for i in range(8)])
 
 
-def from_memory(f: Avx2, chain: Chain, depths: Depths, i: Any) -> Vectors:
+def from_memory(f: Avx2, chain: BilinearChain, depths: Depths, i: Any) -> LazyVectors:
     """AVX2's leaves. It has no product by a lane, but a load makes a window or a broadcast.
 
     Only a broadcast of 32 bits is a mere load. So two columns go together, into sums of pairs: one
     vector for the even rows, and one for the odd. The sums' upper halves are dropped.
     """
-    (_, a, b), size, count = f.buffers, chain.leaf, chain.count(depths["c"], chain.depth)
+    _, a, b = f.buffers
+    size = chain.leaf
+    count = chain.count(depths["c"], chain.depth)
 
     def rows(k: int, first: int) -> Vector:
-        main, vector = 2 * size * (count * i + k) + size + first, size * (count * i + k)
+        vector = size * (count * i + k)
+        main = 2 * vector + size + first
         if not swaps(chain):
             terms = (f.mul(f.load(a, main - j), f.broadcast(b, vector + j)) for j in range(size))
             return reduce(add, terms)
@@ -97,7 +107,7 @@ def from_memory(f: Avx2, chain: Chain, depths: Depths, i: Any) -> Vectors:
     return [cache(partial(rows, k, at)) for k in range(count) for at in columns(size, f.lanes())]
 
 
-def toeplitz(f: Routine, chain: Chain, depths: Depths, count: int, leaves: Leaves) -> None:
+def toeplitz(f: Routine, chain: BilinearChain, depths: Depths, count: int, leaves: Leaves) -> None:
     """The leaves under `count` products at the result's depth, and the inverse up to there."""
     starts, size = columns(chain.leaf, f.lanes()), chain.size(depths["c"])
     products = chain.count(depths["c"], chain.depth) * chain.leaf * len(starts)
@@ -113,15 +123,17 @@ def toeplitz(f: Routine, chain: Chain, depths: Depths, count: int, leaves: Leave
 
 
 def _schoolbook(f: Routine, x: Sequence[Vector], y: Sequence[Vector], degree: int) -> Vector:
+    """The coefficient of this degree in the plain product of x and y."""
     total = None
     for j in range(max(0, degree - len(x) + 1), min(len(y), degree + 1)):
         total = f.mul(x[degree - j], y[j], total)
     return total or f.constant(0)
 
 
-def plain(f: Routine, chain: Chain, count: int) -> None:
+def plain(f: Routine, chain: BilinearChain, count: int) -> None:
     """Schoolbook products, one in each lane: transpose, multiply vectors, and transpose again."""
-    (c, a, b), size, lanes = f.buffers, chain.leaf, f.lanes()
+    c, a, b = f.buffers
+    size, lanes = chain.leaf, f.lanes()
     firsts = columns(count, lanes)
 
     def across(buffer: Buffer, products: Sequence[Any]) -> list[Vector]:

@@ -11,10 +11,10 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Buffer, Vector
 from ringlab.compiler.machines.neon import Neon
-from ringlab.kernels.vector.wrapping.chain import Chain
+from ringlab.kernels.vector.wrapping.chain import BilinearChain
 from ringlab.kernels.vector.wrapping.circuits import WORD, Lazy, Terms
 
-type Vectors = list[Lazy[Vector]]
+type LazyVectors = list[Lazy[Vector]]
 type Adder = Callable[[Terms[Vector]], Vector]
 type Read = Callable[[Any, int, Any], Vector]
 """How a routine gets a vector of its input, from where a block starts and an offset."""
@@ -32,21 +32,25 @@ def columns(size: int, lanes: int) -> Ints:
 
 
 def unrolled(f: Routine, most: int, outer: int, inner: int = 1) -> Iterator[Any]:
-    """A loop over a grid, with up to `most` steps per iteration: whole rows, or equal parts of one.
+    """A loop over a grid, unrolled at most `most` times, by whole rows or by equal parts of one.
 
-    An x86 core looks far enough ahead by itself, and runs short loops faster.
+    Only Neon's loops are unrolled. An x86 core looks far enough ahead by itself, and runs short
+    loops faster.
     """
     steps = range(2, most + 1) if isinstance(f, Neon) else ()
     fitting = (k for k in steps if outer * inner % k == 0 and 0 in (inner % k, k % inner))
     return f.loop(outer, inner, unroll=max(fitting, default=1))
 
 
-def loads(f: Routine, buffer: Buffer, places: Sequence[Any]) -> Vectors:
+def loads(f: Routine, buffer: Buffer, places: Sequence[Any]) -> LazyVectors:
     return [cache(partial(f.load, buffer, at)) for at in places]
 
 
 def adder(f: Routine) -> Adder:
-    """Sums of multiples. A power of two is a shift, which leaves the multiplier to the leaves."""
+    """A function that records sums of multiples.
+
+    It multiplies by a power of two with a shift, which keeps the multiplier free for the leaves.
+    """
 
     @cache
     def shifted(x: Vector, k: int) -> Vector:
@@ -54,7 +58,12 @@ def adder(f: Routine) -> Adder:
 
     def add(terms: Terms[Vector]) -> Vector:
         (k, x), *others = sorted(terms, key=lambda term: (term[0] < 0, term[0].bit_count() > 1))
-        total = -x if k == -1 else shifted(x, k) if k > 0 and k.bit_count() == 1 else f.mul(x, k)
+        if k == -1:
+            total = -x
+        elif k > 0 and k.bit_count() == 1:
+            total = shifted(x, k)
+        else:
+            total = f.mul(x, k)
         for k, x in others:
             sign = 1 if k > 0 else -1
             if k.bit_count() == 1:
@@ -67,33 +76,41 @@ def adder(f: Routine) -> Adder:
 
 
 def through(
-    chain: Chain, side: str, start: int, end: int, add: Adder, xs: Vectors, per_block: int = 1
-) -> Vectors:
+    chain: BilinearChain,
+    side: str,
+    start: int,
+    end: int,
+    add: Adder,
+    xs: LazyVectors,
+    per_block: int = 1,
+) -> LazyVectors:
     """An operand from depth `start` to `end`, or the result from `end` to `start`.
 
     Vectors come in the order of memory, `per_block` of them for each block of the deeper length.
     """
-    for depth in range(start, end)[:: -1 if side == "c" else 1]:
+    depths = range(start, end)
+    for depth in reversed(depths) if side == "c" else depths:
         circuit = chain.circuit(side, depth)
         stride = chain.size(depth + 1) // chain.size(end) * per_block
-        xs = [
-            y
-            for group in batched(xs, circuit.inputs * stride, strict=True)
-            for block in zip(*(circuit(add, group[j::stride]) for j in range(stride)), strict=True)
-            for y in block
-        ]
+        ys: LazyVectors = []
+        for group in batched(xs, circuit.inputs * stride, strict=True):
+            # The circuit acts on vector j of every block, for each j.
+            outputs = [circuit(add, group[j::stride]) for j in range(stride)]
+            for block in zip(*outputs, strict=True):
+                ys += block
+        xs = ys
     return xs
 
 
-def down(f: Routine, chain: Chain, side: str, start: int, end: int, count: int, read: Read) -> None:
+def forward(
+    f: Routine, chain: BilinearChain, side: str, start: int, end: int, count: int, read: Read
+) -> None:
     """Take an operand of `count` products from one depth to another."""
-    size, starts, width = (
-        chain.size(end),
-        columns(chain.size(end), f.lanes()),
-        chain.width(side, start),
-    )
+    size = chain.size(end)
+    starts = columns(size, f.lanes())
+    width = chain.width(side, start)
     for i, j in unrolled(f, _VECTORS * size // width, count, len(starts)):
-        xs: Vectors = [
+        xs: LazyVectors = [
             cache(partial(read, f, at, width * i + starts[j])) for at in range(0, width, size)
         ]
         ys = through(chain, side, start, end, adder(f), xs)
@@ -101,10 +118,12 @@ def down(f: Routine, chain: Chain, side: str, start: int, end: int, count: int, 
             f.store(f.buffers[0], (len(ys) * i + k) * size + starts[j], y())
 
 
-def up(f: Routine, chain: Chain, start: int, end: int, count: int) -> None:
-    """Take the results of `count` products back to depth `start`."""
-    (target, source), size = f.buffers, chain.size(end)
-    starts, width = columns(size, f.lanes()), chain.count(start, end) * chain.width("c", end)
+def inverse(f: Routine, chain: BilinearChain, start: int, end: int, count: int) -> None:
+    """Take results from depth `end` to the `count` products at depth `start`."""
+    target, source = f.buffers
+    size = chain.size(end)
+    starts = columns(size, f.lanes())
+    width = chain.count(start, end) * chain.width("c", end)
     for i, j in unrolled(f, _VECTORS * size // width, count, len(starts)):
         xs = loads(f, source, [width * i + at + starts[j] for at in range(0, width, size)])
         ys = through(chain, "c", start, end, adder(f), xs)
@@ -117,9 +136,10 @@ def as_stored(f: Routine, block: int, offset: Any) -> Vector:
     return f.load(f.buffers[1], block + offset)
 
 
-def _finished(f: Routine, chain: Chain, x: Vector) -> Vector:
+def _finished(f: Routine, chain: BilinearChain, x: Vector) -> Vector:
     """The one division by a power of two, and the reduction modulo q."""
-    q, x = chain.strategy.ring.q, f.shift_right(x, chain.bits_lost, signed=False)
+    q = chain.strategy.ring.q
+    x = f.shift_right(x, chain.bits_lost, signed=False)
     return x if q << chain.bits_lost == WORD else f.mask(x, q - 1)
 
 
@@ -131,33 +151,40 @@ def _cover(f: Routine, size: int) -> Iterator[Any]:
     yield from starts[looped:]
 
 
-def corner_size(chain: Chain) -> int:
-    """The diagonals in those of the first algorithm's blocks that start in the zeros above c·a."""
+def corner_size(chain: BilinearChain) -> int:
+    """How many of the matrix's diagonals are copied out before the first algorithm reads them.
+
+    Padding puts zeros in the matrix's top right corner, and a has no zeros before it to stand for
+    them. So every block of diagonals that starts among these zeros needs a copy.
+    """
     return ((chain.size(0) - chain.strategy.ring.n) // chain.size(1) + 1) * chain.size(1)
 
 
-def corner(f: Routine, chain: Chain) -> None:
-    """Lay those diagonals out, since a itself has no zeros before it."""
-    (target, a), zeros = f.buffers, chain.size(0) - chain.strategy.ring.n + 1
+def corner(f: Routine, chain: BilinearChain) -> None:
+    """Write the first `corner_size` diagonals: the zeros, and then c·a."""
+    target, a = f.buffers
+    zeros = chain.size(0) - chain.strategy.ring.n + 1
     for at in _cover(f, zeros):
         f.store(target, at, f.constant(0))
     for at in _cover(f, corner_size(chain) - zeros):
-        f.store(target, zeros + at, adder(f)([(chain.twist, f.load(a, 1 + at))]))
+        f.store(target, zeros + at, adder(f)([(chain.wrap_factor, f.load(a, 1 + at))]))
 
 
-def diagonals(chain: Chain, f: Routine, block: int, offset: Any) -> Vector:
+def diagonals(chain: BilinearChain, f: Routine, block: int, offset: Any) -> Vector:
     """The Toeplitz matrix, read from a itself: c·a above the main diagonal, and a from there."""
-    (_, a, laid_out), at = f.buffers, block + offset - chain.size(0)
+    _, a, laid_out = f.buffers
+    at = block + offset - chain.size(0)
     if block < corner_size(chain):
         return f.load(laid_out, block + offset)
     if block < chain.size(0):
-        return adder(f)([(chain.twist, f.load(a, at + chain.strategy.ring.n))])
+        return adder(f)([(chain.wrap_factor, f.load(a, at + chain.strategy.ring.n))])
     return f.load(a, at)
 
 
-def fold(f: Routine, chain: Chain) -> None:
-    """From the plain product to the ring's."""
-    (c, whole), n = f.buffers, chain.strategy.ring.n
+def fold(f: Routine, chain: BilinearChain) -> None:
+    """Reduce the plain product modulo x^n − c, and finish it."""
+    c, whole = f.buffers
+    n = chain.strategy.ring.n
     for at in _cover(f, n):
-        terms = [(1, f.load(whole, at)), (chain.twist, f.load(whole, n + at))]
+        terms = [(1, f.load(whole, at)), (chain.wrap_factor, f.load(whole, n + at))]
         f.store(c, at, _finished(f, chain, adder(f)(terms)))

@@ -1,8 +1,9 @@
-"""A whole kernel: the stages that a plan asks for, their buffers, and what each must give.
+"""A whole kernel: its stages, their buffers, and what each must give.
 
-The first bilinear algorithm belongs to the forward and inverse parts. `multiply` does all the
-others, for one of the first algorithm's products at a time, so that their buffers stay in the
-cache.
+The first bilinear algorithm belongs to the forward and inverse parts. `polymul_multiply` does all
+the others, for one of the first algorithm's products at a time, so that their buffers stay in the
+cache. The stages inside it are read back on the first of those products, and `polymul_multiply`
+itself on all of them.
 """
 
 from collections.abc import Callable, Mapping
@@ -19,9 +20,9 @@ from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.kernels.glue import Use, accumulation, assemble
 from ringlab.kernels.source import Source, Stage
 from ringlab.kernels.vector.wrapping import leaves, passes
-from ringlab.kernels.vector.wrapping.chain import Chain
+from ringlab.kernels.vector.wrapping.chain import BilinearChain
 from ringlab.kernels.vector.wrapping.expected import Expected
-from ringlab.kernels.vector.wrapping.plans import Plan
+from ringlab.kernels.vector.wrapping.merging import Stops
 
 type Held = Mapping[str, list[Ints]]
 type Check = tuple[Callable[[Held], list[Ints]], Ints]
@@ -33,11 +34,18 @@ _FEW = 256
 """If a product's leaves have fewer coefficients than this, all the products go at once."""
 
 
-class Wrapping:
-    """A chain on an instruction set."""
+class WrappingGenerator:
+    """Generates the kernel of a chain of bilinear algorithms, for Neon or for AVX2.
 
-    def __init__(self, machine: type[Routine], chain: Chain, plan: Plan) -> None:
-        self.machine, self.chain, self.plan = machine, chain, plan
+    It takes the instruction set, the chain, and the depths at which each side lies in memory.
+    `source()` gives the files, and the stages that can be read back:
+
+        chain = BilinearChain.of(Strategy("2048, x^509-1").toeplitz(512).toom(4).karatsuba(layers=3))
+        source = WrappingGenerator(Neon, chain, merging.fused(chain)).source()
+    """
+
+    def __init__(self, machine: type[Routine], chain: BilinearChain, stops: Stops) -> None:
+        self.machine, self.chain, self.stops = machine, chain, stops
         self.expected = Expected(chain, machine is Avx2 and leaves.swaps(chain))
         few = chain.count(1, chain.depth) * chain.leaf < _FEW
         self.iterations = 1 if few else chain.count(0, 1)
@@ -63,14 +71,14 @@ class Wrapping:
             sizes["corner"] = passes.corner_size(chain) + lanes
         else:
             sizes["whole"] = chain.width("c", 0)
-        for side, depths in self.plan.items():
+        for side, depths in self.stops.items():
             for depth in depths:
                 # Plain leaves go one to a lane, however few there are.
                 least = lanes if depth == chain.depth and not chain.toeplitz else 1
                 count = max(least, self._held(depth))
                 sizes[self._name(side, depth)] = count * chain.width(side, depth)
         # Vectors reach past the last block where they do not fit it.
-        slack = lanes * bool(chain.leaf % lanes)
+        slack = lanes if chain.leaf % lanes else 0
         return {x: Buffer(x, size + -size % lanes + slack) for x, size in sizes.items()}
 
     def _routine(self, name: str, *buffers: str) -> Routine:
@@ -85,7 +93,7 @@ class Wrapping:
     def _check(
         self, side: str, depth: int, count: int, rows: Callable[[Held], Ints], moduli: Ints
     ) -> Check:
-        """Of the first `count` rows, each with its modulus."""
+        """The check that a buffer holds the first `count` rows, each up to its own modulus."""
         size = self._buffers[self._name(side, depth)].size
         stored = partial(self.expected.stored, side, depth, size=size)
         return lambda held: [stored(rows(held)[:count])], stored(moduli[:count, None], spare=1)
@@ -95,7 +103,7 @@ class Wrapping:
         names = tuple(buffer.name for buffer in f.buffers)
         if not inner or self.iterations == 1:
             return Use(f, names, *check)
-        strides = (2 * self.chain.width(x[0], 1) * x.endswith("_hat") for x in names)
+        strides = (2 * self.chain.width(x[0], 1) if x.endswith("_hat") else 0 for x in names)
         return Use(f, names, *check, self.iterations, tuple(strides))
 
     def _last(self, f: Routine, padded: Callable[[Held], Ints]) -> Use:
@@ -107,14 +115,17 @@ class Wrapping:
         verb = (_TOEPLITZ_VERBS if self.chain.toeplitz else _PLAIN_VERBS)[side]
         return f"{verb}_{self.chain.size(source)}_to_{self.chain.size(target)}"
 
-    def _down(self, side: str, start: int, end: int) -> Use:
-        chain, names = self.chain, [self._name(side, end), self._name(side, start)]
-        matrix = (side, start) == ("a", 0) and chain.toeplitz
-        f = self._routine(self._symbol(side, start, end), *names, *["corner"] * matrix)
-        read: passes.Read = partial(passes.diagonals, chain) if matrix else passes.as_stored
+    def _forward(self, side: str, start: int, end: int) -> Use:
+        chain = self.chain
+        names = [self._name(side, end), self._name(side, start)]
+        read: passes.Read = passes.as_stored
+        if (side, start) == ("a", 0) and chain.toeplitz:
+            names.append("corner")
+            read = partial(passes.diagonals, chain)
+        f = self._routine(self._symbol(side, start, end), *names)
         if (side, start) == ("b", 0) and self.expected.swapped:
             read = leaves.swapped
-        passes.down(f, chain, side, start, end, self._count(start), read)
+        passes.forward(f, chain, side, start, end, self._count(start), read)
 
         def rows(held: Held) -> Ints:
             return self.expected.transform(side, start, end, self._read(side, start, held))
@@ -123,10 +134,11 @@ class Wrapping:
         moduli = self.expected.moduli(side, start, end)
         return self._use(f, self._check(side, end, count, rows, moduli), start > 0)
 
-    def _up(self, start: int, end: int) -> Use:
+    def _inverse(self, start: int, end: int) -> Use:
         names = self._name("c", start), self._name("c", end)
-        f, count = self._routine(self._symbol("c", end, start), *names), self._count(start)
-        passes.up(f, self.chain, start, end, count)
+        f = self._routine(self._symbol("c", end, start), *names)
+        count = self._count(start)
+        passes.inverse(f, self.chain, start, end, count)
 
         def rows(held: Held) -> Ints:
             return self.expected.transform("c", start, end, self._read("c", end, held))
@@ -144,7 +156,8 @@ class Wrapping:
         return self._check("c", depths["c"], count, rows, np.full(count, self.expected.widest))
 
     def _leaves(self) -> Use:
-        chain, depths = self.chain, {side: stops[-1] for side, stops in self.plan.items()}
+        chain = self.chain
+        depths = {side: stops[-1] for side, stops in self.stops.items()}
         count, size = self._count(depths["c"]), chain.size(depths["c"])
         name = f"{'toeplitz' if chain.toeplitz else 'schoolbook'}_{size}x{size}"
         f = self._routine(name, *(self._name(side, depths[side]) for side in "cab"))
@@ -156,7 +169,8 @@ class Wrapping:
         return self._use(f, self._products(depths, count), inner=True)
 
     def _corner(self) -> Use:
-        f, size = self._routine("corner", "corner", "a"), passes.corner_size(self.chain)
+        f = self._routine("corner", "corner", "a")
+        size = passes.corner_size(self.chain)
         passes.corner(f, self.chain)
         places = np.arange(f.buffers[0].size)
         moduli = np.where((places > 0) & (places < size), self.chain.strategy.ring.q, 1)
@@ -173,9 +187,10 @@ class Wrapping:
 
     def source(self) -> Source:
         chain, buffers = self.chain, self._buffers
-        runs = {side: list(pairwise([0, *stops])) for side, stops in self.plan.items()}
-        (a, *inner_a), (b, *inner_b) = ([self._down(x, *run) for run in runs[x]] for x in "ab")
-        c, *inner_c = (self._up(*run) for run in runs["c"])
+        runs = {side: list(pairwise([0, *stops])) for side, stops in self.stops.items()}
+        a, *inner_a = (self._forward("a", *run) for run in runs["a"])
+        b, *inner_b = (self._forward("b", *run) for run in runs["b"])
+        c, *inner_c = (self._inverse(*run) for run in runs["c"])
         multiply = [*inner_a, *inner_b, self._leaves(), *reversed(inner_c)]
         inverse = [c] if chain.toeplitz else [c, self._fold()]
         source = assemble(
