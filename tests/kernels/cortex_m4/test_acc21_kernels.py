@@ -8,7 +8,7 @@ import pytest
 
 from ringlab import Kernel, NotApplicable, Ring
 from ringlab.errors import InputError
-from ringlab.kernels.cortex_m4.halfwords.body import Body
+from ringlab.kernels.cortex_m4.halfwords.body import LoopBody
 from ringlab.kernels.cortex_m4.halfwords.mixed_radix import DESIGNS, MixedRadix
 from ringlab.kernels.cortex_m4.halfwords.routines import fold
 from ringlab.kernels.cortex_m4.halfwords.toom import Toom
@@ -114,7 +114,7 @@ def test_the_unreduced_rader_stage_reaches_its_bound_and_fails_beyond_it():
 
 
 def test_overflows_and_an_uncentred_result_are_refused():
-    body = Body(RING.q, 1)
+    body = LoopBody(RING.q, 1)
     pair = body.load_pair(0, 0, 2**14)
     with pytest.raises(NotApplicable, match="sadd16 could overflow"):
         body.add_pairs(pair, pair)

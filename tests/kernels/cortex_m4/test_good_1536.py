@@ -74,15 +74,15 @@ def test_each_later_stage_is_right_on_inputs_at_the_bound_of_the_one_before():
     # No operands reach these values, so they are put straight into the stage's buffer.
     kernel, good = kernel_for("sntrup761"), good_for("sntrup761")
     bounds = good.bounds
-    there = passes(good.strategy.steps[-9:], "a")
-    back = passes(good.twisted.steps[:-10:-1], "inverse")
+    forward = passes(good.strategy.steps[-9:], "a")
+    inverse = passes(good.twisted.steps[:-10:-1], "inverse")
     for symbol, operators, before, after in [
-        ("good_layers_3_to_5", there[3:6], "FIRST_A", "MIDDLE_A"),
-        ("good_layers_3_to_5", there[3:6], "FIRST_B", "MIDDLE_B"),
-        ("good_layers_6_to_8", there[6:], "MIDDLE_B", "B"),
-        ("good_inverse_layers_8_to_6", back[:3], "PRODUCT", "FIRST_INVERSE"),
-        ("good_inverse_layers_5_to_3", back[3:6], "FIRST_INVERSE", "MIDDLE_INVERSE"),
-        ("good_inverse_layers_2_to_0", back[6:], "MIDDLE_INVERSE", "INVERSE"),
+        ("good_layers_3_to_5", forward[3:6], "FIRST_A", "MIDDLE_A"),
+        ("good_layers_3_to_5", forward[3:6], "FIRST_B", "MIDDLE_B"),
+        ("good_layers_6_to_8", forward[6:], "MIDDLE_B", "B"),
+        ("good_inverse_layers_8_to_6", inverse[:3], "PRODUCT", "FIRST_INVERSE"),
+        ("good_inverse_layers_5_to_3", inverse[3:6], "FIRST_INVERSE", "MIDDLE_INVERSE"),
+        ("good_inverse_layers_2_to_0", inverse[6:], "MIDDLE_INVERSE", "INVERSE"),
     ]:
         matrix = maps.matrix(operators, 1536, PRIME)
         x = bounds[before] * np.vstack(
@@ -147,11 +147,11 @@ def test_the_bounds_follow_from_the_butterflies_row_by_row(name):
 def test_the_inverse_follows_another_factorisation_of_the_same_map():
     good = good_for("sntrup761")
 
-    def way_back(strategy, layers):
+    def inverse_matrix(strategy, layers):
         return maps.matrix(passes(strategy.steps[::-1][:layers], "inverse"), 1536, PRIME)
 
-    assert (way_back(good.twisted, 9) != way_back(good.strategy, 9)).nnz == 0
-    assert (way_back(good.twisted, 6) != way_back(good.strategy, 6)).nnz > 0
+    assert (inverse_matrix(good.twisted, 9) != inverse_matrix(good.strategy, 9)).nnz == 0
+    assert (inverse_matrix(good.twisted, 6) != inverse_matrix(good.strategy, 6)).nnz > 0
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ from ringlab import Fault, InputError, Kernel, Ring
 from ringlab.arithmetic.reductions import Barrett
 from ringlab.course.designs import compared, plan_of
 from ringlab.kernels import catalogue
-from ringlab.kernels.cortex_m4.rlwe import DESIGNS, UNROLLED, Design, layers
+from ringlab.kernels.cortex_m4.rlwe import DESIGNS, UNROLLED, NttDesign, layers
 from ringlab.kernels.cortex_m4.rlwe.methods import METHODS, load
 from ringlab.kernels.kernel import variant
 from ringlab.operators import maps
@@ -171,7 +171,7 @@ def test_the_macros_on_every_half(q):
         cases[f"{method.name}_centring"] = centring, 1, -(q // 2), q // 2
     algorithm_10 = [*load("z", barrett.multiplier), f"barrett_packed r4, {barrett.shift}"]
     cases["algorithm_10"] = [*load("q", q), *algorithm_10], 1, 0, q
-    design, text = Design((1,)), '#include "halves.inc"\n'
+    design, text = NttDesign((1,)), '#include "halves.inc"\n'
     for name, (code, *_) in cases.items():
         body = design.loop(len(a) // 2, ["ldr r4, [r0]", *code, "str r4, [r0], #4"], 2)
         text += design.function(name, "", body)

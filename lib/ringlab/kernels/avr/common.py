@@ -1,4 +1,4 @@
-"""What the kernels for xⁿ − x − 1 share: their constants, Algorithm 1's tables, and the fold."""
+"""What the kernels share: their constants, the tables of their reduction modulo q, and the fold."""
 
 import numpy as np
 
@@ -17,18 +17,23 @@ def is_ntru_prime(ring: Ring) -> bool:
 
 
 def has_tables(ring: Ring) -> bool:
-    """Whether it also has the odd 13-bit q that Algorithm 1 is for."""
+    """Whether it is xⁿ − x − 1 with an odd q of 13 bits, which Algorithm 1 reduces by tables."""
     return is_ntru_prime(ring) and ring.q.bit_length() == 13 and ring.q % 2 == 1
 
 
 def table_sizes(q: int, short: int, column: int = 0) -> dict[str, int]:
-    """The entries of RT1, RT2 and RT3, for sums up to `short` and columns up to `column`.
+    """How many entries each of Algorithm 1's tables needs.
+
+    RT3 alone reduces sums up to `short`. The column sums of a schoolbook product, up to `column`,
+    also need RT1 for their fourth byte and RT2 for their third.
 
     CDG19 fixes RT1 at 32 entries, for 29 bits. A column for p = 857 can have 30.
     """
+    sizes = {"RT1": 0, "RT2": 0}
     if column:
+        sizes = {"RT1": (column >> 24) + 1, "RT2": 256}
         short = max(short, 2 * (q - 1) + 2**16 - 1)
-    sizes = {"RT1": column and (column >> 24) + 1, "RT2": column and 256, "RT3": (short >> 12) + 1}
+    sizes["RT3"] = (short >> 12) + 1
     if max(sizes.values()) > 256:
         raise NotApplicable(f"sums up to {max(short, column):,} are too large for the tables")
     return {f"{name}_ENTRIES": size for name, size in sizes.items()}
@@ -44,7 +49,7 @@ def sources(ring: Ring, paths: list[str], **values: int) -> dict[str, str]:
 
 
 def resized(x: Ints, size: int) -> Ints:
-    """Cut short, or with zeros added."""
+    """x, cut short or padded with zeros to this size."""
     return np.pad(x[:size], (0, max(0, size - len(x))))
 
 

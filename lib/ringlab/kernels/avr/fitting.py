@@ -14,8 +14,9 @@ _FRAMES = 400
 
 
 def fitted(source: Source, ring: Ring, polynomials: int = 3) -> Source:
-    """The source, if a call and the polynomials of c, a and b have room. Portable C gets wide
-    products of constant time, in place of the compiler's.
+    """The source, or `TooLarge` if its stack and the polynomials of a call do not fit the RAM.
+
+    Portable C also gets our routines for wide products, since libgcc's do not take constant time.
     """
     buffers = polynomials * (ring.n + source.tail) * coefficient_type(ring).itemsize
     if buffers + source.stack + _FRAMES > len(RAM):

@@ -13,14 +13,17 @@ from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy
 
 DIGITS = 4
-"""Trits to a row. With five, making the table costs more than the fewer additions save."""
+"""How many coefficients of b pick one row. With five, the table costs more than it saves."""
 LANES = 12
-"""Sums in registers. They take 24 of the 32."""
-_PATTERNS, _ROW, _END = 3**DIGITS, 2 * LANES, 2**16 - 1
+"""How many sums stay in registers. They take 24 of the 32."""
+_PATTERNS = 3**DIGITS
+_ROW = 2 * LANES
+"""The bytes in a row of the table."""
+_END = 2**16 - 1
 
 
 def _suits(ring: Ring) -> bool:
-    """A lane's sum must leave room for a carry that goes back in."""
+    """A carry out of a sum is added back as 2¹⁶ mod q, and that must not carry again."""
     return common.has_tables(ring) and LANES * ring.q + 2**16 % ring.q <= 2**16
 
 
@@ -32,7 +35,8 @@ def offsets(b: Ints, steps: int) -> Ints:
 
 
 def _stages(strategy: Strategy, steps: int, sums: int) -> list[Stage]:
-    q, [plain] = strategy.ring.q, strategy.tree.children
+    q = strategy.ring.q
+    [plain] = strategy.tree.children
 
     def product(held: Mapping[str, list[Ints]]) -> list[Ints]:
         # A pattern's lowest digit is b itself.
@@ -61,8 +65,10 @@ def _stages(strategy: Strategy, steps: int, sums: int) -> list[Stage]:
 
 
 def source(strategy: Strategy) -> Source:
-    """For the chain `embed(size).by_signs()`, whose size is a whole number of tiles."""
-    ring, [plain], tile = strategy.ring, strategy.leaves, DIGITS * LANES
+    """The kernel for `embed(size).by_signs()`, where the size is a multiple of DIGITS · LANES."""
+    ring = strategy.ring
+    [plain] = strategy.leaves
+    tile = DIGITS * LANES
     padded, steps = plain.b_size, ring.n + tile - 1
     assert padded % tile == 0
     sums = max(padded - tile + steps, 2 * ring.n)

@@ -1,4 +1,4 @@
-"""CDG19's multipliers for R/q and R/3, and the other leaves that its design search tried."""
+"""CDG19's Karatsuba multipliers modulo q and modulo 3, with each leaf that the paper tried."""
 
 from ringlab.errors import InputError, NotApplicable
 from ringlab.kernels.avr import common
@@ -20,7 +20,9 @@ _LONGEST_LEAF = 127
 
 def width(ring: Ring, method: str) -> int:
     """The hybrid method's d, which must divide a leaf: as large as the registers allow."""
-    return (4 if ring.q == 3 else 2) if method == "hybrid" else 1
+    if method != "hybrid":
+        return 1
+    return 4 if ring.q == 3 else 2
 
 
 def _suits(ring: Ring) -> bool:
@@ -28,8 +30,9 @@ def _suits(ring: Ring) -> bool:
 
 
 def _stages(strategy: Strategy, padded: int) -> list[Stage]:
-    """The levels run depth first inside `polymul_multiply`, so it is all of them at once."""
-    q, [levels] = strategy.ring.q, strategy.tree.children
+    """Karatsuba's levels run depth first inside `polymul_multiply`, so they are one stage."""
+    q = strategy.ring.q
+    [levels] = strategy.tree.children
 
     def forward(side: str) -> Stage:
         return Stage(
@@ -53,16 +56,18 @@ def _stages(strategy: Strategy, padded: int) -> list[Stage]:
 
 
 def source(strategy: Strategy, method: str | None = None) -> Source:
-    """For a chain `embed(size).karatsuba(layers=…)`. By default the leaf is the paper's."""
-    ring, q, [leaves] = strategy.ring, strategy.ring.q, strategy.leaves
+    """The kernel for a chain `embed(size).karatsuba(layers=…)`.
+
+    `method` is the leaf's algorithm, one of `METHODS`. By default it is the paper's choice.
+    """
+    ring, q = strategy.ring, strategy.ring.q
     method = method or ("hybrid" if q == 3 else "product scanning")
     if method not in METHODS:
         raise InputError(f"no leaf is named {excerpt(method)}; there are {', '.join(METHODS)}")
-    padded, [leaf], d = (
-        strategy.tree.children[0].product.b_size,
-        leaves.b_shape,
-        width(ring, method),
-    )
+    padded = strategy.tree.children[0].product.b_size
+    [leaves] = strategy.leaves
+    [leaf] = leaves.b_shape
+    d = width(ring, method)
     if not _suits(ring) or leaf % d or not d <= leaf <= min(_LONGEST_LEAF, padded // 2):
         raise NotApplicable(
             f"this code needs x^n − x − 1 modulo 3 or a 13-bit q, at least one level, and leaves "
@@ -70,21 +75,29 @@ def source(strategy: Strategy, method: str | None = None) -> Source:
         )
 
     column = leaf * (q - 1) ** 2
+    # A coefficient has `word` bytes, and the sum of a leaf's column has `total`.
     if q == 3:
-        word, total, kind, tables = 1, 1 if column < 256 else 2, "uint8", {}
+        kind, word = "uint8", 1
+        total = 1 if column < 256 else 2
+        tables = {}
         paths = ["karatsuba/modulo_3.S"]
     else:
-        word, total, kind = 2, 4, "int16"
+        kind, word = "int16", 2
+        total = 4
         tables = common.table_sizes(q, 3 * (q - 1) + q // 2, column)
         paths = ["vectors.S", "fold.S"]
-    own = {"operand_scanning.S": 2 * total, "arbitrary_degree.S": 2 * word + total}
-    work = leaf * (own.get(METHODS[method], 0) // word + 2 * (q > 3))
+    own_bytes = {"operand_scanning.S": 2 * total, "arbitrary_degree.S": 2 * word + total}
+    work = leaf * (own_bytes.get(METHODS[method], 0) // word)
+    if q > 3:
+        # The leaf also takes unsigned copies of its two operands.
+        work += 2 * leaf
     paths += [f"karatsuba/{name}" for name in ("karatsuba.c", "words.inc", "recombine.S")]
     paths += [f"karatsuba/{METHODS[method]}"]
     sizes = {"PADDED": padded, "LEAF": leaf, "LEAF_WORK": work, "WIDTH": d}
     files = common.sources(ring, paths, **sizes, WORD=word, SUM=total, **tables)
 
-    operand, tail = layout([(kind, padded)]), padded - ring.n
+    operand = layout([(kind, padded)])
+    tail = padded - ring.n
     layouts = {"a_hat": operand, "b_hat": operand, "c_hat": layout([(kind, 2 * padded)])}
     stack = word * ((4 if q == 3 else 3) * padded - 2 * leaf + work)
     source = Source(files, layouts, _stages(strategy, padded), stack, tuned=True, tail=tail)

@@ -1,4 +1,4 @@
-"""A product form on the AVR, where a position may be an address."""
+"""The files that multiply by a product form f₁·f₂ + f₃, whose positions become addresses."""
 
 from dataclasses import dataclass
 
@@ -6,23 +6,23 @@ from ringlab.kernels.avr import common
 from ringlab.strategies.product_form import ProductForm
 
 LANES = 7
-"""Sums in registers, of three bytes each."""
+"""How many sums stay in registers, at three bytes each."""
 
 
 @dataclass(frozen=True)
-class Plan:
-    """The sizes of the code for one product form."""
+class SparseMultiplier:
+    """Takes a product form. If the assembly `suits` it, `files()` gives that with its constants."""
 
     form: ProductForm
 
     @property
     def rows(self) -> int:
-        """n, in whole blocks."""
+        """n, rounded up to whole blocks of LANES coefficients."""
         return self.form.ring.n + -self.form.ring.n % LANES
 
     @property
     def most_terms(self) -> int:
-        """In one sum: f₂ and f₃ share theirs."""
+        """The most terms in one sum. Those of f₂ and f₃ go into the same sum."""
         w1, w2, w3 = self.form.weights
         return max(w1, w2 + w3)
 
@@ -33,7 +33,7 @@ class Plan:
 
     @property
     def suits(self) -> bool:
-        """A byte counts the blocks, and one indexes RT3."""
+        """Whether the ring is NTRU Prime's, and a byte can count the blocks and index table RT3."""
         own_ring = sorted(self.form.relation) == [(0, 1), (1, 1)]
         fits = self.rows // LANES < 256 and 2 * self.bias < 2**20
         return own_ring and fits and common.has_tables(self.form.ring)
@@ -48,3 +48,6 @@ class Plan:
             BIAS=self.bias,
             **common.table_sizes(self.form.ring.q, 2 * self.bias),
         )
+
+
+Plan = SparseMultiplier  # The name by which kernels/product_form.py imports it.

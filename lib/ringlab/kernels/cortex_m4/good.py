@@ -1,4 +1,10 @@
-"""Good's trick at length 1536: constants, ranges and stages for native/cortex-m4/good."""
+"""The kernel `good-1536`: Good's trick at length 1536, for xⁿ − x − 1 and a ternary b (ACC21 §4.1).
+
+The assembly is written out in native/cortex-m4/good. `tuned(strategy)` checks that the strategy is
+the chain which that assembly computes, and gives a `Source` with its constants, ranges and stages.
+The code beats the compiler's because its first layers are written for zeros and signs, and its
+inverse has Cooley–Tukey butterflies, which need no reduction between the layers.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +15,8 @@ from ringlab.arithmetic.reductions import Barrett, Montgomery
 from ringlab.arithmetic.words import largest
 from ringlab.errors import NotApplicable
 from ringlab.kernels.cortex_m4 import words
-from ringlab.kernels.cortex_m4.words import Words, short_barrett, size_after
+from ringlab.kernels.cortex_m4.common import GENERATED, linear_steps
+from ringlab.kernels.cortex_m4.words import WordArithmetic, bound_after, short_barrett
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
@@ -19,7 +26,6 @@ from ringlab.rings.ring import Ring
 from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native
-from ringlab.transforms.lift import largest_coefficient
 from ringlab.transforms.step import Lift, Step
 
 _ROWS, _LANES, _LAYERS = 512, 3, 9
@@ -33,7 +39,7 @@ def suits(ring: Ring) -> bool:
 
 
 def _layers(strategy: Strategy) -> list[Step]:
-    return [step for step in strategy.steps[-_LAYERS:] if isinstance(step, Step)]
+    return linear_steps(strategy)[-_LAYERS:]
 
 
 @dataclass(frozen=True)
@@ -64,8 +70,8 @@ class Good:
         return int(centre(pow(_ROWS, -1, self.prime) << 32, self.prime))
 
     @property
-    def _words(self) -> Words:
-        return Words(self.prime)
+    def _words(self) -> WordArithmetic:
+        return WordArithmetic(self.prime)
 
     @cached_property
     def bounds(self) -> dict[str, int]:
@@ -79,7 +85,7 @@ class Good:
             found[side] = self._words.layers(found[f"MIDDLE_{side}"], 3, False)
         product = self._words.montgomery(_LANES * found["A"] * found["B"])
         sums = min(2 * product, largest(32))
-        found["PRODUCT"] = max(product, size_after(short_barrett(self.prime), sums))
+        found["PRODUCT"] = max(product, bound_after(short_barrett(self.prime), sums))
         found["FIRST_INVERSE"] = self._words.layers(found["PRODUCT"], 3, True)
         found["MIDDLE_INVERSE"] = self._words.layers(found["FIRST_INVERSE"], 3, True)
         found["INVERSE"] = self._words.layers(found["MIDDLE_INVERSE"], 3, False)
@@ -87,24 +93,21 @@ class Good:
 
     @cached_property
     def _largest_integer(self) -> int:
-        """Of a product, or of as long a sum of products as the lift allows."""
-        operands = tree.operand_bounds(self.strategy.tree, True, ())
-        one = largest_coefficient(self.ring.product, *operands)
-        return self.prime // 2 // one * one
+        return words.largest_integer(self.strategy, self.prime)
 
     @cached_property
     def _last_barrett(self) -> Barrett | None:
-        """The cheaper of two reductions modulo q that centres every such integer."""
+        """The cheaper of two reductions modulo q that centres every integer of a product."""
         q, top = self.ring.q, self._largest_integer
         choices = short_barrett(q), Barrett(q, 32)
-        return next((one for one in choices if size_after(one, top) <= q // 2), None)
+        return next((one for one in choices if bound_after(one, top) <= q // 2), None)
 
     def obstacle(self) -> str | None:
         """Why the assembly, which skips every reduction it can, would go wrong; None if not."""
         if max(3 * self.bounds["INVERSE"], *self.bounds.values()) > largest(32):
             return f"modulo {self.prime}, a word could overflow"
         scaled = self._words.product(3 * self.bounds["INVERSE"])
-        if size_after(short_barrett(self.prime), scaled) >= self.prime - self._largest_integer:
+        if bound_after(short_barrett(self.prime), scaled) >= self.prime - self._largest_integer:
             return f"one Barrett reduction modulo {self.prime} may miss the integer"
         if self._last_barrett is None:
             return f"one Barrett reduction modulo {self.ring.q} may leave a result uncentred"
@@ -139,7 +142,7 @@ class Good:
         } | {f"BOUND_{name}": bound for name, bound in self.bounds.items()}
         tables = [self._words.table(f"good_{name}_roots", w) for name, w in self._roots().items()]
         return {
-            "good.h": "/* Generated from the strategy of polymul.h. */\n"
+            "good.h": GENERATED
             + "".join(f"#define GOOD_{name} {value}\n" for name, value in constants.items()),
             "roots.c": "/* Generated: each root z as w = -z and v = round(2^32 w / Q). */\n"
             + "\n\n".join(["#include <stdint.h>", *tables])
@@ -147,17 +150,13 @@ class Good:
         }
 
     def _stages(self) -> list[Stage]:
-        p, ring, layers, top = self.prime, self.ring, _layers(self.strategy), self._permuted.tree
-        forward = [one for step in layers for one in step.a]
+        p, ring, top = self.prime, self.ring, self._permuted.tree
+        forward = [one for step in _layers(self.strategy) for one in step.a]
         inverse = [one for step in reversed(_layers(self.twisted)) for one in step.inverse]
 
         def stage(symbol: str, buffers: list[str], bound: str, operators: maps.Map) -> Stage:
             start = top if buffers[1:] else None
             return words.stage(f"good_{symbol}", buffers, p, self.bounds[bound], operators, start)
-
-        def base(held: Mapping[str, list[Ints]]) -> list[Ints]:
-            [c] = tree.base_products(self.strategy.tree, held["a_hat"], held["b_hat"])
-            return [c * pow(self.scale, -1, p)]
 
         def fold(held: Mapping[str, list[Ints]]) -> list[Ints]:
             return [tree.backward(top, [held["c_hat"][0] * self.scale])]
@@ -169,9 +168,7 @@ class Good:
             stage("layers_0_to_2_small", ["b_hat", "b"], "FIRST_B", forward[:3]),
             stage("layers_3_to_5", ["b_hat"], "MIDDLE_B", forward[3:6]),
             stage("layers_6_to_8", ["b_hat"], "B", forward[6:]),
-            Stage(
-                "polymul_multiply", ("c_hat", "a_hat", "b_hat"), [p], [self.bounds["PRODUCT"]], base
-            ),
+            words.base_stage(self.strategy, p, self.bounds["PRODUCT"], self.scale),
             stage("inverse_layers_8_to_6", ["c_hat"], "FIRST_INVERSE", inverse[:3]),
             stage("inverse_layers_5_to_3", ["c_hat"], "MIDDLE_INVERSE", inverse[3:6]),
             stage("inverse_layers_2_to_0", ["c_hat"], "INVERSE", inverse[6:]),

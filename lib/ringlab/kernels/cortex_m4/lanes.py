@@ -1,17 +1,22 @@
-"""Our Toeplitz product for a ternary b: two-way formulas over the leaf of packed/lanes.S.
+"""The kernel `tmvp-lanes`: our Toeplitz product for a ternary b, modulo xⁿ − 1 and 2¹¹.
+
+`tuned(strategy)` takes the chain of `families.lanes_chain`, and gives a `Source`. Its leaf,
+native/cortex-m4/packed/lanes.S, makes four products of coefficients in one `smlal`, by keeping two
+coefficients 21 bits apart in a word. The compiler has no such words. Above the leaf are two-way
+Toeplitz formulas.
 
 The formulas act on whole words, x0 + x1·x. A word of a or c keeps x0 in its low half and 32·x1 in
 its high half, each modulo 2¹⁶. A word of b is the integer b0 + 2²¹·b1.
 """
 
 from collections.abc import Mapping
-from itertools import pairwise
 
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.kernels.cortex_m4.packed.block import Word
-from ringlab.kernels.cortex_m4.packed.function import ARGUMENTS, Function, assembly
+from ringlab.kernels.cortex_m4.packed.function import ARGUMENTS, FramedFunction, assembly
+from ringlab.kernels.cortex_m4.packed.layers import differences
 from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps
@@ -28,12 +33,16 @@ OUT, IN, _ = ARGUMENTS
 
 
 def largest_lane(size: int) -> int:
-    """Each layer doubles b and halves the terms. A lane sums as many a0 as a1."""
+    """The largest absolute value in a lane of the leaf, for a matrix with this many rows.
+
+    Each layer above the leaf doubles the bound on b. The middle lane sums 32 products by an a0,
+    which is below q, and 32 by an a1, which is at most q/2 in absolute value.
+    """
     return (_Q - 1 + _Q // 2) * (size // LEAF) * (LEAF // 2)
 
 
 def suits(ring: Ring) -> bool:
-    """A cyclic ring of odd degree modulo 2¹¹, with room for a row above the matrix."""
+    """Whether the ring is cyclic, of odd degree and modulo 2¹¹, and no lane can overflow."""
     cyclic = ring.modulus == (-1, *[0] * (ring.n - 1), 1)
     size = 1 << (ring.n + 1).bit_length()
     return cyclic and ring.n % 2 == 1 and ring.q == _Q and largest_lane(size) < 2 ** (LANE - 1)
@@ -44,17 +53,19 @@ def _op(text: str, *x: Word) -> Word:
 
 
 def _reduced(x: Word) -> Word:
-    """Both halves modulo q: the high one is so already."""
+    """Reduce the low half modulo q. The high half holds 32·x1, and so wraps at q by itself."""
     return _op(f"bic.w {{d}}, {{0}}, #{2**16 - _Q}", x)
 
 
-def _two_way(f: Function, h: int) -> None:
+def _two_way(f: FramedFunction, h: int) -> None:
     """KPC22's equation (1). Every result has one word more, which overlaps the next result."""
     c, a, b = ARGUMENTS
 
     def matrices(x: list[Word]) -> list[Word]:
-        differences = [u - v for u, v in pairwise(x)]
-        return [*map(_reduced, differences + x[1:3])] if h == LEAF else differences
+        if h == LEAF:
+            # The leaf needs reduced words, so the middle matrix is copied too.
+            return [_reduced(word) for word in differences(x) + x[1:3]]
+        return differences(x)
 
     count = 5 if h == LEAF else 3
     with f.scratch(count * h, h + 2, h + 2) as (d, s, p):
@@ -70,11 +81,14 @@ def _two_way(f: Function, h: int) -> None:
         f.each(h, c.blocks(2, h), [p, c, s], lambda x: [x[0] + x[1], x[0] - x[2]])
 
 
-def _functions(n: int, size: int) -> list[Function]:
-    """The matrix starts one row of words early, since that row's top lane belongs to c[0]."""
+def _functions(n: int, size: int) -> list[FramedFunction]:
+    """The four parts of the kernel, and a function for each length of product.
+
+    The matrix starts one row of words early, since that row's top lane belongs to c[0].
+    """
     names = "forward_a", "forward_b", "multiply", "inverse"
     lay_out, spread, multiply, gather = stages = [
-        Function(f"polymul_{name}", 96, public=True) for name in names
+        FramedFunction(f"polymul_{name}", 96, public=True) for name in names
     ]
 
     def raised(x: list[Word]) -> list[Word]:
@@ -96,7 +110,7 @@ def _functions(n: int, size: int) -> list[Function]:
     gather.each(n + 1, [OUT], [IN + 2], lowered)
     multiply.emit("vpush {s16-s31}", f"bl lanes_{size}", "vpop {s16-s31}")
     while size > LEAF:
-        stages.append(Function(f"lanes_{size}", None))
+        stages.append(FramedFunction(f"lanes_{size}", None))
         size //= 2
         _two_way(stages[-1], size)
     return stages

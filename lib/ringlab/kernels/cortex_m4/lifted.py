@@ -1,7 +1,9 @@
-"""NTRU rings through an auxiliary prime: constants, ranges and stages for native/cortex-m4/lifted.
+"""The kernels `ntt` and `good-1440` for the NTRU rings and a ternary b, through an auxiliary prime.
 
 The chain is a lift, an embedding in x^length − 1, a permutation or a cut, radix-2 layers, perhaps
-two radix-3 layers, and base products of length 3 to 5.
+two radix-3 layers, and base products of length 3 to 5. The assembly is written out in
+native/cortex-m4/lifted, and `Lifted(strategy).source()` gives it constants, ranges and stages. It
+shares its first layers and its inverse with `good`, and beats the compiler for the same reasons.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -15,7 +17,8 @@ from ringlab.arithmetic.reductions import Montgomery
 from ringlab.arithmetic.words import largest
 from ringlab.compiler.machines.c_tables import table
 from ringlab.kernels.cortex_m4 import words
-from ringlab.kernels.cortex_m4.words import Words, short_barrett, size_after
+from ringlab.kernels.cortex_m4.common import GENERATED, linear_steps
+from ringlab.kernels.cortex_m4.words import WordArithmetic, bound_after, short_barrett
 from ringlab.kernels.portable.unit import Unit
 from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
@@ -26,7 +29,6 @@ from ringlab.strategies.strategy import Strategy
 from ringlab.strategies.tree import Node
 from ringlab.targets.cache import native
 from ringlab.transforms.gentleman_sande import gentleman_sande
-from ringlab.transforms.lift import largest_coefficient
 from ringlab.transforms.step import Step
 
 _SOURCES = "first_layers.S", "radix_9.inc", "base.S", "fold.S"
@@ -34,42 +36,54 @@ _SOURCES = "first_layers.S", "radix_9.inc", "base.S", "fold.S"
 
 @dataclass(frozen=True)
 class _Pass:
-    """One function that works in place: its macro call, its roots, its map and its growth."""
+    """One function of merged layers, which works in place."""
 
     name: str
     call: str
+    """The line of assembly that defines it, by a macro."""
     roots: list[int]
     operators: maps.Map
+    """The strategy's maps that it must equal."""
     grow: Callable[[int], int]
+    """From a bound on its inputs to one on its outputs."""
 
 
 class Lifted:
-    """The assembly's view of such a chain."""
+    """Takes a strategy that is such a chain. `source()` gives its kernel."""
 
     def __init__(self, strategy: Strategy) -> None:
-        self.strategy, self.ring, [self.leaf] = strategy, strategy.ring, strategy.leaves
-        steps = [step for step in strategy.steps if isinstance(step, Step)]
+        self.strategy, self.ring = strategy, strategy.ring
+        [self.leaf] = strategy.leaves
+        steps = linear_steps(strategy)
         self.twos = [step for step in steps[2:] if step.scale == 2]
         self.threes = [step for step in steps[2:] if step.scale == 3]
         self.prime, self.length = self.leaf.modulus, self.leaf.b_size
-        self.words, [self.size] = Words(self.prime), self.leaf.b_shape
+        self.words = WordArithmetic(self.prime)
+        [self.degree] = self.leaf.b_shape
         self.upper = strategy.tree.grafted((0, 0, 0), Node(self.twos[0].parent))
         self.places = np.argsort(maps.apply(steps[1].a, np.arange(self.length), self.prime))
-        """Where each coefficient lands."""
+        """Where the permutation puts each coefficient."""
         self.scale = int(centre(pow(self.leaf.count, -1, self.prime) << 32, self.prime))
+        """What the fold multiplies by, to cancel the pending scale and the base products' 2⁻³²."""
 
     def _radix_2(self, order: str, first: int, depth: int, layers: list[maps.Map]) -> _Pass:
-        name, lanes = f"lifted_{order}_{first}", self.length >> len(self.twos)
+        """Layers `first` to `first + depth − 1`, with the arguments of the macro in layers.inc."""
+        name = f"lifted_{order}_{first}"
+        lanes = self.length >> len(self.twos)
+        sets = 1 << first
         if order == "forward":
+            roots = words.forward_roots(layers, first, depth)
             # The cyclic block holds plain sums of inputs here, far below the others' bound.
-            roots, cyclic = words.forward_roots(layers, first, depth), False
+            cyclic = False
             kinds = "cyclic" if first == 3 else "general", "general"
-            sets, stride = 1 << first, self.length >> first + depth
+            stride = self.length >> (first + depth)
             run, apart = stride, stride << depth
         else:
-            roots, cyclic = words.inverse_roots(layers, first, depth), first + depth < len(layers)
+            roots = words.inverse_roots(layers, first, depth)
+            cyclic = first + depth < len(layers)
             kinds = "cyclic" if cyclic else "general", "general" if first else "cyclic"
-            sets, stride, run, apart = 1 << first, lanes << first, lanes, lanes
+            stride = lanes << first
+            run = apart = lanes
         unroll = next(n for n in (5, 4, 3) if run % n == 0)
         count, step = run // unroll, unroll
         if order == "inverse" and run == unroll:
@@ -78,30 +92,33 @@ class Lifted:
             # Long rows use up the inner loop, so each block gets a copy of the one set of roots.
             sets, apart = self.length // (stride << depth), stride << depth
             roots *= sets
-        numbers = sets, unroll, 4 * stride, count, 4 * step * (count > 1), 4 * apart
+        numbers = sets, unroll, 4 * stride, count, 4 * step if count > 1 else 0, 4 * apart
         call = ", ".join(map(str, [f"layers {name}", "LIFTED_Q", order, depth, *kinds, *numbers]))
         operators = [one for layer in layers[first : first + depth] for one in layer]
         return _Pass(name, call, roots, operators, lambda b: self.words.layers(b, depth, cyclic))
 
     def _radix_9(self, order: str) -> _Pass:
-        ways = (
-            [s.a for s in self.threes] if order == "forward" else [s.inverse for s in self.threes]
-        )
-        matrix, d = maps.matrix(self.threes[1].a, self.length, self.prime), self.size
+        """Both layers of radix 3."""
+        if order == "forward":
+            layers = [step.a for step in self.threes]
+        else:
+            layers = [step.inverse for step in reversed(self.threes)]
+        matrix = maps.matrix(self.threes[1].a, self.length, self.prime)
+        d = self.degree
         # Omega, and the twiddle factors of the second layer, are entries of that layer's matrix.
         roots = [int(matrix[d * i, d * j]) for i, j in [(1, 1), (3, 4), (3, 5), (6, 8)]]
         if order == "inverse":
-            roots, ways = [centre(pow(w, -1, self.prime), self.prime) for w in roots], ways[::-1]
+            roots = [centre(pow(w, -1, self.prime), self.prime) for w in roots]
 
         def grow(bound: int) -> int:
-            for _ in ways:
+            for _ in layers:
                 bound = max(bound, self.words.product(bound))
                 bound = 2 * bound + max(bound, self.words.product(2 * bound))
             return bound
 
         name = f"lifted_{order}_radix_9"
         call = f"radix_9 {name}, LIFTED_Q, {order}, {d}, {self.length // (9 * d)}"
-        return _Pass(name, call, roots, [one for way in ways for one in way], grow)
+        return _Pass(name, call, roots, [one for layer in layers for one in layer], grow)
 
     @cached_property
     def forward(self) -> list[_Pass]:
@@ -132,25 +149,29 @@ class Lifted:
         """The worst case of a, b and c, at their start and after each pass."""
 
         def through(passes: list[_Pass], bound: int) -> list[int]:
-            return [bound, *(bound := one.grow(bound) for one in passes)]
+            bounds = [bound]
+            for one in passes:
+                bounds.append(one.grow(bounds[-1]))
+            return bounds
 
         half, p = self.ring.q // 2, self.prime
         assert self.words.layers(4 * half, 3, True) <= self.words.layers(p, 3, False)
         a = through(self.forward, self.words.layers(half, 2, True))
         b = through(self.forward, 1 + 3 * (p // 2))
         wrapped = max(b[-1], self.words.montgomery(b[-1] * (p // 2)))
-        product = self.words.montgomery(self.size * a[-1] * wrapped)
+        product = self.words.montgomery(self.degree * a[-1] * wrapped)
         return {"a": a, "b": b, "c": through(self.inverse, product)}
 
     def _must_centre(self) -> bool | None:
         """Whether the fold needs a Barrett step to find the integer; None if that is not enough."""
-        operands = tree.operand_bounds(self.strategy.tree, True, ())
-        one = largest_coefficient(self.ring.product, *operands)
-        room, sums = self.prime - self.prime // 2 // one * one, 2 * self.bounds["c"][-1]
+        room = self.prime - words.largest_integer(self.strategy, self.prime)
+        sums = 2 * self.bounds["c"][-1]
         if max(sums, *self.bounds["a"], *self.bounds["b"]) > largest(32):
             return None
         scaled = self.words.product(sums)
-        return scaled >= room if size_after(short_barrett(self.prime), scaled) < room else None
+        if bound_after(short_barrett(self.prime), scaled) >= room:
+            return None
+        return scaled >= room
 
     def _route(self) -> tuple[int, list[int]]:
         """How many sign patterns the first layers have, and the moves from group to group."""
@@ -161,20 +182,22 @@ class Lifted:
             np.diff(x[order], append=0) for x in (np.arange(eighth), patterns, starts)
         )
         ends[-1] = 1
-        return patterns.max() + 1, (
-            (2 * inputs << 17) + (ends << 16) + (4 * outputs & 0xFFFF)
-        ).tolist()
+        # Each move is one word, in the form that first_layers.S unpacks.
+        moves = (2 * inputs << 17) + (ends << 16) + (4 * outputs & 0xFFFF)
+        return patterns.max() + 1, moves.tolist()
 
     def _generated(self, must_centre: bool) -> dict[str, str]:
-        (patterns, route), n, p = self._route(), self.ring.n, self.prime
-        twisted, passes = bool((self._zetas != 1).any()), self.forward + self.inverse
+        n, p = self.ring.n, self.prime
+        patterns, route = self._route()
+        twisted = bool((self._zetas != 1).any())
+        passes = self.forward + self.inverse
         constants = {
             "N": n,
             "BITS": self.ring.q.bit_length() - 1,
             "LENGTH": self.length,
             "PATTERNS": patterns,
             "TURN": self.places[self.length // 8] // (self.length // 8),
-            "SIZE": self.size,
+            "SIZE": self.degree,
             "TWISTED": int(twisted),
             "Q": p,
             "BARRETT": short_barrett(p).multiplier,
@@ -190,10 +213,11 @@ class Lifted:
             *(self.words.table(f"{one.name}_roots", one.roots) for one in passes),
             table("int32_t", "lifted_route", route, "const"),
             table("uint16_t", "lifted_places", places, "const"),
-            *[table("int32_t", "lifted_zetas", centre(self._zetas << 32, p), "const")] * twisted,
         ]
+        if twisted:
+            tables.append(table("int32_t", "lifted_zetas", centre(self._zetas << 32, p), "const"))
         return {
-            "lifted.h": "/* Generated from the strategy of polymul.h. */\n"
+            "lifted.h": GENERATED
             + "".join(f"#define LIFTED_{name} {value}\n" for name, value in constants.items())
             + "".join(f"/* Bounds on {x}, pass by pass: {b} */\n" for x, b in self.bounds.items()),
             "layers.S": '#include "layers.inc"\n#include "lifted.h"\n#include "radix_9.inc"\n\n'
@@ -228,15 +252,12 @@ void polymul_accumulate(polymul_c_hat *c, const polymul_a_hat *a, const polymul_
 """
 
     def _stages(self) -> Iterator[Stage]:
-        p, first = self.prime, [one for step in self.twos[:3] for one in step.a]
+        p = self.prime
+        first = [one for step in self.twos[:3] for one in step.a]
 
         def in_place(hat: str, passes: list[_Pass]) -> Iterator[Stage]:
             for one, bound in zip(passes, self.bounds[hat[0]][1:], strict=True):
                 yield words.stage(one.name, [hat], p, bound, one.operators)
-
-        def base(held: Mapping[str, list[Ints]]) -> list[Ints]:
-            [c] = tree.base_products(self.strategy.tree, held["a_hat"], held["b_hat"])
-            return [c * pow(self.scale, -1, p)]
 
         def fold(held: Mapping[str, list[Ints]]) -> list[Ints]:
             c = held["c_hat"][0] * self.scale
@@ -248,15 +269,14 @@ void polymul_accumulate(polymul_c_hat *c, const polymul_a_hat *a, const polymul_
             buffers = [f"{x}_hat", x]
             yield words.stage(f"lifted_first_{x}", buffers, p, self.bounds[x][0], first, self.upper)
             yield from in_place(f"{x}_hat", self.forward)
-        yield Stage(
-            "polymul_multiply", ("c_hat", "a_hat", "b_hat"), [p], self.bounds["c"][:1], base
-        )
+        yield words.base_stage(self.strategy, p, self.bounds["c"][0], self.scale)
         yield from in_place("c_hat", self.inverse)
         yield Stage("lifted_fold", ("c", "c_hat"), [self.ring.q], [self.ring.q - 1], fold)
 
     def source(self) -> Source | None:
-        """None if a word could overflow, since the assembly skips every reduction."""
-        must_centre, tail = self._must_centre(), self.length // 2 - self.ring.n
+        """The kernel, or None if a word could overflow, for the assembly skips every reduction."""
+        must_centre = self._must_centre()
+        tail = self.length // 2 - self.ring.n
         if must_centre is None:
             return None
         layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int32", self.length)]))

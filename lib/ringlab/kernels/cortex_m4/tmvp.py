@@ -1,4 +1,11 @@
-"""KPC22's multipliers: Toom-Cook or its transpose on top, and packed products below it."""
+"""KPC22's multipliers modulo xⁿ − c and a power of two: Toeplitz products, and Toom–Cook.
+
+`Packed(strategy).source()` makes the kernels `tmvp`, `tmvp-704`, `tmvp-looped` and NTRU's `toom`,
+and those of any chain of their shape, such as `tmvp-toom-3`. The first bilinear algorithm is the
+forward and inverse transform, and all the others are inside `polymul_multiply`. The compiler would
+keep every leaf in memory at once. This code goes depth first and does the last algorithm in
+registers, so it is faster and needs far less stack.
+"""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -9,9 +16,16 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.errors import NotApplicable
+from ringlab.kernels.cortex_m4.common import linear_steps, with_spare_entry, without_spare_entry
 from ringlab.kernels.cortex_m4.packed import layers
 from ringlab.kernels.cortex_m4.packed.block import Word
-from ringlab.kernels.cortex_m4.packed.function import ARGUMENTS, Column, Function, Place, assembly
+from ringlab.kernels.cortex_m4.packed.function import (
+    ARGUMENTS,
+    Column,
+    FramedFunction,
+    Place,
+    assembly,
+)
 from ringlab.kernels.cortex_m4.packed.points import Points
 from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
@@ -26,11 +40,12 @@ OUT, IN, _ = ARGUMENTS
 
 
 def suits(ring: Ring) -> bool:
-    """x^n − c, modulo a power of two."""
+    """Whether the ring is x^n − c, modulo a power of two."""
     return not any(ring.modulus[1:-1]) and ring.q.bit_count() == 1
 
 
 def _size(step: Step) -> int:
+    """The length of the products that the step leaves."""
     return step.children[0].variables[0].length
 
 
@@ -48,10 +63,14 @@ def _formula(step: Step) -> layers.Formula:
 
 @dataclass(frozen=True)
 class Packed:
-    """A padded Toeplitz or plain product, split at Toom's default points first, two ways last.
+    """Takes a chain of bilinear algorithms on a padded Toeplitz or plain product.
 
-    An iteration of a loop makes about `unroll` accesses, and None leaves no loop. The smallest
-    `inline` lengths of product are written out inside their callers.
+    The first must be Toom-3 or Toom-4 at the default points, and the last must split two ways. An
+    iteration of a loop makes about `unroll` loads and stores, and None leaves no loop. The smallest
+    `inline` lengths of product are written out inside their callers. `source()` gives the kernel:
+
+        strategy = Strategy("2048, x^509-1").toeplitz(512).toom(4).karatsuba(layers=3)
+        source = Packed(strategy, unroll=64, inline=0).source()
     """
 
     strategy: Strategy
@@ -69,7 +88,7 @@ class Packed:
 
     @cached_property
     def _steps(self) -> list[Step]:
-        return [step for step in self.strategy.steps if isinstance(step, Step)]
+        return linear_steps(self.strategy)
 
     @property
     def _toeplitz(self) -> bool:
@@ -85,10 +104,11 @@ class Packed:
 
     @property
     def _count(self) -> int:
+        """How many products the first algorithm makes."""
         return 2 * self._points.ways - 1
 
     @property
-    def _twist(self) -> int:
+    def _wrap_factor(self) -> int:
         """The c of x^n − c."""
         return int(centre(-self.strategy.ring.modulus[0], self.strategy.ring.q))
 
@@ -98,23 +118,24 @@ class Packed:
         mask = x.block.constant((self.strategy.ring.q - 1) * 0x10001)
         return x.block.op(f"and.w {{d}}, {{1}}, {{0}}, lsr #{shift}", x, mask)
 
-    def _stage(self, name: str) -> Function:
-        return Function(f"polymul_{name}", self.unroll, public=True)
+    def _stage(self, name: str) -> FramedFunction:
+        return FramedFunction(f"polymul_{name}", self.unroll, public=True)
 
-    def _pass(self, name: str, outputs: int, inputs: int, column: Column) -> Function:
+    def _pass(self, name: str, outputs: int, inputs: int, column: Column) -> FramedFunction:
         f, h = self._stage(name), _size(self._steps[1])
         f.each(h, OUT.blocks(outputs, h), IN.blocks(inputs, h), column)
         return f
 
-    def _lay_out(self) -> Function:
-        """a below the main diagonal and c·a above it, with zeros around them."""
-        f, n, size = self._stage("lay_out"), self.strategy.ring.n, _size(self._steps[0])
+    def _lay_out(self) -> FramedFunction:
+        """Write the matrix's diagonals: a from the main one down, c·a above it, and then zeros."""
+        f = self._stage("lay_out")
+        n, size = self.strategy.ring.n, _size(self._steps[0])
         below, above = OUT + (size - 1), OUT + (size - 1 - n)
         if size > n:
-            f.each(n, [above, below], [IN], lambda x: [x[0] * self._twist, x[0]])
+            f.each(n, [above, below], [IN], lambda x: [x[0] * self._wrap_factor, x[0]])
         else:
             f.each(n, [below], [IN], lambda x: x)
-            f.each(n - 1, [above + 1], [IN + 1], lambda x: [x[0] * self._twist])
+            f.each(n - 1, [above + 1], [IN + 1], lambda x: [x[0] * self._wrap_factor])
         with f.code() as code:
             if size > n:
                 code.write(above, code.zero, 1)
@@ -123,16 +144,16 @@ class Packed:
                 code.write(OUT + at, code.zero, min(2, 2 * size - at))
         return f
 
-    def _fold(self) -> Function:
+    def _fold(self) -> FramedFunction:
         f, n = self._stage("fold"), self.strategy.ring.n
-        f.each(n, [OUT], [IN, IN + n], lambda x: [self._divided(x[0] + x[1] * self._twist)])
+        f.each(n, [OUT], [IN, IN + n], lambda x: [self._divided(x[0] + x[1] * self._wrap_factor)])
         return f
 
-    def _products(self) -> list[Function]:
+    def _products(self) -> list[FramedFunction]:
         _, top, *middle, last = self._steps
         formulas = [(_formula(s), _ways(s) * _size(s), _size(s)) for s in middle]
         on_leaves = layers.tmvp_2_on_leaves if self._toeplitz else layers.karatsuba_on_leaves
-        products = layers.Products(
+        products = layers.DepthFirst(
             self._prefix, formulas, on_leaves, _size(last), self.unroll, self.inline
         )
         f, h = self._stage("multiply"), _size(top)
@@ -142,7 +163,7 @@ class Packed:
             products.multiply(f, 0, *places)
         return [f, *products.functions.values()]
 
-    def _functions(self) -> list[Function]:
+    def _functions(self) -> list[FramedFunction]:
         points, k, count = self._points, self._points.ways, self._count
         if self._toeplitz:
             passes = [
@@ -161,19 +182,20 @@ class Packed:
         return passes + self._products()
 
     def _stages(self) -> list[Stage]:
-        """Against the strategy's maps, with each point's unit moved to the vector.
+        """What each function must give, by the strategy's maps.
 
-        A matrix or a plain product has an odd length, and is stored with one entry more.
+        The code moves the odd part of each point's denominator from the interpolation to b, and
+        leaves every shift to the last stage. A matrix or a plain product has an odd length, and is
+        stored with one entry more.
         """
-        (pad, top, *inner), ring = self._steps, self.strategy.ring
+        pad, top, *inner = self._steps
+        ring = self.strategy.ring
         count, h, m = self._count, _size(top), top.modulus
         below = self.strategy.tree.children[0].children[0]
-        late, wide = sum(step.shift for step in inner), below.widest_modulus()
+        late = sum(step.shift for step in inner)
+        wide = below.widest_modulus()
         units = np.array(self._points.units)[:, None]
         inverses = np.array([pow(unit, -1, m) for unit in self._points.units])[:, None]
-
-        def odd(x: Ints, rows: int = count) -> Ints:
-            return x.reshape(rows, -1)[:, :-1].ravel()
 
         def stage(
             name: str, buffers: Sequence[str], modulus: int, does: Callable[..., Ints]
@@ -183,9 +205,6 @@ class Packed:
 
             worst = ring.q - 1 if buffers[0] == "c" else None
             return Stage(f"polymul_{name}", tuple(buffers), [modulus], [worst], expected)
-
-        def even(x: Ints, rows: int = count) -> Ints:
-            return np.pad(x.reshape(rows, -1), [(0, 0), (0, 1)])
 
         def split_matrix(t: Ints) -> Ints:
             # The entry that pads a block is the next diagonal: the map, one step further on.
@@ -197,14 +216,21 @@ class Packed:
 
         def multiply(a: Ints, b: Ints) -> Ints:
             if self._toeplitz:
-                return tree.multiply(below, odd(a), b) << late
-            return even(tree.multiply(below, a, b))
+                return tree.multiply(below, without_spare_entry(a, count), b) << late
+            return with_spare_entry(tree.multiply(below, a, b), count)
 
         def interpolate(c: Ints) -> Ints:
-            return even(maps.apply(top.inverse, odd(c.reshape(count, -1) * inverses), m), 1)
+            products = without_spare_entry(c.reshape(count, -1) * inverses, count)
+            return with_spare_entry(maps.apply(top.inverse, products, m), 1)
 
-        def back(x: Ints) -> Ints:
+        def lay_out(a: Ints) -> Ints:
+            return with_spare_entry(maps.apply(pad.a, a, m), 1)
+
+        def into_ring(x: Ints) -> Ints:
             return maps.apply(pad.inverse, x >> top.shift, ring.q)
+
+        def join(c: Ints) -> Ints:
+            return into_ring(maps.apply(top.inverse, c >> late, m))
 
         shared = [
             stage("forward_b", ["b_hat", "b"], m, vector),
@@ -212,21 +238,16 @@ class Packed:
         ]
         if self._toeplitz:
             return [
-                stage("lay_out", ["long", "a"], m, lambda a: even(maps.apply(pad.a, a, m), 1)),
+                stage("lay_out", ["long", "a"], m, lay_out),
                 stage("split_matrix", ["a_hat", "long"], m, split_matrix),
                 *shared,
-                stage(
-                    "inverse",
-                    ["c", "c_hat"],
-                    ring.q,
-                    lambda c: back(maps.apply(top.inverse, c >> late, m)),
-                ),
+                stage("inverse", ["c", "c_hat"], ring.q, join),
             ]
         return [
             stage("forward_a", ["a_hat", "a"], m, lambda a: maps.apply([*pad.a, *top.a], a, m)),
             *shared,
             stage("interpolate", ["long", "c_hat"], m, interpolate),
-            stage("fold", ["c", "long"], ring.q, lambda x: back(x[:-1])),
+            stage("fold", ["c", "long"], ring.q, lambda x: into_ring(x[:-1])),
         ]
 
     def source(self) -> Source:

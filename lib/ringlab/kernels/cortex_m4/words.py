@@ -1,4 +1,4 @@
-"""What the kernels on 32-bit words share: the ranges of arithmetic.inc, and layers.inc's roots."""
+"""What `good` and `lifted` share: the ranges of arithmetic.inc, and the roots of layers.inc."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,25 +10,34 @@ from ringlab.kernels.source import Stage
 from ringlab.operators import maps
 from ringlab.operators.passes import Pass
 from ringlab.strategies import tree
+from ringlab.strategies.strategy import Strategy
 from ringlab.strategies.tree import Node
+from ringlab.transforms.lift import largest_coefficient
 
 INCLUDES = [f"cortex-m4/{name}.inc" for name in ("arithmetic", "first_layers", "layers")]
 _INVERSE_ORDER = [0], [0, 1], [0, 2, 1, 3]
 
 
-def size_after(reduction: Barrett, inputs: int) -> int:
+def bound_after(reduction: Barrett, inputs: int) -> int:
     """The bound on a reduction's outputs, for inputs up to this absolute value."""
     return max(map(abs, reduction.range(-inputs, inputs)))
 
 
 def short_barrett(q: int) -> Barrett:
-    """The pair `smmulr`, `mls`."""
+    """Barrett's reduction in the two instructions `smmulr` and `mls`."""
     return Barrett(q, 32, shift=32)
 
 
+def largest_integer(strategy: Strategy, prime: int) -> int:
+    """The largest coefficient in as long a sum of products by a ternary b as the prime allows."""
+    operands = tree.operand_bounds(strategy.tree, True, ())
+    one = largest_coefficient(strategy.ring.product, *operands)
+    return prime // 2 // one * one
+
+
 @dataclass(frozen=True)
-class Words:
-    """Arithmetic modulo an auxiliary prime."""
+class WordArithmetic:
+    """The constants and the bounds on absolute values of the macros, modulo an auxiliary prime."""
 
     prime: int
 
@@ -50,7 +59,8 @@ class Words:
     def layers(self, bound: int, layers: int, cyclic: bool) -> int:
         """The bound after radix-2 layers. In a cyclic block, some butterflies only add."""
         for _ in range(layers):
-            bound += max(self.product(bound), bound * cyclic)
+            product = self.product(bound)
+            bound += max(product, bound) if cyclic else product
         return bound
 
 
@@ -82,7 +92,7 @@ def inverse_roots(layers: list[maps.Map], first: int, depth: int) -> list[int]:
 
 
 def first_roots(layers: list[maps.Map]) -> list[int]:
-    """The three that first_layers.inc needs."""
+    """The three twiddle factors of layers 0 to 2 that first_layers.inc needs."""
     return [forward_roots(layers, 0, 3)[i] for i in (2, 5, 6)]
 
 
@@ -101,3 +111,13 @@ def stage(
         return [maps.apply(operators, tree.forward(start, "a", x)[0] if start else x, prime)]
 
     return Stage(symbol, tuple(buffers), [prime], [bound], expected)
+
+
+def base_stage(strategy: Strategy, prime: int, bound: int, scale: int) -> Stage:
+    """The base products, which are too small by the `scale` that the fold will multiply by."""
+
+    def expected(held: Mapping[str, list[Ints]]) -> list[Ints]:
+        [c] = tree.base_products(strategy.tree, held["a_hat"], held["b_hat"])
+        return [c * pow(scale, -1, prime)]
+
+    return Stage("polymul_multiply", ("c_hat", "a_hat", "b_hat"), [prime], [bound], expected)

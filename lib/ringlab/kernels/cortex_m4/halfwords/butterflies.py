@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre, inverses, root_of_unity
-from ringlab.kernels.cortex_m4.halfwords.body import Body, Pair, Value
+from ringlab.kernels.cortex_m4.halfwords.body import Bounded, HalfPair, LoopBody
 
-type Outputs = Iterator[tuple[int, Value]]
-"""Each with its row. The next is computed only when this one has been stored."""
+type Outputs = Iterator[tuple[int, Bounded]]
+"""A butterfly's outputs, each with its index. One is computed only once the last is stored."""
 
 
-def _row(body: Body, factors: Ints, inputs: Sequence[Value]) -> Value:
-    """Algorithms 13 and 14: the first input starts the sum, and the others go in pairs."""
-    terms, total = list(zip(inputs, factors.T, strict=True)), None
+def _row(body: LoopBody, factors: Ints, inputs: Sequence[Bounded]) -> Bounded:
+    """Σ factor·input. One input starts the sum, and the rest go in pairs (Algorithms 13 and 14)."""
+    terms = list(zip(inputs, factors.T, strict=True))
+    total = None
     while terms:
         if len(terms) % 2 or (total is None and (terms[0][1] == 1).all()):
             total = body.times(*terms.pop(0), total)
@@ -24,8 +25,11 @@ def _row(body: Body, factors: Ints, inputs: Sequence[Value]) -> Value:
     return total
 
 
-def merged(body: Body, layers: Sequence[Ints], inputs: dict[int, Value]) -> Outputs:
-    """Layers in registers. Each is a matrix for every outer iteration; absent inputs are zero."""
+def merged(body: LoopBody, layers: Sequence[Ints], inputs: dict[int, Bounded]) -> Outputs:
+    """Merged layers, in registers. An input that is absent is zero.
+
+    Each layer is given as a matrix for every iteration of the outermost loop.
+    """
     *earlier, last = layers
     if earlier:
         inputs = dict(merged(body, earlier, inputs))
@@ -36,20 +40,25 @@ def merged(body: Body, layers: Sequence[Ints], inputs: dict[int, Value]) -> Outp
 
 def _halved(constants: Ints, q: int) -> tuple[Ints, Ints]:
     """A cyclic convolution's constants for its two halves, with the inverse's 1/2 in them."""
-    turned, half = np.roll(constants, len(constants) // 2), pow(2, -1, q)
-    return (constants + turned) * half % q, (constants - turned) * half % q
+    rotated, half = np.roll(constants, len(constants) // 2), pow(2, -1, q)
+    return (constants + rotated) * half % q, (constants - rotated) * half % q
 
 
-def rader_17(body: Body, matrix: Ints, load: Callable[[int], Value], rows: int) -> Outputs:
-    """Appendix B: convolutions of lengths 4, 4 and 8. It loads all 17 inputs, or the first 9."""
+def rader_17(body: LoopBody, matrix: Ints, load: Callable[[int], Bounded], rows: int) -> Outputs:
+    """Rader's butterfly of radix 17 (Appendix B), on 17 inputs or on the first `rows` = 9.
+
+    Its cyclic convolution of length 16 splits into a negacyclic one of length 8, and a cyclic and a
+    negacyclic one of length 4.
+    """
     g = root_of_unity(16, 17)
-    cycle, scale = [pow(g, e, 17) for e in range(16)], int(matrix[0, 0])
+    cycle = [pow(g, e, 17) for e in range(16)]
+    scale = int(matrix[0, 0])
     cyclic_8, negacyclic_8 = _halved(matrix[cycle, 1], body.q)
     cyclic_4, negacyclic_4 = _halved(cyclic_8[:8], body.q)
 
     # Entries i and i + 4 share a word, so that outputs j and j + 4 share their constants.
-    sums: list[Sequence[Value]] = []
-    eights: list[tuple[Pair, Sequence[int]]] = []
+    sums: list[Sequence[Bounded]] = []
+    eights: list[tuple[HalfPair, Sequence[int]]] = []
     for run in [(0, 1), (2, 3)] if rows == 17 else [range(4)]:
         x = {i: load(cycle[-i]) for i in range(16) if i % 4 in run and cycle[-i] < rows}
         for i in run:
@@ -58,9 +67,11 @@ def rader_17(body: Body, matrix: Ints, load: Callable[[int], Value], rows: int) 
                 sums.append(body.add_pairs(first, second))
                 eights.append((body.add_pairs(first, second, -1), (i, i + 4)))
             else:
-                # Inputs s and 17 − s meet, and one is zero. Its place gives the other's sign.
+                # Entries k and k + 8 are inputs s and 17 − s, and one of the two is zero. So their
+                # sum is the other one, and so is their difference, up to a sign.
                 places = [k if k in x else k + 8 for k in (i, i + 4)]
-                sums.append(pair := body.pack(*(x[k] for k in places)))
+                pair = body.pack(*(x[k] for k in places))
+                sums.append(pair)
                 eights.append((pair, places))
     cyclic, negacyclic = [], []
     for i in 0, 1:
@@ -69,8 +80,8 @@ def rader_17(body: Body, matrix: Ints, load: Callable[[int], Value], rows: int) 
         negacyclic.append((body.add_pairs(first, second, -1), (i, i + 2)))
 
     def convolved(
-        words: Sequence[tuple[Pair, Sequence[int]]], constants: Ints, starts: dict[int, Value]
-    ) -> dict[int, Value]:
+        words: Sequence[tuple[HalfPair, Sequence[int]]], constants: Ints, starts: dict[int, Bounded]
+    ) -> dict[int, Bounded]:
         totals = dict(starts)
         for pair, places in words:
             for j in totals:
@@ -79,7 +90,7 @@ def rader_17(body: Body, matrix: Ints, load: Callable[[int], Value], rows: int) 
         return totals
 
     def both_signs(
-        words: Sequence[tuple[Pair, Sequence[int]]], constants: Ints, starts: dict[int, Value]
+        words: Sequence[tuple[HalfPair, Sequence[int]]], constants: Ints, starts: dict[int, Bounded]
     ) -> Outputs:
         for j, total in convolved(words, constants, starts).items():
             other = body.mirror(starts[j], total)
@@ -94,21 +105,23 @@ def rader_17(body: Body, matrix: Ints, load: Callable[[int], Value], rows: int) 
             yield cycle[k], value
 
 
-def mirrored_17(body: Body, matrix: Ints, load: Callable[[int], Value]) -> Outputs:
+def mirrored_17(body: LoopBody, matrix: Ints, load: Callable[[int], Bounded]) -> Outputs:
     """Radix 17 on nine inputs of degrees −4 to 4, in 32 double multiplications for Rader's 48.
 
     Outputs t and −t share the part that is even in the degree, and differ in the sign of the odd.
     """
-    x, half = [load(s) for s in range(9)], pow(2, -1, body.q)
-    even, odd = list[tuple[Pair, Ints]](), list[tuple[Pair, Ints]]()
-    # As 4·4 = −1, outputs t and 4t find the same constants for degrees 1 and 4, swapped.
+    x = [load(s) for s in range(9)]
+    half = pow(2, -1, body.q)
+    even, odd = list[tuple[HalfPair, Ints]](), list[tuple[HalfPair, Ints]]()
+    # Modulo 17, 4² = −1. So where degrees d and ±4d share a register, outputs t and 4t multiply it
+    # by the same two constants, swapped or with a sign changed, and one load serves both.
     for degrees in np.array([[1, 4], [2, 3]]):
         above, below = (body.pack(*(x[s] for s in 4 + sign * degrees)) for sign in (1, -1))
         for sign, words in (1, even), (-1, odd):
             factors = (matrix[:, 4 + degrees] + sign * matrix[:, 4 - degrees]) * half
             words.append((body.add_pairs(above, below, sign), factors))
 
-    def part(words: Sequence[tuple[Pair, Ints]], t: int, total: Value) -> Value:
+    def part(words: Sequence[tuple[HalfPair, Ints]], t: int, total: Bounded) -> Bounded:
         for pair, factors in words:
             total = body.dot(pair, list(factors[t]), total)
         return total

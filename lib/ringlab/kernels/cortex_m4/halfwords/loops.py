@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ringlab.errors import NotApplicable
-from ringlab.kernels.cortex_m4.halfwords.body import Body, Word
+from ringlab.kernels.cortex_m4.common import REGISTERS
+from ringlab.kernels.cortex_m4.halfwords.body import LoopBody, VirtualRegister
 
-_CORE = (*(f"r{i}" for i in range(13)), "lr")
 _FLOATS = 32
 
 type Level = tuple[int, Sequence[int]]
@@ -18,35 +18,43 @@ type Level = tuple[int, Sequence[int]]
 
 
 @dataclass(frozen=True)
-class Loop:
+class LoopNest:
     """A body in nested loops, outermost first. It leaves the pointers after the last iteration."""
 
-    body: Body
+    body: LoopBody
     levels: Sequence[Level]
 
 
-def _immediate(word: Word) -> bool:
+def _immediate(word: VirtualRegister) -> bool:
+    """Whether it is a constant that one `movw` makes, so that it needs no table."""
     return len(word.entries) == 1 and word.entries[0] < 1 << 16
 
 
 class _Registers:
     """Belady's rule: when registers run out, the word that is needed last makes room."""
 
-    def __init__(self, body: Body, parked: dict[Word, int], spare: list[int]) -> None:
+    def __init__(
+        self, body: LoopBody, parked: dict[VirtualRegister, int], spare: list[int]
+    ) -> None:
         self.body, self.parked, self.spare = body, parked, spare
-        self.held = dict(zip(body.pointers, _CORE, strict=False))
-        self.free = list(_CORE[len(self.held) :])
+        self.held = dict(zip(body.pointers, REGISTERS, strict=False))
+        self.free = list(REGISTERS[len(self.held) :])
         self.lines: list[str] = []
-        self.uses: dict[Word, deque[int]] = defaultdict(deque)
-        for i, word in enumerate([*body.words, Word(sources=tuple(body.pointers))]):
+        self.uses: dict[VirtualRegister, deque[int]] = defaultdict(deque)
+        for i, word in enumerate([*body.words, VirtualRegister(sources=tuple(body.pointers))]):
             for source in dict.fromkeys(word.sources):
                 self.uses[source].append(i)
 
     def take(self, now: int) -> str:
         if self.free:
             return self.free.pop()
-        # A word that has a copy already leaves at half the cost.
-        word = max(self.held, key=lambda w: (self.uses[w][0] - now) * (1 + self.has_copy(w)))
+
+        def merit(word: VirtualRegister) -> int:
+            """A word that has a copy already leaves at half the cost."""
+            distance = self.uses[word][0] - now
+            return 2 * distance if self.has_copy(word) else distance
+
+        word = max(self.held, key=merit)
         if not self.has_copy(word):
             if not self.spare:
                 raise NotApplicable("this loop needs more registers than the FPU has")
@@ -54,10 +62,10 @@ class _Registers:
             self.lines.append(f"vmov s{self.parked[word]}, {self.held[word]}")
         return self.held.pop(word)
 
-    def has_copy(self, word: Word) -> bool:
+    def has_copy(self, word: VirtualRegister) -> bool:
         return word in self.parked or _immediate(word)
 
-    def fetch(self, word: Word, register: str) -> None:
+    def fetch(self, word: VirtualRegister, register: str) -> None:
         self.held[word] = register
         self.lines.append(
             f"movw {register}, #{word.entries[0]}"
@@ -65,7 +73,7 @@ class _Registers:
             else f"vmov {register}, s{self.parked[word]}"
         )
 
-    def release(self, word: Word) -> None:
+    def release(self, word: VirtualRegister) -> None:
         self.uses[word].popleft()
         if not self.uses[word]:
             self.free.append(self.held.pop(word))
@@ -83,14 +91,16 @@ class _Registers:
             if "{d}" in word.text:
                 self.held[word] = self.take(now)
             self.lines.append(word.text.format(*sources, d=self.held.get(word)))
-        for pointer, home in zip(self.body.pointers, _CORE, strict=False):
+        for pointer, home in zip(self.body.pointers, REGISTERS, strict=False):
             if self.held.get(pointer) != home:
                 self.fetch(pointer, home)
         return self.lines
 
 
 def _moved(to: str, start: str, coefficients: int) -> Iterator[str]:
-    name, (pages, rest) = "add" if coefficients > 0 else "sub", divmod(abs(2 * coefficients), 4096)
+    """The instructions that set `to` so many coefficients on from `start`."""
+    name = "add" if coefficients > 0 else "sub"
+    pages, rest = divmod(abs(2 * coefficients), 4096)
     if pages:
         yield f"{name}.w {to}, {start}, #{4096 * pages}"
     if rest:
@@ -98,17 +108,20 @@ def _moved(to: str, start: str, coefficients: int) -> Iterator[str]:
 
 
 def _from_table(first: int, last: int) -> str:
-    return f"vldm lr!, {{s{first}{f'-s{last}' * (last > first)}}}"
+    registers = f"s{first}-s{last}" if last > first else f"s{first}"
+    return f"vldm lr!, {{{registers}}}"
 
 
-def _nest(loop: Loop, label: str) -> tuple[list[str], list[int]]:
+def _nest(loop: LoopNest, label: str) -> tuple[list[str], list[int]]:
     """The instructions, and the table: fixed constants, then a row for each outer iteration."""
     tabled = [word for word in loop.body.constants.values() if not _immediate(word)]
     fixed = [word for word in tabled if len(word.entries) == 1]
     varying = [word for word in tabled if len(word.entries) > 1]
     levels = [level for level in loop.levels if level[0] > 1] or loop.levels[:1]
     spare = list(range(len(tabled), _FLOATS))
-    ends, cursor = [spare.pop() for _ in levels], spare.pop() if varying else None
+    # Floating-point registers hold where each loop ends, and how far the table has been read.
+    ends = [spare.pop() for _ in levels]
+    cursor = spare.pop() if varying else None
     parked = {word: i for i, word in enumerate(fixed + varying)}
     lines = _Registers(loop.body, parked, spare).allocated()
     done = [0] * len(loop.body.pointers)
@@ -116,22 +129,26 @@ def _nest(loop: Loop, label: str) -> tuple[list[str], list[int]]:
         if varying and not depth:
             row = _from_table(len(fixed), len(tabled) - 1)
             lines = [f"vmov lr, s{cursor}", row, f"vmov s{cursor}, lr", *lines]
-        for pointer, step, before in zip(_CORE, steps, done, strict=False):
+        for pointer, step, before in zip(REGISTERS, steps, done, strict=False):
             lines += _moved(pointer, pointer, step - before)
         done = [iterations * step for step in steps]
         if iterations > 1:
             start = [*_moved("lr", "r0", done[0]), f"vmov s{ends[depth]}, lr", f"{depth + 1}:"]
             lines = [*start, *lines, f"vmov lr, s{ends[depth]}", "cmp.w r0, lr"]
             lines.append(f"bne.w {depth + 1}b")
-    start = [f"constant lr, {label}"] * bool(tabled)
-    start += [_from_table(0, len(fixed) - 1)] * bool(fixed)
-    start += [f"vmov s{cursor}, lr"] * bool(varying)
+    start = []
+    if tabled:
+        start.append(f"constant lr, {label}")
+    if fixed:
+        start.append(_from_table(0, len(fixed) - 1))
+    if varying:
+        start.append(f"vmov s{cursor}, lr")
     rows = zip(*(word.entries for word in varying), strict=True)
     return start + lines, [word.entries[0] for word in fixed] + [x for row in rows for x in row]
 
 
-def function(symbol: str, loops: Sequence[Loop]) -> str:
-    """One loop after another, with the pointers as the arguments."""
+def function(symbol: str, loops: Sequence[LoopNest]) -> str:
+    """The assembly of a function that runs these loops in order. Its arguments are the pointers."""
     lines, tables = [f"function {symbol}", "vpush {s16-s31}"], []
     for i, loop in enumerate(loops):
         code, table = _nest(loop, f"{symbol}_table_{i}")

@@ -3,21 +3,24 @@
 from itertools import product
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.cortex_m4.halfwords.body import Body, Pair, Value
+from ringlab.kernels.cortex_m4.halfwords.body import Bounded, HalfPair, LoopBody
 
 
 def binomial(
-    body: Body, at: int, n: int, zetas: Ints, bounds: tuple[int, int], montgomery: bool
+    body: LoopBody, at: int, n: int, zetas: Ints, bounds: tuple[int, int], montgomery: bool
 ) -> None:
-    """a·b modulo xⁿ − ζ (§4.2), over 2¹⁶ with Montgomery's reduction. It may overwrite a.
+    """a·b modulo xⁿ − ζ (§4.2), divided by 2¹⁶ if `montgomery`. The result may overwrite a.
 
-    Odd coefficients are sums of whole pairs. The even ones are the odd ones of x·a times b.
+    An odd coefficient is a sum of double multiplications on whole registers. An even coefficient of
+    a·b is an odd one of (x·a)·b, so it is made in the same way.
     """
     reduce = body.montgomery if montgomery else body.reduce
-    zetas, words = zetas << 16 * montgomery, n // 2
+    if montgomery:
+        zetas = zetas << 16
+    words = n // 2
     a, b = ([body.load_pair(1 + k, at + i, bounds[k]) for i in range(0, n, 2)] for k in (0, 1))
 
-    def odd_coefficients(x: list[Pair], crossed: bool, first: int) -> None:
+    def odd_coefficients(x: list[HalfPair], crossed: bool, first: int) -> None:
         for k in range(words):
             total = None
             for i in [*range(k + 1, words), *range(k + 1)]:
@@ -33,8 +36,10 @@ def binomial(
     odd_coefficients([body.pack(x.low, top) for x, top in zip(a, tops, strict=True)], False, at)
 
 
-def _block(body: Body, a: list[Pair], b: list[Pair], sums: dict[int, Value], at: int) -> None:
-    """Figure 5a: a 4 × 4 product in six double multiplications and four single ones."""
+def _block(
+    body: LoopBody, a: list[HalfPair], b: list[HalfPair], sums: dict[int, Bounded], at: int
+) -> None:
+    """Add a 4 × 4 product to the sums, in six double and four single multiplications (Fig. 5a)."""
     for i, j in product((0, 1), repeat=2):
         k = at + 2 * (i + j) + 1
         sums[k] = body.products(a[i], b[j], sums.get(k), True)
@@ -48,14 +53,14 @@ def _block(body: Body, a: list[Pair], b: list[Pair], sums: dict[int, Value], at:
         sums[k] = body.products(a[i], middle, sums.get(k), False)
 
 
-def snake(body: Body, n: int, bounds: tuple[int, int]) -> None:
+def snake(body: LoopBody, n: int, bounds: tuple[int, int]) -> None:
     """The 2n − 1 coefficients of a·b, and a zero (Appendix C).
 
-    Blocks are visited up one diagonal and down the next, so each iteration keeps one operand's
-    words.
+    Blocks of 4 × 4 are visited up one diagonal and down the next, so that the step to a new
+    diagonal keeps one operand's words in registers.
     """
-    blocks, sums = n // 4, dict[int, Value]()
-    held: dict[tuple[int, int], list[Pair]] = {}
+    blocks, sums = n // 4, dict[int, Bounded]()
+    held: dict[tuple[int, int], list[HalfPair]] = {}
     for diagonal in range(2 * blocks - 1):
         rows = [i for i in range(blocks) if 0 <= diagonal - i < blocks]
         for i in rows[:: -1 if diagonal % 2 else 1]:
@@ -68,4 +73,4 @@ def snake(body: Body, n: int, bounds: tuple[int, int]) -> None:
             _block(body, a, b, sums, 4 * diagonal)
         for k in sorted(sums)[: 4 if diagonal < 2 * blocks - 2 else 7]:
             body.store(k, body.reduce(sums.pop(k)))
-    body.store(2 * n - 1, Value(body.constant(0), {}))
+    body.store(2 * n - 1, Bounded(body.constant(0), {}))

@@ -4,35 +4,36 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.arithmetic.reductions import Barrett
 from ringlab.errors import NotApplicable
-from ringlab.kernels.cortex_m4.halfwords.body import Body
-from ringlab.kernels.cortex_m4.halfwords.loops import Loop, function
+from ringlab.kernels.cortex_m4.common import GENERATED
+from ringlab.kernels.cortex_m4.halfwords.body import LoopBody
+from ringlab.kernels.cortex_m4.halfwords.loops import LoopNest, function
+from ringlab.kernels.cortex_m4.words import short_barrett
 from ringlab.kernels.header import Layout
 from ringlab.kernels.source import Source, Stage
 from ringlab.rings.ring import Ring
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native
-from ringlab.transforms.step import Step
 
 _FOLDED = 8
 """Coefficients in one iteration of the fold."""
 
 
 @dataclass(frozen=True)
-class Routine:
+class StageFunction:
     """A function that writes to its first buffer, and reads the others or else that one."""
 
     symbol: str
     buffers: tuple[str, ...]
     takes: tuple[int, ...]
     """The bound that it assumes on each buffer that it reads."""
-    loops: Sequence[Loop]
+    loops: Sequence[LoopNest]
     does: Callable[..., Ints]
-    """The same by the strategy's maps."""
+    """What the strategy's maps make of the buffers that it reads."""
 
     @property
     def gives(self) -> int:
+        """The largest absolute value that it can store."""
         return max(loop.body.stored for loop in self.loops)
 
     @property
@@ -50,13 +51,13 @@ def suits(ring: Ring) -> bool:
     return ring == Ring("sntrup761")
 
 
-def steps_of(strategy: Strategy) -> list[Step]:
-    return [step for step in strategy.steps if isinstance(step, Step)]
+def fold(ring: Ring, buffer: str, bound: int, does: Callable[[Ints], Ints]) -> StageFunction:
+    """Reduce a plain product by xⁿ = x + 1, and centre it.
 
-
-def fold(ring: Ring, buffer: str, bound: int, does: Callable[[Ints], Ints]) -> Routine:
-    """By xⁿ = x + 1, and centred. Entry 2n − 1 of a product is zero modulo q."""
-    n, first, rest = ring.n, Body(ring.q, 2), Body(ring.q, 2)
+    The last coefficient also gets entry 2n − 1, which is zero modulo q in any product.
+    """
+    n = ring.n
+    first, rest = LoopBody(ring.q, 2), LoopBody(ring.q, 2)
     first.store(0, first.reduce(first.add(first.load(1, 0, bound), first.load(1, n, bound))))
     high = [rest.load(1, n - 1, bound)]
     for at in range(0, _FOLDED, 4):
@@ -66,8 +67,8 @@ def fold(ring: Ring, buffer: str, bound: int, does: Callable[[Ints], Ints]) -> R
             rest.store(at + i, rest.reduce(rest.add(rest.add(x, high[i]), high[i + 1])))
     if rest.stored > ring.q // 2 or (n - 1) % _FOLDED:
         raise NotApplicable("the fold is not written for this ring")
-    loops = [Loop(first, [(1, [1, 1])]), Loop(rest, [((n - 1) // _FOLDED, [_FOLDED] * 2)])]
-    return Routine("fold", ("c", buffer), (bound,), loops, does)
+    loops = [LoopNest(first, [(1, [1, 1])]), LoopNest(rest, [((n - 1) // _FOLDED, [_FOLDED] * 2)])]
+    return StageFunction("fold", ("c", buffer), (bound,), loops, does)
 
 
 @dataclass(frozen=True)
@@ -76,34 +77,34 @@ class Multiplier:
 
     strategy: Strategy
     layouts: dict[str, Layout]
-    forward_a: Sequence[Routine]
-    forward_b: Sequence[Routine]
-    multiply: Routine
-    inverse: Sequence[Routine]
+    forward_a: Sequence[StageFunction]
+    forward_b: Sequence[StageFunction]
+    multiply: StageFunction
+    inverse: Sequence[StageFunction]
     tail: int
     inside: Mapping[str, str] = field(default_factory=dict)
     """Buffers that reuse the memory of another, once that has been read."""
 
     @property
-    def routines(self) -> list[Routine]:
+    def routines(self) -> list[StageFunction]:
         return [*self.forward_a, *self.forward_b, self.multiply, *self.inverse]
 
-    def _part(self, signature: str, routines: Sequence[Routine]) -> str:
+    def _part(self, signature: str, routines: Sequence[StageFunction]) -> str:
         """A part of polymul.h. Buffers that its signature lacks are on its stack."""
         calls = [[self.inside.get(name, name) for name in one.buffers] for one in routines]
         own = sorted({name for call in calls for name in call if f"*{name}" not in signature})
         lines = [f"_Alignas(4) int16_t {name}[{self.layouts[name].itemsize // 2}];" for name in own]
         for one, call in zip(routines, calls, strict=True):
-            arguments = (name + "->leaf0" * name.endswith("_hat") for name in call)
+            arguments = (f"{name}->leaf0" if name.endswith("_hat") else name for name in call)
             lines.append(f"{one.symbol}({', '.join(arguments)});")
         return f"void polymul_{signature} {{\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 
     def _parts(self) -> str:
         called = {one.symbol: one for one in self.routines if one is not self.multiply}
-        declared = "".join(
-            f"void {symbol}(int16_t *to{', const int16_t *from' * (len(one.buffers) - 1)});\n"
-            for symbol, one in called.items()
-        )
+        declared = ""
+        for symbol, one in called.items():
+            parameters = ["int16_t *to", *("const int16_t *from" for _ in one.buffers[1:])]
+            declared += f"void {symbol}({', '.join(parameters)});\n"
         parts = {
             "forward_a(polymul_a_hat *a_hat, const polymul_t *a)": self.forward_a,
             "forward_b(polymul_b_hat *b_hat, const polymul_b_t *b)": self.forward_b,
@@ -112,7 +113,7 @@ class Multiplier:
         return "\n".join([declared, *(self._part(*part) for part in parts.items())])
 
     def source(self) -> Source:
-        q, note = self.strategy.ring.q, "/* Generated from the strategy of polymul.h. */\n"
+        q = self.strategy.ring.q
         functions = {
             one.symbol: f"/* In: at most {' and '.join(map(str, one.takes))}. "
             f"Out: at most {one.gives}. */\n{function(one.symbol, one.loops)}"
@@ -122,9 +123,9 @@ class Multiplier:
             "portable/polymul.c", "cortex-m4/arithmetic.inc", "cortex-m4/halfwords/accumulate.c"
         )
         files |= {
-            "barrett.h": f"{note}#define BARRETT {Barrett(q, 32, shift=32).multiplier}\n",
-            "parts.c": f'{note}#include "polymul.h"\n\n{self._parts()}',
-            "stages.S": f'{note}#include "arithmetic.inc"\n\n' + "\n".join(functions.values()),
+            "barrett.h": f"{GENERATED}#define BARRETT {short_barrett(q).multiplier}\n",
+            "parts.c": f'{GENERATED}#include "polymul.h"\n\n{self._parts()}',
+            "stages.S": f'{GENERATED}#include "arithmetic.inc"\n\n' + "\n".join(functions.values()),
         }
         stack = sum(one.itemsize for one in self.layouts.values())
         stages = [one.stage(q) for one in self.routines]

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ringlab.errors import NotApplicable
+from ringlab.kernels.cortex_m4.common import REGISTERS
 
-REGISTERS = (*(f"r{i}" for i in range(13)), "lr")
 _SPARE = 16
 """s0 to s15 belong to the callee, and take what the core registers cannot hold."""
 _LOOK_BACK = 32
+"""By how many instructions a load may move up."""
 
 type Cells = frozenset[tuple[object, int]]
 """The halfwords that an access touches."""
@@ -44,8 +45,11 @@ class Word:
             return self
         if k % 2**16 == 2**16 - 1:
             return self.block.zero - self
-        if k in (2, 3, 4, 8):
-            return self * 2 + self if k == 3 else (half := self * (k // 2)) + half
+        if k == 3:
+            return self * 2 + self
+        if k in (2, 4, 8):
+            half = self * (k // 2)
+            return half + half
         op, factor = self.block.op, self.block.constant(k % 2**16)
         halves = (op(f"smul{half}b {{d}}, {{0}}, {{1}}", self, factor) for half in "bt")
         return op("pkhbt {d}, {0}, {1}, lsl #16", *halves)
@@ -68,17 +72,28 @@ class _Line(NamedTuple):
 
 
 def _stall(first: _Line, second: _Line) -> int:
-    """What the second costs beyond one cycle: loads pipeline in runs, which hide one store."""
+    """The cycles beyond one that the second instruction takes, straight after the first.
+
+    Loads pipeline in runs, and a store after a load is free. Both wait for a fresh address.
+    """
     if not (second.loads or second.stores):
         return 0
-    waits = first.writes == second.reads[0]
+    waits_for_address = first.writes == second.reads[0]
     if second.stores:
-        return waits - (first.loads and not waits)
-    return waits + (waits or not first.loads) + first.stores
+        if waits_for_address:
+            return 1
+        return -1 if first.loads else 0
+    if waits_for_address or first.stores:
+        return 2
+    return 0 if first.loads else 1
 
 
 class Block:
-    """Equal expressions are computed once, and only when a store needs them."""
+    """Straight-line code. Make words by `load`, `op` and arithmetic, and `store` the results.
+
+    `lines()` then gives the instructions. Equal expressions are computed once, and only when a
+    store needs them.
+    """
 
     def __init__(self) -> None:
         self._known: dict[tuple[object, ...], Word] = {}
@@ -106,12 +121,14 @@ class Block:
         return Word(self, f"{text}, [{{0}}, #{at % 4096}]", (pointer, *value), cells)
 
     def load(self, pointer: Word, at: int, cells: Cells) -> Word:
-        """One halfword or two. Each call loads afresh."""
-        return self._access(f"ldr{'h' * (len(cells) == 1)}.w {{d}}", pointer, at, cells)
+        """Load one halfword or two. Unlike `op`, each call makes a new instruction."""
+        name = "ldrh" if len(cells) == 1 else "ldr"
+        return self._access(f"{name}.w {{d}}", pointer, at, cells)
 
     def store(self, pointer: Word, at: int, cells: Cells, value: Word) -> None:
         self.need(value)
-        self.need(self._access(f"str{'h' * (len(cells) == 1)}.w {{1}}", pointer, at, cells, value))
+        name = "strh" if len(cells) == 1 else "str"
+        self.need(self._access(f"{name}.w {{1}}", pointer, at, cells, value))
 
     def need(self, *words: Word) -> None:
         """Compute these next."""
@@ -140,7 +157,7 @@ class _Allocation:
                 self.uses[source].append(i)
 
     def register(self, oldest: bool = False) -> str:
-        """A load takes the register that has been idle longest, so that it can move up."""
+        """A free register. A load asks for the one idle longest, so that it can move up."""
         if self.free:
             return self.free.popleft() if oldest else self.free.pop()
         word = max(self.held, key=lambda word: self.uses[word][0])
@@ -190,5 +207,8 @@ class _Allocation:
             if word.text.startswith("movt") and writes != reads[0]:
                 self.done.append(_Line(f"mov.w {writes}, {reads[0]}", writes, reads))
             line = _Line(word.text.format(*reads, d=writes), writes, reads, word.cells)
-            (self.hoist if line.loads else self.done.append)(line)
+            if line.loads:
+                self.hoist(line)
+            else:
+                self.done.append(line)
         return [line.text for line in self.done[1:]]

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ringlab.kernels.cortex_m4.packed.block import REGISTERS, Block, Cells, Word
+from ringlab.kernels.cortex_m4.common import GENERATED, REGISTERS
+from ringlab.kernels.cortex_m4.packed.block import Block, Cells, Word
 
 type Column = Callable[[list[Word]], Sequence[Word]]
 """What a pass does with one word of each input."""
@@ -50,8 +51,12 @@ class Code(Block):
         self.store(self._pointer(place), 2 * place.at, place.cells(count), value)
 
 
-class Function:
-    """Only a public one keeps r4 to r11. `unroll` bounds the accesses in a loop's iteration."""
+class FramedFunction:
+    """A function under construction. Each method adds code to it, and `text()` prints it.
+
+    Only a public one, which C may call, saves r4 to r11. An iteration of a loop makes at most about
+    `unroll` loads and stores, and None leaves no loop.
+    """
 
     def __init__(self, name: str, unroll: int | None, public: bool = False) -> None:
         self.name, self._unroll, self._public = name, unroll, public
@@ -76,7 +81,7 @@ class Function:
         self._lines += code.lines()
 
     def _point(self, places: Sequence[Place]) -> None:
-        """Their addresses, into r0 and up. The loads come first, to pipeline."""
+        """Put these addresses into r0 and up. The loads come first, so that they pipeline."""
         for register, place in zip(REGISTERS, places, strict=False):
             if place.argument is not None:
                 self._lines.append(f"ldr_argument {register}, {place.argument}")
@@ -95,7 +100,10 @@ class Function:
     def each(
         self, size: int, outputs: Sequence[Place], inputs: Sequence[Place], column: Column
     ) -> None:
-        """A pass over arrays of `size` coefficients. The last of an odd number goes alone."""
+        """Apply `column` to the inputs, word by word, over arrays of `size` coefficients.
+
+        If the size is odd, the last coefficient goes alone.
+        """
 
         def run(code: Code, start: int, stop: int) -> None:
             for j in range(start, stop, 2):
@@ -122,11 +130,11 @@ class Function:
             run(code, 2 * iterations * step, size)
 
     def text(self) -> str:
-        kind, frame = "stage" if self._public else "product", 2 * self._frame
-        lines = [f"{kind} {self.name}, {frame}", *self._lines, f"end_{kind} {self.name}"]
-        return "".join(f"{'  ' * (line != '1:')}{line}\n" for line in lines)
+        kind = "stage" if self._public else "product"
+        lines = [f"{kind} {self.name}, {2 * self._frame}", *self._lines, f"end_{kind} {self.name}"]
+        return "".join(f"{line}\n" if line == "1:" else f"  {line}\n" for line in lines)
 
 
-def assembly(functions: Sequence[Function]) -> str:
-    head = '/* Generated from the strategy of polymul.h. */\n#include "frames.inc"\n'
+def assembly(functions: Sequence[FramedFunction]) -> str:
+    head = GENERATED + '#include "frames.inc"\n'
     return "\n".join([head, *(f.text() for f in functions)])

@@ -9,15 +9,15 @@ from functools import partial
 from itertools import pairwise
 
 from ringlab.kernels.cortex_m4.packed.block import Word
-from ringlab.kernels.cortex_m4.packed.function import ARGUMENTS, Function, Place
+from ringlab.kernels.cortex_m4.packed.function import ARGUMENTS, FramedFunction, Place
 from ringlab.kernels.cortex_m4.packed.leaves import schoolbook
 from ringlab.kernels.cortex_m4.packed.points import Points
 
 type Multiply = Callable[[Place, Place, Place], None]
-type Formula = Callable[[Function, int, Multiply, Place, Place, Place], None]
+type Formula = Callable[[FramedFunction, int, Multiply, Place, Place, Place], None]
 
 
-def _differences(x: list[Word]) -> list[Word]:
+def differences(x: list[Word]) -> list[Word]:
     return [u - v for u, v in pairwise(x)]
 
 
@@ -25,10 +25,10 @@ def _sum(x: list[Word]) -> list[Word]:
     return [x[0] + x[1]]
 
 
-def tmvp_2(f: Function, h: int, multiply: Multiply, c: Place, a: Place, b: Place) -> None:
-    """Equation (1). A0 − A1 and A1 − A2 overlap, and are stored as one matrix."""
+def tmvp_2(f: FramedFunction, h: int, multiply: Multiply, c: Place, a: Place, b: Place) -> None:
+    """KPC22's equation (1). A0 − A1 and A1 − A2 overlap, and are stored as one matrix."""
     with f.scratch(3 * h, h, h) as (d, s, p):
-        f.each(h, d.blocks(3, h), a.blocks(4, h), _differences)
+        f.each(h, d.blocks(3, h), a.blocks(4, h), differences)
         f.each(h, [s], b.blocks(2, h), _sum)
         multiply(p, a + h, s)
         multiply(c, d, b + h)
@@ -36,18 +36,18 @@ def tmvp_2(f: Function, h: int, multiply: Multiply, c: Place, a: Place, b: Place
         f.each(h, c.blocks(2, h), [p, c, c + h], lambda x: [x[0] + x[1], x[0] - x[2]])
 
 
-def tmvp_2_on_leaves(f: Function, h: int, c: Place, a: Place, b: Place) -> None:
+def tmvp_2_on_leaves(f: FramedFunction, h: int, c: Place, a: Place, b: Place) -> None:
     """Equation (1) again, with the vector's sums made in registers and P0 starting both rows."""
     with f.scratch(3 * h, h) as (d, p):
-        f.each(h, d.blocks(3, h), a.blocks(4, h), _differences)
+        f.each(h, d.blocks(3, h), a.blocks(4, h), differences)
         with f.code() as code:
             schoolbook(code, p, a + h, lambda j: code.read(b + j) + code.read(b + h + j), h, True)
             schoolbook(code, c, d, lambda j: code.read(b + h + j), h, True, p)
             schoolbook(code, c + h, d + h, lambda j: code.zero - code.read(b + j), h, True, p)
 
 
-def tmvp_3(f: Function, h: int, multiply: Multiply, c: Place, a: Place, b: Place) -> None:
-    """Equation (2). The three sums of blocks overlap, and are stored as one matrix."""
+def tmvp_3(f: FramedFunction, h: int, multiply: Multiply, c: Place, a: Place, b: Place) -> None:
+    """KPC22's equation (2). The three sums of blocks overlap, and are stored as one matrix."""
 
     def sums(x: list[Word]) -> list[Word]:
         return [x[0] + (x[1] + x[2]), x[1] + x[2] + x[3], x[2] + (x[3] + x[4]), x[3] + x[4] + x[5]]
@@ -66,7 +66,7 @@ def tmvp_3(f: Function, h: int, multiply: Multiply, c: Place, a: Place, b: Place
 
 
 def tmvp_toom(
-    points: Points, f: Function, h: int, multiply: Multiply, c: Place, a: Place, b: Place
+    points: Points, f: FramedFunction, h: int, multiply: Multiply, c: Place, a: Place, b: Place
 ) -> None:
     """The transpose of Toom's algorithm. Each product takes the place of the vector before it."""
     k, count = points.ways, 2 * points.ways - 1
@@ -78,7 +78,7 @@ def tmvp_toom(
         f.each(h, c.blocks(k, h), p.blocks(count, h), points.join)
 
 
-def _recombine(f: Function, h: int, c: Place, middle: Place) -> None:
+def _recombine(f: FramedFunction, h: int, c: Place, middle: Place) -> None:
     """Karatsuba's last step, with the outer products in c. Both new blocks share one difference."""
 
     def column(x: list[Word]) -> list[Word]:
@@ -88,7 +88,7 @@ def _recombine(f: Function, h: int, c: Place, middle: Place) -> None:
     f.each(h, [c + h, c + 2 * h], c.blocks(4, h) + middle.blocks(2, h), column)
 
 
-def karatsuba(f: Function, h: int, multiply: Multiply, c: Place, a: Place, b: Place) -> None:
+def karatsuba(f: FramedFunction, h: int, multiply: Multiply, c: Place, a: Place, b: Place) -> None:
     with f.scratch(h, h, 2 * h) as (u, v, middle):
         f.each(h, [u], a.blocks(2, h), _sum)
         f.each(h, [v], b.blocks(2, h), _sum)
@@ -98,7 +98,7 @@ def karatsuba(f: Function, h: int, multiply: Multiply, c: Place, a: Place, b: Pl
         _recombine(f, h, c, middle)
 
 
-def karatsuba_on_leaves(f: Function, h: int, c: Place, a: Place, b: Place) -> None:
+def karatsuba_on_leaves(f: FramedFunction, h: int, c: Place, a: Place, b: Place) -> None:
     with f.scratch(h, 2 * h) as (u, middle):
         f.each(h, [u], a.blocks(2, h), _sum)
         with f.code() as code:
@@ -109,33 +109,36 @@ def karatsuba_on_leaves(f: Function, h: int, c: Place, a: Place, b: Place) -> No
 
 
 @dataclass
-class Products:
-    """One function for each length of product, but for the smallest `inline` lengths."""
+class DepthFirst:
+    """Writes a function for each length of product, which calls that of the next length down.
+
+    The smallest `inline` lengths get no function, and are written out inside their callers.
+    """
 
     prefix: str
     layers: Sequence[tuple[Formula, int, int]]
     """From the top: a formula, the length of its product, and that of a part."""
-    last: Callable[[Function, int, Place, Place, Place], None]
+    last: Callable[[FramedFunction, int, Place, Place, Place], None]
     """The two-way formula that ends in the leaves."""
     leaf: int
     unroll: int | None
     inline: int
-    functions: dict[str, Function] = field(default_factory=dict)
+    functions: dict[str, FramedFunction] = field(default_factory=dict)
 
-    def _body(self, f: Function, depth: int, c: Place, a: Place, b: Place) -> None:
+    def _body(self, f: FramedFunction, depth: int, c: Place, a: Place, b: Place) -> None:
         if depth == len(self.layers):
             self.last(f, self.leaf, c, a, b)
         else:
             formula, _, h = self.layers[depth]
             formula(f, h, partial(self.multiply, f, depth + 1), c, a, b)
 
-    def multiply(self, f: Function, depth: int, c: Place, a: Place, b: Place) -> None:
+    def multiply(self, f: FramedFunction, depth: int, c: Place, a: Place, b: Place) -> None:
         """Have f multiply, by the layers from this depth down."""
         if depth > max(0, len(self.layers) - self.inline):
             return self._body(f, depth, c, a, b)
         size = self.layers[depth][1] if depth < len(self.layers) else 2 * self.leaf
         name = f"{self.prefix}_{size}"
         if name not in self.functions:
-            self.functions[name] = Function(name, self.unroll)
+            self.functions[name] = FramedFunction(name, self.unroll)
             self._body(self.functions[name], depth, *ARGUMENTS)
         return f.call(name, c, a, b)

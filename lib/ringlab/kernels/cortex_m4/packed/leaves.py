@@ -15,7 +15,7 @@ _NARROW = 8
 
 
 class _Columns:
-    """Some coefficients of b, in registers."""
+    """Some coefficients of b in registers, which serve the same columns of every row."""
 
     def __init__(self, code: Code, vector: Callable[[int], Word], span: range) -> None:
         self.code, self.span = code, span
@@ -27,10 +27,14 @@ class _Columns:
         return self.code.op("pkhbt {d}, {0}, {1}", low, high)
 
     def pair_anew(self) -> None:
+        """Pair all the coefficients the other way now, which frees the old pairs' registers."""
         self.code.need(*map(self._between, self.words))
 
     def term(self, a: Word, js: Sequence[int], total: Word | None, anew: bool) -> Word:
-        """total + a.bottom·b[js[0]] + a.top·b[js[1]], without a j outside the span."""
+        """total + a.bottom·b[js[0]] + a.top·b[js[1]]. A term whose j is outside the span drops out.
+
+        `anew` says that `pair_anew` has been called.
+        """
         if all(j in self.span for j in js):
             j = js[0]
             b, cross = (self.words[j - 1], "x") if j % 2 else (self._between(j), "")
@@ -72,7 +76,8 @@ def schoolbook(
         window: dict[int, Word] = {}
         waiting: list[tuple[Place, Word]] = []
         for i in order:
-            top, anew = a.at + first + i, width > _NARROW and i not in aligned
+            top = a.at + first + i
+            anew = width > _NARROW and i not in aligned
             used = [top - j for j in columns.span if 0 <= first + i - j < length]
             if not used:
                 continue
@@ -83,7 +88,8 @@ def schoolbook(
             window = {at: window.get(at) or code.read(Place(a.argument, at)) for at in evens}
             total = code.read(sums[i], 1) if i in sums else None
             # A store is free after a load, and delays a load that follows it.
-            code.need(*filter(None, [total]))
+            if total:
+                code.need(total)
             if waiting:
                 code.write(*waiting.pop(), 1)
             for at, word in window.items():

@@ -19,6 +19,7 @@ type Factor = tuple[int, int]
 
 
 def _minus(x: Word, k: int, y: Word) -> Word:
+    """x − k·y, with a positive factor, which takes fewer instructions."""
     return x - y * k if k > 0 else x + y * -k
 
 
@@ -98,6 +99,7 @@ class Points:
         return halves
 
     def split_vector(self, blocks: list[Word]) -> list[Word]:
+        """The vectors of the smaller Toeplitz products."""
         return self.evaluate_and_divide(blocks[::-1])
 
     def join(self, products: list[Word]) -> list[Word]:

@@ -1,45 +1,55 @@
-"""The NTT on packed halves for Kyber, NewHope and NewHope-Compact: ABCG20's design, and ours."""
+"""The radix-2 NTT of Kyber, NewHope and NewHope-Compact, with two coefficients to a register.
+
+It makes the kernel `ntt`, with the choices of ABCG20, and our `ntt-plantard` and
+`ntt-plantard-full`. `NttGenerator` takes a strategy and an `NttDesign`, and gives a `Source`, whose
+butterflies are the macros of native/cortex-m4/rlwe/halves.inc.
+
+The compiler's best code for these rings is slightly faster. This generator stays because chapter 38
+varies the paper's choices one by one, and because the KEMs call its base products on a part of a
+polynomial at a time. Numbers of algorithms in this package are those of ABCG20.
+
+`design`   holds the choices.
+`methods`  has the modular multiplications, and their ranges.
+`layers`   writes the merged layers and places their reductions, and `base` the base products.
+`kernel`   joins them.
+"""
 
 from collections.abc import Callable
 
-from ringlab.errors import InputError
-from ringlab.kernels.cortex_m4.rlwe.design import UNROLLED, Design
-from ringlab.kernels.cortex_m4.rlwe.plan import Plan
+from ringlab.kernels.cortex_m4.rlwe.design import UNROLLED, NttDesign
+from ringlab.kernels.cortex_m4.rlwe.kernel import NttGenerator
 from ringlab.kernels.tuning import Tuning
 from ringlab.rings.ring import Ring
 from ringlab.strategies.named import abcg20
 from ringlab.strategies.strategy import Strategy
 
-__all__ = ["DESIGNS", "TUNINGS", "UNROLLED", "Design", "Plan"]
+__all__ = ["DESIGNS", "TUNINGS", "UNROLLED", "NttDesign", "NttGenerator", "Plan"]
 
-_REACH = 4095
-"""The largest offset of a load. Three merged layers span seven eighths of the polynomial."""
+Plan = NttGenerator  # The name by which course/designs.py imports it.
 
 
 def _threes(layers: int) -> tuple[int, ...]:
-    return (3,) * (layers // 3) + (layers % 3,) * (layers % 3 > 0)
+    """Passes of three layers each, and then one of those that are left."""
+    whole, rest = divmod(layers, 3)
+    return (3,) * whole + ((rest,) if rest else ())
 
 
 def _merges(strategy: Strategy) -> tuple[int, ...]:
-    layers, n = len(strategy.steps), strategy.ring.n
-    if 2 * n - n // 4 > _REACH:
-        if n > _REACH:
-            raise InputError(f"a load reaches {_REACH:,} bytes, and the first layer spans {n:,}")
-        return 1, *_threes(layers - 1)
+    layers = len(strategy.steps)
     # The last layer of a complete transform lies within a word, so it needs no more registers.
     complete = strategy.ring.n == 1 << layers
     return (*_threes(layers - 4), 4) if complete else _threes(layers)
 
 
-def _paper(strategy: Strategy) -> Design:
-    return Design(_merges(strategy))
+def _paper(strategy: Strategy) -> NttDesign:
+    return NttDesign(_merges(strategy))
 
 
-def _ours(strategy: Strategy) -> Design:
-    return Design(_merges(strategy), "plantard", unroll=2, fpu=True, barrett=False)
+def _ours(strategy: Strategy) -> NttDesign:
+    return NttDesign(_merges(strategy), "plantard", unroll=2, fpu=True, barrett=False)
 
 
-DESIGNS: dict[str, Callable[[Strategy], Design]] = {
+DESIGNS: dict[str, Callable[[Strategy], NttDesign]] = {
     "ntt": _paper,
     "ntt-plantard": _ours,
     "ntt-plantard-full": _ours,
@@ -51,7 +61,7 @@ def _suits(ring: Ring) -> bool:
 
 
 def _tuning(name: str) -> Tuning:
-    return Tuning(name, _suits, False, lambda s: Plan(s, DESIGNS[name](s)).source())
+    return Tuning(name, _suits, False, lambda s: NttGenerator(s, DESIGNS[name](s)).source())
 
 
 TUNINGS = [_tuning(name) for name in DESIGNS]

@@ -2,25 +2,25 @@
 
 from ringlab.arithmetic.modular import centre
 from ringlab.arithmetic.words import largest
-from ringlab.kernels.cortex_m4.rlwe.design import Design
-from ringlab.kernels.cortex_m4.rlwe.methods import Montgomery, Plantard, load
+from ringlab.kernels.cortex_m4.rlwe.design import NttDesign
+from ringlab.kernels.cortex_m4.rlwe.methods import MontgomeryMethod, PlantardMethod, load
 
 DEGREES = 1, 2, 4, 6, 8
 SPAN = 64
-"""The values that the functions for part of a polynomial take at once."""
+"""How many coefficients the functions for a part of a polynomial take at once."""
 
 
-def fuses(design: Design, degree: int) -> bool:
+def fuses(design: NttDesign, degree: int) -> bool:
     """Whether an earlier sum can join the products before their reduction: that takes registers."""
     return degree == 2 and design.base == "lazy"
 
 
-def _undivided(method: Montgomery) -> int:
-    """The scale that the reduction cancels."""
+def _undivided(method: MontgomeryMethod) -> int:
+    """The factor by which an earlier sum is multiplied, since the reduction will divide by it."""
     return int(centre(method.divisor % method.q, method.q))
 
 
-def product_bound(design: Design, method: Montgomery, degree: int, operand: int) -> int:
+def product_bound(design: NttDesign, method: MontgomeryMethod, degree: int, operand: int) -> int:
     """The worst output for operands within this bound. `OverflowError` if a sum may wrap."""
     bound = _bound(design, method, degree, operand, 0)
     while fuses(design, degree):
@@ -31,7 +31,10 @@ def product_bound(design: Design, method: Montgomery, degree: int, operand: int)
     return bound
 
 
-def _bound(design: Design, method: Montgomery, degree: int, operand: int, earlier: int) -> int:
+def _bound(
+    design: NttDesign, method: MontgomeryMethod, degree: int, operand: int, earlier: int
+) -> int:
+    """The worst coefficient of one base product, when a sum up to `earlier` is added to it."""
     if design.base == "karatsuba" and 2 * operand > largest(16):
         raise OverflowError("the sum of two coefficients may leave its half")
     worst, square = 0, operand * operand
@@ -59,7 +62,9 @@ def _next(pointer: str, registers: list[str], access: str = "ldr") -> list[str]:
 class _Product:
     """One base product, with both operands in registers."""
 
-    def __init__(self, design: Design, method: Montgomery, degree: int, adding: bool) -> None:
+    def __init__(
+        self, design: NttDesign, method: MontgomeryMethod, degree: int, adding: bool
+    ) -> None:
         self.design, self.method, self.degree, self.adding = design, method, degree, adding
         self.words = words = max(1, degree // 2)
         self.a = [f"r{4 + i}" for i in range(words)]
@@ -75,10 +80,13 @@ class _Product:
     def _lazy(self, to: str, k: int, add: bool) -> list[str]:
         """Coefficient k of the plain product. For odd k, one instruction makes two terms."""
         code: list[str] = []
-        for i, j in self._terms(k)[:: 1 + k % 2]:
-            more, words = add or bool(code), f"{to}, {self.a[i // 2]}, {self.b[j // 2]}"
-            dual = f"smladx {words}, {to}" if more else f"smuadx {words}"
-            code.append(dual if k % 2 else self._single(to, i, j, more))
+        for i, j in self._terms(k)[::2] if k % 2 else self._terms(k):
+            more = add or bool(code)
+            if k % 2:
+                words = f"{to}, {self.a[i // 2]}, {self.b[j // 2]}"
+                code.append(f"smladx {words}, {to}" if more else f"smuadx {words}")
+            else:
+                code.append(self._single(to, i, j, more))
         return code
 
     def _eager(self, to: str, k: int, add: bool) -> list[str]:
@@ -87,7 +95,8 @@ class _Product:
         for i, j in self._terms(k):
             into = "t" if add or code else to
             code += [self._single(into, i, j), f"{self.method.reduce} {into}"]
-            code += [f"uadd16 {to}, {to}, t"] * (into == "t")
+            if into == "t":
+                code.append(f"uadd16 {to}, {to}, t")
         return code
 
     def _karatsuba(self, to: str, k: int, add: bool) -> list[str]:
@@ -96,10 +105,14 @@ class _Product:
         for i, j in ((i, j) for i, j in self._terms(k) if i <= j):
             more = add or bool(code)
             if i == j:
-                code += [f"vmov {'t' if more else to}, s{8 + i}", *[f"add.w {to}, {to}, t"] * more]
+                if more:
+                    code += [f"vmov t, s{8 + i}", f"add.w {to}, {to}, t"]
+                else:
+                    code.append(f"vmov {to}, s{8 + i}")
                 continue
             top, other = (i, j) if i % 2 else (j, i)
-            plus, halves = "sasx" if k % 2 else "sadd16", "tt" if top % 2 else "bb"
+            plus = "sasx" if k % 2 else "sadd16"
+            halves = "tt" if top % 2 else "bb"
             for into, x in ("t", self.a), ("u", self.b):
                 code.append(f"{plus} {into}, {x[top // 2]}, {x[other // 2]}")
             code.append(f"smla{halves} {to}, t, u, {to}" if more else f"smul{halves} {to}, t, u")
@@ -113,34 +126,51 @@ class _Product:
         if self.degree == 1:
             return [self._single(to, k, k), *reduce]
         ways = {"lazy": self._lazy, "eager": self._eager, "karatsuba": self._karatsuba}
-        plain, eager = ways[self.design.base], self.design.base == "eager"
-        wrapped = plain(to, k + self.degree, False)
-        if wrapped:
+        plain = ways[self.design.base]
+        eager = self.design.base == "eager"
+        # The terms that wrap around come first, and are multiplied by ζ.
+        code = plain(to, k + self.degree, False)
+        if code:
             times = [f"smult{half} {to}, {to}, z"]
-            wrapped += [*times, *reduce] if eager else [*reduce, *times]
-        earlier = [f"smla{'bt'[k % 2]}b {to}, r6, r7, {to}"] * self.adding
-        return [*wrapped, *plain(to, k, bool(wrapped)), *earlier, *reduce * (not eager)]
+            code += [*times, *reduce] if eager else [*reduce, *times]
+        code += plain(to, k, bool(code))
+        if self.adding:
+            code.append(f"smla{'bt'[k % 2]}b {to}, r6, r7, {to}")
+        return code if eager else code + reduce
 
     def _squares(self) -> list[str]:
-        needed = range(self.degree if self.design.base == "karatsuba" and self.degree > 1 else 0)
-        return [line for i in needed for line in (self._single("t", i, i), f"vmov s{8 + i}, t")]
+        """Put each aᵢbᵢ where `_karatsuba` expects it."""
+        code: list[str] = []
+        if self.design.base == "karatsuba" and self.degree > 1:
+            for i in range(self.degree):
+                code += [self._single("t", i, i), f"vmov s{8 + i}, t"]
+        return code
 
     def quadratics(self, count: int) -> list[str]:
         """So many products of degree 2. A store waits for the next loads, where it is free."""
-        code, store = list[str](), "str.w r10, [r0], #4"
+        code: list[str] = []
+        store = "str.w r10, [r0], #4"
         for i in range(count):
             code += [*_next("r1", self.a), *_next("r8", self.b)]
-            code += [f"ldr.w r6, [r0, #{4 * (i > 0)}]"] * self.adding
-            code += ["ldr.w z, [r9], #4"] * (i % 2 == 0) + [store] * (i > 0) + self._squares()
+            if self.adding:
+                # While a store waits, r0 is still one word behind.
+                code.append(f"ldr.w r6, [r0, #{4 if i else 0}]")
+            if i % 2 == 0:
+                code.append("ldr.w z, [r9], #4")
+            if i:
+                code.append(store)
+            code += self._squares()
             code += [*self.coefficient("r10", 0, "bt"[i % 2]), *self.coefficient("r11", 1)]
             code.append("pkhtb r10, r11, r10, asr #16")
         return [*code, store]
 
     def body(self) -> list[str]:
+        """One product of degree 4 or more, or two of degree 1."""
         code: list[str] = []
         if self.words <= 2:
             code += [*_next("r1", self.a), *_next("r8", self.b)]
-            code += ["ldrh.w z, [r9], #2"] * (self.degree > 1)
+            if self.degree > 1:
+                code.append("ldrh.w z, [r9], #2")
         else:
             # The operands leave no registers for their pointers.
             loads = _next("r1", self.a), _next("r1", self.b), ["ldrh.w z, [r1], #2"]
@@ -158,8 +188,8 @@ class _Product:
 
 
 def multiply(
-    design: Design,
-    method: Montgomery,
+    design: NttDesign,
+    method: MontgomeryMethod,
     n: int,
     degree: int,
     operand: int,
@@ -172,23 +202,31 @@ def multiply(
     """
     product = _Product(design, method, degree, adding)
     if product.words <= 2:
-        start = ["mov.w r8, r2", *["constant r9, polymul_base_roots"] * (degree > 1)]
+        start = ["mov.w r8, r2"]
+        if degree > 1:
+            start.append("constant r9, polymul_base_roots")
     else:
         start = ["vmov s2, r1", "vmov s3, r2", "constant r1, polymul_base_roots", "vmov s4, r1"]
-    start += ["add.w r9, r9, r3"] * span
-    start += method.setup() + (load("t", method.inverse) if isinstance(method, Plantard) else [])
-    start += load("r7", _undivided(method) % 2**16) * adding
+    if span:
+        start.append("add.w r9, r9, r3")
+    start += method.setup()
+    if isinstance(method, PlantardMethod):
+        start += load("t", method.inverse)
+    if adding:
+        start += load("r7", _undivided(method) % 2**16)
     if degree == 2:
         body = design.loop((SPAN if span else n) // 16, product.quadratics(8), design.unroll)
     else:
         copies = design.unroll * (4 // product.words)
         body = design.loop(n // 2 // product.words, product.body(), copies)
     about = f"In: at most {operand}. Out: at most {product_bound(design, method, degree, operand)}."
-    name = f"polymul_{'accumulate' if adding else 'multiply'}{'_span' * span}"
+    name = "polymul_accumulate" if adding else "polymul_multiply"
+    if span:
+        name += "_span"
     return design.function(name, about, [*start, *body])
 
 
-def add(design: Design, method: Montgomery, n: int) -> str:
+def add(design: NttDesign, method: MontgomeryMethod, n: int) -> str:
     """polymul_add, for sums of products."""
     sums = [f"r{4 + i}" for i in range(4)]
     body = [f"ldr.w {name}, [r0, #{4 * i}]" for i, name in enumerate(sums)]

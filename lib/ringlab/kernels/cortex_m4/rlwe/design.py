@@ -1,4 +1,4 @@
-"""The choices that one source leaves open, and the loops and functions that they shape."""
+"""The choices that the generator leaves open, and the loops and functions that they shape."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,14 +12,15 @@ UNROLLED = 1024
 
 
 @dataclass(frozen=True)
-class Design:
-    """The defaults are the choices of ABCG20."""
+class NttDesign:
+    """How the NTT is written. The defaults are the choices of ABCG20."""
 
     merges: tuple[int, ...]
     """How many layers each pass takes: up to 3, or 4 if the last lies within a word."""
     method: str = "montgomery"
+    """How it multiplies by a twiddle factor: "montgomery", "barrett" or "plantard"."""
     base: str = "lazy"
-    """Or "eager", or "karatsuba"."""
+    """How it makes a base product: "lazy" reduces sums, "eager" each term, or "karatsuba"."""
     unroll: int = 1
     """How many groups of 16 coefficients a loop takes at once."""
     fpu: bool = False
@@ -38,12 +39,13 @@ class Design:
             raise InputError(f"a loop takes at least one group at once, not {self.unroll}")
 
     def loop(self, count: int, body: list[str], copies: int, level: int = 0) -> list[str]:
-        """Run the body `count` times, with up to so many copies of it. The counter spoils z."""
+        """Run the body `count` times, unrolled at most `copies` times. The counter overwrites z."""
         copies = count if copies >= count else gcd(count, max(1, copies))
         body = [f".rept {copies}", *body, ".endr"] if copies > 1 else body
         if copies == count:
             return body
-        home, label = "fpu" if self.fpu else "stack", level + 1
+        home = "fpu" if self.fpu else "stack"
+        label = level + 1
         start, again = f"{home}_counter {level}, {count // copies}", f"{home}_again {level}"
         return [start, f"{label}:", *body, f"{again}, {label}b"]
 

@@ -7,8 +7,8 @@ from functools import cache
 from ringlab.arithmetic.reductions import Barrett
 from ringlab.arithmetic.words import largest
 from ringlab.compiler.machines.c_tables import table
-from ringlab.kernels.cortex_m4.rlwe.design import Design
-from ringlab.kernels.cortex_m4.rlwe.methods import Montgomery, load
+from ringlab.kernels.cortex_m4.rlwe.design import NttDesign
+from ringlab.kernels.cortex_m4.rlwe.methods import MontgomeryMethod, load
 
 LIMIT = largest(16)
 
@@ -62,7 +62,9 @@ class Twiddle:
 class Group:
     """The code for one group of registers, and a bound on each. Outputs are kept within `cap`."""
 
-    def __init__(self, merge: Merge, method: Montgomery, scale: int, bound: int, cap: int) -> None:
+    def __init__(
+        self, merge: Merge, method: MontgomeryMethod, scale: int, bound: int, cap: int
+    ) -> None:
         self.merge, self.method, self.scale, self.before = merge, method, scale, bound
         self.names = [f"r{4 + i}" for i in range(merge.registers)]
         self.bounds = [bound] * merge.registers
@@ -89,15 +91,15 @@ class Group:
             self.bounds[i] = self.method.times(self.bounds[i], constant)
 
     def _reduce(self, registers: Sequence[int]) -> None:
-        """Algorithm 12: a product with 1."""
+        """Reduce these registers, by multiplying them by 1 (Algorithm 12)."""
         self.reductions += len(registers)
         self._times(registers, 1)
 
     def _crowded(self, a: int, b: int) -> list[int]:
-        """The inputs of a butterfly that must shrink, lest a sum leave its half."""
+        """The inputs of a butterfly that must be reduced first, for its sums to fit 16 bits."""
         x, y = self.bounds[a], self.bounds[b]
         if not self.merge.inverse:
-            return [a] * (x + self.method.times(y) > LIMIT)
+            return [a] if x + self.method.times(y) > LIMIT else []
         if x + y <= LIMIT:
             return []
         enough = a == b or self.method.times(max(x, y), 1) + min(x, y) <= LIMIT
@@ -113,23 +115,33 @@ class Group:
             for k in range(siblings)
         ]
         self._reduce([i for row in pairs for pair in row for i in self._crowded(*pair)])
-        trinomial, last = merge.trinomial and layer == 0, merge.inverse and layer == 0
-        factor = self.scale * pow(2, -trinomial, self.method.q) if last else -1 if span == 1 else 1
+        trinomial = merge.trinomial and layer == 0
+        last = merge.inverse and layer == 0
+        if last:
+            # The scale goes into the last twiddle factor. `_finish` undoes a trinomial's 1/2.
+            factor = self.scale * pow(2, -1, self.method.q) if trinomial else self.scale
+        else:
+            # The macros for a butterfly within one register take −ζ.
+            factor = -1 if span == 1 else 1
         for k, row in enumerate(pairs):
             self.code.append(Twiddle(layer, k, factor))
             for a, b in row:
                 x, y = bounds[a], bounds[b]
                 if merge.inverse:
-                    macro, bounds[b] = "inverse", times(x + y)
-                    bounds[a] = max(x + y, bounds[b] * (a == b))
+                    bounds[b] = times(x + y)
+                    bounds[a] = max(x + y, bounds[b]) if a == b else x + y
                 else:
-                    macro, bounds[a] = "butterfly", x + times(y)
-                    bounds[b] = bounds[a] + y * trinomial
-                kind = "inner" if a == b else "trinomial" if trinomial and not last else "double"
-                operands = dict.fromkeys([self.names[a], self.names[b]])
-                self.code.append(f"{kind}_{macro} {', '.join(operands)}")
+                    bounds[a] = x + times(y)
+                    bounds[b] = bounds[a] + y if trinomial else bounds[a]
+                macro = "inverse" if merge.inverse else "butterfly"
+                if a == b:
+                    self.code.append(f"inner_{macro} {self.names[a]}")
+                else:
+                    kind = "trinomial" if trinomial and not last else "double"
+                    self.code.append(f"{kind}_{macro} {self.names[a]}, {self.names[b]}")
 
     def _finish(self, cap: int) -> None:
+        """What comes before the stores: the inverse's scale and centring, or else reductions."""
         q, names, bounds = self.method.q, self.names, self.bounds
         if self.merge.inverse and self.merge.layers.start == 0:
             half = len(names) // 2
@@ -147,7 +159,7 @@ class Group:
             barrett = Barrett(q, rounding=False)
             self.code += load("z", barrett.multiplier)
             self.code += [f"barrett_packed {name}, {barrett.shift}" for name in names]
-            # It spoils u, where the other methods keep a constant.
+            # It overwrites u, where the other methods keep a constant.
             self.code += [line for line in self.method.setup() if " u," in line]
             self.bounds = [max(map(abs, barrett.range()))] * len(names)
         else:
@@ -155,7 +167,11 @@ class Group:
 
 
 def schedule(
-    merges: Sequence[Merge], method: Montgomery, scale: int, bound: int, check: Callable[[int], int]
+    merges: Sequence[Merge],
+    method: MontgomeryMethod,
+    scale: int,
+    bound: int,
+    check: Callable[[int], int],
 ) -> list[Group]:
     """The passes with the fewest reductions whose result passes `check` without overflow.
 
@@ -183,8 +199,8 @@ def schedule(
     return list(groups)
 
 
-def emit(group: Group, design: Design, zetas: Sequence[Sequence[int]]) -> tuple[str, str]:
-    """A pass as a function, and its table. The pass with layer 1 reads a second argument."""
+def emit(group: Group, design: NttDesign, zetas: Sequence[Sequence[int]]) -> tuple[str, str]:
+    """The assembly of a pass, and its table of twiddle factors in C, if it needs one."""
     merge, method = group.merge, group.method
     twiddles = [one for one in group.code if isinstance(one, Twiddle)]
     entries = [
@@ -192,6 +208,7 @@ def emit(group: Group, design: Design, zetas: Sequence[Sequence[int]]) -> tuple[
         for k in range(merge.blocks)
         for one in twiddles
     ]
+    # The pass with layer 1 has a single block, and copies from its second argument to its first.
     copying = merge.blocks == 1
     cached = design.fpu and method.width == 4 and merge.columns > 1 and len(twiddles) > 1
 
@@ -200,11 +217,13 @@ def emit(group: Group, design: Design, zetas: Sequence[Sequence[int]]) -> tuple[
             return [f"vmov z, s{2 + i}"]
         if copying:
             return load("z", entries[i])
-        return [f"ldr{'h' * (method.width == 2)}.w z, [r1, #{i * method.width}]"]
+        name = "ldrh" if method.width == 2 else "ldr"
+        return [f"{name}.w z, [r1, #{i * method.width}]"]
 
     places = [(name, 4 * merge.columns * i) for i, name in enumerate(group.names)]
     step = 4 if merge.columns > 1 else 4 * merge.registers
-    body = [f"ldr.w {name}, [r{int(copying)}, #{at}]" for name, at in places]
+    source = "r1" if copying else "r0"
+    body = [f"ldr.w {name}, [{source}, #{at}]" for name, at in places]
     if copying:
         body = [*body[1:], f"ldr.w r4, [r1], #{step}"]
     for one in group.code:
@@ -212,16 +231,21 @@ def emit(group: Group, design: Design, zetas: Sequence[Sequence[int]]) -> tuple[
     body += [*(f"str.w {name}, [r0, #{at}]" for name, at in places[1:]), f"str.w r4, [r0], #{step}"]
 
     copies = design.unroll * 8 // merge.registers
-    body, roots = design.loop(merge.columns, body, copies), f"{merge.name}_roots"
+    body = design.loop(merge.columns, body, copies)
+    roots = f"{merge.name}_roots"
     pointer = "t" if copying else "r1"
     if cached:
         body.insert(0, f"vldm {pointer}!, {{s2-s{1 + len(twiddles)}}}")
     if not copying:
-        body += [f"addw r1, r1, #{len(twiddles) * method.width}"] * (not cached)
-        body += [f"addw r0, r0, #{places[-1][1]}"] * (merge.columns > 1)
+        if not cached:
+            body.append(f"addw r1, r1, #{len(twiddles) * method.width}")
+        if merge.columns > 1:
+            body.append(f"addw r0, r0, #{places[-1][1]}")
         body = design.loop(merge.blocks, body, copies // merge.columns, level=1)
-    tabled = cached or not copying
-    body = [*[f"constant {pointer}, {roots}"] * tabled, *method.setup(), *body]
+    body = [*method.setup(), *body]
+    constants = ""
+    if cached or not copying:
+        body.insert(0, f"constant {pointer}, {roots}")
+        constants = table(f"uint{8 * method.width}_t", roots, entries, "const")
     about = f"In: at most {group.before}. Out: at most {group.after}."
-    constants = table(f"uint{8 * method.width}_t", roots, entries, "const") if tabled else ""
     return design.function(merge.name, about, body), constants

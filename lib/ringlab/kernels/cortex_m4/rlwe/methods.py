@@ -1,4 +1,7 @@
-"""Three ways to multiply 16-bit halves by a constant: their forms, and the ranges of halves.inc."""
+"""Three ways to multiply both halves of a register by a constant, with the ranges of halves.inc.
+
+The registers named q, t, u and z are those of halves.inc, where z holds the constant.
+"""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -10,11 +13,14 @@ from ringlab.arithmetic.reductions import nearest
 def load(register: str, value: int) -> list[str]:
     """Put a word into a register."""
     high, low = divmod(value % 2**32, 2**16)
-    return [f"movw {register}, #{low}", *[f"movt {register}, #{high}"] * (high > 0)]
+    code = [f"movw {register}, #{low}"]
+    if high:
+        code.append(f"movt {register}, #{high}")
+    return code
 
 
 @dataclass(frozen=True)
-class Montgomery:
+class MontgomeryMethod:
     """The paper's method: three multiplications for each half."""
 
     q: int
@@ -32,8 +38,8 @@ class Montgomery:
 
     def times(self, bound: int, constant: int | None = None) -> int:
         """The bound on a product with this constant, or with any."""
-        size = self.q // 2 if constant is None else abs(int(centre(constant << 16, self.q)))
-        return self.reduced(bound * size)
+        factor = self.q // 2 if constant is None else abs(int(centre(constant << 16, self.q)))
+        return self.reduced(bound * factor)
 
     def reduced(self, bound: int) -> int:
         """The bound after `reduce`."""
@@ -42,6 +48,7 @@ class Montgomery:
         return (bound + (self.q << 15)) >> 16
 
     def setup(self) -> list[str]:
+        """Code that loads the method's constants, at the start of a function."""
         return load("q", self.q - (pow(self.q, -1, 2**16) << 16))
 
     def centring(self, registers: list[str]) -> list[str]:
@@ -49,7 +56,7 @@ class Montgomery:
         return [*load("z", nearest(2**32, self.q)), *(f"centre_packed {r}" for r in registers)]
 
 
-class Barrett(Montgomery):
+class BarrettMethod(MontgomeryMethod):
     """Barrett multiplication for twiddle factors, and Montgomery reduction for sums of products."""
 
     name, width = "barrett", 4
@@ -68,7 +75,7 @@ class Barrett(Montgomery):
         return [*super().centring(registers), *load("u", 2**15)]
 
 
-class Plantard(Montgomery):
+class PlantardMethod(MontgomeryMethod):
     """Two multiplications for each half, and every result is centred."""
 
     name, reduce, width, divisor = "plantard", "plantard_reduce", 4, -(2**32)
@@ -95,4 +102,4 @@ class Plantard(Montgomery):
         return [*load("z", self.form(1)), *(f"plantard_times {r}, {r}, t" for r in registers)]
 
 
-METHODS = {method.name: method for method in (Montgomery, Barrett, Plantard)}
+METHODS = {method.name: method for method in (MontgomeryMethod, BarrettMethod, PlantardMethod)}

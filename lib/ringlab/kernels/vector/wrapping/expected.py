@@ -1,8 +1,8 @@
 """What the strategy's maps make of a stage's input, in the form that the stage stores.
 
-The stages differ from the maps in two ways. Each product's weight has moved, as `BilinearChain.weights`
-says. And no step shifts: a result carries the powers of two of all the steps below it, until the
-last stage drops them.
+The stages differ from the maps in two ways. Each product's weight has moved, as the chain's
+`weights` says. And no step shifts: a result carries the powers of two of all the steps below it,
+until the last stage drops them.
 """
 
 from collections.abc import Mapping

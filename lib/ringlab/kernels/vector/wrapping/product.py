@@ -40,7 +40,8 @@ class WrappingGenerator:
     It takes the instruction set, the chain, and the depths at which each side lies in memory.
     `source()` gives the files, and the stages that can be read back:
 
-        chain = BilinearChain.of(Strategy("2048, x^509-1").toeplitz(512).toom(4).karatsuba(layers=3))
+        strategy = Strategy("2048, x^509-1").toeplitz(512).toom(4).karatsuba(layers=3)
+        chain = BilinearChain.of(strategy)
         source = WrappingGenerator(Neon, chain, merging.fused(chain)).source()
     """
 

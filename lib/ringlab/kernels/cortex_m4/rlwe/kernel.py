@@ -9,8 +9,9 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.compiler.machines.c_tables import table
 from ringlab.errors import InputError
+from ringlab.kernels.cortex_m4.common import GENERATED, linear_steps
 from ringlab.kernels.cortex_m4.rlwe import base, layers
-from ringlab.kernels.cortex_m4.rlwe.design import Design
+from ringlab.kernels.cortex_m4.rlwe.design import NttDesign
 from ringlab.kernels.cortex_m4.rlwe.layers import Group, Merge
 from ringlab.kernels.cortex_m4.rlwe.methods import METHODS
 from ringlab.kernels.source import Source, Stage, layout
@@ -20,38 +21,45 @@ from ringlab.strategies import tree
 from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native
 from ringlab.transforms.layers import binomial_constants
-from ringlab.transforms.step import Step
 
 type _Held = Mapping[str, list[Ints]]
 
 
-class Plan:
-    """For Cooley–Tukey layers of radix 2, of which the first may split y² − y + 1 instead."""
+class NttGenerator:
+    """Takes a strategy and a design. `source()` gives the kernel, and `ranges()` its worst cases.
 
-    def __init__(self, strategy: Strategy, design: Design) -> None:
+    The strategy has Cooley–Tukey layers of radix 2, of which the first may split y² − y + 1:
+
+        strategy = Strategy("kyber768").cooley_tukey(2, layers=7)
+        source = NttGenerator(strategy, NttDesign(merges=(3, 3, 1), method="plantard")).source()
+    """
+
+    def __init__(self, strategy: Strategy, design: NttDesign) -> None:
         self.strategy, self.design = strategy, design
         self.n, self.q = n, q = strategy.ring.n, strategy.ring.q
-        self.steps = [step for step in strategy.steps if isinstance(step, Step)]
-        self.method, self.degree = METHODS[design.method](q), n >> len(self.steps)
+        self.steps = linear_steps(strategy)
+        self.method = METHODS[design.method](q)
+        self.degree = n >> len(self.steps)
         if sum(design.merges) != len(self.steps) or min(design.merges) < 1:
             raise InputError(f"the merges {design.merges} must share out {len(self.steps)} layers")
         if self.degree not in base.DEGREES:
             raise InputError(f"base products of degree {self.degree} do not fit the registers")
         spans = [range(*ends) for ends in pairwise([0, *accumulate(design.merges)])]
         trinomial = strategy.ring.modulus[n // 2] != 0
-        there = [Merge(n, s, False, trinomial, design.barrett and s is spans[-1]) for s in spans]
-        back = [Merge(n, s, True, trinomial) for s in reversed(spans)]
-        if (most := max(merge.registers for merge in there)) > 8:
+        forward = [Merge(n, s, False, trinomial, design.barrett and s is spans[-1]) for s in spans]
+        inverse = [Merge(n, s, True, trinomial) for s in reversed(spans)]
+        most = max(merge.registers for merge in forward)
+        if most > 8:
             raise InputError(f"the merges {design.merges} need {most} registers, and 8 are free")
 
         self.scale = self.method.divisor * pow(2, -len(self.steps), q) % q
         """What the last layer multiplies by, to undo the halvings and the base reduction."""
         product = partial(base.product_bound, design, self.method, self.degree)
-        self.forward = layers.schedule(there, self.method, 1, q // 2, product)
+        self.forward = layers.schedule(forward, self.method, 1, q // 2, product)
         self.operand = max(self.forward[-1].after, q)
-        """The base products also take the values that a KEM transmits."""
+        """The bound on an operand of the base products. A KEM also passes them values up to q."""
         self.product = product(self.operand)
-        self.inverse = layers.schedule(back, self.method, self.scale, self.product, abs)
+        self.inverse = layers.schedule(inverse, self.method, self.scale, self.product, abs)
 
     def ranges(self) -> Table:
         """The worst case after each layer, and the share of the words that is reduced."""
@@ -60,7 +68,7 @@ class Plan:
             merge, words = group.merge, len(group.names)
             order = reversed(merge.layers) if merge.inverse else merge.layers
             for layer, (reduced, bound) in zip(order, group.history, strict=True):
-                name = f"{'inverse ' * merge.inverse}layer {layer + 1}"
+                name = f"inverse layer {layer + 1}" if merge.inverse else f"layer {layer + 1}"
                 rows.append({"after": name, "reduced first": f"{reduced}/{words}", "bound": bound})
             late = group.reductions - sum(reduced for reduced, _ in group.history)
             late = words if merge.closing or group is self.inverse[-1] else late
@@ -74,13 +82,17 @@ class Plan:
         return Table(rows, f"Worst cases modulo {self.q}; a half holds {layers.LIMIT:,}")
 
     def _zetas(self, inverse: bool) -> list[list[int]]:
-        """Each layer's constants, read off its map: what one input gives the other output."""
+        """Each layer's twiddle factors, read off its map.
+
+        A forward butterfly takes (0, 1) to (ζ, …), and an inverse one takes (1, 0) to (…, ζ).
+        """
+        given, read = (0, 1) if inverse else (1, 0)
         found = []
         for layer, step in enumerate(self.steps):
             x = np.zeros((1 << layer, 2, self.n >> layer + 1), np.int64)
-            x[:, int(not inverse)] = 1
+            x[:, given] = 1
             y = maps.apply(step.inverse if inverse else step.a, x.ravel(), self.q).reshape(x.shape)
-            found.append(y[:, int(inverse), 0].tolist())
+            found.append(y[:, read, 0].tolist())
         return found
 
     def operators(self, merge: Merge) -> maps.Map:
@@ -120,12 +132,11 @@ class Plan:
                 f"{g.merge.name}({both if g.merge.blocks == 1 else hat})" for g in groups
             )
 
-        declared = [
-            f"void {g.merge.name}(int16_t *{', const int16_t *' * (g.merge.blocks == 1)});"
-            for g in self.forward + self.inverse
-        ]
+        declared = []
+        for group in self.forward + self.inverse:
+            parameters = "int16_t *, const int16_t *" if group.merge.blocks == 1 else "int16_t *"
+            declared.append(f"void {group.merge.name}({parameters});")
         lines = [
-            "/* Generated from the strategy of polymul.h. */",
             f"#define RLWE_TIMES {self.method.name}_times",
             f"#define RLWE_TIMES_TOP {self.method.name}_times_top",
             f"#define RLWE_FUSED {int(base.fuses(self.design, self.degree))}",
@@ -135,19 +146,18 @@ class Plan:
             f"#define RLWE_INVERSE(x, hat) {calls(self.inverse, 'hat', 'x, hat')}",
             "#endif",
         ]
-        return "\n".join(lines) + "\n"
+        return GENERATED + "\n".join(lines) + "\n"
 
     def source(self) -> Source:
         design, method = self.design, self.method
-        passes = [
-            layers.emit(group, design, zetas)
-            for groups, zetas in (
-                (self.forward, self._zetas(False)),
-                (self.inverse, self._zetas(True)),
-            )
-            for group in groups
-        ]
-        functions, tables = [code for code, _ in passes], [roots for _, roots in passes if roots]
+        functions, tables = [], []
+        for groups, inverse in (self.forward, False), (self.inverse, True):
+            twiddles = self._zetas(inverse)
+            for group in groups:
+                code, roots = layers.emit(group, design, twiddles)
+                functions.append(code)
+                if roots:
+                    tables.append(roots)
         products = partial(base.multiply, design, method, self.n, self.degree, self.operand)
         if base.fuses(design, self.degree):
             functions += [
@@ -162,11 +172,10 @@ class Plan:
         layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int16", self.n)]))
         written = "arithmetic.inc", "rlwe/halves.inc", "rlwe/parts.c"
         files = native(*(f"cortex-m4/{name}" for name in written))
-        generated = "/* Generated from the strategy of polymul.h. */\n#include "
         files |= {
             "rlwe.h": self._header(),
-            "stages.S": "\n".join([f'{generated}"halves.inc"\n', *functions]),
-            "roots.c": "\n\n".join([f"{generated}<stdint.h>", *tables]) + "\n",
+            "stages.S": "\n".join([f'{GENERATED}#include "halves.inc"\n', *functions]),
+            "roots.c": "\n\n".join([f"{GENERATED}#include <stdint.h>", *tables]) + "\n",
         }
         source = Source(files, layouts, self._stages(), layouts["b_hat"].itemsize, tuned=True)
         return source.declared(self.strategy)
