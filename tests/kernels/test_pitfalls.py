@@ -8,7 +8,6 @@ import pytest
 from sage.all import QQ, ZZ, Integer, polygen
 
 from ringlab import Barrett, Fault, InputError, Kernel, Montgomery, NotApplicable, Ring, Strategy
-from ringlab.arithmetic import add_only_layers
 from ringlab.arithmetic.modular import powers
 from ringlab.kernels.portable import portable
 from ringlab.rings.samples import random_operands
@@ -22,17 +21,6 @@ from support.oracle import assert_multiplies, operands
 @pytest.fixture(scope="module")
 def kyber():
     return Kernel.named("kyber768", "ntt")
-
-
-def test_a_transform_reused_on_larger_inputs():
-    layers = add_only_layers(13312, 2, 16)
-    assert layers["fits"] == [True, False]
-    assert "every input is 13312: 53248 wraps to -12288. Reduce before layer 2" in layers.note
-
-
-def test_random_tests_pass_and_the_worst_case_overflows():
-    assert sum(add_only_layers(6984193, 9, 32)["fits"]) == 8
-    assert sum(add_only_layers(4 * 6984193, 9, 32)["fits"]) == 6
 
 
 @pytest.mark.slow
@@ -150,7 +138,6 @@ def test_sage_numbers_work_with_no_casts():
             random_operands(ring, False, n(2), n(7))[0].tolist(),
             Barrett(n(3329), n(16), shift=n(26)).range(n(0), n(9999)),
             Montgomery(n(3329), n(16))(n(12345)),
-            add_only_layers(n(5), n(2), n(8)).rows,
         )
 
     assert made(Integer) == made(int)

@@ -2,14 +2,13 @@
 
 from ringlab.arithmetic.modular import centre
 from ringlab.arithmetic.reductions import Barrett, BarrettProduct, Montgomery, Plantard
-from ringlab.arithmetic.words import add_only_layers, wrap
+from ringlab.arithmetic.words import wrap
 
 __all__ = [
     "Barrett",
     "BarrettProduct",
     "Montgomery",
     "Plantard",
-    "add_only_layers",
     "centre",
     "wrap",
 ]

@@ -1,4 +1,9 @@
-"""Linear systems modulo m, as the searches for an overflow solve them."""
+"""Linear systems modulo m, as the searches for an overflow solve them.
+
+A search wants operands on which certain words are all large at once. Each word's residue is a
+linear form in the operand, and the search knows the forms only by their values on some random
+operands, the *probes*.
+"""
 
 from math import gcd
 
@@ -17,32 +22,37 @@ def times(left: Ints, right: Ints, m: int) -> Ints:
 
 
 def levers(terms: Ints, m: int) -> Ints:
-    """Row k of `terms` is a linear form's value at some probes, modulo m.
+    """Combinations of the probes that each change one linear form, and leave the others alone.
 
-    Column k of the result combines the probes so that form k is 1 and the others are 0. It is 0 if
-    no combination does that.
+    Row k of `terms` holds the values of form k at the probes, modulo m. Column k of the result
+    combines the probes so that form k is 1 and the others are 0. It is 0 if no combination does
+    that.
     """
     count, probes = terms.shape
     work = np.vstack([terms % m, np.eye(probes, dtype=np.int64)])
     free, pivots = list(range(probes)), {}
     for k in range(count):
-        for j in [j for j in free if gcd(int(work[k, j]), m) == 1][:1]:
-            column = work[:, j] * pow(int(work[k, j]), -1, m) % m
-            work = (work - np.outer(column, work[k])) % m
-            work[:, j], pivots[k] = column, j
-            free.remove(j)
+        j = next((j for j in free if gcd(int(work[k, j]), m) == 1), None)
+        if j is None:
+            continue
+        column = work[:, j] * pow(int(work[k, j]), -1, m) % m
+        work = (work - np.outer(column, work[k])) % m
+        work[:, j] = column
+        pivots[k] = j
+        free.remove(j)
     levers = np.zeros((probes, count), np.int64)
     levers[:, list(pivots)] = work[count:, list(pivots.values())]
     return levers
 
 
 def varied(terms: Ints, signs: Ints, m: int, random: np.random.Generator) -> Ints:
-    """New goals for a few terms, most of all for the small ones. The first column stays.
+    """New goals for the terms of a sum, with one candidate in each column. The first is kept.
 
-    A Montgomery reduction leans to the side of its product, so it may pass m/2, or fall short.
+    A few terms get a larger goal with the wanted sign, above all those that are still small. A goal
+    may pass m/2, since the result of a Montgomery reduction can do so.
     """
-    sizes = signs * terms / m
-    change = random.random(terms.shape) < np.where(sizes < 0.25, 0.5, 2 / len(terms))
+    magnitudes = signs * terms / m
+    change = random.random(terms.shape) < np.where(magnitudes < 0.25, 0.5, 2 / len(terms))
     change[:, 0] = False
-    fresh = np.maximum(sizes, 0.3) + 0.2 * random.random(terms.shape)
+    fresh = np.maximum(magnitudes, 0.3) + 0.2 * random.random(terms.shape)
     return np.where(change, signs * (fresh * m).astype(np.int64), terms)

@@ -12,7 +12,10 @@ from ringlab.arithmetic.words import largest
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """Any modulus below 2³¹: every reduction is exact, and gives the centred residue."""
+    """Arithmetic modulo any m below 2³¹, in which every reduction gives the centred residue.
+
+    It is also the base of the two faster kinds. All bounds are on absolute values.
+    """
 
     modulus: int
     bits: int
@@ -43,7 +46,7 @@ class Arithmetic:
 
 
 class MontgomeryArithmetic(Arithmetic):
-    """An odd modulus with two bits to spare: Montgomery for products, Barrett for sums."""
+    """For an odd modulus with two bits to spare: Montgomery reduces products, and Barrett sums."""
 
     @cached_property
     def barrett(self) -> Barrett:
@@ -70,7 +73,7 @@ class MontgomeryArithmetic(Arithmetic):
 
 
 class WrappingArithmetic(Arithmetic):
-    """A power of two: unsigned words wrap around, and only their low bits matter."""
+    """For a power of two: unsigned words wrap around, and only their low bits matter."""
 
     @property
     def limit(self) -> int:

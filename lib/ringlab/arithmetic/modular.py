@@ -18,7 +18,7 @@ MODULUS_LIMIT = 2**31
 
 
 def integer(value: Any, what: str, least: int | None = None) -> int:
-    """A Python integer from any exact integer, Sage's and NumPy's included."""
+    """A Python integer from any exact one, Sage's and NumPy's too. An error calls it `what`."""
     try:
         number = operator.index(value)
     except TypeError:

@@ -12,6 +12,14 @@ def nearest(numerator: int, denominator: int) -> int:
     return (2 * numerator + denominator) // (2 * denominator)
 
 
+def _checked_word(q: Any, bits: Any) -> tuple[int, int]:
+    """The modulus and the word size as integers, if the one fits the other."""
+    q, bits = checked_modulus(q), checked_bits(bits)
+    if q > largest(bits):
+        raise InputError(f"q = {q} does not fit a signed {bits}-bit word")
+    return q, bits
+
+
 def _interval(low: Any, high: Any, bits: int) -> tuple[int, int]:
     low, high = integer(low, "an input"), integer(high, "an input")
     if low > high:
@@ -23,7 +31,12 @@ def _interval(low: Any, high: Any, bits: int) -> tuple[int, int]:
 
 
 class Barrett:
-    """a ↦ a − q·t, where t estimates a/q as (a·multiplier) >> shift.
+    """Barrett's reduction: a ↦ a − q·t, where t estimates a/q as (a·multiplier) >> shift.
+
+    It takes a signed word of `bits` bits, and gives a small one that is congruent to it modulo q.
+
+    >>> Barrett(3329)(10000), Barrett(3329).range()
+    (13, (-1664, 1664))
 
     By default the shift is the largest whose multiplier fits a word, and the estimate is rounded.
     `shift=32` in 32 bits is the Cortex-M4's pair `smmulr`, `mls`.
@@ -38,9 +51,8 @@ class Barrett:
         multiplier: int | None = None,
         rounding: bool = True,
     ) -> None:
-        self.q, self.bits, self.rounding = checked_modulus(q), checked_bits(bits), bool(rounding)
-        if self.q > largest(self.bits):
-            raise InputError(f"q = {self.q} does not fit a signed {self.bits}-bit word")
+        self.q, self.bits = _checked_word(q, bits)
+        self.rounding = bool(rounding)
         if shift is None:
             shift = self.bits - 2 + (self.q - 1).bit_length()
         self.shift = integer(shift, "the shift", least=1)
@@ -100,16 +112,19 @@ def _greatest(count: int, u: int, v: int, slope: int, offset: int, divisor: int)
 
 
 class BarrettProduct:
-    """a ↦ a·b − q·t for a constant b, where t = round(a·b′/2^shift) estimates a·b/q.
+    """Barrett's product by a constant b: a ↦ a·b − q·t, where t = round(a·b′/2^shift).
 
-    The constant is centred, and b′ = round(b·2^shift/q) is its `companion`. The default shift,
-    one less than the word's bits, is that of Neon's `sqrdmulh`.
+    It takes a signed word a, and gives a small value that is congruent to a·b modulo q.
+
+    >>> BarrettProduct(3329, 17)(1000)
+    355
+
+    The constant is centred, and b′ = round(b·2^shift/q) is its `companion`. The default shift, one
+    less than the word's bits, is that of Neon's `sqrdmulh`.
     """
 
     def __init__(self, q: int, b: int, bits: int = 16, *, shift: int | None = None) -> None:
-        self.q, self.bits = checked_modulus(q), checked_bits(bits)
-        if self.q > largest(self.bits):
-            raise InputError(f"q = {self.q} does not fit a signed {self.bits}-bit word")
+        self.q, self.bits = _checked_word(q, bits)
         self.b = int(centre(integer(b, "the constant"), self.q))
         self.shift = self.bits - 1 if shift is None else integer(shift, "the shift", least=1)
         if self.shift > self.bits:
@@ -143,7 +158,8 @@ class BarrettProduct:
 
 def _quotients(low: int, high: int, q: int, R: int, add: bool) -> tuple[int, int]:
     """The least and the greatest whole (a − j·q)/R for a in low..high, with j centred modulo R."""
-    first, last = -R // 2 + add, R // 2 - 1 + add
+    # Adding k·q for a signed word k subtracts j·q for j = −k, so the ends of the range swap.
+    first, last = (-R // 2 + 1, R // 2) if add else (-R // 2, R // 2 - 1)
     if high - low < 2**15:
         inverse = pow(q, -1, R)
         found = [(a - ((a * inverse - first) % R + first) * q) // R for a in range(low, high + 1)]
@@ -161,18 +177,24 @@ def _quotients(low: int, high: int, q: int, R: int, add: bool) -> tuple[int, int
 
 
 class Montgomery:
-    """a ↦ (a − k·q)/R with R = 2^bits, where the signed word k makes the division exact.
+    """Montgomery's reduction: a ↦ (a − k·q)/R, where R = 2^bits and k makes the division exact.
 
-    The input is a double word, and the output is congruent to a/R. With `add=True` the multiple
-    of q is added instead, as `smlal` does; the two differ only where k is −R/2.
+    It takes a signed double word, and gives a value that is congruent to a/R modulo q. So a
+    constant is stored in its `form`, which holds a factor R:
+
+    >>> reduce = Montgomery(3329)
+    >>> reduce(1000 * reduce.form(17))
+    355
+
+    With `add=True` the multiple of q is added instead, as `smlal` does. The two differ only where
+    the signed word k is −R/2.
     """
 
     def __init__(self, q: int, bits: int = 16, *, add: bool = False) -> None:
-        self.q, self.bits, self.add = checked_modulus(q), checked_bits(bits), bool(add)
-        if self.q % 2 == 0:
-            raise InputError(f"Montgomery's reduction divides by 2, so q must be odd, not {self.q}")
-        if self.q > largest(self.bits):
-            raise InputError(f"q = {self.q} does not fit a signed {self.bits}-bit word")
+        if checked_modulus(q) % 2 == 0:
+            raise InputError(f"Montgomery's reduction divides by 2, so q must be odd, not {q}")
+        self.q, self.bits = _checked_word(q, bits)
+        self.add = bool(add)
         self.R = 1 << self.bits
         self._step = self.q if self.add else -self.q
         self.inverse: int = wrap(pow(-self._step, -1, self.R), self.bits)
@@ -197,11 +219,17 @@ class Montgomery:
 
 
 class Plantard:
-    """a ↦ ((p + 2^α)·q) >> bits, where p is the top half of the double word a/q modulo R².
+    """Plantard's reduction: a ↦ ((p + 2^α)·q) >> bits, where p is the top half of a/q mod R².
 
-    Here R = 2^bits. The output is congruent to −a/R² for every double word a in `domain`. If a is
-    a word times a constant, then `twiddle` has the factor 1/q ready, and one product is saved. By
-    default α is the largest for which 2^α·q fits a signed word.
+    Here R = 2^bits. It takes a double word a in `domain`, and gives a value that is congruent to
+    −a/R² modulo q.
+
+    >>> reduce = Plantard(3329)
+    >>> reduce(1000 * reduce.form(17))
+    355
+
+    If a is a word times a constant, then `twiddle` has the factor 1/q ready, and one product is
+    saved. By default α is the largest for which 2^α·q fits a signed word.
     """
 
     def __init__(self, q: int, bits: int = 16, *, alpha: int | None = None) -> None:
