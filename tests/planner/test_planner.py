@@ -46,12 +46,12 @@ def drawn(modulus, terms, degrees, target):
 
 def first_choice(ring, target, workload=False):
     problem = Problem(Strategy(ring, workload), target)
-    found = search.Search(problem, search.Budget(), False, Progress(lambda _: None))
+    found = search.PlanSearch(problem, search.Budget(), False, Progress(lambda _: None))
     [(sketch, kernel)] = found.contenders(1).items()
     return sketch, kernel
 
 
-# Each kind of q meets each kind of modulus once, and the targets take turns.
+# Each kind of q meets each kind of modulus once, and the targets alternate.
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("modulus", "terms", "target"),
@@ -269,7 +269,7 @@ def test_without_a_compiler_the_models_choice_can_still_be_exported(monkeypatch,
     def missing(*_):
         raise MissingTool("no compiler")
 
-    monkeypatch.setattr(trials.Bench, "run", missing)
+    monkeypatch.setattr(trials.Meter, "run", missing)
     kernel = Kernel.named("3329, x^128+1", target="cortex-m4")
     assert kernel.tuned
     assert tmp_path / "polymul.h" in kernel.export(tmp_path)

@@ -1,8 +1,8 @@
 """The cost model: rough cycles for a chain from its lengths alone, so that hundreds can be ranked.
 
-The compiler's rates are its own estimates, which scripts/bench_rates.py stores. Those of the
-special generators and of portable C were fitted to the stored measurements. All need only be good
-enough to put the winner among the few that are then compiled and measured.
+The compiler's rates are its own estimates on small chains, which scripts/bench_rates.py stores.
+Those of the special generators and of portable C were fitted to the stored measurements. The rates
+need only be good enough to put the winner among the few chains that are then compiled and measured.
 """
 
 import csv
@@ -22,40 +22,46 @@ RADICES = 2, 3, 5, 7, 11, 13, 17
 RADER = 7
 """From this radix on, a butterfly is cheaper by Rader's algorithm."""
 COMPILER = "compiler"
-"""In place of the name of a family."""
+"""It stands for the compiler wherever a family of special generators can be named."""
 
 
 @dataclass(frozen=True)
 class Engine:
-    """Code for transforms: what it can do, and its cycles for each coefficient of a transform.
+    """What one kind of code for transforms can do, and its cycles for each coefficient.
 
-    Layers are counted for both operands and the inverse together.
+    The cycles of a layer cover both forward transforms and the inverse transform.
     """
 
     family: str | None
-    """None is portable C."""
+    """A family of special generators, or `COMPILER`, or None for portable C."""
     limit: int
+    """Its primes lie below this."""
     radices: Mapping[int, float]
+    """The cycles of a layer, by its radix."""
     leaves: Mapping[int, float]
-    """By degree."""
+    """The cycles of the base products, by their degree."""
     edge: float
-    """For each prime and each coefficient of the ring: its residues, Garner's digits, the fold."""
+    """The cycles outside the transforms, for each prime: residues, Garner's digits and the fold."""
     lanes: int | None = None
-    """Good's trick pays if it moves whole vectors of so many. With None it never does."""
+    """Good's trick pays if it moves whole vectors of so many lanes. With None it never does."""
 
     def layers(self, radices: Sequence[int]) -> float:
+        """The cycles of layers with these radices, for each coefficient."""
         # A large radix is cheap only as the first layer, which has zeros to skip.
-        later = 1.5 * self.radices[2] * sum(radix > 3 for radix in radices[1:])
-        # The compiler's rate for a radix is that of a layer with no twiddle factors.
-        repeated = sum(r == s > 2 for r, s in pairwise(radices)) * (self.family == COMPILER)
-        return later + repeated * self.radices[2] / 2 + sum(map(self.radices.__getitem__, radices))
+        surcharge = 1.5 * self.radices[2] * sum(radix > 3 for radix in radices[1:])
+        if self.family == COMPILER:
+            # Its rates leave out twiddle factors, which a second layer of one odd radix needs.
+            repeated = sum(r == s > 2 for r, s in pairwise(radices))
+            surcharge += repeated * self.radices[2] / 2
+        return surcharge + sum(self.radices[radix] for radix in radices)
 
     def crowding(self, prime: int) -> float:
-        """A prime near the limit leaves no room to put reductions off."""
+        """A factor on the cycles: a prime near the limit leaves less room for lazy reduction."""
         return 1 + 0.15 * prime / self.limit
 
     @property
     def word(self) -> int:
+        """The bytes of one value."""
         return 2 if self.limit == NARROW else 4
 
 
@@ -72,20 +78,21 @@ SPECIAL = [
 
 @dataclass(frozen=True)
 class Splitter:
-    """Code for Toom's and Karatsuba's bilinear algorithms."""
+    """The cycles of one kind of code for Toom's and Karatsuba's bilinear algorithms."""
 
     family: str | None
     leaves: Sequence[int]
+    """The lengths that a leaf may have."""
     product: float
-    """One term of a leaf."""
-    schemes: Mapping[str, float]
-    """For each coefficient that a layer leaves. T4 is Toom-4, and K3 is 3-way Karatsuba."""
+    """The cycles of one product of two coefficients in a leaf."""
+    algorithms: Mapping[str, float]
+    """The cycles of a layer, for each coefficient that it leaves, by the names of `products`."""
 
 
-def products(scheme: str) -> int:
-    """How many smaller products it makes of one."""
-    ways = int(scheme[1])
-    return 2 * ways - 1 if scheme[0] == "T" else ways * (ways + 1) // 2
+def products(algorithm: str) -> int:
+    """How many smaller products it makes of one. T4 is Toom-4, and K3 is 3-way Karatsuba."""
+    ways = int(algorithm[1])
+    return 2 * ways - 1 if algorithm[0] == "T" else ways * (ways + 1) // 2
 
 
 _VECTOR = {"T5": 2.3, "K5": 1.5, "T4": 1.8, "T3": 1.3, "K3": 1, "K2": 1}
@@ -98,14 +105,14 @@ SPLITTERS = {
 
 
 @dataclass(frozen=True)
-class Code:
-    """The compiler's code or portable C, in one word size."""
+class Rates:
+    """All the rates of the compiler's code or of portable C, in one word size."""
 
     engine: Engine
     splitter: Splitter
-    """Modulo an odd q."""
+    """The bilinear algorithms modulo an odd q."""
     wrapping: Splitter
-    """Modulo a power of two."""
+    """The bilinear algorithms modulo a power of two, where words may wrap around."""
 
     @property
     def layer(self) -> float:
@@ -124,18 +131,20 @@ def _stored() -> Mapping[tuple[str, int, str], Mapping[str, float]]:
     return rates
 
 
-def compiled(machine: type[Routine], word: int) -> Code:
+def compiled(machine: type[Routine], word: int) -> Rates:
+    """The compiler's rates for an instruction set, in words of so many bits."""
+
     def rates(part: str) -> dict[str, float]:
         return dict(_stored()[machine.__name__, word, part])
 
     def splitter(part: str) -> Splitter:
-        schemes = rates(part)
-        return Splitter(COMPILER, range(6, 25), schemes.pop("product"), schemes)
+        algorithms = rates(part)
+        return Splitter(COMPILER, range(6, 25), algorithms.pop("product"), algorithms)
 
     radices, leaves = ({int(k): v for k, v in rates(x).items()} for x in ("layer", "leaf"))
     limit = NARROW if word == 16 else WIDE
     engine = Engine(COMPILER, limit, radices, leaves, rates("edge")[""], machine.lanes(word))
-    return Code(engine, splitter("scheme"), splitter("wrapping scheme"))
+    return Rates(engine, splitter("scheme"), splitter("wrapping scheme"))
 
 
 _PORTABLE = {
@@ -144,16 +153,17 @@ _PORTABLE = {
     "cortex-a72": (4.5, 0.6, 1.8),
     "avr": (360, 28, 2.8),
 }
-"""A layer of radix 2, one term of a long schoolbook product, and the factor for 32-bit words."""
+"""The rates of portable C: the cycles of a radix-2 layer for each coefficient, those of one term
+of a long schoolbook product, and the factor by which 32-bit words are slower than 16-bit ones."""
 
 
-def portable(target: str, word: int) -> Code:
-    """A target with no rates of its own is ranked as a Cortex-M4, and then measured as itself."""
+def portable(target: str, word: int) -> Rates:
+    """The rates of portable C. A target with none of its own is ranked as a Cortex-M4."""
     layer, product, wide = _PORTABLE.get(target, _PORTABLE["cortex-m4"])
     if word == 32:
         layer, product = wide * layer, wide * product
     leaves = {d: layer * (1 + 0.35 * d) for d in range(1, 17)}
     engine = Engine(None, NARROW if word == 16 else WIDE, _radices(layer), leaves, 3 * layer)
-    schemes = {"T4": 2.2 * layer, "T3": 1.6 * layer, "K2": 0.6 * layer}
-    splitter = Splitter(None, range(8, 65), 1.3 * product, schemes)
-    return Code(engine, splitter, splitter)
+    algorithms = {"T4": 2.2 * layer, "T3": 1.6 * layer, "K2": 0.6 * layer}
+    splitter = Splitter(None, range(8, 65), 1.3 * product, algorithms)
+    return Rates(engine, splitter, splitter)

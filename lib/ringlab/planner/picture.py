@@ -10,7 +10,7 @@ from ringlab.planner.result import Plan
 
 
 def cycles_against_memory(plan: Plan) -> Picture:
-    """Against RAM, and against code and tables."""
+    """Plot each kernel's cycles against its RAM, and against its code and tables."""
     best = plan.trials[0].measurement
     alt = (
         f"Cycles against RAM and against code size for {len(plan.trials)} kernels on "
@@ -20,13 +20,13 @@ def cycles_against_memory(plan: Plan) -> Picture:
     slug = "-".join(re.findall("[a-z0-9]+", f"plan {best.target} {plan.trials[0].sketch.name}"))
     with Picture(slug, alt, 3.4) as picture:
         for place, (size, label) in enumerate([("ram", "RAM"), ("flash", "code and tables")], 1):
-            axes = picture.axes(
-                f"{label}, bytes", f"cycles ({best.basis})" * (place == 1), (1, 2, place)
-            )
+            y_label = f"cycles ({best.basis})" if place == 1 else ""
+            axes = picture.axes(f"{label}, bytes", y_label, (1, 2, place))
             for row, trial in enumerate(plan.trials):
                 found, look = trial.measurement, SERIES[row % len(SERIES)]
-                style: dict[str, Any] = look.points | {"markersize": 8 if row < len(SERIES) else 5}
-                style |= {"markerfacecolor": "white"} if row >= len(SERIES) else {}
+                style: dict[str, Any] = look.points | {"markersize": 8}
+                if row >= len(SERIES):
+                    style |= {"markersize": 5, "markerfacecolor": "white"}
                 name = trial.sketch.name if place == 1 else None
                 axes.plot(getattr(found, size), found.cycles, label=name, **style)
             axes.set_yscale("log")

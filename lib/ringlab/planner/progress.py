@@ -13,16 +13,16 @@ _FORMAT = "planning |{bar:20}| {n}/{total} {elapsed} {desc}"
 
 
 class Progress:
-    """It passes the name of each step to a function."""
+    """Reports the search's steps, by calling `say` with a text as each one begins."""
 
     def __init__(self, say: Say) -> None:
         self.say = say
 
     def expect(self, steps: int) -> None:
-        """So many more steps will begin, as far as the search knows by now."""
+        """Note that so many more steps will begin, as far as the search knows by now."""
 
 
-class _Bar(Progress):
+class _ProgressBar(Progress):
     def __init__(self, bar: Any) -> None:
         super().__init__(self._begin)
         self._bar, self._begun = bar, 0
@@ -54,14 +54,16 @@ def _log(step: str) -> None:
 
 @contextmanager
 def progress(wanted: Say | bool | None) -> Iterator[Progress]:
-    """The bar goes away at the end. Where none can be drawn, True prints a line for each step."""
+    """The reporter that `plan`'s option asks for. A bar goes away when the context ends."""
     if callable(wanted):
         yield Progress(wanted)
-    elif wanted is not False and (screen := _screen()):
+        return
+    screen = None if wanted is False else _screen()
+    if screen:
         from tqdm import tqdm
 
         # With a position of its own, it would move the cursor, which a notebook cannot do.
         with tqdm(total=1, leave=False, position=0, bar_format=_FORMAT, **screen) as bar:
-            yield _Bar(bar)
+            yield _ProgressBar(bar)
     else:
         yield Progress(_log if wanted else lambda step: None)

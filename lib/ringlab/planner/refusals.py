@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ringlab.arithmetic.modular import factorisation, factors, is_prime, root_of_unity
 from ringlab.errors import NotApplicable
-from ringlab.planner import model, schemes
+from ringlab.planner import bilinear, model
 from ringlab.planner.sketch import Problem
 from ringlab.report import power
 from ringlab.strategies import chains
@@ -30,12 +30,12 @@ def _rader(q: int) -> None:
         )
 
 
-def _halves(q: int) -> None:
+def _needs_odd(q: int) -> None:
     if q % 2 == 0:
         raise NotApplicable(f"the inverse transform divides by 2, which has no inverse modulo {q}")
 
 
-def _thirds(q: int) -> None:
+def _needs_coprime_to_3(q: int) -> None:
     if q % 3 == 0:
         raise NotApplicable(f"the inverse transform divides by 3, which has no inverse modulo {q}")
 
@@ -56,24 +56,28 @@ def _ternary(problem: Problem) -> None:
 
 def _toom(problem: Problem, ways: int) -> None:
     n, q = problem.ring.n, problem.ring.q
-    found = schemes.best_points(ways, q)
-    if found and found[1] and q.bit_length() - 1 + found[1] > schemes.WORD_BITS:
-        raise NotApplicable(
-            f"at its best points it loses {found[1]} bit{'s' * (found[1] > 1)}, and q = {q} has "
-            f"taken {q.bit_length() - 1} of a word's {schemes.WORD_BITS}"
-        )
+    found = bilinear.best_points(ways, q)
     if not found:
+        # No points will do, and the trick itself says why.
         problem.start.embed(n + -n % ways).toom(ways)
+        return
+    lost, used = found.bits_lost, q.bit_length() - 1
+    if lost and used + lost > bilinear.WORD_BITS:
+        raise NotApplicable(
+            f"at its best points it loses {lost} bit{'s' * (lost > 1)}, and q = {q} has "
+            f"taken {used} of a word's {bilinear.WORD_BITS}"
+        )
 
 
 def _probes(problem: Problem) -> Iterator[tuple[str, Callable[[], object]]]:
+    """Each trick's name, with a function that raises `NotApplicable` if the ring rules it out."""
     n, q, attempt = problem.ring.n, problem.ring.q, partial(chains.follow, problem.start)
     length = 1 << max(1, (2 * n - 2).bit_length())
     third = 1 << max(1, ((2 * n - 2) // 3).bit_length())
     layers = max(1, (n & -n).bit_length() - 1)
 
     def roots(order: int) -> None:
-        _halves(q)
+        _needs_odd(q)
         root_of_unity(order, q)
 
     yield "complete NTT in the ring", partial(attempt, f"cooley_tukey(2, {layers})")
@@ -86,8 +90,8 @@ def _probes(problem: Problem) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Rader's algorithm modulo q", partial(_rader, q)
     yield "trinomial split", partial(attempt, "split_trinomial()")
     yield "Bruun in the ring", partial(attempt, "bruun()")
-    yield "Schönhage and Nussbaumer, radix 2", partial(_halves, q)
-    yield "Schönhage, radix 3", partial(_thirds, q)
+    yield "Schönhage and Nussbaumer, radix 2", partial(_needs_odd, q)
+    yield "Schönhage, radix 3", partial(_needs_coprime_to_3, q)
     yield "Toeplitz form", partial(attempt, "toeplitz()")
     for ways in 3, 4, 5:
         yield f"Toom-{ways}", partial(_toom, problem, ways)

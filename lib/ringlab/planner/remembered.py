@@ -15,16 +15,18 @@ from ringlab.targets import cache, host
 
 
 def _path(problem: Problem) -> Path:
-    """A new cost model, new kernels or another processor may have another winner."""
+    """The file's name is a digest of all that could change the winner, the planner included."""
     files = [*sorted(Path(__file__).parent.glob("*.py")), model.RATES, stored.FILE]
     sources = (path.read_bytes() for path in files)
     key = [*saved.head(problem.start), problem.target, *sorted(problem.backend.families)]
-    key += [host.processor()] * is_timed(problem.target)
+    if is_timed(problem.target):
+        key.append(host.processor())
     digest = hashlib.sha256(b"\0".join([*map(str.encode, key), *sources])).hexdigest()
     return cache.folder() / f"plan-{digest[:24]}.strategy"
 
 
 def remember(problem: Problem, winner: Strategy) -> None:
+    """Keep the winner. A cache that cannot be written is no error."""
     path = _path(problem)
     with suppress(InputError, OSError):
         # `save` would keep a file that is damaged past recognition.
@@ -33,7 +35,7 @@ def remember(problem: Problem, winner: Strategy) -> None:
 
 
 def recall(problem: Problem) -> Strategy | None:
-    """A file that is damaged, or is for something else, counts as none."""
+    """The remembered winner, or None if its file is missing, damaged or for another problem."""
     with suppress(InputError):
         found = Strategy.load(_path(problem))
         if saved.head(found) == saved.head(problem.start):

@@ -13,9 +13,14 @@ from ringlab.strategies.strategy import Strategy
 
 @dataclass(frozen=True, repr=False)
 class Plan:
-    """A notebook shows it as its table, its plot and its refusals."""
+    """What `plan` found: the winner's `kernel`, `strategy` and `proof`, and what else was tried.
+
+    A notebook shows it as its `table` of measured kernels, its `plot()` and the tricks that were
+    `refused`. `save(file)` writes the winner's strategy file, and `as_dict()` gives the JSON.
+    """
 
     trials: list[Trial]
+    """The measured kernels that fit the budget, the fastest first."""
     refusals: list[Refusal]
     considered: int
     """How many chains the cost model ranked."""
@@ -24,12 +29,12 @@ class Plan:
 
     @property
     def kernel(self) -> Kernel:
-        """The winner."""
+        """The fastest kernel."""
         return self.trials[0].kernel
 
     @property
     def strategy(self) -> Strategy:
-        """The winner's."""
+        """The strategy of the fastest kernel."""
         return self.kernel.strategy
 
     def save(self, file: File) -> None:
@@ -67,6 +72,7 @@ class Plan:
 
     @property
     def table(self) -> Table:
+        """The cycles and the memory of each measured kernel, the fastest first."""
         best, kernel = self.trials[0].measurement, self.kernel
         rows = (
             {key: row[key] for key in row if key not in ("chain", "why_portable", "verified")}
@@ -82,10 +88,11 @@ class Plan:
 
     @property
     def refused(self) -> Table:
+        """The tricks and chains that were ruled out, each with the reason."""
         return Table((refusal._asdict() for refusal in self.refusals), "Refused")
 
     def plot(self) -> Any:
-        """Cycles against memory."""
+        """A picture of each kernel's cycles against its memory."""
         from ringlab.planner import picture  # Matplotlib is slow to import.
 
         return picture.cycles_against_memory(self)

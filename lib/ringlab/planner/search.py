@@ -7,12 +7,12 @@ from math import inf
 from ringlab.errors import Fault, InputError, TooLarge
 from ringlab.kernels import catalogue, stored
 from ringlab.kernels.kernel import Kernel
-from ringlab.planner import schemes, special, transforms
+from ringlab.planner import bilinear, special, transforms
 from ringlab.planner.model import COMPILER
 from ringlab.planner.progress import Progress
 from ringlab.planner.refusals import Refusal
 from ringlab.planner.sketch import Problem, Sketch
-from ringlab.planner.trials import NAMED, Bench, Trial, lowered, ranked
+from ringlab.planner.trials import NAMED, Meter, Trial, lowered, ranked
 from ringlab.targets.measurement import Measurement
 
 _MARGIN = 1.2
@@ -28,12 +28,13 @@ _SLOWEST = 10**7
 
 @dataclass(frozen=True)
 class Budget:
-    """Bytes: of stack and static data, and of code and constant tables."""
+    """The most bytes of stack and static data, and of code and constant tables."""
 
     ram: int | None = None
     code: int | None = None
 
     def exceeded(self, found: Measurement) -> str | None:
+        """How this kernel breaks the budget, or None if it fits."""
         both = ("RAM", found.ram, self.ram), ("code and tables", found.flash, self.code)
         causes = [
             f"{used:,} bytes of {what}, and the budget is {limit:,}"
@@ -44,20 +45,27 @@ class Budget:
 
 
 def sketches(problem: Problem, named: bool) -> list[Sketch]:
-    """The most promising first. With `named`, the ring's named kernels that have figures too."""
-    found = [s for module in (transforms, schemes, special) for s in module.sketches(problem)]
+    """All sketches, the most promising first. `named` adds the named kernels that have figures."""
+    found = [s for module in (transforms, bilinear, special) for s in module.sketches(problem)]
     small = problem.start.small
     for one in catalogue.valid(problem.ring, small) if named else ():
-        if one.rings and (figures := stored.find(one.name, problem.ring, problem.target, small)):
+        figures = stored.find(one.name, problem.ring, problem.target, small)
+        if one.rings and figures:
             cycles = problem.transforms * figures.cycles
             found.append(Sketch(one.name, "", None, NAMED, cycles, figures.ram))
     return sorted(found, key=lambda sketch: sketch.cycles)
 
 
-class Search:
+class PlanSearch:
+    """One search for a problem, within a budget. `run` gives the measured kernels that fit.
+
+    It keeps the sketches that are still pending in the model's order. Each failure drops those that
+    would fail in the same way, and is noted in `refused`.
+    """
+
     def __init__(self, problem: Problem, budget: Budget, named: bool, progress: Progress) -> None:
         self._problem, self._budget, self._progress = problem, budget, progress
-        self._bench = Bench(problem, progress)
+        self._meter = Meter(problem, progress)
         self._most = _CONTENDERS.get(problem.target, _USUAL_CONTENDERS)
         # The contenders and the schoolbook method are generated and measured, and one is proved.
         progress.expect(1 + 2 * (self._most + 1) + 1)
@@ -67,7 +75,7 @@ class Search:
         self.refused: list[Refusal] = []
         self._fitting: list[Trial] = []
         self._failures = Counter[str]()
-        self._over: list[Trial] = []
+        self._over_budget: list[Trial] = []
         self._too_long = Counter[str | None]()
         self._lacked_room = False
         self._ram = inf if budget.ram is None else budget.ram
@@ -79,10 +87,11 @@ class Search:
         self._pending = [sketch for sketch in self._pending if sketch.ram <= self._ram]
 
     def _drop(self, failed: Sketch, ram: float) -> None:
-        """Forget the sketches of this kind that have more transformed values than so many bytes."""
+        """Forget the sketches of this kind whose transformed values take `ram` bytes or more."""
         self._pending = [s for s in self._pending if s.kind != failed.kind or s.ram < ram]
 
     def _take(self, sketch: Sketch) -> Kernel | None:
+        """Generate a pending sketch's code. If it has none, note why and return None."""
         self._pending.remove(sketch)
         self._progress.say(f"generating {sketch.name}")
         try:
@@ -93,14 +102,15 @@ class Search:
                 self._drop(sketch, 0.9 * sketch.ram)
             else:
                 self._failures[sketch.kind] += 1
-                self._drop(sketch, 0 if self._failures[sketch.kind] >= _PATIENCE else inf)
+                if self._failures[sketch.kind] >= _PATIENCE:
+                    self._drop(sketch, 0)
             self.refused.append(Refusal(sketch.name, str(cause)))
             return None
         self._pending = [other for other in self._pending if other.name != sketch.name]
         return kernel
 
     def contenders(self, most: int) -> dict[Sketch, Kernel]:
-        """The best that can be generated, and those close behind it."""
+        """The best sketch that can be generated and those close behind it, `most` in all."""
         chosen: dict[Sketch, Kernel] = {}
         while self._pending and len(chosen) < most:
             sketch = self._pending[0]
@@ -111,13 +121,15 @@ class Search:
         return chosen
 
     def _others(self, chosen: dict[Sketch, Kernel]) -> dict[Sketch, Kernel]:
-        """To show what speed costs: no trick at all, and another approach if there is time."""
+        """Kernels for comparison: the schoolbook method, and one of another kind if time allows."""
         kinds = {sketch.kind for sketch in chosen} | {special.SCHOOLBOOK, NAMED}
         quick = [sketch for sketch in self._pending if sketch.cycles <= _SLOWEST]
-        spare = len(chosen) < self._most
-        wanted = [sketch for sketch in quick if sketch.kind not in kinds][:spare]
-        wanted += (sketch for sketch in quick if sketch.kind == special.SCHOOLBOOK)
-        return {sketch: kernel for sketch in wanted if (kernel := self._take(sketch))}
+        wanted = []
+        if len(chosen) < self._most:
+            wanted = [sketch for sketch in quick if sketch.kind not in kinds][:1]
+        wanted += [sketch for sketch in quick if sketch.kind == special.SCHOOLBOOK]
+        kernels = {sketch: self._take(sketch) for sketch in wanted}
+        return {sketch: kernel for sketch, kernel in kernels.items() if kernel}
 
     def _seek_shorter_code(self, failed: Sketch) -> None:
         """This sketch's code broke the budget, so stop unrolling, and in the end try other code."""
@@ -130,29 +142,41 @@ class Search:
             shorter = [sketch.without_unrolling() for sketch in (failed, *self._pending)]
             self._pending = sorted(shorter, key=lambda sketch: sketch.cycles)
 
+    def _reject(self, trial: Trial, why: str) -> None:
+        """Note a kernel that breaks the budget, and drop the sketches that would do so too."""
+        sketch, found = trial.sketch, trial.measurement
+        self.refused.append(Refusal(sketch.name, why))
+        self._over_budget.append(trial)
+        if self._budget.code is not None and found.flash > self._budget.code:
+            self._seek_shorter_code(sketch)
+        if sketch.kind == NAMED:
+            return
+        if found.ram > self._ram:
+            self._drop(sketch, min(0.95, self._ram / found.ram) * sketch.ram)
+        else:
+            # Where the code is too long, that of its kind will be so too.
+            self._drop(sketch, 0)
+
     def _try(self, kernels: dict[Sketch, Kernel]) -> None:
-        for sketch, outcome in self._bench.run(kernels):
-            if isinstance(outcome, Exception):
+        """Compile and measure these kernels, and keep those that fit."""
+        for sketch, outcome in self._meter.run(kernels):
+            if isinstance(outcome, TooLarge):
                 self.refused.append(Refusal(sketch.name, str(outcome)))
-                self._lacked_room |= isinstance(outcome, TooLarge)
-                self._drop(sketch, 0.9 * sketch.ram if isinstance(outcome, TooLarge) else 0)
-            elif why := self._budget.exceeded(found := outcome.measurement):
-                self.refused.append(Refusal(sketch.name, why))
-                self._over.append(outcome)
-                if self._budget.code is not None and found.flash > self._budget.code:
-                    self._seek_shorter_code(sketch)
-                if sketch.kind != NAMED:
-                    # Where the code is too long, that of its kind will be so too.
-                    share = 0 if found.ram <= self._ram else min(0.95, self._ram / found.ram)
-                    self._drop(sketch, share * sketch.ram)
+                self._lacked_room = True
+                self._drop(sketch, 0.9 * sketch.ram)
+            elif isinstance(outcome, Exception):
+                self.refused.append(Refusal(sketch.name, str(outcome)))
+                self._drop(sketch, 0)
+            elif why := self._budget.exceeded(outcome.measurement):
+                self._reject(outcome, why)
             else:
                 self._fitting.append(outcome)
 
     def _failure(self) -> Exception:
-        if self._over:
-            ram, code = (
-                min(getattr(t.measurement, x) for t in self._over) for x in ("ram", "flash")
-            )
+        """The error for a search in which nothing fitted."""
+        if self._over_budget:
+            ram = min(trial.measurement.ram for trial in self._over_budget)
+            code = min(trial.measurement.flash for trial in self._over_budget)
             why = (
                 f"no kernel fits the budget; the least that any measured one needed was {ram:,} "
                 f"bytes of RAM, and {code:,} bytes of code and tables"

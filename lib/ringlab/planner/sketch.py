@@ -13,6 +13,8 @@ from ringlab.targets.host import has_avx2
 
 @dataclass(frozen=True)
 class Sketch:
+    """A chain as text, with the cost model's estimates. Nothing has been built from it yet."""
+
     name: str
     chain: str
     family: str | None
@@ -40,7 +42,7 @@ class Sketch:
 
 @dataclass(frozen=True)
 class Problem:
-    """A strategy with no steps, which describes the ring and its operands, and a target."""
+    """What is to be planned: a ring and its operands, as a strategy with no steps, and a target."""
 
     start: Strategy
     target: str
@@ -55,8 +57,8 @@ class Problem:
         offered = backend(self.target)
         return Backend() if offered is AVX2 and not has_avx2() else offered
 
-    def codes(self, word: int) -> list[model.Code]:
-        """The compiler's, if the target has it, and then portable C."""
+    def rates(self, word: int) -> list[model.Rates]:
+        """The compiler's rates, if the target has the compiler, and then those of portable C."""
         machine, portable = self.backend.machine, model.portable(self.target, word)
         return [model.compiled(machine, word), portable] if machine else [portable]
 
@@ -68,13 +70,13 @@ class Problem:
 
     @cached_property
     def low(self) -> dict[int, int]:
-        """x^n = Σ low[e]·x^e."""
+        """The ring's relation, as x^n = Σ low[e]·x^e, without its zero terms."""
         q = self.ring.q
         return {e: int(centre(-c, q)) for e, c in enumerate(self.ring.modulus[:-1]) if c}
 
     @cached_property
     def twist(self) -> int | None:
-        """The c of a polynomial modulus x^n − c."""
+        """The c of a polynomial modulus x^n − c, or None for any other modulus."""
         return self.low[0] if self.low.keys() == {0} else None
 
     @cached_property
@@ -84,10 +86,10 @@ class Problem:
 
     @property
     def products(self) -> int:
-        """How many the workload has."""
+        """How many products the workload has."""
         return self.start.workload.rows * self.start.workload.columns
 
     @property
     def transforms(self) -> float:
-        """How many it has, where one product's three count as 1. A matrix shares them."""
+        """The workload's transforms, in units of the three that a single product takes."""
         return (self.products + self.start.workload.rows + self.start.workload.columns) / 3

@@ -23,18 +23,22 @@ from ringlab.targets.measurement import Measurement
 NAMED = "named"
 """The kind of a sketch that stands for a named kernel."""
 _CLOSE = 4
-_TURNS, _MOST_COMPILERS = 61, 4
+"""A host kernel is timed again if it is within this factor of the fastest."""
+_ROUNDS = 61
+_MOST_COMPILERS = 4
 
 
 @dataclass(frozen=True)
 class Trial:
+    """A sketch whose kernel has been compiled, checked and measured."""
+
     sketch: Sketch
     kernel: Kernel
     measurement: Measurement
 
 
 def lowered(problem: Problem, sketch: Sketch) -> Kernel:
-    """Its source is generated, and nothing is compiled. `InputError` says why it has none."""
+    """The sketch's kernel, generated but not compiled. `InputError` says why it has none."""
     ring, target = problem.ring, problem.target
     if sketch.kind == NAMED:
         named = catalogue.choose(ring, sketch.name, target, problem.start.workload)
@@ -49,8 +53,8 @@ def lowered(problem: Problem, sketch: Sketch) -> Kernel:
     return variant(Kernel(strategy, target), sketch.name, source)
 
 
-class Bench:
-    """It holds each kernel against the ring's definition before it gives it a figure."""
+class Meter:
+    """Compiles kernels, checks their products against the ring's definition, and measures them."""
 
     def __init__(self, problem: Problem, progress: Progress) -> None:
         self._problem, self._progress = problem, progress
@@ -71,7 +75,7 @@ class Bench:
         return Trial(sketch, kernel, kernel.measure())
 
     def run(self, kernels: dict[Sketch, Kernel]) -> Iterator[tuple[Sketch, Trial | Exception]]:
-        """Compilers run side by side, and measurements one at a time."""
+        """Each sketch with its trial or its error. Kernels compile at once, and run one by one."""
         pool = ThreadPoolExecutor(min(_MOST_COMPILERS, os.cpu_count() or 1))
         try:
             builds = {s: pool.submit(getattr, k, "_library") for s, k in kernels.items()}
@@ -88,24 +92,25 @@ class Bench:
 
 
 def ranked(trials: Sequence[Trial]) -> list[Trial]:
-    """The fastest first. Host kernels are timed again in turns, so that a busy moment hits all."""
+    """The trials, the fastest first.
+
+    Host kernels are timed again in alternation, so that a busy moment slows them all alike.
+    """
     if catalogue.is_timed(trials[0].kernel.target) and not trials[0].kernel.workload.is_matrix:
-        # A far slower kernel needs no second look, and its long turns slow down the next one's.
+        # A far slower kernel needs no second look, and its long calls slow down the next one's.
         limit = _CLOSE * min(trial.measurement.minimum for trial in trials)
         close = {i: t.kernel for i, t in enumerate(trials) if t.measurement.minimum <= limit}
-        times = baseline.in_turns({i: baseline.in_c(k) for i, k in close.items()}, _TURNS)
-        trials = [
-            replace(t, measurement=_retimed(t.measurement, float(np.median(times[i]))))
-            if i in times
-            else t
-            for i, t in enumerate(trials)
-        ]
+        times = baseline.in_turns({i: baseline.in_c(k) for i, k in close.items()}, _ROUNDS)
+        trials = list(trials)
+        for i, ticks in times.items():
+            retimed = _retimed(trials[i].measurement, float(np.median(ticks)))
+            trials[i] = replace(trials[i], measurement=retimed)
     return sorted(trials, key=lambda trial: (trial.measurement.cycles, trial.sketch.kind == NAMED))
 
 
 def _retimed(earlier: Measurement, ticks: float) -> Measurement:
     median = max(1, round(ticks))
     error = (
-        f"Medians of {_TURNS} turns in one process, in {UNIT}; they move with the machine's load."
+        f"Medians of {_ROUNDS} turns in one process, in {UNIT}; they move with the machine's load."
     )
     return replace(earlier, cycles=median, median=median, stages={"polymul": median}, error=error)
