@@ -2,6 +2,13 @@
 
 A `Ring` is the problem, a `Strategy` is a chain of tricks that solves it, and a `Kernel` is that
 chain as compiled code.
+
+>>> ntt = Strategy(Ring("3329, x^256+1")).cooley_tukey(2, layers=7)
+>>> Kernel(ntt)([1, 2], [3, 4])[:3]
+[3, 10, 8]
+
+`plan` finds a strategy for any ring, `check` tests and proves a kernel of your own, and a
+`Transform` is the NTT that a standard prescribes.
 """
 
 from ringlab import notebook

@@ -12,7 +12,7 @@ from ringlab import InputError, Kernel, NotApplicable, Refuted, Ring, Strategy, 
 from ringlab.cli import main
 from ringlab.kernels import catalogue
 from ringlab.rings.samples import extreme_operands, matrix_operands, random_operands
-from ringlab.strategies.execution import Execution
+from ringlab.strategies.execution import Interpreter
 from ringlab.strategies.program import Program
 from support.oracle import sage_products
 
@@ -139,7 +139,7 @@ def test_drawn_workloads_multiply_through_the_smallest_modulus_that_is_proved(se
     assert_serves(strategy.multiply, ring, workload)
     samples = random_operands(ring, workload, 4), extreme_operands(ring, workload)
     a, b = map(np.vstack, zip(*samples, strict=True))
-    words = Execution(Program.of(ring, workload, strategy.tree), a.T, b.T)
+    words = Interpreter(Program.of(ring, workload, strategy.tree), a.T, b.T)
     np.testing.assert_array_equal(words.product().T, sage_products(ring, a, b))
     assert not words.wraps
 

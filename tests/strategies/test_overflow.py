@@ -9,7 +9,7 @@ from ringlab import InputError, Kernel, Strategy, Workload
 from ringlab.rings.samples import random_operands
 from ringlab.strategies import omission
 from ringlab.strategies.audit import Audit
-from ringlab.strategies.execution import Execution
+from ringlab.strategies.execution import Interpreter
 from ringlab.strategies.program import Program
 from support.oracle import operands, sage_products
 
@@ -44,7 +44,7 @@ def assert_real(strategy, found):
 def test_the_words_give_sages_product_and_keep_bounds_that_are_found_twice(name):
     strategy = CHAINS[name]()
     sound, (a, b) = program(strategy), operands(strategy.ring, strategy.workload)
-    run, audit = Execution(sound, a.T, b.T), Audit.of(sound)
+    run, audit = Interpreter(sound, a.T, b.T), Audit.of(sound)
     np.testing.assert_array_equal(run.product().T, sage_products(strategy.ring, a, b))
     assert (run.wraps, audit.risks) == ([], [])
     assert all(audit.worst[action] <= action.worst for action in sound.actions)
@@ -85,7 +85,7 @@ def test_random_inputs_pass_and_the_worst_case_overflows(times, safe):
     assert fits.index(False) == safe
     assert (found.a, found.exact) == ([times * q] * 512, times * q << safe + 1)
     a, b = np.random.default_rng(0).integers(-times * q, times * q + 1, (2, 512, 20))
-    sound, lacking = (Execution(one, a, b).product() for one in found.programs)
+    sound, lacking = (Interpreter(one, a, b).product() for one in found.programs)
     np.testing.assert_array_equal(lacking, sound)
 
 
@@ -97,7 +97,7 @@ def test_an_overflow_that_no_sample_shows_is_solved_for():
     assert max(map(abs, found.a + found.b)) <= 1664
     assert_real(strategy, found)
     a, b = random_operands(strategy.ring, False, 200)
-    run = Execution(found.programs[1], a.T, b.T)
+    run = Interpreter(found.programs[1], a.T, b.T)
     run.product()
     assert not run.wraps
 

@@ -13,7 +13,7 @@ from ringlab import InputError, Refuted, Strategy
 from ringlab.kernels.portable import portable
 from ringlab.rings.workload import Workload
 from ringlab.strategies import saved, tree
-from ringlab.strategies.moves import TRICKS
+from ringlab.strategies.recording import TRICKS
 from ringlab.transforms import schemes
 from ringlab.transforms.cut import cut
 from support.oracle import operands, sage_products

@@ -1,4 +1,8 @@
-"""Index formulas: they evaluate on NumPy grids, and they print as C."""
+"""Index formulas, which say where a loop reads and writes.
+
+A formula such as `4 * loop("k", 8) + loop("j", 2)` can be evaluated for all iterations at once, on
+a NumPy *grid* with one axis for each loop. It can also be printed as C.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -18,7 +22,7 @@ class Loop:
 
 
 @dataclass(frozen=True)
-class Operation:
+class Nonlinear:
     """left % right, left / right or left * right, on values that are not negative."""
 
     symbol: str
@@ -35,7 +39,7 @@ class Lookup:
     at: "Index"
 
 
-type Atom = Loop | Operation | Lookup
+type Atom = Loop | Nonlinear | Lookup
 type Grid = Mapping[Loop, Ints]
 
 
@@ -57,7 +61,7 @@ class Index:
     def __mul__(self, other: "Index | int") -> "Index":
         other = as_index(other)
         if self.terms and other.terms:
-            return _atom(Operation("*", self, other))
+            return _atom(Nonlinear("*", self, other))
         formula, factor = (self, other.offset) if self.terms else (other, self.offset)
         scaled = tuple((weight * factor, atom) for weight, atom in formula.terms)
         return Index((), formula.offset * factor) + Index(scaled)
@@ -77,6 +81,7 @@ class Index:
         return self._quotient(n) if self._settled(n) else self._divide("/", n)
 
     def _settled(self, n: int) -> bool:
+        """Whether the quotient by n needs no division: n is 1, or the quotient never changes."""
         low, high = self.range()
         assert low >= 0, "C and Python divide negative numbers differently"
         return n == 1 or low // n == high // n
@@ -85,7 +90,7 @@ class Index:
         return self if n == 1 else as_index(self.range()[0] // n)
 
     def _divide(self, symbol: str, n: int) -> "Index":
-        return _atom(Operation(symbol, self, as_index(n)))
+        return _atom(Nonlinear(symbol, self, as_index(n)))
 
     def loops(self) -> Iterator[Loop]:
         """Its loop variables, the one with the longest stride first."""
@@ -118,7 +123,7 @@ _OPERATIONS: dict[str, np.ufunc] = {"%": np.mod, "/": np.floor_divide, "*": np.m
 
 
 def _arguments(atom: Atom) -> tuple[Index, ...]:
-    if isinstance(atom, Operation):
+    if isinstance(atom, Nonlinear):
         return atom.left, atom.right
     return (atom.at,) if isinstance(atom, Lookup) else ()
 

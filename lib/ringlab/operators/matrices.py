@@ -32,14 +32,14 @@ def reduced(matrix: Matrix, m: int) -> Matrix:
 
 def times(left: Matrix, right: Any, m: int) -> Any:
     """left·right modulo m, where `right` is sparse or dense with absolute values below m."""
-    tidy = centre if isinstance(right, np.ndarray) else reduced
+    reduce = centre if isinstance(right, np.ndarray) else reduced
     if m * m * left.shape[1] < 2**63:
-        return tidy(left @ right, m)
+        return reduce(left @ right, m)
     # Cut the left entries into 11-bit digits, so that no sum of products outgrows 64 bits.
     result = None
     for shift in 22, 11, 0:
         digits = left.copy()
         digits.data = left.data % m >> shift & 0x7FF
         part = digits @ right
-        result = tidy(part if result is None else result * 2**11 + part, m)
+        result = reduce(part if result is None else result * 2**11 + part, m)
     return result

@@ -14,7 +14,10 @@ def _power(name: str, exponent: int | str, latex: bool) -> str:
 
 
 def relation_text(product: Product, variable: Variable, latex: bool = False) -> str:
-    """x⁷⁶¹ − x − 1. A coefficient that differs between siblings is c, an exponent is e."""
+    """A variable's polynomial modulus, such as x⁷⁶¹ − x − 1.
+
+    A coefficient that differs between the siblings is written c, and such an exponent e.
+    """
     assert variable.relation is not None
     coefficients, exponents = variable.relation.coefficients, variable.relation.exponents
     minus, dots = ("-", r"\cdots") if latex else ("−", "…")
@@ -23,7 +26,8 @@ def relation_text(product: Product, variable: Variable, latex: bool = False) -> 
     words = [_power(variable.name, variable.length, latex)]
     for t in reversed(range(width)):
         if width > _MOST_TERMS and 0 < t < width - 2:
-            words += [f"+ {dots}"] if t == 1 else []
+            if t == 1:
+                words.append(f"+ {dots}")
             continue
         monomial = "".join(
             _power(other.name, int(e[0]) if len(set(e)) == 1 else "e", latex)
@@ -53,7 +57,7 @@ def relations_text(product: Product, latex: bool = False) -> str:
 
 
 def typeset(product: Product, latex: bool = False) -> str:
-    """512 × Z_6984193[w]/(w³ − 1)."""
+    """The whole product, such as 512 × Z_6984193[w]/(w³ − 1)."""
     integers = rf"\mathbb{{Z}}_{{{product.modulus}}}" if latex else f"Z_{product.modulus}"
     count = f"{product.count} {r'\times' if latex else '×'} " if product.count > 1 else ""
     details = relations_text(product, latex)

@@ -24,7 +24,15 @@ from ringlab.operators.values import (
 
 
 class Pass:
-    """A linear map, given by what one iteration of its loops writes: `{position: value, ...}`."""
+    """A linear map from `inputs` coefficients to `outputs`, given as one loop nest.
+
+    `writes` maps each position that one iteration writes to its value. The loops are those that the
+    positions mention. For example, this pass is one layer of additions and subtractions:
+
+    j = loop("j", 4)
+    u, v = read(j), read(j + 4)
+    Pass("butterflies", 8, 8, {j: u + v, j + 4: u - v})
+    """
 
     def __init__(
         self, title: str, inputs: int, outputs: int, writes: Mapping[Index, Value]
@@ -55,7 +63,7 @@ class Pass:
         return {f.name: f.entries for f in factors if isinstance(f, Constant)}
 
     def spread(self, values: Any) -> Any:
-        """One entry for every iteration of the loops."""
+        """Values on the grid as a flat array, with one entry for every iteration of the loops."""
         return np.broadcast_to(values, self.shape).ravel()
 
     def locate(self, value: Read) -> tuple[Ints, Any]:
@@ -75,6 +83,7 @@ class Pass:
         return self._matrices[modulus]
 
     def _matrix(self, modulus: int) -> matrices.Matrix:
+        # Each value is a linear form in the reads, with a weight for every iteration.
         forms: dict[Value, dict[Read, Any]] = {}
         for value in self.values:
             form: dict[Read, Any] = {value: 1} if isinstance(value, Read) else {}
@@ -100,6 +109,7 @@ class Pass:
         return matrices.sparse(entries, rows, columns, (self.outputs, self.inputs), modulus)
 
     def _weighted(self, value: Value) -> Iterable[tuple[Any, Value]]:
+        """The operands of a value, each with its factor in every iteration."""
         match value:
             case Add(left, right, sign):
                 return [(1, left), (sign, right)]

@@ -16,12 +16,12 @@ from ringlab.arithmetic.modular import Ints, centre, powers
 
 @dataclass(frozen=True, eq=False)
 class Relation:
-    """variable^length = Σ coefficient·monomial, for each sibling."""
+    """A polynomial modulus as a rule: variable^length = Σ coefficient·monomial, in each sibling."""
 
     coefficients: Ints
-    """Centred; by sibling and term."""
+    """They are centred, and indexed by sibling and term."""
     exponents: Ints
-    """By sibling, term and variable."""
+    """The monomials' exponents, indexed by sibling, term and variable."""
 
     @classmethod
     def monomial(cls, coefficients: Any, exponents: Any) -> "Relation":
@@ -54,7 +54,12 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Product:
-    """`count` independent products of polynomials with coefficients modulo `modulus`."""
+    """`count` independent products of polynomials with coefficients modulo `modulus`.
+
+    The operands are called a and b, and the result c. Each has a *shape*, which is the number of
+    coefficients along each variable in one sibling, and a *size*, which counts all its
+    coefficients.
+    """
 
     modulus: int
     count: int

@@ -17,7 +17,11 @@ from ringlab.operators.products import Product
 
 @dataclass(frozen=True)
 class Terms:
-    """coefficient·monomial, in one sibling of the polynomial with number `row`."""
+    """The terms of many sparse polynomials, as arrays with one entry for each term.
+
+    Term t is coefficient[t] times the monomial with exponents[t]. It lies in sibling[t] of the
+    polynomial whose number is row[t].
+    """
 
     row: Ints
     sibling: Ints
@@ -51,16 +55,17 @@ class Terms:
         return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
     def positions(self, shape: tuple[int, ...]) -> Ints:
+        """Where each term's coefficient lies in a batch of siblings of this shape."""
         inner = np.ravel_multi_index(tuple(self.exponents.T), shape)
         return np.asarray(self.sibling * prod(shape) + inner)
 
     def matrix(self, rows: int, count: int, shape: tuple[int, ...], modulus: int) -> Any:
-        """One row for each polynomial."""
+        """The polynomials as a sparse matrix, with one row for each."""
         size = rows, count * prod(shape)
         return matrices.sparse(self.coefficient, self.row, self.positions(shape), size, modulus)
 
     def collected(self, modulus: int | None) -> "Terms":
-        """With like terms added up, and without zeros."""
+        """The same polynomials, with like terms added up and zero terms left out."""
         if not len(self):
             return self
         keys = np.column_stack([self.row, self.sibling, self.exponents])

@@ -128,6 +128,7 @@ def _is_negation(value: Value) -> bool:
 
 
 def _add(left: Value, right: Value, sign: int) -> Value:
+    """left + sign·right, simplified where one of them is zero or a negation."""
     if right is ZERO:
         return left
     if _is_negation(right):

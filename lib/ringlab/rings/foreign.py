@@ -18,6 +18,7 @@ _PARI_TYPES = "t_POL", "t_VEC", "t_COL", "t_VECSMALL"
 
 @lru_cache(maxsize=256)
 def _ancestry(kind: type) -> frozenset[tuple[str, str]]:
+    """The package and the name of the class and of all its bases."""
     return frozenset((base.__module__.partition(".")[0], base.__name__) for base in kind.__mro__)
 
 

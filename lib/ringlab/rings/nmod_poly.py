@@ -40,7 +40,10 @@ def _offset(kind: type) -> int | None:
 def words(polynomial: Any, q: int) -> Ints | None:
     """The coefficients, lowest degree first, if this is such a polynomial modulo q."""
     kind: type = type(polynomial)
-    if not belongs_to(polynomial, "sage", "Polynomial_zmod_flint") or not (start := _offset(kind)):
+    if not belongs_to(polynomial, "sage", "Polynomial_zmod_flint"):
+        return None
+    start = _offset(kind)
+    if not start:
         return None
     fields, length = _Fields.from_address(id(polynomial) + start), int(polynomial.degree()) + 1
     # The pointer is followed only if the fields around it hold what Sage itself reports.

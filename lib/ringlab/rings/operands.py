@@ -1,4 +1,8 @@
-"""Operands as users hold them (Sage elements, lists, arrays, batches), as kernels want them."""
+"""Operands, converted from the forms that users hold to the rows that kernels take, and back.
+
+A user's operand is a Sage element, a list, an array or another library's polynomial, or a batch of
+those. A kernel takes an array with one row of n residues for each polynomial.
+"""
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
@@ -23,6 +27,8 @@ type _Name = Callable[[int], str]
 
 @dataclass(frozen=True)
 class _Operand:
+    """An operand as rows of residues, and the form in which the user gave it."""
+
     rows: Ints
     batch: bool
     parent: Any = None
@@ -59,7 +65,10 @@ def _check_length(ring: Ring, length: int, what: str) -> None:
 
 @lru_cache(maxsize=16)
 def _modulus_in(polynomials: Any, ring: Ring) -> Any:
-    """The key is no quotient ring, since Sage hashes one by printing it."""
+    """The ring's modulus in a Sage polynomial ring.
+
+    The cache is keyed by that and not by the quotient ring, which Sage hashes by printing it.
+    """
     return polynomials(list(ring.modulus))
 
 
@@ -97,7 +106,9 @@ def _row(ring: Ring, value: Any, what: str) -> Ints | list[int]:
 
 
 def _residues(ring: Ring, values: list[Any], what: str) -> list[int]:
+    """The coefficients modulo q, if there are at most n and all are integers."""
     _check_length(ring, len(values), what)
+    # One value of each type is enough to find residues modulo something else.
     for one in {type(v): v for v in values}.values():
         if is_sage(one, "RingElement"):
             check_characteristic(one, ring.q, what)
@@ -109,37 +120,39 @@ def _residues(ring: Ring, values: list[Any], what: str) -> list[int]:
 
 
 def _read(ring: Ring, value: Any, what: str) -> _Operand:
+    """One polynomial or a batch of them, in any form that a kernel takes."""
     # The coefficients of a polynomial are never a batch, even if they are polynomials too.
-    foreign, value = is_foreign(value), _native(ring, value, what)
+    foreign = is_foreign(value)
+    value = _native(ring, value, what)
     array = isinstance(value, np.ndarray)
     if array and value.dtype.kind in "iu":
         _check_length(ring, value.shape[-1], what)
         wide = value % np.uint64(ring.q) if value.dtype.kind == "u" else value
         rows = np.atleast_2d(wide).astype(np.int64) % ring.q
-        return _Operand(
-            np.pad(rows, [(0, 0), (0, ring.n - rows.shape[1])]), value.ndim == 2, None, True
-        )
+        padded = np.pad(rows, [(0, 0), (0, ring.n - rows.shape[1])])
+        return _Operand(padded, batch=value.ndim == 2, array=True)
     batch = is_sage(value, "Matrix") or (array and value.ndim == 2)
     if _is_collection(value):
         value = list(value)
-        batch = batch or (not foreign and any(map(_is_row, value[:1])))
+        if value and not foreign and _is_row(value[0]):
+            batch = True
     items = value if batch else [value]
     rows = np.zeros((len(items), ring.n), np.int64)
     for i, item in enumerate(items):
         row = _row(ring, item, f"row {i} of {what}" if batch else what)
         rows[i, : len(row)] = row
-    parent = items[0].parent() if any(map(is_sage_polynomial, items[:1])) else None
+    parent = items[0].parent() if items and is_sage_polynomial(items[0]) else None
     return _Operand(rows, batch, parent, array)
 
 
-def _kept(ring: Ring, workload: Workload, side: str, rows: Ints, name: _Name) -> Ints:
+def _checked_rows(ring: Ring, workload: Workload, side: str, rows: Ints, name: _Name) -> Ints:
     """The rows as a kernel takes them, if they keep the workload's promise."""
     promise = workload.promises[side]
-    for row in np.flatnonzero(promise.broken(ring.q, rows))[:1]:
+    broken = np.flatnonzero(promise.broken(ring.q, rows))
+    if len(broken):
+        row = int(broken[0])
         position, promised = promise.breach(ring.q, rows[row])
-        found = (
-            f"coefficient {position} of {name(int(row))} is {centre(rows[row, position], ring.q)}"
-        )
+        found = f"coefficient {position} of {name(row)} is {centre(rows[row, position], ring.q)}"
         if workload.is_plain:
             ternary = f"ternary (−1, 0 or 1 modulo {ring.q})"
             raise InputError(f"the second operand must be {ternary}, but {found}")
@@ -148,13 +161,13 @@ def _kept(ring: Ring, workload: Workload, side: str, rows: Ints, name: _Name) ->
 
 
 def _rows(ring: Ring, workload: Workload | bool, a: _Operand, b: _Operand) -> tuple[Ints, Ints]:
-    def kept(side: str, x: _Operand) -> Ints:
+    def checked(side: str, x: _Operand) -> Ints:
         name = (f"row {{}} of {side}" if x.batch else side).format
-        return _kept(ring, Workload.of(workload), side, x.rows, name)
+        return _checked_rows(ring, Workload.of(workload), side, x.rows, name)
 
     if a.batch and b.batch and len(a.rows) != len(b.rows):
         raise InputError(f"a has {len(a.rows)} rows and b has {len(b.rows)}")
-    left, right = np.broadcast_arrays(kept("a", a), kept("b", b))
+    left, right = np.broadcast_arrays(checked("a", a), checked("b", b))
     return left, right
 
 
@@ -165,12 +178,14 @@ def operand_rows(ring: Ring, workload: Workload | bool, a: Any, b: Any) -> tuple
 
 def one_row(ring: Ring, value: Any, what: str) -> Ints:
     """The representatives of one polynomial, or of its n transformed values."""
-    if (found := _read(ring, value, what)).batch:
+    found = _read(ring, value, what)
+    if found.batch:
         raise InputError(f"{what} must be one polynomial, not a batch")
     return ring.representatives(found.rows[0])
 
 
 def _entries(value: Any, count: int, what: str, kind: str) -> list[Any]:
+    """The entries of a matrix's row or of a vector, if there are `count` of them."""
     scalar = isinstance(value, np.ndarray) and value.ndim == 0
     entries = list(value) if _is_collection(value) and not scalar else None
     if entries is None or len(entries) != count:
@@ -182,13 +197,14 @@ def _entries(value: Any, count: int, what: str, kind: str) -> list[Any]:
 def _polynomials(ring: Ring, value: Any, count: int, what: str) -> list[_Operand]:
     entries = enumerate(_entries(value, count, what, "polynomial" + "s" * (count > 1)))
     found = [_read(ring, entry, f"{what}[{j}]") for j, entry in entries]
-    for j in (j for j, operand in enumerate(found) if operand.batch):
-        raise InputError(f"{what}[{j}] must be one polynomial, not a batch")
+    for j, operand in enumerate(found):
+        if operand.batch:
+            raise InputError(f"{what}[{j}] must be one polynomial, not a batch")
     return found
 
 
 def _matrix_and_vector(ring: Ring, workload: Workload, a: Any, b: Any) -> list[list[_Operand]]:
-    """The entries of each, row after row."""
+    """The entries of the matrix a, row after row, and those of the vector b."""
     rows = enumerate(_entries(a, workload.rows, "a", "row" + "s" * (workload.rows > 1)))
     matrix = [x for i, row in rows for x in _polynomials(ring, row, workload.columns, f"a[{i}]")]
     return [matrix, _polynomials(ring, b, workload.columns, "b")]
@@ -206,8 +222,8 @@ def check_room(ring: Ring, out: Any) -> None:
     if type(out) is not np.ndarray or out.dtype.kind not in "iu" or not out.flags.writeable:
         raise InputError(f"out must be a writable NumPy array of integers, not {excerpt(out)}")
     low, high = (-(ring.q // 2), ring.q // 2) if ring.q % 2 else (0, ring.q - 1)
-    signed = out.dtype.kind == "i"
-    if high >> (8 * out.itemsize - signed) or (low and not signed):
+    limits = np.iinfo(out.dtype)
+    if low < limits.min or high > limits.max:
         raise InputError(f"out holds {out.dtype}, and products lie in {low}..{high}")
 
 
@@ -238,15 +254,12 @@ def multiply_with(
     workload = Workload.of(workload)
     if workload.is_matrix:
         left, right = map(_stacked, _matrix_and_vector(ring, workload, a, b))
+        columns = workload.columns
         rows = multiply(
-            _kept(
-                ring,
-                workload,
-                "a",
-                left.rows,
-                lambda k: "a[{}][{}]".format(*divmod(k, workload.columns)),
+            _checked_rows(
+                ring, workload, "a", left.rows, lambda k: f"a[{k // columns}][{k % columns}]"
             ),
-            _kept(ring, workload, "b", right.rows, "b[{}]".format),
+            _checked_rows(ring, workload, "b", right.rows, lambda k: f"b[{k}]"),
         )
     else:
         left, right = _read(ring, a, "a"), _read(ring, b, "b")

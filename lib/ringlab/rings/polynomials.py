@@ -32,7 +32,7 @@ def number(text: str) -> int:
 
 
 class _Parser:
-    """Sums, products, powers and brackets of integers and one variable, modulo q."""
+    """Reads sums, products, powers and brackets of integers and one variable, modulo q."""
 
     def __init__(self, text: str, q: int, limit: int) -> None:
         self.text, self.q, self.limit = text, q, limit
@@ -185,11 +185,16 @@ def monic(polynomial: Any, q: int, limit: int) -> tuple[int, ...]:
 
 
 def as_text(coefficients: Sequence[int]) -> str:
-    """x^761-x-1, in the form that the parser reads."""
+    """The polynomial in the form that the parser reads, such as x^761-x-1."""
     text = ""
     for exponent, value in reversed(list(enumerate(coefficients))):
-        if value:
-            monomial = ("", "x", f"x^{exponent}")[min(exponent, 2)]
-            factor = str(abs(value)) if abs(value) != 1 or not monomial else ""
-            text += "+-"[value < 0] + "*".join(filter(None, [factor, monomial]))
+        if not value:
+            continue
+        text += "-" if value < 0 else "+"
+        if exponent == 0:
+            text += str(abs(value))
+            continue
+        if abs(value) != 1:
+            text += f"{abs(value)}*"
+        text += "x" if exponent == 1 else f"x^{exponent}"
     return text.removeprefix("+")

@@ -25,9 +25,18 @@ _Q = re.compile(rf"\+?({polynomials.NUMBER})(?:\s*(?:\^|\*\*)\s*([0-9]{{1,3}}))?
 class Ring:
     """The ring Z_q[x]/(f), for 2 ≤ q < 2³¹ and a monic f of degree up to 16,384.
 
-    It is made from the coefficient modulus q and the polynomial modulus f, or from a name.
-    These are all the same ring: `Ring(4591, x^761 - x - 1)` in Sage, `Ring(4591, "x^761-x-1")`,
+    It is made from the coefficient modulus q and the polynomial modulus f, or from a name. These
+    are all the same ring: `Ring(4591, x^761 - x - 1)` in Sage, `Ring(4591, "x^761-x-1")`,
     `Ring("4591, x^761-x-1")`, `Ring("sntrup761")` and `Ring.named("ntrulpr761")`.
+
+    >>> ring = Ring("kyber768")
+    >>> ring.q, ring.n, ring.text
+    (3329, 256, '3329, x^256+1')
+
+    `q` is the coefficient modulus, `n` is the degree, and `modulus` holds the centred coefficients
+    of f, lowest degree first. Text is parsed and never evaluated, and in it q may be written as
+    0x11EF or 2^13. In a name, letter case and hyphens do not matter. The name "smaug-t" stands for
+    that scheme's first level.
     """
 
     def __init__(self, q: Any, modulus: Any = None) -> None:
@@ -66,7 +75,7 @@ class Ring:
 
     @property
     def text(self) -> str:
-        """As the command line takes it: 4591, x^761-x-1."""
+        """The ring as the command line takes it, such as "4591, x^761-x-1"."""
         return f"{self.q}, {polynomials.as_text(self.modulus)}"
 
     @cached_property
@@ -85,7 +94,7 @@ class Ring:
         return self.representatives(division.apply(plain, self.q))
 
     def times_vector(self, a: Ints, b: Ints) -> Ints:
-        """A matrix times a vector, likewise. `a` holds the entries row after row."""
+        """A matrix times a vector, by the definition. `a` holds the entries row after row."""
         rows = a.reshape(-1, *b.shape)
         return self.representatives(np.array([sum(map(self.multiply, row, b)) for row in rows]))
 

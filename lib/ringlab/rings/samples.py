@@ -8,11 +8,15 @@ from ringlab.rings.workload import Promise, Workload
 
 
 def thinned(rows: Ints, promise: Promise, ranks: Ints) -> Ints:
-    """Zero but for the coefficients of the lowest ranks, as many as the weight allows."""
+    """The rows with zeros in all but as many coefficients as the promised weight allows.
+
+    `ranks` gives each coefficient a number from 0 up, and those with the lowest numbers stay.
+    """
     return np.where(ranks < promise.terms(rows.shape[-1]), rows, 0)
 
 
 def _as_taken(ring: Ring, workload: Workload, a: Ints, b: Ints) -> tuple[Ints, Ints]:
+    """The operands as a kernel takes them."""
     return ring.representatives(a), b if workload.small else ring.representatives(b)
 
 
@@ -27,14 +31,17 @@ def random_operands(
             low, high = promise.span if promise.ternary else promise.ends(ring.q)
             rows[:] = random.integers(low, high + 1, rows.shape)
         if promise.weight:
-            rows[:] = thinned(
-                rows, promise, (random.random(rows.shape) + (rows == 0)).argsort().argsort()
-            )
+            # The ranks are random, except that zeros come last and so use none of the weight.
+            keys = random.random(rows.shape) + (rows == 0)
+            rows[:] = thinned(rows, promise, keys.argsort().argsort())
     return _as_taken(ring, workload, *operands)
 
 
 def at_ends(ring: Ring, promise: Promise, signs: Ints) -> Ints:
-    """The end of the range that is larger once centred where a sign is +1, and else the other."""
+    """Coefficients at the two ends of the promised range, one for each sign.
+
+    A sign of +1 gives the end with the larger absolute value once centred, and −1 the other end.
+    """
     q, (low, high) = ring.q, promise.ends(ring.q)
     if promise.ternary:
         low, high = promise.span or (low, high)
@@ -43,32 +50,36 @@ def at_ends(ring: Ring, promise: Promise, signs: Ints) -> Ints:
         low, high = -(q // 2) if q % 2 else -1, q // 2
     else:
         low, high = max(low, -(q // 2)), min(high, q // 2)
-    return np.where(signs > 0, *((high, low) if high >= -low else (low, high)))
+    if high >= -low:
+        return np.where(signs > 0, high, low)
+    return np.where(signs > 0, low, high)
 
 
 def extreme_operands(ring: Ring, workload: Workload | bool) -> tuple[Ints, Ints]:
-    """The largest coefficients: with equal signs, with signs in blocks of each power of two,
-    and with the signs that add up in the lowest coefficient of a negacyclic product.
+    """Pairs of operands whose coefficients lie at the ends of their ranges.
 
-    A bounded weight goes to the highest coefficients, which fold, and then to the lowest.
+    Their signs are all equal, or alternate in blocks of each power of two, or are those that add up
+    in the lowest coefficient of a negacyclic product. A bounded weight goes to the highest
+    coefficients, which fold, and in further pairs to the lowest.
     """
     at, workload = np.arange(ring.n), Workload.of(workload)
     ones, first = np.ones(ring.n, np.int64), np.where(at == 0, 1, -1)
     blocks = [1 - 2 * (at >> bit & 1) for bit in range((ring.n - 1).bit_length())]
     pairs = [(ones, ones), (-ones, ones), (-ones, -ones), (ones, first)]
-    signs = zip(*pairs, *zip(blocks, blocks, strict=True), strict=True)
-    places = [at[::-1], at] if workload.a.weight or workload.b.weight else [at]
-    a, b = (
-        np.vstack(
-            [thinned(at_ends(ring, promise, np.array(x)), promise, ranks) for ranks in places]
-        )
-        for promise, x in zip((workload.a, workload.b), signs, strict=True)
-    )
+    pairs += [(block, block) for block in blocks]
+    rankings = [at[::-1], at] if workload.a.weight or workload.b.weight else [at]
+
+    def operand(promise: Promise, signs: list[Ints]) -> Ints:
+        rows = at_ends(ring, promise, np.array(signs))
+        return np.vstack([thinned(rows, promise, ranks) for ranks in rankings])
+
+    a = operand(workload.a, [signs for signs, _ in pairs])
+    b = operand(workload.b, [signs for _, signs in pairs])
     return _as_taken(ring, workload, a, b)
 
 
 def matrix_operands(ring: Ring, workload: Workload) -> list[tuple[Ints, Ints]]:
-    """A matrix's entries and a vector's: random ones, and then extremes that all add up."""
+    """Two pairs of a matrix and a vector: a random one, and one whose extremes all add up."""
     entries, columns = workload.rows * workload.columns, workload.columns
     (a, b), (u, v) = random_operands(ring, workload, entries), extreme_operands(ring, workload)
     return [(a, b[:columns]), (u[[0] * entries], v[[0] * columns])]

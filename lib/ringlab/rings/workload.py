@@ -12,7 +12,7 @@ from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
 
 MOST_ROWS = 64
-"""And as many columns."""
+"""The most rows of a matrix, and also the most columns."""
 
 _NUMBER = r"\s*([-+]?[0-9]{1,30})\s*"
 _FIELDS = "a", "a_weight", "b", "b_weight", "shape", "transformed", "reused"
@@ -30,7 +30,7 @@ class Promise:
         return self.span is not None and max(map(abs, self.span)) <= 1
 
     def ends(self, q: int) -> tuple[int, int]:
-        """The least and the greatest value. A span wider than q is the centred one."""
+        """The least and the greatest coefficient. A span wider than q gives −q/2 and q/2."""
         if self.span is None or self.span[1] - self.span[0] >= q:
             return -(q // 2), q // 2
         return self.span
@@ -54,17 +54,20 @@ class Promise:
         return broken
 
     def breach(self, q: int, row: Ints) -> tuple[int, str]:
-        """The first position at which such a row does so, and what was promised."""
+        """The first position at which this row breaks the promise, and the promise in words."""
         low, high = self.ends(q)
-        for position in np.flatnonzero((row - low) % q > high - low)[:1]:
-            return int(position), f"coefficients in {low}..{high} modulo {q}"
+        outside = np.flatnonzero((row - low) % q > high - low)
+        if len(outside):
+            return int(outside[0]), f"coefficients in {low}..{high} modulo {q}"
         present = np.flatnonzero(row)
         found = f"{len(present)} coefficients are not zero"
         return int(present[self.weight]), f"a weight of at most {self.weight}, and {found}"
 
     def __str__(self) -> str:
         words = ["in {}..{}".format(*self.span)] if self.span else []
-        return " ".join(words + [f"of weight at most {self.weight}"] * (self.weight is not None))
+        if self.weight is not None:
+            words.append(f"of weight at most {self.weight}")
+        return " ".join(words)
 
 
 def _pair(value: Any, separator: str, what: str, example: str) -> tuple[int, int]:
@@ -82,10 +85,11 @@ def _span(value: Any, side: str) -> tuple[int, int] | None:
         return None
     if isinstance(value, str):
         value = value.replace("−", "-")
-        value = int(one[1]) if (one := re.fullmatch(f"±?{_NUMBER}", value)) else value
+        if one_number := re.fullmatch(f"±?{_NUMBER}", value):
+            value = int(one_number[1])
     if hasattr(value, "__index__"):
-        size = integer(value, what, least=1)
-        return -size, size
+        bound = integer(value, what, least=1)
+        return -bound, bound
     low, high = _pair(value, r"\.\.", what, "-2..2 or (-2, 2), or as 2 for the same")
     if low >= high:
         raise InputError(f"{what} must run from a lower to a higher value, not {low}..{high}")
@@ -113,16 +117,21 @@ def _sides(value: Any, what: str, choices: tuple[str, ...]) -> str:
 class Workload:
     """The operands that a strategy must serve, and the shape in which it multiplies them.
 
-    `a` and `b` are ranges modulo q: 2, (-2, 2) and "-2..2" are the same. A weight is the most
-    coefficients that are not zero. With `shape=(rows, columns)`, a is a matrix of polynomials and
-    b a vector, and the products of a row are summed before the inverse transform.
+    >>> Workload(a=2, b=1, b_weight=39, shape=(2, 4)).text
+    'a=-2..2 b=-1..1 b_weight=39 shape=2x4'
+
+    `a` and `b` are ranges modulo q, which must hold 0: 2, (-2, 2) and "-2..2" are the same. A
+    weight is the most coefficients that are not zero. With `shape=(rows, columns)`, a is a matrix
+    of polynomials and b a vector, and the products of a row are summed before the inverse
+    transform.
 
     `transformed` is "a", "b" or "ab" for operands that arrive as their values under the strategy's
     transform, as ML-DSA's matrix does. `reused` is "a" or "b" for one that serves so many calls
     that its transform is made beforehand, and is not counted.
 
-    It is a value, with `rows`, `columns`, `small`, `transformed`, `reused` and `text`, which
-    `Workload.parse` reads. Its other members are ringlab's own, and may change.
+    Workloads compare equal however they are spelt. They have `rows`, `columns`, `small`,
+    `transformed`, `reused` and `text`, which `Workload.parse` reads. Their other members are
+    ringlab's own, and may change.
     """
 
     a: Promise
@@ -164,7 +173,11 @@ class Workload:
 
     @classmethod
     def of(cls, given: "Workload | bool | None", small: bool = False) -> "Workload":
-        """True stands for a ternary b and False for any operands. `small` adds the former."""
+        """The workload that an argument stands for.
+
+        True means a ternary b, and False or None any operands. `small` adds the promise of a
+        ternary b to whatever is given.
+        """
         if not isinstance(given, Workload | bool | np.bool_ | None):
             raise InputError(f"a workload is made by Workload(…), and {excerpt(given)} is none")
         if not isinstance(given, Workload):
@@ -178,7 +191,7 @@ class Workload:
 
     @classmethod
     def parse(cls, text: str) -> "Workload":
-        """Read `text` back."""
+        """The workload that has this `text`."""
         pairs = [word.partition("=")[::2] for word in text.split() if word != "any"]
         if not text.strip() or len(dict(pairs).keys() & _FIELDS) != len(pairs):
             raise InputError(
@@ -194,7 +207,7 @@ class Workload:
 
     @property
     def text(self) -> str:
-        """As a file or a cache holds it: a=-2..2 b=-1..1 b_weight=39 shape=3x3."""
+        """The form in strategy files and JSON, such as "b=-1..1 shape=3x3", or else "any"."""
         forms = {"a": "{0[0]}..{0[1]}", "b": "{0[0]}..{0[1]}", "shape": "{0[0]}x{0[1]}"}
         words = (f"{k}={forms.get(k, '{}').format(v)}" for k, v in self._arguments().items())
         return " ".join(words) or "any"
@@ -206,7 +219,7 @@ class Workload:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it says no more than `small` can."""
+        """Whether it is one product, of any operands or with no promise but a ternary b."""
         return self in (_ANY, _TERNARY)
 
     @property
@@ -222,12 +235,16 @@ class Workload:
     def description(self) -> str:
         """What follows a ring's name, such as ", with a ternary b"."""
         if self.is_plain:
-            return ", with a ternary b" * self.small
+            return ", with a ternary b" if self.small else ""
         parts = [f"{side} {one}" for side, one in self.promises.items() if str(one)]
         parts += [f"{side} already transformed" for side in self.transformed]
         parts += [f"{side} reused" for side in self.reused]
-        shape = f", a {self.rows}×{self.columns} matrix times a vector" * self.is_matrix
-        return shape + f", with {' and '.join(parts)}" * bool(parts)
+        text = ""
+        if self.is_matrix:
+            text += f", a {self.rows}×{self.columns} matrix times a vector"
+        if parts:
+            text += f", with {' and '.join(parts)}"
+        return text
 
     @property
     def promises(self) -> dict[str, Promise]:
@@ -249,7 +266,7 @@ class Workload:
         return ring.representatives(values)
 
     def word_bound(self, ring: Ring, side: str) -> int:
-        """A bound on those representatives."""
+        """A bound on the absolute values of an operand's `representatives`."""
         promise = self.promises[side]
         if ring.q % 2 or (side == "b" and self.small):
             return promise.magnitude(ring.q)

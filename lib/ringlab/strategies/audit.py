@@ -1,4 +1,7 @@
-"""The bounds of a finished program, found again, and the words that they no longer fit."""
+"""An audit of a finished program: its bounds are found again, and held against its words.
+
+A program as it was built passes the audit. One that lacks a reduction may not.
+"""
 
 from dataclasses import dataclass
 from math import prod
@@ -24,7 +27,10 @@ class Risk(NamedTuple):
 
 @dataclass
 class Audit:
-    """The bounds of a finished program, from its actions alone, in unbounded integers."""
+    """Each action's worst case, and the values that may overflow. `Audit.of(program)` finds them.
+
+    It looks at the actions alone, and computes in unbounded integers.
+    """
 
     worst: dict[Action, int]
     risks: list[Risk]
@@ -35,9 +41,11 @@ class Audit:
         held = {x.array: x.bound.astype(object) for x in program.operands.values()}
         sums = {x.array: x.array.arithmetic for x in program.leaves["c"]}
         for part, actions in program.parts.items():
-            for array, arithmetic in sums.items() if part == "inverse" else ():
-                assert arithmetic
-                held[array] = np.maximum(held[array], arithmetic.modulus // 2)
+            if part == "inverse":
+                # The inverse may also be given a centred sum of products.
+                for array, arithmetic in sums.items():
+                    assert arithmetic
+                    held[array] = np.maximum(held[array], arithmetic.modulus // 2)
             for action in actions:
                 held[action.target], audit.worst[action] = audit._after(action, held)
         return audit
@@ -48,6 +56,7 @@ class Audit:
             self.risks.append(Risk(action, value, int(bound.argmax()), bound.max() / room))
 
     def _after(self, action: Action, held: dict[Array, Any]) -> tuple[Any, int]:
+        """The bounds on the action's target once it has run, and the largest that it wrote."""
         work, arithmetic, size = action.work, action.arithmetic, action.target.size
         x, *others = (held[source] for source in action.sources)
         y = np.full(size, action.worst, object)
@@ -82,8 +91,10 @@ class Audit:
             elif isinstance(value, Reduce):
                 found = np.where(found == 0, found, arithmetic.reduced)
             elif isinstance(value, Dot):
-                sizes = (abs(one.spread(factor_on(f, one.grid))) for f, _ in value.terms)
-                sums = sum(size * operand for size, operand in zip(sizes, operands, strict=True))
+                magnitudes = (abs(one.spread(factor_on(f, one.grid))) for f, _ in value.terms)
+                sums = sum(
+                    factor * operand for factor, operand in zip(magnitudes, operands, strict=True)
+                )
                 self._check(action, value, sums, arithmetic.capacity)
                 found = arithmetic.narrowed(sums).astype(object)
             elif isinstance(value, Add):

@@ -41,7 +41,7 @@ def _layers(s: Strategy, blocks: int) -> Strategy:
 
 
 def lifted(ring: Ring, workload: Workload | bool) -> Strategy:
-    """For any ring: over the integers, by three primes or so. Only x^n ± 1 needs no padding."""
+    """A strategy for any ring, which lifts to about three primes. Only x^n ± 1 is not padded."""
     s = Strategy(ring, workload)
     largest, blocks = s.workload.largest(ring), ring.n // BLOCK
     constant, *others = ring.modulus[:-1]

@@ -1,4 +1,4 @@
-"""The worst case after each pass, the reductions that keep it in a word, and life without one."""
+"""The table of `Strategy.bounds`: the worst case after each pass, and the reductions it needs."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -32,8 +32,8 @@ def _row(part: str, title: str, arithmetic: Arithmetic, worst: int, count: int) 
 
 
 def _sum_rows(program: Program) -> Iterator[dict[str, Any]]:
-    """Each addition of a product centres the sum, so its length does not matter."""
-    for leaf in program.leaves["c"] if program.workload.columns > 1 else ():
+    """The rows for a sum of products. Each addition centres it, so its length does not matter."""
+    for leaf in program.leaves["c"]:
         arithmetic = leaf.array.arithmetic
         assert arithmetic
         count = 0 if isinstance(arithmetic, WrappingArithmetic) else leaf.array.size
@@ -44,16 +44,24 @@ def _sum_rows(program: Program) -> Iterator[dict[str, Any]]:
 def _rows(program: Program, worst: dict[Action, int]) -> Iterator[dict[str, Any]]:
     placed = omission.reductions(program)
     for part, actions in program.parts.items():
-        yield from _sum_rows(program) if part == "inverse" else ()
+        if part == "inverse" and program.workload.columns > 1:
+            yield from _sum_rows(program)
         for action in actions:
             work, arithmetic = action.work, action.target.arithmetic or action.arithmetic
-            count = sum(one.words for one in placed if one.action is action)
-            count = work.size if isinstance(work, Copy) and work.function else count
+            if isinstance(work, Copy) and work.function:
+                count = work.size
+            else:
+                count = sum(one.words for one in placed if one.action is action)
             yield _row(part, work.title, arithmetic, worst[action], count)
 
 
 class Bounds(Table):
-    """One row for each pass. With a reduction left out, `overflow` is what the search found."""
+    """A table of the worst case after each pass of the portable C.
+
+    `reductions` lists the reductions that keep it within its words. If one was left out, then
+    `overflow` has the operands that the search found, or is None, and the table's note gives a
+    verdict.
+    """
 
     def __init__(self, program: Program, without: Any = None) -> None:
         self._program, self.overflow = program, None
@@ -62,8 +70,8 @@ class Bounds(Table):
         if without is not None:
             number, placed = integer(without, "a reduction's number"), omission.reductions(program)
             if not 1 <= number <= len(placed):
-                there = f"they are numbered 1 to {len(placed)}" if placed else "it needs none"
-                raise InputError(f"this strategy has no reduction {number}: {there}")
+                valid = f"they are numbered 1 to {len(placed)}" if placed else "it needs none"
+                raise InputError(f"this strategy has no reduction {number}: {valid}")
             program = omission.without(program, placed[number - 1])
             audit = Audit.of(program)
             self.overflow = overflow.search(self._program, program, audit.risks)

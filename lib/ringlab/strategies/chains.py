@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from ringlab.errors import InputError
 from ringlab.report import excerpt
-from ringlab.strategies.moves import TRICKS, Asked, Move
+from ringlab.strategies.recording import TRICKS, RecordedFunction, TrickCall
 from ringlab.transforms.schemes import Scheme
 
 if TYPE_CHECKING:
@@ -38,25 +38,25 @@ def _literal(value: Any) -> str:
         return json.dumps(str(value), ensure_ascii=False)
 
 
-def _call(move: Move) -> str:
-    if move.trick == _OWN:
+def _call_text(call: TrickCall) -> str:
+    if call.trick == _OWN:
         raise InputError("a trick of your own, given to then(), is code and cannot be written down")
 
     def text(value: Any) -> str:
-        if not isinstance(value, Asked):
+        if not isinstance(value, RecordedFunction):
             return _literal(value)
-        if move.trick == "separate":
+        if call.trick == "separate":
             return _literal(list(dict(value.answers).values()))
         return ".".join(["lambda s: s", *calls(value.answers[0][1])])
 
-    texts = list(map(text, move.arguments))
-    texts += (f"{name}={text(value)}" for name, value in move.options.items())
-    return f"{move.trick}({', '.join(texts)})"
+    texts = list(map(text, call.arguments))
+    texts += (f"{name}={text(value)}" for name, value in call.options.items())
+    return f"{call.trick}({', '.join(texts)})"
 
 
 def calls(strategy: "Strategy") -> list[str]:
     """One text for each trick."""
-    return list(map(_call, strategy._moves))
+    return list(map(_call_text, strategy._calls))
 
 
 def _refused(node: ast.AST, wanted: str) -> InputError:
@@ -64,6 +64,7 @@ def _refused(node: ast.AST, wanted: str) -> InputError:
 
 
 def _value(node: ast.expr) -> Any:
+    """The value of one argument. A chain becomes a function that continues a strategy."""
     match node:
         case ast.Constant(int() | str() | None as value):
             return value
@@ -72,31 +73,33 @@ def _value(node: ast.expr) -> Any:
         case ast.List(items):
             return list(map(_value, items))
         case ast.Lambda(ast.arguments(args=[ast.arg("s")]), body):
-            return partial(_follow, _tricks(body))
+            return partial(_follow, _parsed(body))
         case ast.Call(ast.Attribute(ast.Name("Scheme"), "of"), [_, _, _] as parts, []):
             return Scheme.of(*map(_value, parts))
     raise _refused(node, "an integer, a text, a list, Scheme.of(…) or a chain")
 
 
-def _tricks(node: ast.expr) -> list[Move]:
+def _parsed(node: ast.expr) -> list[TrickCall]:
+    """The calls in an expression such as `s.embed().karatsuba(2)`, from first to last."""
     match node:
         case ast.Name("s"):
             return []
         case ast.Call(ast.Attribute(earlier, name), arguments, options):
-            if name not in (known := TRICKS - {_OWN}):
+            known = TRICKS - {_OWN}
+            if name not in known:
                 raise InputError(
                     f"no trick is named {excerpt(name)}; there are {', '.join(sorted(known))}"
                 )
             named = {str(one.arg): _value(one.value) for one in options}
-            return [*_tricks(earlier), Move(name, tuple(map(_value, arguments)), named)]
+            return [*_parsed(earlier), TrickCall(name, tuple(map(_value, arguments)), named)]
     raise _refused(node, "a trick such as cooley_tukey(2)")
 
 
-def _follow(moves: Iterable[Move], strategy: "Strategy") -> "Strategy":
+def _follow(tricks: Iterable[TrickCall], strategy: "Strategy") -> "Strategy":
     if isinstance(strategy, int):
         raise InputError("separate takes a list of groups, and no chain")
-    for move in moves:
-        strategy = getattr(strategy, move.trick)(*move.arguments, **move.options)
+    for call in tricks:
+        strategy = getattr(strategy, call.trick)(*call.arguments, **call.options)
     return strategy
 
 
@@ -104,8 +107,8 @@ def follow(strategy: "Strategy", chain: str) -> "Strategy":
     """The strategy after the tricks of this text."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            moves = _tricks(ast.parse(f"s.{chain}" if chain else "s", mode="eval").body)
-        return _follow(moves, strategy)
+            tricks = _parsed(ast.parse(f"s.{chain}" if chain else "s", mode="eval").body)
+        return _follow(tricks, strategy)
     except InputError:
         raise
     except (SyntaxError, RecursionError, MemoryError):

@@ -28,11 +28,10 @@ def _count_pass(one: Pass, live: Any, counts: Counter[str]) -> Any:
             places, reads = one.locate(value)
             parts = [live[places] & reads]
         if isinstance(value, Dot):
-            sizes = [abs(factor_on(factor, one.grid)) for factor, _ in value.terms]
-            parts = [part & (size > 0) for part, size in zip(parts, sizes, strict=True)]
-            counts[_CONSTANT] += sum(
-                int((part & (size > 1)).sum()) for part, size in zip(parts, sizes, strict=True)
-            )
+            factors = [abs(factor_on(factor, one.grid)) for factor, _ in value.terms]
+            pairs = list(zip(parts, factors, strict=True))
+            counts[_CONSTANT] += sum(int((part & (factor > 1)).sum()) for part, factor in pairs)
+            parts = [part & (factor > 0) for part, factor in pairs]
         terms = sum(parts, np.zeros(one.shape, int))
         alive[value] = terms > 0
         if isinstance(value, Add | Dot):
@@ -46,9 +45,10 @@ def _count_pass(one: Pass, live: Any, counts: Counter[str]) -> Any:
 def _count_map(operators: Map, live: Any, counts: Counter[str]) -> Any:
     for operator in operators:
         if isinstance(operator, Remainder):
-            turns, sizes = operator.length - operator.degree, abs(operator.relation.coefficients)
-            counts[_CONSTANT] += turns * int((sizes > 1).sum())
-            counts[_ADDITIONS] += turns * int((sizes > 0).sum())
+            iterations = operator.length - operator.degree
+            factors = abs(operator.relation.coefficients)
+            counts[_CONSTANT] += iterations * int((factors > 1).sum())
+            counts[_ADDITIONS] += iterations * int((factors > 0).sum())
             live = np.ones(operator.outputs, bool)
         else:
             live = _count_pass(operator, live, counts)
@@ -56,6 +56,7 @@ def _count_map(operators: Map, live: Any, counts: Counter[str]) -> Any:
 
 
 def _counts(node: Node, a: Any, b: Any, workload: Workload) -> Iterator[tuple[str, Counter[str]]]:
+    """Each step's name and counts. `a` and `b` tell which coefficients can be non-zero."""
     product, step, counts = node.product, node.step, Counter[str]()
     rows, columns = workload.rows, workload.columns
     if step is None:
@@ -95,7 +96,8 @@ def cost(root: Node, workload: Workload) -> Table:
     a, b = (np.ones(size, bool) for size in (root.product.a_size, root.product.b_size))
     for name, counts in _counts(root.closed(), a, b, workload):
         totals.setdefault(name, Counter()).update(counts)
-    if sums := workload.rows * (workload.columns - 1):
+    if workload.columns > 1:
+        sums = workload.rows * (workload.columns - 1)
         held = sum(leaf.product.c_size for _, leaf in root.leaves())
         totals["accumulate"] = Counter({_ADDITIONS: sums * held})
     totals["total"] = sum(totals.values(), Counter())

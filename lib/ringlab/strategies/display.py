@@ -21,16 +21,22 @@ _LATEX = str.maketrans(
 def _links(node: Node, depth: int = 0) -> Iterator[tuple[int, str, Product]]:
     """(indentation, trick, where it leads), with a run of equal layers as one link."""
     if node.step is None:
-        yield from [(depth, "schoolbook by signs", node.product)] * node.by_signs
+        if node.by_signs:
+            yield depth, "schoolbook by signs", node.product
         return
     name, layers = node.step.name, 1
-    while len(node.children) == 1 and (step := node.children[0].step) and step.name == name:
-        node, layers = node.children[0], layers + 1
-    name += f", {layers} layers" if layers > 1 else ""
+    while len(node.children) == 1:
+        [child] = node.children
+        if child.step is None or child.step.name != name:
+            break
+        node = child
+        layers += 1
+    if layers > 1:
+        name += f", {layers} layers"
+    count = len(node.children)
     for i, child in enumerate(node.children, 1):
-        several = len(node.children) > 1
-        yield depth, f"{name} ({i} of {len(node.children)})" if several else name, child.product
-        yield from _links(child, depth + several)
+        yield depth, f"{name} ({i} of {count})" if count > 1 else name, child.product
+        yield from _links(child, depth + 1 if count > 1 else depth)
 
 
 def text(root: Node, workload: Workload) -> str:
@@ -43,8 +49,10 @@ def text(root: Node, workload: Workload) -> str:
 
 def latex(root: Node, workload: Workload) -> str:
     """The chain, typeset."""
-    operands = rf"\text{{{workload.description[2:].translate(_LATEX)}}}"
-    operands = r"\text{with a ternary } b" * workload.small if workload.is_plain else operands
+    if workload.is_plain:
+        operands = r"\text{with a ternary } b" if workload.small else ""
+    else:
+        operands = rf"\text{{{workload.description.removeprefix(', ').translate(_LATEX)}}}"
     lines = [f"& {typeset(root.product, True)} & {operands}"]
     lines += [
         rf"\to & {r'\quad ' * depth}{typeset(product, True)} & \text{{{name.translate(_LATEX)}}}"
@@ -53,12 +61,14 @@ def latex(root: Node, workload: Workload) -> str:
     return r"\begin{array}{rll} " + r" \\ ".join(lines) + r" \end{array}"
 
 
-_WIDTH, _MARGIN, _ROW, _BAR, _LETTER = 760, 190, 25, 19, 6.4
+_WIDTH, _MARGIN, _ROW, _BAND, _LETTER = 760, 190, 25, 19, 6.4
 _FILLS = "#d6e6f4", "#f9e3c3", "#d3eee3"
 
 
 @dataclass(frozen=True)
-class _Bar:
+class _Band:
+    """One product in the picture of the tree: a band in its row, with a box for each sibling."""
+
     row: int
     left: float
     right: float
@@ -67,60 +77,65 @@ class _Bar:
     fill: int
 
 
-def _bars(node: Node, bar: _Bar) -> Iterator[_Bar]:
-    yield bar
+def _bands(node: Node, band: _Band) -> Iterator[_Band]:
+    yield band
     if node.step is not None:
         sizes = np.cumsum([0, *(child.product.b_size for child in node.children)])
-        edges = pairwise(bar.left + (bar.right - bar.left) * sizes / sizes[-1])
+        edges = pairwise(band.left + (band.right - band.left) * sizes / sizes[-1])
         for i, (child, (left, right)) in enumerate(zip(node.children, edges, strict=True)):
-            fill = bar.fill + 1 + i if isinstance(node.step, Lift) else bar.fill
+            fill = band.fill + 1 + i if isinstance(node.step, Lift) else band.fill
             name = node.step.name
-            yield from _bars(child, _Bar(bar.row + 1, left, right, name, child.product, fill))
+            yield from _bands(child, _Band(band.row + 1, left, right, name, child.product, fill))
 
 
-def _draw(bar: _Bar) -> Iterator[str]:
-    product, top, span = bar.product, bar.row * _ROW + 2, bar.right - bar.left
+def _draw(band: _Band) -> Iterator[str]:
+    product, top, span = band.product, band.row * _ROW + 2, band.right - band.left
     cell = span / product.count
 
     def label(centre: float, room: float, *choices: str, boxed: bool = False) -> Iterator[str]:
-        for words in [c for c in choices if len(c) * _LETTER + 4 <= room][:1]:
-            half = len(words) * _LETTER / 2 + 3
-            if boxed:
-                yield (
-                    f'<rect x="{centre - half:.1f}" y="{top + 2}" width="{2 * half:.1f}" '
-                    f'height="{_BAR - 4}" fill="white"/>'
-                )
+        """The first of the choices that fits, if any does."""
+        words = next((c for c in choices if len(c) * _LETTER + 4 <= room), None)
+        if words is None:
+            return
+        half = len(words) * _LETTER / 2 + 3
+        if boxed:
             yield (
-                f'<text x="{centre:.1f}" y="{top + 13.5}" text-anchor="middle">'
-                f"{html.escape(words)}</text>"
+                f'<rect x="{centre - half:.1f}" y="{top + 2}" width="{2 * half:.1f}" '
+                f'height="{_BAND - 4}" fill="white"/>'
             )
+        yield (
+            f'<text x="{centre:.1f}" y="{top + 13.5}" text-anchor="middle">'
+            f"{html.escape(words)}</text>"
+        )
 
     yield (
-        f'<rect x="{bar.left:.1f}" y="{top}" width="{span:.1f}" height="{_BAR}" '
-        f'fill="{_FILLS[bar.fill % len(_FILLS)]}" stroke="#555" stroke-width="0.8"/>'
+        f'<rect x="{band.left:.1f}" y="{top}" width="{span:.1f}" height="{_BAND}" '
+        f'fill="{_FILLS[band.fill % len(_FILLS)]}" stroke="#555" stroke-width="0.8"/>'
     )
     # Finer than this, the lines would merge on any screen.
     lines = min(product.count, max(1, int(span)))
-    path = "".join(f"M{bar.left + span * i / lines:.1f} {top}v{_BAR}" for i in range(1, lines))
+    path = "".join(f"M{band.left + span * i / lines:.1f} {top}v{_BAND}" for i in range(1, lines))
     yield f'<path d="{path}" stroke="#555" stroke-width="{min(0.8, span / lines / 4):.2f}"/>'
     rings = [product.take(np.array([k])) for k in range(product.count if product.count < 33 else 0)]
     if rings and all(len(relations_text(ring)) * _LETTER + 4 <= cell for ring in rings):
         for k, ring in enumerate(rings):
-            names = [typeset(ring)] * (product.count == 1) + [relations_text(ring)]
-            yield from label(bar.left + cell * (k + 0.5), cell, *names)
+            names = [relations_text(ring)]
+            if product.count == 1:
+                names.insert(0, typeset(ring))
+            yield from label(band.left + cell * (k + 0.5), cell, *names)
     else:
         summary = f"{product.count} × ({relations_text(product)})", f"{product.count} ×"
-        yield from label(bar.left + span / 2, span, *summary, boxed=True)
+        yield from label(band.left + span / 2, span, *summary, boxed=True)
 
 
 def svg(root: Node) -> str:
     """The split tree: a row for each step, and in it a box for each ring."""
-    bars = list(_bars(root, _Bar(0, _MARGIN, _WIDTH - 2, "the ring", root.product, 0)))
+    bands = list(_bands(root, _Band(0, _MARGIN, _WIDTH - 2, "the ring", root.product, 0)))
     names: dict[int, list[str]] = {}
-    for bar in bars:
-        names.setdefault(bar.row, []).append(bar.name)
+    for band in bands:
+        names.setdefault(band.row, []).append(band.name)
     height = len(names) * _ROW
-    parts = [part for bar in bars for part in _draw(bar)]
+    parts = [part for band in bands for part in _draw(band)]
     for row, found in names.items():
         distinct = list(dict.fromkeys(found))
         words = " | ".join(n.split(",")[0] for n in distinct) if distinct[1:] else distinct[0]

@@ -15,7 +15,7 @@ def _operators(strategy: Strategy) -> Iterator[tuple[Operator, int]]:
 
 
 def _same_map(first: Operator, second: Operator, modulus: int) -> bool:
-    """A long division is fixed by the ring that it leads to."""
+    """Whether two operators are equal. Long divisions are, as the rings have been compared."""
     if not (isinstance(first, Pass) and isinstance(second, Pass)):
         return type(first) is type(second)
     x, y = first.matrix(modulus), second.matrix(modulus)
@@ -23,7 +23,7 @@ def _same_map(first: Operator, second: Operator, modulus: int) -> bool:
 
 
 def same(first: Strategy, second: Strategy) -> bool:
-    """The same rings, operands and schedule, and the same matrix in every pass."""
+    """Whether their rings, operands and schedules agree, and their matrices in every pass."""
     if first.ring != second.ring or repr(first) != repr(second):
         return False
     ours, theirs = list(_operators(first)), list(_operators(second))

@@ -13,11 +13,12 @@ from ringlab.operators.passes import Pass
 from ringlab.operators.values import Add, Dot, Negate, Read, Value, factor_on
 from ringlab.strategies.program import Action, Array, Copy, Program, Recombine, Schoolbook
 from ringlab.strategies.reducing import Reduce
-from ringlab.strategies.tree import window
+from ringlab.strategies.tree import as_signs, window
 from ringlab.transforms.lift import garner
 
 type Watcher = Callable[[Action, Value | None, Any], None]
-"""It sees each value of a pass by iteration, and as None what any other action writes."""
+"""It is called with each value of a pass and its results, which have a row for each iteration.
+For any other action, it is called with None and what the action wrote."""
 
 
 class Wrap(NamedTuple):
@@ -43,6 +44,7 @@ def _in_words(one: Pass, arithmetic: Arithmetic) -> set[Value]:
 
 
 def _narrow(sums: Any, arithmetic: Arithmetic) -> Any:
+    """A sum of products, reduced to one word."""
     m, bits = arithmetic.modulus, arithmetic.bits
     if isinstance(arithmetic, MontgomeryArithmetic):
         multiple = _signed(_signed(sums, bits) * _signed(pow(m, -1, 1 << bits), bits), bits)
@@ -57,10 +59,11 @@ def _reduce(x: Any, arithmetic: Arithmetic) -> Any:
     return centre(x, arithmetic.modulus)
 
 
-class Execution:
-    """A program on operands that are the columns of a and b.
+class Interpreter:
+    """Runs a program on a batch of operands, which are the columns of a and b.
 
-    Arrays of Python integers make `wraps` exact; with int64, a sum of products can wrap unseen.
+    `product()` gives the results, and `wraps` then lists the words that overflowed. That list is
+    exact for arrays of Python integers. With int64, a sum of products can wrap unseen.
     """
 
     def __init__(self, program: Program, a: Ints, b: Ints, watcher: Watcher | None = None) -> None:
@@ -78,15 +81,16 @@ class Execution:
         return np.asarray(self._memory[last.target], np.int64)
 
     def _word(self, x: Any, action: Action) -> Any:
+        """What the action's target holds once it is given x. The first wrap is noted."""
         arithmetic = action.target.arithmetic or action.arithmetic
         if isinstance(arithmetic, WrappingArithmetic):
             return x & arithmetic.limit
         if abs(x).max() <= arithmetic.limit:
             return x
         held = _signed(x, arithmetic.bits)
-        self.wraps += [
-            Wrap(action, int(x.flat[k]), int(held.flat[k])) for k in np.flatnonzero(held != x)[:1]
-        ]
+        wrapped = np.flatnonzero(held != x)
+        if len(wrapped):
+            self.wraps.append(Wrap(action, int(x.flat[wrapped[0]]), int(held.flat[wrapped[0]])))
         return held
 
     def _run(self, action: Action) -> Any:
@@ -150,7 +154,8 @@ class Execution:
 
 def _schoolbook(work: Schoolbook, arithmetic: Arithmetic, a: Any, b: Any) -> Any:
     product, batch = work.product, a.shape[1]
-    b = (b & 1) * (1 - (b & 2)) if work.by_signs else b
+    if work.by_signs:
+        b = as_signs(b)
     a, b = a.reshape(-1, *product.a_shape, batch), b.reshape(-1, *product.b_shape, batch)
     full = np.zeros((product.count, *product.full_shape, batch), a.dtype)
     for at in np.ndindex(product.b_shape):

@@ -26,7 +26,7 @@ def auxiliary_primes(largest: int, order: int) -> list[int]:
 
 
 def general(ring: Ring, workload: Workload | bool) -> Strategy:
-    """It needs nothing of q or of f, and as portable C nothing of the machine."""
+    """A strategy in portable C that asks nothing of q, of f or of the machine."""
     strategy = Strategy(ring, workload)
     if ring.n <= _SCHOOLBOOK_DEGREE:
         return strategy.schedule(design=PORTABLE)

@@ -1,4 +1,4 @@
-"""The exact check of one step: back(children(a(u), b(v))) = scale·parent(u, v) for all u and v.
+"""The exact check of one step: inverse(children(a(u), b(v))) = scale·parent(u, v), for all u, v.
 
 Both sides are bilinear, so pairs of monomials decide it. Most pairs need no look, by *sliding*.
 Suppose some g in the children satisfies a(x^(i+1)) = g·a(x^i) and b(x^(j+1)) = g·b(x^j). The
@@ -34,7 +34,7 @@ def _shape(product: Product, side: str) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class _Images:
-    """Where one operand's monomials go in one child: a row for each."""
+    """The images of one operand's monomials in one child, with a row for each monomial."""
 
     parent: Product
     child: Product
@@ -74,6 +74,15 @@ class _Images:
         inner = self.rows.shape[1] // self.child.count
         parent = entries.row // (self.rows.shape[0] // self.parent.count)
         return np.asarray(np.unique(entries.col // inner * np.int64(self.parent.count) + parent))
+
+
+def _images(step: Step, side: str) -> list[_Images]:
+    """The images of operand "a" or "b" in each child."""
+    whole = maps.matrix(operator_map(step, side), size(step.parent, side), step.modulus)
+    return [
+        _Images(step.parent, child, side, whole[portion].T.tocsr())
+        for child, portion in zip(step.children, portions(step, side), strict=True)
+    ]
 
 
 def _stuck_pairs(images: list[tuple[_Images, _Images]], axis: int) -> tuple[Ints, Ints]:
@@ -116,13 +125,13 @@ def _pairs(images: list[tuple[_Images, _Images]]) -> Iterator[tuple[Ints, Ints]]
 
 
 def _mixes_siblings(a: _Images, b: _Images) -> bool:
-    """Whether some sibling of the child hears from two of the parent's."""
+    """Whether some sibling of the child depends on two siblings of the parent."""
     children = np.union1d(a.owners(), b.owners()) // a.parent.count
     return bool((np.diff(children) == 0).any())
 
 
 def _without_division(step: Step) -> Step:
-    """A ring's product is by definition the plain one, then long division by its f."""
+    """The step without a final long division by f, which is the ring's definition."""
     last, parent = step.inverse[-1] if step.inverse else None, step.parent
     if (
         isinstance(last, Remainder)
@@ -137,17 +146,9 @@ def check(step: Step) -> tuple[int, tuple[int, int] | None]:
     """How many pairs of monomials were multiplied, and the positions of one that fails."""
     step = _without_division(step)
     parent, m = step.parent, step.modulus
-    a, b = (
-        [
-            _Images(parent, child, side, whole[portion].T.tocsr())
-            for whole in [maps.matrix(operator_map(step, side), size(parent, side), m)]
-            for child, portion in zip(step.children, portions(step, side), strict=True)
-        ]
-        for side in "ab"
-    )
-    images = list(zip(a, b, strict=True))
+    images = list(zip(_images(step, "a"), _images(step, "b"), strict=True))
     results = portions(step, "c")
-    back = maps.matrix(step.inverse, results[-1].stop, m).T.tocsr()
+    inverse = maps.matrix(step.inverse, results[-1].stop, m).T.tocsr()
     factor, done = (step.scale << step.shift) % m, 0
 
     def table(product: Product, u: Terms, v: Terms, rows: int) -> matrices.Matrix:
@@ -159,7 +160,7 @@ def check(step: Step) -> tuple[int, tuple[int, int] | None]:
         difference = table(parent, *monomials, len(i)) * -factor
         for (left, right), portion in zip(images, results, strict=True):
             products = table(left.child, left.of(i), right.of(j), len(i))
-            difference = difference + matrices.times(products, back[portion], m)
+            difference = difference + matrices.times(products, inverse[portion], m)
         wrong = matrices.reduced(difference, m).tocoo().row
         done += len(i)
         if len(wrong):

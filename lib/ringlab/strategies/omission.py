@@ -11,7 +11,7 @@ from ringlab.strategies.reducing import Reduce
 
 
 class Reduction(NamedTuple):
-    """One statement of a loop, or a whole action where `value` is None."""
+    """One reduction of a program: a statement of a pass, or with no `value` a whole action."""
 
     action: Action
     value: Reduce | None
@@ -24,7 +24,7 @@ class Reduction(NamedTuple):
 
 
 def reductions(program: Program) -> list[Reduction]:
-    """In the order in which they run."""
+    """The program's reductions, in the order in which they run."""
     found = []
     for action in program.actions:
         work = action.work

@@ -1,9 +1,12 @@
 """The search for operands that make a word overflow, in a program that lacks a reduction.
 
-A word is a signed sum of *terms*: coefficients of an operand, and results of earlier reductions.
-Random operands leave those with random absolute values and signs, which is why they prove nothing.
-But each term's residue is linear in an operand, so a linear system can put them all near ±m/2 at
-once.
+It tries constant, extreme and random operands first. Those seldom succeed, because a word is a
+signed sum of *terms*, which are coefficients of an operand and results of earlier reductions, and
+random operands give them random absolute values and signs. But each term's residue is linear in an
+operand, so a linear system can put them all near ±m/2 at once.
+
+That needs an operand that can take every residue, and a sum of at most `_MOST_TERMS` terms. With a
+narrow range, a weight or a lift to a larger prime, the search only samples.
 """
 
 from collections.abc import Iterator
@@ -15,9 +18,9 @@ from ringlab.arithmetic.linear import levers, times, varied
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.rings.samples import at_ends, extreme_operands, random_operands, thinned
 from ringlab.strategies.audit import Risk
-from ringlab.strategies.execution import Execution
+from ringlab.strategies.execution import Interpreter
 from ringlab.strategies.program import Program
-from ringlab.strategies.summands import Operands, Sum, sums_at_risk
+from ringlab.strategies.summands import Operands, TracedSum, sums_at_risk
 
 _RISKS, _MOST_TERMS = 3, 300
 _CANDIDATES, _ROUNDS = 24, 12
@@ -27,7 +30,12 @@ _DRAWN = 2**17
 
 @dataclass(frozen=True)
 class Overflow:
-    """Operands on which a word wraps around, and the product goes wrong."""
+    """Operands `a` and `b` on which a word wraps around, and the product goes wrong.
+
+    `where` names the pass in which the first word wraps. That word should be `exact`, and is
+    `held`. The first wrong coefficient of the product is at `position`, where it is `got` and
+    should be `expected`.
+    """
 
     description: str
     a: list[int]
@@ -35,13 +43,11 @@ class Overflow:
     where: str
     exact: int
     held: int
-    """What the first word to overflow holds in place of `exact`."""
     position: int
-    """The first wrong coefficient."""
     got: int
     expected: int
     programs: tuple[Program, Program] = field(compare=False)
-    """With the reduction and without it, for `Kernel.replay`. Internal."""
+    """The program with the reduction and without it. They are for `Kernel.replay` alone."""
 
     def __repr__(self) -> str:
         return (
@@ -50,12 +56,15 @@ class Overflow:
         )
 
 
-class _Search:
+class _OperandSearch:
+    """Proposes operands for one program, as columns, each batch with a description."""
+
     def __init__(self, program: Program) -> None:
         self.program, self.ring, self.workload = program, program.ring, program.workload
         self.random = np.random.default_rng(0)
 
     def _unreduced(self, side: str) -> int | None:
+        """The bound on this operand's words, if it comes unreduced."""
         return None if self.workload.promises[side].span else self.program.inputs
 
     def _ends(self, side: str, signs: Ints) -> Ints:
@@ -75,7 +84,8 @@ class _Search:
         ranks, promises = np.arange(self.ring.n), self.workload.promises
         constant = {s: thinned(self._ends(s, 0 * ranks + 1), promises[s], ranks) for s in "ab"}
         text = "all of a equal to {} and all of b to {}".format(*(x[0] for x in constant.values()))
-        limit = ", as far as the weight allows" * any(p.weight for p in promises.values())
+        has_weight = any(promise.weight for promise in promises.values())
+        limit = ", as far as the weight allows" if has_weight else ""
         yield text + limit, {side: x[:, None] for side, x in constant.items()}
         for side, other in "ab", "ba":
             unit = (ranks == 0) * (1 if promises[other].ends(self.ring.q)[1] else -1)
@@ -86,17 +96,19 @@ class _Search:
         yield "extreme operands", {"a": a.T, "b": b.T}
         yield "random operands", self._random(_CANDIDATES)
 
-    def _raised(self, total: Sum, operands: Operands, side: str, m: int) -> Operands:
-        """Change this operand so that the sum grows."""
+    def _raised(self, total: TracedSum, operands: Operands, side: str, m: int) -> Operands:
+        """Change operand `side` so that the sum grows, and give the four best candidates."""
         promise, direct = self.workload.promises[side], total.direct[side]
         weights, fixed = total.weights(side)[:, None], np.flatnonzero(direct)
         ends = self._ends(side, np.sign(direct[fixed]))[:, None]
 
         def tried(x: Ints) -> tuple[Operands, Ints]:
+            """Both operands with these candidates for the one, and the sum's terms for each."""
             other = {s: np.repeat(y[:, :1], x.shape[1], axis=1) for s, y in operands.items()}
             return other | {side: x}, total.terms(self.program, other | {side: x}, side)
 
         def words(x: Ints) -> Ints:
+            """Candidates that keep the promise, and are extreme where they enter directly."""
             x = self.workload.representatives(self.ring, side, x)
             x[fixed] = ends
             ranks = np.argsort(np.argsort(-abs(direct[:, None]) + (x == 0), axis=0), axis=0)
@@ -115,8 +127,8 @@ class _Search:
             terms = tried(self.workload.representatives(self.ring, side, probes))[1]
             moves = times(probes, levers(terms, m), m)
             x, terms = probes[:, :_CANDIDATES], terms[:, :_CANDIDATES]
-            sizes = np.linspace(0.3, 0.52, _CANDIDATES) * m
-            goals = np.sign(weights) * sizes.astype(np.int64)
+            magnitudes = np.linspace(0.3, 0.52, _CANDIDATES) * m
+            goals = np.sign(weights) * magnitudes.astype(np.int64)
             for _ in range(_ROUNDS):
                 goals[: len(fixed)] = ends
                 x = words(centre(x + times(moves, goals - terms, m), m))
@@ -142,13 +154,15 @@ class _Search:
 
 def search(sound: Program, lacking: Program, risks: list[Risk]) -> Overflow | None:
     """Operands on which `lacking` overflows and gives a wrong product, if any can be found."""
-    for description, operands in _Search(lacking).candidates(risks):
+    for description, operands in _OperandSearch(lacking).candidates(risks):
         a, b = operands["a"], operands["b"]
-        wrong = Execution(lacking, a, b).product() != Execution(sound, a, b).product()
+        wrong = Interpreter(lacking, a, b).product() != Interpreter(sound, a, b).product()
         for k in np.flatnonzero(wrong.any(axis=0)):
-            run = Execution(lacking, a[:, [k]].astype(object), b[:, [k]].astype(object))
+            run = Interpreter(lacking, a[:, [k]].astype(object), b[:, [k]].astype(object))
             got, expected = run.product()[:, 0], sound.ring.multiply(a[:, k], b[:, k])
-            for at in np.flatnonzero(got != expected)[: bool(run.wraps)]:
+            differences = np.flatnonzero(got != expected)
+            if run.wraps and len(differences):
+                at = differences[0]
                 action, exact, held = run.wraps[0]
                 return Overflow(
                     description,

@@ -57,7 +57,7 @@ def sparse_product(a: Ints, terms: Terms) -> Ints:
 
 
 def folded(plain: Ints, relation: Terms) -> Ints:
-    """Put `relation` for xⁿ, from the top down. The entries from n on are not cleared."""
+    """Replace xⁿ by `relation`, from the top down. The entries from n on are not cleared."""
     n, work = (len(plain) + 1) // 2, plain.copy()
     # A block of this length never lands on itself.
     block = n - max(position for position, _ in relation)
@@ -90,7 +90,8 @@ class ProductForm:
                 f"product form folds by additions, so {power('x', n)} must be a sum of terms ±xʲ "
                 f"with j ≤ {n // 2}, and in {self.ring!r} it is not"
             )
-        if (worst := max(self._worst_cases.values())) > largest(_BITS):
+        worst = max(self._worst_cases.values())
+        if worst > largest(_BITS):
             raise NotApplicable(
                 f"with these weights a sum may reach {worst:,}, which does not fit {_BITS} bits"
             )
@@ -120,7 +121,7 @@ class ProductForm:
         return self.each_row(lambda row: self.ring.representatives(self._product(row, parts)), a)
 
     def each_row(self, product: Callable[[Ints], Ints], a: Any) -> Any:
-        """Apply `product` to a, or to each row of a batch, and answer in kind."""
+        """Apply `product` to a, or to each row of a batch, and answer in the form of a."""
 
         def rows(left: Ints, _: Ints) -> Ints:
             return np.array([product(row) for row in left], np.int64).reshape(left.shape)
@@ -178,7 +179,8 @@ class ProductForm:
             f1, f2, f3 = (sparse_product(self._basis(0), terms)[: ring.n] for terms in parts)
             b = ring.representatives(ring.multiply(f1, f2) + f3)
             got, expected = self.multiply(a, parts), ring.multiply(a, b)
-            for at in np.flatnonzero(got != expected)[:1]:
+            if (got != expected).any():
+                at = np.flatnonzero(got != expected)[0]
                 operands = f"a = {_monomial(ring.n - 1)} and b = sample({seed})"
                 wrong = int(at), int(got[at]), int(expected[at])
                 return Counterexample(operands, a.tolist(), b.tolist(), *wrong)

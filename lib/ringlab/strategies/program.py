@@ -1,6 +1,7 @@
 """A strategy as a machine runs it: actions on arrays of words, each with its worst case.
 
-`bounds()` prints this program and the portable C is a transcript of it.
+`bounds()` prints this program, and the portable C is a transcript of it. A worst case is a bound on
+absolute values.
 """
 
 from dataclasses import dataclass, field, replace
@@ -31,7 +32,7 @@ PARTS = "forward_a", "forward_b", "multiply", "inverse"
 
 @dataclass(eq=False)
 class Array:
-    """Storage. `arithmetic` gives its word; the caller's own arrays have none."""
+    """An array of words, whose size `arithmetic` gives. The caller's own arrays have none."""
 
     size: int
     arithmetic: Arithmetic | None
@@ -39,7 +40,10 @@ class Array:
 
 @dataclass(frozen=True)
 class Copy:
-    """y[target + i] = x[source + i] for i < size, through one function of a word if named."""
+    """y[target + i] = x[source + i] >> shift for i < size.
+
+    Each word first goes through `function`, if there is one: "reduce", "centre" or "positive".
+    """
 
     title: str
     size: int
@@ -51,7 +55,7 @@ class Copy:
 
 @dataclass(frozen=True)
 class Schoolbook:
-    """Plain products. A lazy one sums a whole column before it reduces."""
+    """Plain products by the schoolbook method. A lazy one sums a whole column, then reduces."""
 
     product: Product
     lazy: bool
@@ -71,6 +75,8 @@ class Recombine:
 
 @dataclass(frozen=True, eq=False)
 class Action:
+    """Work that reads `sources` and writes `target`, whose entries then lie within ±worst."""
+
     work: Pass | Remainder | Copy | Schoolbook | Recombine
     arithmetic: Arithmetic
     target: Array
@@ -119,6 +125,7 @@ class Program:
         bits: int | None = None,
         inputs: int | None = None,
     ) -> "Program":
+        """The program of a strategy's tree. `Strategy.bounds` explains `bits` and `inputs`."""
         if bits not in (None, 16, 32):
             raise InputError(f"words have 16 or 32 bits, not {bits}")
         top = ring.q // 2 if ring.q % 2 else ring.q - 1
@@ -146,14 +153,14 @@ class Program:
 
     @property
     def actions(self) -> list[Action]:
-        """In the order in which they run."""
+        """All the actions, in the order in which they run."""
         return [action for actions in self.parts.values() for action in actions]
 
     def part_of(self, action: Action) -> str:
         return next(part for part, actions in self.parts.items() if action in actions)
 
     def _arithmetic(self, node: Node, inputs: int) -> Arithmetic:
-        """One word size serves down to the next lift."""
+        """The arithmetic at a node, in a word size that serves down to the next lift."""
         widest = arithmetic_for(node.widest_modulus(), self.bits, inputs)
         if self.bits not in (None, widest.bits):
             raise InputError(f"arithmetic modulo {widest.modulus} does not fit {self.bits} bits")
@@ -161,6 +168,7 @@ class Program:
 
 
 def _weight_after(one: Pass, arithmetic: Arithmetic, weight: int) -> int | None:
+    """The most entries that are not zero after the pass, or None if it computes with them."""
     if any(isinstance(value, Add | Dot) for value in one.values):
         return None
     return weight * int(abs(one.matrix(arithmetic.modulus)).sum(axis=0).max())
@@ -168,6 +176,8 @@ def _weight_after(one: Pass, arithmetic: Arithmetic, weight: int) -> int | None:
 
 @dataclass
 class _Lowering:
+    """Walks the tree, and appends each step's actions to the program's parts."""
+
     program: Program
     pending_scales: dict[Node, int]
 
@@ -180,6 +190,7 @@ class _Lowering:
         *sources: Contents,
         into: Array | None = None,
     ) -> Contents:
+        """Append one action, which writes a new array unless `into` gives one."""
         weight = sources[0].weight if isinstance(work, Copy) else None
         result = Contents(into or Array(len(bound), arithmetic), bound, weight)
         arrays = tuple(source.array for source in sources)
@@ -189,6 +200,7 @@ class _Lowering:
         return result
 
     def run(self, part: str, operators: Map, arithmetic: Arithmetic, x: Contents) -> Contents:
+        """Emit a map, with the reductions that its passes need."""
         for operator in operators:
             if isinstance(operator, Remainder):
                 bound = np.full(operator.outputs, arithmetic.modulus // 2)
@@ -203,9 +215,11 @@ class _Lowering:
 
     def scale(self, part: str, factor: int, arithmetic: Arithmetic, x: Contents) -> Contents:
         factor, size = centre(factor, arithmetic.modulus), len(x.bound)
+        if factor == 1:
+            return x
         i = loop("i", size)
-        passes = [Pass("cancel the scale", size, size, {i: factor * read(i)})] * (factor != 1)
-        return self.run(part, passes, arithmetic, x)
+        scaling = Pass("cancel the scale", size, size, {i: factor * read(i)})
+        return self.run(part, [scaling], arithmetic, x)
 
     def node(self, node: Node, arithmetic: Arithmetic, a: Contents, b: Contents) -> Contents:
         """Emit everything below a node, and return its product."""
@@ -215,7 +229,7 @@ class _Lowering:
             return self.lift(node, arithmetic, a, b)
         step = node.step
         inner = arithmetic_for(step.modulus, arithmetic.bits)
-        operands = [self.hand_down(step, side, inner, x) for side, x in (("a", a), ("b", b))]
+        operands = [self.forward(step, side, inner, x) for side, x in (("a", a), ("b", b))]
         results = [
             self.node(child, inner, u, v)
             for child, u, v in zip(node.children, *operands, strict=True)
@@ -233,7 +247,8 @@ class _Lowering:
             whole = self.emit("inverse", drop, inner, whole.bound, whole, into=whole.array)
         return whole
 
-    def hand_down(self, step: Step, side: str, inner: Arithmetic, x: Contents) -> list[Contents]:
+    def forward(self, step: Step, side: str, inner: Arithmetic, x: Contents) -> list[Contents]:
+        """Emit an operand's forward map, and return its portion for each child."""
         part = f"forward_{side}"
         x = self.run(part, tree.operator_map(step, side), inner, x)
         if len(step.children) == 1:
@@ -246,20 +261,21 @@ class _Lowering:
         ]
 
     def lift(self, node: Node, arithmetic: Arithmetic, a: Contents, b: Contents) -> Contents:
-        half, results, program = arithmetic.modulus // 2, [], self.program
-        sizes = [np.minimum(x.bound, half) for x in (a, b)]
+        program, half = self.program, arithmetic.modulus // 2
+        bounds = [np.minimum(x.bound, half) for x in (a, b)]
         if not program.workload.is_plain:
             # A range is one of residues, so it is tighter than the words where q is even.
             [path] = (path for path, other in program.root.walk() if other is node)
             residues = tree.operand_bounds(program.root, program.workload, path)
-            sizes = [np.minimum(*pair) for pair in zip(sizes, residues, strict=True)]
+            bounds = [np.minimum(*pair) for pair in zip(bounds, residues, strict=True)]
+        results = []
         for child in node.children:
-            inner = program._arithmetic(child, max(int(size.max()) for size in sizes))
+            inner = program._arithmetic(child, max(int(bound.max()) for bound in bounds))
             operands = []
-            for part, x, size in zip(PARTS[:2], (a, b), sizes, strict=True):
+            for part, x, bound in zip(PARTS[:2], (a, b), bounds, strict=True):
                 centred = 2 * x.worst < arithmetic.modulus
                 copy = Copy("to the integers", len(x.bound), None if centred else "centre")
-                x = self.emit(part, copy, arithmetic, size, x, into=Array(len(x.bound), inner))
+                x = self.emit(part, copy, arithmetic, bound, x, into=Array(len(x.bound), inner))
                 operands.append(x)
             results.append(self.node(child, inner, *operands))
         work = Recombine(tuple(child.product.modulus for child in node.children))
@@ -307,8 +323,8 @@ class _Lowering:
         )
         if product.relations:
             c = self.run("multiply", fold(product, plain.c_shape), arithmetic, c)
-        owed = self.pending_scales[node] * arithmetic.factor ** (1 if lazy else 2)
-        c = self.scale("multiply", owed, arithmetic, c)
+        pending = self.pending_scales[node] * arithmetic.factor ** (1 if lazy else 2)
+        c = self.scale("multiply", pending, arithmetic, c)
         # Accumulating products centres their sum, and the inverse must allow for that too.
         c = Contents(c.array, np.maximum(c.bound, arithmetic.modulus // 2))
         self.program.leaves["c"].append(c)

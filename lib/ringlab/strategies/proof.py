@@ -51,6 +51,8 @@ class Refuted(RinglabError):
 
 
 class _Wrong(Exception):
+    """A step is wrong, perhaps on this pair of monomials. `runs` tells if it can be run at all."""
+
     def __init__(self, cause: str, pair: tuple[int, int] | None = None, runs: bool = True) -> None:
         self.cause, self.pair, self.runs = cause, pair, runs
 
@@ -90,7 +92,8 @@ def _prove_lift(step: Lift, one: int, terms: int) -> str:
     for child in step.children:
         if _definition(child) != _definition(with_modulus(step.parent, child.modulus)):
             raise _Wrong(f"{typeset(child)} is not the same product as {typeset(step.parent)}")
-    largest, summed = one * terms, f" in a sum of {terms} products" * (terms > 1)
+    largest = one * terms
+    summed = f" in a sum of {terms} products" if terms > 1 else ""
     if cause := too_small(moduli, largest):
         raise _Wrong(f"{summed}, {cause}".lstrip(", "))
     half = "·".join(map(str, moduli))
@@ -98,7 +101,7 @@ def _prove_lift(step: Lift, one: int, terms: int) -> str:
 
 
 def _check_link(step: Step | Lift, wanted: Product) -> None:
-    """A step that is right in itself may still answer another question."""
+    """Check that a step starts from the open product, and not from some other one."""
     given = step.parent
     if (given.modulus, _definition(given)) != (wanted.modulus, _definition(wanted)):
         fits = all(tree.size(given, side) == tree.size(wanted, side) for side in "abc")
@@ -107,6 +110,7 @@ def _check_link(step: Step | Lift, wanted: Product) -> None:
 
 
 def _prove(step: Step | Lift | None, root: Node, workload: Workload, path: tree.Path) -> str:
+    """Prove a step, or with None a leaf that adds by signs, and say why it is right."""
     if isinstance(step, Step):
         return _prove_step(step)
     if isinstance(step, Lift):
@@ -117,6 +121,7 @@ def _prove(step: Step | Lift | None, root: Node, workload: Workload, path: tree.
 
 
 def _definition(product: Product) -> object:
+    """A value that is equal for two products just if they agree in all but their modulus."""
     relations = [
         v.relation and (v.relation.coefficients.tolist(), v.relation.exponents.tolist())
         for v in product.variables
@@ -134,7 +139,7 @@ def _suspects(
         [pair or (0, 0), (0, 0), (1 % n, n - 1), (n // 2, n // 2), (n - 1,) * 2]
     ):
         if max(i, j) < n:
-            signs = ["−" * (unit < 0) for unit in units.ravel().tolist()]
+            signs = ["−" if unit < 0 else "" for unit in units.ravel().tolist()]
             names = [s + (power("x", e) if e else "1") for s, e in zip(signs, (i, j), strict=True)]
             yield "a = {} and b = {}".format(*names), np.equal.outer([i, j], ranks) * units
 
@@ -171,10 +176,12 @@ def _search(
         left, right = (np.repeat(x[:, None], terms, axis=1) for x in words)
         got = ring.representatives(tree.multiply(root, left, right, terms)[:, 0])
         expected = ring.representatives(terms * ring.multiply(a, b))
-        where = description + f", in each of the {terms} products of a row" * (terms > 1)
-        for at in np.flatnonzero(got != expected)[:1]:
+        if (got != expected).any():
+            at = np.flatnonzero(got != expected)[0]
+            if terms > 1:
+                description += f", in each of the {terms} products of a row"
             return Counterexample(
-                where, a.tolist(), b.tolist(), int(at), int(got[at]), int(expected[at])
+                description, a.tolist(), b.tolist(), int(at), int(got[at]), int(expected[at])
             )
     return None
 
@@ -202,5 +209,6 @@ def verify(ring: Ring, workload: Workload, root: Node) -> Table:
             raise Refuted(f"Step {len(rows) + 1} ({name})", wrong.cause, found) from None
         rows.append({"step": name, "on": typeset(node.product), "proof": reason})
     if workload.is_plain:
-        return Table(rows, f"Proved for all a and all {'ternary ' * workload.small}b in {ring!r}")
+        b = "ternary b" if workload.small else "b"
+        return Table(rows, f"Proved for all a and all {b} in {ring!r}")
     return Table(rows, f"Proved for all operands in {ring!r}{workload.description}")

@@ -23,7 +23,7 @@ from ringlab.operators.values import (
 
 @dataclass(frozen=True, eq=False)
 class Reduce(Value):
-    """The same residue, made small."""
+    """A value of small absolute value that is congruent to this one."""
 
     value: Value
 
@@ -84,7 +84,7 @@ class _Walk:
         return int(centre(factor * scale, m))
 
     def dot(self, terms: list[tuple[Factor, Value]]) -> Value:
-        """As few reductions as the accumulator allows."""
+        """A sum of products, with as few reductions as the accumulator allows."""
         sums: Any = 0
         for i, (factor, value) in enumerate(terms):
             grown = sums + abs(factor_on(factor, self.one.grid)) * self.bound[value]

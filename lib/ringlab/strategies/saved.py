@@ -28,7 +28,7 @@ _END = "end"
 
 
 def head(strategy: "Strategy") -> list[str]:
-    """The lines that say what it is for."""
+    """The first lines of its file, which give the format, the ring and the operands."""
     lines = [f"ringlab strategy {VERSION}", f"ring: {strategy.ring.text}"]
     if not strategy.workload.is_plain:
         return [*lines, f"workload: {strategy.workload.text}"]
@@ -61,13 +61,14 @@ def _field(line: str, name: str) -> str:
 def _workload(line: str) -> Workload:
     if line.startswith("workload"):
         return Workload.parse(_field(line, "workload"))
-    if (small := _field(line, "small")) not in ("yes", "no"):
+    small = _field(line, "small")
+    if small not in ("yes", "no"):
         raise InputError(f"small is yes or no, not {excerpt(small)}")
     return Workload.of(small == "yes")
 
 
 def _lines(contents: str) -> list[tuple[int, str]]:
-    """With their numbers. Blank lines, and those that start with #, are skipped."""
+    """The lines with their numbers, but for blank ones and those that start with #."""
     numbered = ((i, line.strip()) for i, line in enumerate(contents.split("\n"), 1))
     return [(i, line) for i, line in numbered if line and not line.startswith("#")]
 
@@ -78,13 +79,15 @@ def _version(lines: list[tuple[int, str]]) -> int | None:
 
 
 def parse(kind: type["Strategy"], contents: str) -> "Strategy":
+    """The strategy of a file's contents. An error names the line at fault."""
     lines = _lines(contents)
-    if (version := _version(lines)) is None:
+    version = _version(lines)
+    if version is None:
         raise InputError(
             f"it is no strategy file, which is UTF-8 and starts “ringlab strategy {VERSION}”"
         )
     if not 1 <= version <= VERSION:
-        advice = "; a newer ringlab wrote it" * (version > VERSION)
+        advice = "; a newer ringlab wrote it" if version > VERSION else ""
         raise InputError(
             f"it has format {version}, and this ringlab reads formats 1 to {VERSION}{advice}"
         )
@@ -113,7 +116,7 @@ def _read(file: File) -> str:
 
 
 def outline(file: File) -> tuple[bool, str]:
-    """Of a file that ringlab wrote: whether b is ternary, and the chain. Nothing is built."""
+    """Whether b is ternary, and the chain, in a file that ringlab wrote. Nothing is built."""
     _, _, operands, *calls, _ = (line for _, line in _lines(_read(file)))
     return _workload(operands).small, ".".join(calls)
 
@@ -128,6 +131,7 @@ def load(kind: type["Strategy"], file: File) -> "Strategy":
 
 
 def _obstacle(path: Path) -> str | None:
+    """Why a strategy cannot be saved there, or None if it can."""
     exists = path.exists()
     if exists and not path.is_file():
         return "it is no ordinary file"

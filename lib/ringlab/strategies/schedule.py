@@ -13,6 +13,15 @@ DESIGNS = PORTABLE, "abcg20", "acc21", "cchly23", "kpc22", "looped", "spans"
 MOST_MERGED, MOST_UNROLLED = 6, 64
 
 
+def _choice(value: Any, what: str, choices: tuple[str, ...]) -> str | None:
+    if value is None:
+        return None
+    name = str(value).lower()
+    if name not in choices:
+        raise InputError(f"{what} is one of {', '.join(choices)}, not {excerpt(name)}")
+    return name
+
+
 def _numbers(value: Any, name: str, example: str) -> tuple[int, ...] | None:
     if value is None:
         return None
@@ -21,9 +30,18 @@ def _numbers(value: Any, name: str, example: str) -> tuple[int, ...] | None:
     return tuple(integer(one, f"each entry of {name}", least=1) for one in value)
 
 
+def _layers(value: Any, name: str, example: str) -> tuple[int, ...] | None:
+    """The numbers of some layers, in rising order and each once."""
+    numbers = _numbers(value, name, example)
+    return None if numbers is None else tuple(sorted(set(numbers)))
+
+
 @dataclass(frozen=True)
 class Schedule:
-    """`Strategy.schedule` explains the fields. The compiler chooses where one is None."""
+    """The compiler's choices that a strategy fixes. The compiler makes those that are None.
+
+    `Strategy.schedule` explains the fields.
+    """
 
     word: int | None = None
     reduction: str | None = None
@@ -44,28 +62,23 @@ class Schedule:
         unroll: Any,
         design: Any,
     ) -> "Schedule":
-        """From what a user has typed."""
-        if word is not None and (word := integer(word, "the word size")) not in (16, 32):
-            raise InputError(f"words have 16 or 32 bits, not {word}")
-        if reduction is not None and (reduction := str(reduction).lower()) not in REDUCTIONS:
-            raise InputError(
-                f"the reduction is one of {', '.join(REDUCTIONS)}, not {excerpt(reduction)}"
-            )
+        """The schedule for the arguments of `Strategy.schedule`, if they are valid."""
+        if word is not None:
+            word = integer(word, "the word size")
+            if word not in (16, 32):
+                raise InputError(f"words have 16 or 32 bits, not {word}")
+        reduction = _choice(reduction, "the reduction", REDUCTIONS)
         merged = _numbers(merge, "merge", "[3, 3, 1]")
         if merged and max(merged) > MOST_MERGED:
             raise InputError(f"at most {MOST_MERGED} layers can be merged, not {max(merged)}")
-        if unroll is not None and (unroll := integer(unroll, "unroll", least=1)) > MOST_UNROLLED:
-            raise InputError(f"a loop is unrolled at most {MOST_UNROLLED} times, not {unroll}")
-        forth, back = (
-            None if layers is None else tuple(sorted(set(layers)))
-            for layers in (
-                _numbers(forward, "reduce_forward", "[3]"),
-                _numbers(inverse, "reduce_inverse", "[5, 2]"),
-            )
-        )
-        found = cls(word, reduction, merged or None, forth, back, unroll)
-        if design is not None and (design := str(design).lower()) not in DESIGNS:
-            raise InputError(f"the design is one of {', '.join(DESIGNS)}, not {excerpt(design)}")
+        if unroll is not None:
+            unroll = integer(unroll, "unroll", least=1)
+            if unroll > MOST_UNROLLED:
+                raise InputError(f"a loop is unrolled at most {MOST_UNROLLED} times, not {unroll}")
+        forward = _layers(forward, "reduce_forward", "[3]")
+        inverse = _layers(inverse, "reduce_inverse", "[5, 2]")
+        found = cls(word, reduction, merged or None, forward, inverse, unroll)
+        design = _choice(design, "the design", DESIGNS)
         if design and found.is_for_the_compiler:
             raise InputError(f"the design {design} makes all the choices, so fix none beside it")
         return replace(found, design=design)

@@ -11,7 +11,7 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.operators.passes import Pass
 from ringlab.operators.values import Add, Dot, Negate, Read, Value, factor_on
 from ringlab.strategies.audit import Risk
-from ringlab.strategies.execution import Execution
+from ringlab.strategies.execution import Interpreter
 from ringlab.strategies.program import Action, Array, Copy, Program, Schoolbook
 
 type Operands = dict[str, Ints]
@@ -26,20 +26,24 @@ class _Terms(NamedTuple):
 
 
 @dataclass
-class Sum:
+class TracedSum:
     """A word, or a column's words, traced back through additions and copies."""
 
     reduced: dict[tuple[Action, Value | None], _Terms]
+    """The terms that are results of products and reductions, by where they are computed."""
     direct: dict[str, Ints]
     """How often each coefficient of "a" and "b" enters."""
 
     @classmethod
     def behind(
         cls, program: Program, last: Action, values: dict[Value, Ints], words: dict[Array, Ints]
-    ) -> "Sum":
+    ) -> "TracedSum":
         """The sum with these weights on values of the pass `last`, or on the words before it."""
-        found, actions = cls({}, {}), program.actions
-        for action in reversed(actions[: actions.index(last) + bool(values)]):
+        found = cls({}, {})
+        actions = program.actions[: program.actions.index(last)]
+        if values:
+            actions.append(last)
+        for action in reversed(actions):
             work, source = action.work, action.sources[0]
             if action is last or action.target in words:
                 after = words.pop(action.target, np.zeros(action.target.size, np.int64))
@@ -48,7 +52,8 @@ class Sum:
                     found._through(action, work, values if action is last else {}, after, before)
                 elif isinstance(work, Copy) and not work.function:
                     span = slice(work.target, work.target + work.size)
-                    before[work.source : work.source + work.size], after[span] = after[span], 0
+                    before[work.source : work.source + work.size] = after[span]
+                    after[span] = 0
                     words[action.target] = after
                 else:
                     found._note(action, None, after)
@@ -58,12 +63,14 @@ class Sum:
         return found
 
     def _note(self, action: Action, value: Value | None, weights: Ints) -> None:
-        if len(iterations := np.flatnonzero(weights)):
+        iterations = np.flatnonzero(weights)
+        if len(iterations):
             self.reduced[action, value] = _Terms(iterations, weights[iterations])
 
     def _through(
         self, action: Action, one: Pass, start: dict[Value, Ints], after: Ints, before: Ints
     ) -> None:
+        """Trace weights through a pass, from `after` on its outputs to `before` on its inputs."""
         weights = defaultdict(lambda: np.zeros(prod(one.shape), np.int64), start)
         for at, value in one.writes.items():
             weights[value] = weights[value] + after[one.spread(at.on(one.grid))]
@@ -78,30 +85,31 @@ class Sum:
                 case Negate(operand, when):
                     signs = np.where(when.on(one.grid) if when else True, -1, 1)
                     weights[operand] = weights[operand] + one.spread(signs) * weights[value]
-                case _:
-                    self._note(action, value, weights[value] * bool(value.operands()))
+                case _ if value.operands():
+                    # A product or a reduction is a term, and the trace ends there.
+                    self._note(action, value, weights[value])
 
     def weights(self, side: str) -> Ints:
-        """Of its terms: first the coefficients of this operand, and then the others."""
+        """The weights of its terms: first those of this operand's coefficients, then the rest."""
         direct = self.direct[side]
         return np.concatenate([direct[direct != 0], *(t.weights for t in self.reduced.values())])
 
     def terms(self, program: Program, operands: Operands, side: str) -> Ints:
-        """One row for each term, in that order."""
+        """The values of those terms, with a row for each term and a column for each candidate."""
         seen: dict[tuple[Action, Value | None], Ints] = {}
 
         def watcher(action: Action, value: Value | None, results: Any) -> None:
             if (action, value) in self.reduced:
                 seen[action, value] = results[self.reduced[action, value].iterations]
 
-        steps = Execution(program, operands["a"], operands["b"], watcher).steps()
+        steps = Interpreter(program, operands["a"], operands["b"], watcher).steps()
         while len(seen) < len(self.reduced):
             next(steps)
         return np.vstack([operands[side][self.direct[side] != 0], *(seen[k] for k in self.reduced)])
 
 
-def sums_at_risk(program: Program, risk: Risk) -> list[Sum]:
-    """What must be large for the risk to come true."""
+def sums_at_risk(program: Program, risk: Risk) -> list[TracedSum]:
+    """The sums that must be large for the value at risk to overflow."""
     action, value, work = risk.action, risk.value, risk.action.work
     if isinstance(work, Pass) and value:
         iteration = (np.arange(prod(work.shape)) == risk.iteration).astype(np.int64)
@@ -110,10 +118,10 @@ def sums_at_risk(program: Program, risk: Risk) -> list[Sum]:
             start = {
                 v: iteration * work.spread(np.sign(factor_on(f, work.grid))) for f, v in value.terms
             }
-        return [Sum.behind(program, action, start, {})]
+        return [TracedSum.behind(program, action, start, {})]
     assert isinstance(work, Schoolbook)
     count = work.product.count
     rings = (
         {x: 1 * (np.arange(x.size) * count // x.size == risk.iteration)} for x in action.sources
     )
-    return [Sum.behind(program, action, {}, words) for words in rings]
+    return [TracedSum.behind(program, action, {}, words) for words in rings]

@@ -67,7 +67,7 @@ class Node:
         return replace(self, children=tuple(children))
 
     def closed(self) -> "Node":
-        """With plain products at all leaves: a small ring is one more embedding."""
+        """The tree with plain products at all leaves. A small ring becomes one more embedding."""
         tree = self
         for path, leaf in self.leaves():
             if leaf.product.relations:
@@ -93,55 +93,58 @@ def portions(step: Step, side: str) -> list[slice]:
     return list(map(slice, [0, *ends], ends))
 
 
-class _Size(NamedTuple):
-    """How large an operand can be once centred."""
+class _Bound(NamedTuple):
+    """Bounds on the absolute values of an operand's centred coefficients."""
 
     entries: Ints
     norm: int | None
-    """A bound on the sum of their absolute values, where a weight gives a better one."""
+    """A bound on their sum, where a weight gives a better one than the entries do."""
 
 
-def _size_after(operator: maps.Operator, modulus: int, size: _Size) -> _Size:
+def _bound_after(operator: maps.Operator, modulus: int, bound: _Bound) -> _Bound:
     if isinstance(operator, Remainder):
-        return _Size(np.full(operator.outputs, modulus // 2), None)
-    # Floats are exact below 2⁵³, far above the cap.
-    matrix, norm = abs(operator.matrix(modulus)), size.norm
-    grown = matrix @ size.entries.astype(float)
+        return _Bound(np.full(operator.outputs, modulus // 2), None)
+    # Floats are exact below 2⁵³, which is far above the cap of modulus/2.
+    matrix, norm = abs(operator.matrix(modulus)), bound.norm
+    grown = matrix @ bound.entries.astype(float)
     if norm is not None:
         grown = np.minimum(grown, matrix.max(axis=1).toarray().ravel() * float(norm))
         norm *= int(matrix.sum(axis=0).max())
     entries = np.minimum(grown, modulus // 2).astype(np.int64)
-    return _Size(entries, norm if norm is not None and norm < int(entries.sum()) else None)
+    return _Bound(entries, norm if norm is not None and norm < int(entries.sum()) else None)
 
 
-def _sizes_down(step: Step | Lift, side: str, size: _Size) -> list[_Size]:
+def _child_bounds(step: Step | Lift, side: str, bound: _Bound) -> list[_Bound]:
     if isinstance(step, Lift):
-        return [_Size(np.minimum(size.entries, c.modulus // 2), size.norm) for c in step.children]
+        halves = (child.modulus // 2 for child in step.children)
+        return [_Bound(np.minimum(bound.entries, half), bound.norm) for half in halves]
     if step.shift:
-        size = _Size(np.full_like(size.entries, step.modulus // 2), None)
+        bound = _Bound(np.full_like(bound.entries, step.modulus // 2), None)
     for operator in operator_map(step, side):
-        size = _size_after(operator, step.modulus, size)
-    return [_Size(size.entries[portion], size.norm) for portion in portions(step, side)]
+        bound = _bound_after(operator, step.modulus, bound)
+    return [_Bound(bound.entries[portion], bound.norm) for portion in portions(step, side)]
 
 
-def _size_at(root: Node, workload: Workload | bool, side: str, path: Path) -> _Size:
+def _bound_at(root: Node, workload: Workload | bool, side: str, path: Path) -> _Bound:
     promise, node = Workload.of(workload).promises[side], root
     top = promise.magnitude(root.product.modulus)
-    found = _Size(np.full(size(root.product, side), top), promise.weight and promise.weight * top)
+    found = _Bound(np.full(size(root.product, side), top), promise.weight and promise.weight * top)
     for i in path:
         assert node.step is not None
-        found, node = _sizes_down(node.step, side, found)[i], node.children[i]
+        found, node = _child_bounds(node.step, side, found)[i], node.children[i]
     return found
 
 
 def operand_bounds(root: Node, workload: Workload | bool, path: Path) -> tuple[Ints, Ints]:
     """How large the two centred operands can be at a place in the tree, entry by entry."""
-    return _size_at(root, workload, "a", path).entries, _size_at(root, workload, "b", path).entries
+    return _bound_at(root, workload, "a", path).entries, _bound_at(
+        root, workload, "b", path
+    ).entries
 
 
 def largest_product(root: Node, workload: Workload | bool, path: Path) -> int:
     """A bound on one product at a place in the tree, over the integers."""
-    a, b = (_size_at(root, workload, side, path) for side in "ab")
+    a, b = (_bound_at(root, workload, side, path) for side in "ab")
     return largest_coefficient(root.at(path).product, a.entries, b.entries, (a.norm, b.norm))
 
 
@@ -157,7 +160,7 @@ def room(root: Node, workload: Workload | bool) -> dict[Path, tuple[int, int]]:
 
 def not_ternary(root: Node, workload: Workload, path: Path) -> str | None:
     """Why b may be other than −1, 0 or 1 at this place; None if it cannot be."""
-    largest = int(_size_at(root, workload, "b", path).entries.max())
+    largest = int(_bound_at(root, workload, "b", path).entries.max())
     if largest <= 1:
         return None
     mixed = "the steps before have mixed its coefficients"
@@ -178,36 +181,38 @@ def forward(node: Node, side: str, x: Ints) -> list[Ints]:
     return [y for n, part in zip(node.children, parts, strict=True) for y in forward(n, side, part)]
 
 
-def _hand_up(step: Step | Lift, parts: list[Ints]) -> Ints:
+def _inverse_step(step: Step | Lift, parts: list[Ints]) -> Ints:
     if isinstance(step, Lift):
         return recombine(step, parts)
     whole = maps.apply(step.inverse, np.concatenate(parts), step.modulus)
     return np.asarray(centre(whole >> step.shift, step.parent.modulus))
 
 
-def _owed_below(step: Step | Lift, owed: int) -> int:
+def _pending_below(step: Step | Lift, pending: int) -> int:
     # Integers cannot carry a scale from modulo q, so a lift cancels it as it converts back.
-    return 1 if isinstance(step, Lift) else owed * pow(step.scale, -1, step.modulus) % step.modulus
+    return (
+        1 if isinstance(step, Lift) else pending * pow(step.scale, -1, step.modulus) % step.modulus
+    )
 
 
-def pending_scales(node: Node, owed: int = 1) -> dict[Node, int]:
-    """The multiplier that cancels all the scales above it, for each leaf and each lift."""
-    found = {} if isinstance(node.step, Step) else {node: centre(owed, node.product.modulus)}
+def pending_scales(node: Node, pending: int = 1) -> dict[Node, int]:
+    """For each leaf and each lift, the multiplier that cancels all the scales above it."""
+    found = {} if isinstance(node.step, Step) else {node: centre(pending, node.product.modulus)}
     for child in node.children:
         assert node.step is not None
-        found |= pending_scales(child, _owed_below(node.step, owed))
+        found |= pending_scales(child, _pending_below(node.step, pending))
     return found
 
 
 def backward(tree: Node, results: Sequence[Ints]) -> Ints:
-    """The product, from the results of `base_products`."""
-    owed, remaining = pending_scales(tree), iter(results)
+    """The inverse transform: the product, from the results of `base_products`."""
+    pending, remaining = pending_scales(tree), iter(results)
 
     def up(node: Node) -> Ints:
         if node.step is None:
             return np.asarray(centre(next(remaining), node.product.modulus))
-        y = _hand_up(node.step, list(map(up, node.children)))
-        return np.asarray(centre(y * owed.get(node, 1), node.product.modulus))
+        y = _inverse_step(node.step, list(map(up, node.children)))
+        return np.asarray(centre(y * pending.get(node, 1), node.product.modulus))
 
     return up(tree)
 
@@ -215,6 +220,11 @@ def backward(tree: Node, results: Sequence[Ints]) -> Ints:
 def window(start: tuple[int, ...], shape: tuple[int, ...]) -> tuple[slice, ...]:
     """The coefficients of this shape from these exponents on, in every sibling."""
     return slice(None), *(slice(i, i + n) for i, n in zip(start, shape, strict=True))
+
+
+def as_signs(b: Ints) -> Ints:
+    """A ternary b as the C reads it, by its two lowest bits alone. Other values come out wrong."""
+    return (b & 1) * (1 - (b & 2))
 
 
 def _schoolbook(product: Product, a: Ints, b: Ints) -> Ints:
@@ -229,15 +239,14 @@ def _schoolbook(product: Product, a: Ints, b: Ints) -> Ints:
 
 def base_products(tree: Node, a: Sequence[Ints], b: Sequence[Ints]) -> list[Ints]:
     """The product at every leaf, times the multiplier that cancels the scales above it."""
-    owed, results = pending_scales(tree), []
+    pending, results = pending_scales(tree), []
     for (_, leaf), u, v in zip(tree.leaves(), a, b, strict=True):
         product, m = leaf.product, leaf.product.modulus
         plain = product.unreduced()
         v = centre(v, m)
-        # The C looks at the two lowest bits only.
-        y = _schoolbook(plain, centre(u, m), (v & 1) * (1 - (v & 2)) if leaf.by_signs else v)
+        y = _schoolbook(plain, centre(u, m), as_signs(v) if leaf.by_signs else v)
         y = maps.apply(fold(product, plain.c_shape), y, m) if product.relations else y
-        results.append(centre(y * owed[leaf], m))
+        results.append(centre(y * pending[leaf], m))
     return results
 
 

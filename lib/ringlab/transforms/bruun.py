@@ -28,14 +28,17 @@ def _alpha_and_beta(gamma: int, delta: int, q: int) -> tuple[int, int] | str:
 
 
 def _layer(product: Product) -> Step:
-    (gamma, delta), q = trinomials.coefficients(product, "Bruun's split", 4), product.modulus
+    """One layer, which splits each sibling into two trinomials of half its degree."""
+    q = product.modulus
+    gamma, delta = trinomials.coefficients(product, "Bruun's split", 4)
     found = [_alpha_and_beta(int(g), int(d), q) for g, d in zip(gamma, delta, strict=True)]
     for k, cause in enumerate(found):
         if isinstance(cause, str):
             raise NotApplicable(
                 f"Bruun's split of {trinomials.sibling_text(product, k)} fails modulo {q}: {cause}"
             )
-    (alpha, beta), layer = np.array(found).T, Layer(product, 4, factors=2)
+    alpha, beta = np.array(found).T
+    layer = Layer(product, 4, factors=2)
 
     def table(name: str, entries: modular.Ints) -> Factor:
         return constant(name, entries, layer.k, q)

@@ -10,7 +10,7 @@ type Butterfly = Callable[[Sequence[Value], int, int], list[Value]]
 
 
 def butterfly(u: Sequence[Value], omega: int, modulus: int) -> list[Value]:
-    """By the definition, except that radix 3 takes one product, since ω² = −1 − ω."""
+    """The butterfly by its definition, but radix 3 takes one product, since there ω² = −1 − ω."""
     radix = len(u)
     if radix == 3:
         t = int(centre(omega, modulus)) * (u[1] - u[2])

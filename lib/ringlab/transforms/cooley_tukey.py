@@ -26,16 +26,17 @@ def cooley_tukey(
     constants, m = binomial_constants(product, name), product.modulus
     check_layers(product, radix, layers, name)
     psi = Roots.to_extract(radix**layers, constants, m, root, strict)
-    turn, logs, steps = psi.order // radix, psi.logarithms, []
+    # Each root is kept as its logarithm to the base ψ.
+    log_omega, logs = psi.order // radix, psi.logarithms
+    steps = []
     for _ in range(layers):
-        layer, zeta = Layer(product, radix), logs // radix
-
-        twiddles = [constant("zeta", psi[s * zeta], layer.k, m) for s in range(radix)]
-        inverses = [constant("zeta_inv", psi[-s * zeta], layer.k, m) for s in range(radix)]
-        values = transform(scaled(twiddles, layer.inputs), int(psi[turn]), m)
-        parts = scaled(inverses, transform(layer.inputs, int(psi[-turn]), m))
+        layer, log_zeta = Layer(product, radix), logs // radix
+        twiddles = [constant("zeta", psi[s * log_zeta], layer.k, m) for s in range(radix)]
+        inverses = [constant("zeta_inv", psi[-s * log_zeta], layer.k, m) for s in range(radix)]
+        values = transform(scaled(twiddles, layer.inputs), int(psi[log_omega]), m)
+        parts = scaled(inverses, transform(layer.inputs, int(psi[-log_omega]), m))
         forward, inverse = layer.writing(name, values), layer.writing(f"inverse {name}", parts)
-        logs = (zeta[:, None] + turn * np.arange(radix)).ravel()
+        logs = (log_zeta[:, None] + log_omega * np.arange(radix)).ravel()
         child = layer.child(psi[logs], np.ones_like(logs))
         steps.append(
             Step(f"{name}, radix {radix}", product, (child,), forward, forward, inverse, radix)

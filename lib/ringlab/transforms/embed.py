@@ -9,7 +9,7 @@ from ringlab.transforms.fold import fold, resize
 from ringlab.transforms.step import Step, only_variable
 
 LENGTH_LIMIT = 65536
-"""Twice what the largest ring needs."""
+"""The most coefficients of an embedding, which is twice what the largest ring needs."""
 
 
 def _into(name: str, product: Product, child: Product) -> Step:
@@ -50,5 +50,7 @@ def embed(product: Product, polynomial: tuple[int, ...], strict: bool) -> Step:
             f"and would wrap around in a ring of degree {degree}"
         )
     pad = resize("pad with zeros", product.count, product.b_shape, child.b_shape)
-    back = resize("pad with zeros", product.count, child.c_shape, product.full_shape)
-    return Step("embed", product, (child,), pad, pad, [*back, *fold(product, product.full_shape)])
+    # The ring is too short, so the coefficients that have wrapped around are read as zeros.
+    extend = resize("pad with zeros", product.count, child.c_shape, product.full_shape)
+    inverse = [*extend, *fold(product, product.full_shape)]
+    return Step("embed", product, (child,), pad, pad, inverse)

@@ -42,7 +42,7 @@ def resize(title: str, count: int, old: Shape, new: Shape) -> list[Operator]:
 
 
 def _round(product: Product, axis: int, box: Shape, stored: Shape) -> tuple[Pass, Shape]:
-    """Apply one variable's relation once to everything in `box`."""
+    """Apply one variable's relation once to everything in `box`. Gives the pass and the new box."""
     variable, count = product.variables[axis], product.count
     relation, degree = variable.relation, variable.length
     assert relation is not None

@@ -24,18 +24,20 @@ def gentleman_sande(
     check_layers(product, radix, layers, _NAME)
     degree = product.variables[0].length
     psi = Roots.to_extract(degree, constants, m, root, strict)
-    steps = [twist_by(product, psi, psi.logarithms // degree)] if (constants != 1).any() else []
-    turn = psi.order // radix
+    steps = []
+    if (constants != 1).any():
+        steps.append(twist_by(product, psi, psi.logarithms // degree))
+    log_omega = psi.order // radix
     for _ in range(layers):
         product = steps[-1].children[0] if steps else product
         layer = Layer(product, radix)
-        twists = np.arange(radix) * (turn // layer.length)
+        twists = np.arange(radix) * (log_omega // layer.length)
         exponents = np.outer(twists, np.arange(layer.length))
         at = layer.j // (layer.part // layer.length)
         twiddles = [constant("zeta", psi[row], at, m) for row in exponents]
         inverses = [constant("zeta_inv", psi[-row], at, m) for row in exponents]
-        values = scaled(twiddles, butterfly(layer.inputs, int(psi[turn]), m))
-        parts = butterfly(scaled(inverses, layer.inputs), int(psi[-turn]), m)
+        values = scaled(twiddles, butterfly(layer.inputs, int(psi[log_omega]), m))
+        parts = butterfly(scaled(inverses, layer.inputs), int(psi[-log_omega]), m)
         forward, inverse = layer.writing(_NAME, values), layer.writing(f"inverse {_NAME}", parts)
         twists = np.tile(twists, product.count)
         child = layer.child(np.ones_like(twists), psi[twists])

@@ -61,7 +61,7 @@ class _Convolution:
 
 
 def good_rader(product: Product, p: int, m: int) -> Step:
-    """Into p − 1 rings with w^m = 1 and x^width = ω^t·w, for t ≠ 0."""
+    """Split the ring into p − 1 rings with w^m = 1 and x^width = ω^t·w, one for each t ≠ 0."""
     check_prime(p, product.modulus)
     rows, q = moduli_of(product, "the truncated Good–Rader split"), product.modulus
     n = rows.shape[1] - 1
@@ -75,31 +75,35 @@ def good_rader(product: Product, p: int, m: int) -> Step:
             f"1 + y^{m} + … + y^{m * (p - 1)}, with y a power of x and {m} coprime to {p}, "
             f"not {relations_text(product)}"
         )
-    omega, g, j = modular.root_of_unity(p, q), modular.root_of_unity(p - 1, p), loop("j", width)
+    omega, g = modular.root_of_unity(p, q), modular.root_of_unity(p - 1, p)
+    j = loop("j", width)
     cycle = [pow(g, e, p) for e in range(p - 1)]
-    forth, undo = (modular.powers(omega, sign * np.array(cycle) % p, q) for sign in (1, -1))
+    forward_weights = modular.powers(omega, np.array(cycle), q)
+    inverse_weights = modular.powers(omega, -np.array(cycle) % p, q)
     evaluated, interpolated = dict[Index, Value](), dict[Index, Value]()
     for column in range(m):
         places = {e % p: e * width + j for e in range(column, m * (p - 1), m)}
         images = {t: ((t - 1) * m + column) * width + j for t in range(1, p)}
         u = [read(places[s]) if s in places else ZERO for s in range(p)]
         # With s = g^(−i) and t = g^k, the weight ω^(st) depends on k − i alone.
-        sums = _Convolution.of([u[cycle[-i]] for i in range(p - 1)], forth, q)
+        sums = _Convolution.of([u[cycle[-i]] for i in range(p - 1)], forward_weights, q)
         values = sums.joined([sums.cyclic(row) + u[0] for row in sums.matrix])
         evaluated |= {images[t]: value for t, value in zip(cycle, values, strict=True)}
 
-        # Without z = 1, all blocks are off by what the missing one gets. The cycle starts there.
+        # Without the value at z = 1, the inverse leaves the same error in every block. One block
+        # is known to be zero, so it shows that error. The cycle is made to start at that block.
         [missing] = set(range(p)).difference(places)
         start = missing or 1
         values = [read(images[cycle[-i] * pow(start, -1, p) % p]) for i in range(p - 1)]
-        sums = _Convolution.of(values, undo, q)
+        sums = _Convolution.of(values, inverse_weights, q)
         first = sums.matrix[0] if missing else np.ones_like(sums.matrix[0])
         rest = total(half[0] for half in sums.halves) if missing else ZERO
         blocks = sums.joined([sums.cyclic(centre(row - first, q)) - rest for row in sums.matrix])
         found = {start * s % p: block for s, block in zip(cycle, blocks, strict=True)}
         found[0] = sums.cyclic(centre(1 - first, q)) - rest
         interpolated |= {places[s]: block for s, block in found.items() if s in places}
-    [w], x = product.fresh_names(1), product.variables[0].name
+    [w] = product.fresh_names(1)
+    x = product.variables[0].name
     variables = (
         Variable(w, m, Relation.monomial([1] * (p - 1), [0, 0])),
         Variable(x, width, Relation.monomial(modular.powers(omega, np.arange(1, p), q), [1, 0])),

@@ -48,12 +48,12 @@ def good_thomas(product: Product, sizes: list[int]) -> Step:
         return flat([k, *at, j], (count, *shape, inner))
 
     forward = [Pass("Good's permutation", size, size, {table(digits): read(line(exponent))})]
-    undo = {line(i): read(table([i % m for m in shape]))}
+    unpermuted = {line(i): read(table([i % m for m in shape]))}
     zeros = np.zeros(len(shape) + len(product.variables) - 1, np.int64)
     cyclic = Relation.monomial([1] * count, zeros)
     variables = tuple(Variable(name, m, cyclic) for name, m in zip(names, shape, strict=True))
     child = product.substitute(variables, 1, np.arange(len(zeros)) < len(shape))
-    inverse = [Pass("inverse of Good's permutation", size, size, undo)]
+    inverse = [Pass("inverse of Good's permutation", size, size, unpermuted)]
     return Step(
         f"Good–Thomas, {' × '.join(map(str, sizes))}", product, (child,), forward, forward, inverse
     )

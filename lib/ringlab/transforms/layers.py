@@ -54,12 +54,13 @@ def check_layers(product: Product, radix: int, layers: int, trick: str) -> None:
 
 @dataclass(frozen=True)
 class Roots:
-    """Powers of a root ψ, and the constants of the siblings as such powers."""
+    """A root of unity ψ of this order. `roots[e]` is ψ^e, centred."""
 
     root: int
     order: int
     modulus: int
     logarithms: Ints
+    """For each sibling's constant c, the e with ψ^e = c."""
 
     def __getitem__(self, exponents: Ints | int) -> Ints:
         return modular.powers(self.root, np.asarray(exponents) % self.order, self.modulus)
@@ -68,7 +69,11 @@ class Roots:
     def to_extract(
         cls, degree: int, constants: Ints, modulus: int, root: int | None, strict: bool
     ) -> "Roots":
-        """A root large enough for every constant to have `degree` roots of that degree."""
+        """A ψ among whose powers each constant has all its roots of this degree.
+
+        It is `root`, if that is given. A root of the wrong order is refused if `strict`, and
+        otherwise used, so that the proof can show what goes wrong.
+        """
         if (constants != 1).any() and not modular.is_prime(modulus):
             raise NotApplicable(
                 f"roots of the constants need a prime coefficient modulus, "
@@ -88,7 +93,10 @@ class Roots:
 
 @dataclass(frozen=True)
 class Layer:
-    """The loops of one layer: sibling k, and place j within each of the `radix` parts."""
+    """The loops of one layer: over the siblings k, and over the places j within a part.
+
+    A layer cuts each sibling into `radix` equal parts. One butterfly takes place j of every part.
+    """
 
     product: Product
     radix: int
@@ -102,6 +110,7 @@ class Layer:
 
     @property
     def part(self) -> int:
+        """How many coefficients each part has."""
         return self.product.b_size // self.product.count // self.radix
 
     @property
@@ -114,6 +123,7 @@ class Layer:
 
     @property
     def places(self) -> list[Index]:
+        """The positions of one butterfly's coefficients."""
         return [(self.k * self.radix + s) * self.part + self.j for s in range(self.radix)]
 
     @property
@@ -123,12 +133,13 @@ class Layer:
     def writing(
         self, title: str, outputs: Sequence[Value], places: Sequence[Index] = ()
     ) -> list[Pass]:
+        """The map in which each butterfly writes these outputs, by default over its inputs."""
         size, before = self.product.b_size, self.product.variables[0].length
         title = f"{title}, degree {before} ↔ {self.length}"
         return [Pass(title, size, size, dict(zip(places or self.places, outputs, strict=True)))]
 
     def child(self, constants: Ints, twists: Ints) -> Product:
-        """Each sibling's parts, where y^length = constant, after y has become twist·y."""
+        """The product after the layer: in each part, y becomes twist·y and y^length = constant."""
         many = self.product.take(np.repeat(np.arange(self.product.count), self.radix))
         unit = np.eye(len(many.variables), dtype=np.int64)[0]
         if self.length == 1 and len(unit) > 1:

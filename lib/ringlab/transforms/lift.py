@@ -18,10 +18,10 @@ from ringlab.transforms.fold import is_dense
 from ringlab.transforms.step import Lift
 
 
-def _largest_window(places: Ints, sizes: Any, width: int) -> int:
+def _largest_window(places: Ints, magnitudes: Any, width: int) -> int:
     """The largest sum of the absolute values at `width` places in a row."""
     order = np.argsort(places)
-    places, sums = places[order], np.concatenate([[0], np.cumsum(sizes[order])])
+    places, sums = places[order], np.concatenate([[0], np.cumsum(magnitudes[order])])
     return int((sums[np.searchsorted(places, places + width)] - sums[:-1]).max(initial=0))
 
 
@@ -44,10 +44,11 @@ def largest_coefficient(
     monomials = replace(monomials, coefficient=monomials.coefficient.astype(object))
     terms = result(product, normal_form(product, monomials, None))
     bounds = np.zeros(product.c_size, object)
-    sizes = np.abs(terms.coefficient) * full[terms.row % len(full)]
-    np.add.at(bounds, terms.positions(product.c_shape), sizes)
+    magnitudes = np.abs(terms.coefficient) * full[terms.row % len(full)]
+    np.add.at(bounds, terms.positions(product.c_shape), magnitudes)
     found = [int(bounds.max())]
-    # One coefficient meets the other operand in a window of monomials, and only those reach c.
+    # A weight gives another bound. One coefficient times the other operand fills only a window of
+    # the plain product, so only that window can add to a coefficient of the result.
     places = terms.positions(product.c_shape) * 2 * len(full) + terms.row % len(full)
     for norm, other, shape in zip(norms, (b, a), (product.b_shape, product.a_shape), strict=True):
         if norm is not None:
@@ -88,14 +89,16 @@ def lift(product: Product, moduli: list[int], largest: int, ternary: bool, stric
             )
     cause = too_small(moduli, largest)
     if cause and strict:
-        advice = "take a larger one or add another" + ", or make b ternary" * (not ternary)
+        advice = "take a larger one or add another"
+        if not ternary:
+            advice += ", or make b ternary"
         raise NotApplicable(f"{cause}; {advice}")
     name = "lift" if len(moduli) == 1 else f"lift, {len(moduli)} moduli"
     return Lift(name, product, tuple(with_modulus(product, m) for m in moduli))
 
 
 def garner(moduli: Sequence[int], residues: Sequence[Ints]) -> Any:
-    """The centred integers with these residues, however large."""
+    """The centred integers with these residues, however large, by Garner's algorithm."""
     value: Any = np.zeros(residues[0].shape, object)
     known = 1
     for m, residue in zip(moduli, residues, strict=True):

@@ -17,8 +17,9 @@ _NAME = "trinomial split"
 
 
 def split_trinomial(product: Product, first: int | None = None) -> Step:
-    """Into two binomials. That with the root `first` leads, or else the smaller in 0..q − 1."""
-    (gamma, delta), m = trinomials.coefficients(product, f"a {_NAME}", 2), product.modulus
+    """Split into two binomials. The root `first` leads, or else the smaller one in 0..q − 1."""
+    m = product.modulus
+    gamma, delta = trinomials.coefficients(product, f"a {_NAME}", 2)
     pairs = []
     for k, (g, d) in enumerate(zip(gamma.tolist(), delta.tolist(), strict=True)):
         discriminant = modular.centre(g * g - 4 * d, m)

@@ -1,5 +1,7 @@
-"""Rader: for a prime radix p, ordering by powers of a generator makes the butterfly a cyclic
-convolution of length p − 1 with constants, which any strategy can then shorten.
+"""Rader's algorithm, which turns a butterfly of prime radix p into a cyclic convolution.
+
+Inputs and outputs are ordered by the powers of a generator modulo p. The butterfly is then a
+convolution of length p − 1 with constants, which any strategy can shorten.
 """
 
 from collections.abc import Callable, Sequence

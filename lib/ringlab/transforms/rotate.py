@@ -1,6 +1,6 @@
-"""Rotation: modulo xⁿ − 1, divide both operands by a power of x, and repay it twice at the end.
+"""Rotation: modulo xⁿ − 1, divide both operands by x^k, and multiply their product by x^(2k).
 
-An operand that fills half of the ring can so be centred on degree 0. A transform then meets its
+An operand that fills half of the ring can thus be centred on degree 0. A transform then meets its
 coefficients in mirrored pairs, whose sums and differences take half of the products.
 """
 

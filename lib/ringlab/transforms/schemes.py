@@ -32,9 +32,15 @@ def _rows(matrix: Iterable[Iterable[Any]]) -> Rows:
 class Scheme:
     """A bilinear algorithm, such as Karatsuba's, for two polynomials with k coefficients each.
 
-    It evaluates both operands, takes the pointwise product, and interpolates: the coefficients of
-    a·b are interpolation · ((evaluation · a) ∘ (evaluation · b)). `Scheme.of` makes one from its
-    two matrices, and `Strategy.scheme` applies it.
+    It is not a cryptographic scheme. It evaluates both operands, multiplies the values pointwise,
+    and interpolates: the coefficients of a·b are interpolation · ((evaluation · a) ∘ (evaluation ·
+    b)). `Scheme.of` makes one from its two matrices, and `Strategy.scheme` applies it.
+
+    >>> evaluation = [[1, 0], [1, 1], [0, 1]]
+    >>> interpolation = [[1, 0, 0], [-1, 1, -1], [0, 0, 1]]
+    >>> karatsuba = Scheme.of("Karatsuba", evaluation, interpolation)
+    >>> karatsuba.ways, karatsuba.products
+    (2, 3)
     """
 
     name: str
@@ -58,18 +64,22 @@ class Scheme:
 
     @classmethod
     def of(cls, name: str, evaluation: Any, interpolation: Any) -> "Scheme":
-        """From two Sage matrices or lists of rows.
+        """The algorithm with these two matrices, which are Sage's or lists of rows.
 
-        Whether they multiply depends on the coefficient modulus, so `Strategy.scheme` proves that.
+        For k parts and r products, `evaluation` is an r × k matrix of integers, and `interpolation`
+        a (2k − 1) × r matrix of rationals. Whether they give the product depends on the coefficient
+        modulus, so it is `Strategy.scheme` that proves them.
         """
         return cls(str(name), _rows(evaluation), _rows(interpolation))
 
     @property
     def ways(self) -> int:
+        """Into how many parts it cuts each operand."""
         return len(self.evaluation[0])
 
     @property
     def products(self) -> int:
+        """How many smaller products it takes."""
         return len(self.evaluation)
 
     @property
@@ -79,7 +89,7 @@ class Scheme:
 
     @property
     def bits_lost(self) -> int:
-        """Modulo a power of two, the even part of the division is a shift."""
+        """The factors 2 in the denominator. Modulo a power of two, each costs one bit."""
         return (self.denominator & -self.denominator).bit_length() - 1
 
 
@@ -91,7 +101,7 @@ def _checked_ways(ways: Any) -> int:
 
 
 def _point(value: Any) -> tuple[int, int]:
-    """As numerator and denominator; infinity is (1, 0)."""
+    """A point as its numerator and denominator. Infinity is (1, 0)."""
     if str(value).lower().lstrip("+") in ("inf", "infinity", "oo", "∞"):
         return 1, 0
     return _rational(value, "a point").as_integer_ratio()
@@ -132,7 +142,8 @@ def karatsuba(ways: int = 2) -> Scheme:
     for column, group in enumerate(groups):
         degree = group[0] + group[-1]
         interpolation[degree][column] += 1
-        for single in group if len(group) == 2 else ():
-            interpolation[degree][single] -= 1
+        if len(group) == 2:
+            for single in group:
+                interpolation[degree][single] -= 1
     name = "Karatsuba" if k == 2 else f"{k}-way Karatsuba"
     return Scheme.of(name, [[int(i in group) for i in range(k)] for group in groups], interpolation)

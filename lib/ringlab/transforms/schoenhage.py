@@ -22,7 +22,7 @@ from ringlab.operators.values import read
 from ringlab.transforms.cut import cut, into_blocks
 from ringlab.transforms.fold import fold, resize
 from ringlab.transforms.step import Step, only_variable
-from ringlab.transforms.symbolic_3 import trinomial
+from ringlab.transforms.symbolic_3 import is_cyclotomic_trinomial
 
 
 def _binomial(variable: Variable, length: int, constant: int, count: int) -> Variable:
@@ -35,9 +35,11 @@ def _trinomial(variable: Variable, half: int, count: int) -> Variable:
 
 
 def _cut_for_radix_3(product: Product, width: int) -> Step:
-    """It also takes the rings that it leaves, so that it can be applied again."""
+    """Cut x^n − c into blocks, or else x^(2n) + x^n + 1, so that the trick can be repeated."""
     relation = only_variable(product, "Schönhage's trick").relation
-    if not trinomial(product, 0) and (relation is None or relation.constants() is None):
+    if not is_cyclotomic_trinomial(product, 0) and (
+        relation is None or relation.constants() is None
+    ):
         raise NotApplicable(
             "Schönhage's trick of radix 3 needs a polynomial modulus x^n − c or "
             f"x^(2n) + x^n + 1, and {typeset(product)} has neither; "
@@ -56,7 +58,8 @@ def schoenhage(product: Product, width: int, radix: int = 2) -> list[Step]:
             f"Schönhage's trick has radix 2, for an odd coefficient modulus, or radix 3, for one "
             f"that 3 does not divide; it has no radix {radix}"
         )
-    first, count = (cut if radix == 2 else _cut_for_radix_3)(product, width), product.count
+    count = product.count
+    first = cut(product, width) if radix == 2 else _cut_for_radix_3(product, width)
     [blocks] = first.children
     y, x = blocks.variables
     root = _binomial(x, 2 * width, -1, count) if radix == 2 else _trinomial(x, width, count)

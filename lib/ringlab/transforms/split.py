@@ -82,12 +82,12 @@ def split(product: Product, factors: Sequence[Ints], strict: bool) -> Step:
                     f"modulo {m}"
                 )
         evaluations.append(np.vstack(parts)[:, :-1])
-        undone = invert_matrix(evaluations[-1], m)
-        if undone is None:
+        interpolation = invert_matrix(evaluations[-1], m)
+        if interpolation is None:
             raise NotApplicable(
                 f"the factors are not coprime modulo {m}, so remainders do not determine a product"
             )
-        interpolations.append(undone)
+        interpolations.append(interpolation)
 
     k_loop, j = loop("k", count), loop("j", width)
     inside = [k_loop * n + s * width + j for s in range(blocks)]

@@ -10,7 +10,12 @@ from ringlab.operators.products import Product, Variable
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """inverse(children(a(u), b(v))) = scale · 2^shift · parent(u, v), for all u and v.
+    """One step of a strategy, which computes the `parent` product from smaller ones, its children.
+
+    `a` and `b` are the forward maps of the two operands, and `inverse` maps the children's results
+    back. For all operands u and v,
+
+    inverse(children(a(u), b(v))) = scale · 2^shift · parent(u, v).
 
     The maps are linear modulo the children's modulus. The children's coefficients lie one child
     after another.
@@ -23,7 +28,7 @@ class Step:
     b: Map
     inverse: Map
     scale: int = 1
-    """A unit. The base products cancel all the scales above them at once."""
+    """A unit that the inverse leaves on the result. The base products cancel all such scales."""
     shift: int = 0
     """Bits that the inverse map drops, and that the children's modulus must therefore add."""
 

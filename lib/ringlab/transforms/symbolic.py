@@ -38,17 +38,20 @@ def _logarithms(product: Product) -> Ints:
 
 
 def _layer(product: Product, halves: Ints) -> Step:
-    layer, n, first = Layer(product, 2), product.variables[-1].length, product.variables[0]
+    """One layer. In each sibling, the twiddle factor is z to the power that `halves` gives."""
+    layer = Layer(product, 2)
+    first, n = product.variables[0], product.variables[-1].length
     i, j, e = loop("i", layer.part // n), loop("j", n), lookup("turn", halves, layer.k)
     low, high = ((2 * layer.k + s) * layer.part + i * n for s in (0, 1))
 
-    def turned(block: Index, by: Index) -> tuple[Value, Within]:
+    def rotated(block: Index, by: Index) -> tuple[Value, Within]:
         """Coefficient j of z^by times a block, and where its sign flips."""
         source = (j + 2 * n - by) % (2 * n)
         return read(block + source % n), Within(source, n, 2 * n)
 
-    u, v, t = read(low + j), read(high + j), negate(*turned(high, e))
-    (left, flips), (right, _) = turned(low, -1 * e), turned(high, -1 * e)
+    u, v, t = read(low + j), read(high + j), negate(*rotated(high, e))
+    left, flips = rotated(low, -1 * e)
+    right, _ = rotated(high, -1 * e)
     places = [low + j, high + j]
     forward = layer.writing(_NAME, [u + t, u - t], places)
     inverse = layer.writing(f"inverse {_NAME}", [u + v, negate(left - right, flips)], places)
@@ -70,15 +73,15 @@ def symbolic_fft(product: Product, layers: int | None) -> list[Step]:
 
     After Schönhage's radix-3 form, the layers are those of `symbolic_3`.
     """
-    if len(product.variables) > 1 and symbolic_3.trinomial(product, -1):
+    if len(product.variables) > 1 and symbolic_3.is_cyclotomic_trinomial(product, -1):
         return symbolic_3.symbolic_fft(product, layers)
     logs, degree, z = _logarithms(product), product.variables[0].length, product.variables[-1]
     layers = layers or max(1, (degree & -degree).bit_length() - 1)
     if product.modulus % 2 == 0:
-        raise NotApplicable(
-            f"its inverse divides by 2, which has no inverse modulo {product.modulus}"
-            + "; schoenhage(width, radix=3) divides by 3 only" * (product.modulus % 3 != 0)
-        )
+        why = f"its inverse divides by 2, which has no inverse modulo {product.modulus}"
+        if product.modulus % 3:
+            why += "; schoenhage(width, radix=3) divides by 3 only"
+        raise NotApplicable(why)
     check_layers(product, 2, layers, f"a {_NAME}")
     order = 2 * z.length
     needed = order // int(np.gcd.reduce([order, *logs])) << layers

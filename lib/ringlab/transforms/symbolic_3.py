@@ -28,7 +28,7 @@ from ringlab.transforms.step import Step
 _NAME, _TRICK = "symbolic FFT, radix 3", "a symbolic FFT"
 
 
-def trinomial(product: Product, axis: int) -> bool:
+def is_cyclotomic_trinomial(product: Product, axis: int) -> bool:
     """Whether this variable v satisfies v^(2h) + v^h + 1 = 0 in every sibling."""
     variable = product.variables[axis]
     relation = variable.relation
@@ -79,7 +79,7 @@ class _Blocks:
         at = self._starts[part] + self._j
         return _Pair(read(at), read(at + self.w))
 
-    def turned(self, part: int, exponents: Ints) -> _Pair:
+    def rotated(self, part: int, exponents: Ints) -> _Pair:
         """The pair of z^e times a block: rotate modulo z^(3w) − 1, and subtract the top third."""
         w, order = self.w, 3 * self.w
         if not (exponents % order).any():
@@ -120,14 +120,18 @@ def _constants(product: Product) -> tuple[Ints, Ints]:
 
 
 def _halves(product: Product) -> Step:
-    """y^(2h) + y^h + 1 = (y^h − ω)(y^h − ω²), and (ω − ω²)² = −3."""
+    """The first layer, y^(2h) + y^h + 1 = (y^h − ω)(y^h − ω²).
+
+    Its inverse must divide by ω − ω². Since (ω − ω²)² = −3, it multiplies by ω² − ω instead, and
+    leaves a scale of 3.
+    """
     blocks, name = _Blocks(product, 2), "symbolic trinomial split"
     low, high = blocks.pair(0), blocks.pair(1)
-    turned = high.times_omega()
-    forward = blocks.writing(name, [low + turned, low - high - turned])
+    rotated = high.times_omega()
+    forward = blocks.writing(name, [low + rotated, low - high - rotated])
     difference = high - low
-    turned = difference.times_omega()
-    inverse = [low + high + high + turned, difference + turned + turned]
+    rotated = difference.times_omega()
+    inverse = [low + high + high + rotated, difference + rotated + rotated]
     ones = np.ones(product.count, np.int64)
     child = blocks.child(ones, np.outer(ones, [blocks.w, 2 * blocks.w]))
     return Step(
@@ -136,13 +140,17 @@ def _halves(product: Product) -> Step:
 
 
 def _thirds(product: Product) -> Step:
-    """A sign is its own cube root, and its own inverse."""
-    blocks, (signs, logarithms) = _Blocks(product, 3), _constants(product)
-    sign, e = constant("sign", signs, blocks.layer.k, product.modulus), logarithms // 3
-    sign = sign if (signs < 0).any() else 1
+    """One layer, which splits y^(3h) − sign·z^(3e) into the three factors y^h − sign·ω^s·z^e.
+
+    The sign passes to the factors unchanged, since it is its own cube root and its own inverse.
+    """
+    blocks = _Blocks(product, 3)
+    signs, logarithms = _constants(product)
+    e = logarithms // 3
+    sign = constant("sign", signs, blocks.layer.k, product.modulus) if (signs < 0).any() else 1
 
     def twisted(by: Ints) -> list[_Pair]:
-        return [blocks.pair(0), blocks.turned(1, by).times(sign), blocks.turned(2, 2 * by)]
+        return [blocks.pair(0), blocks.rotated(1, by).times(sign), blocks.rotated(2, 2 * by)]
 
     forward = blocks.writing(_NAME, _butterfly(*twisted(e)))
     # Rotating after the butterfly in the same pass would read every block three times.
@@ -158,13 +166,14 @@ def symbolic_fft(product: Product, layers: int | None) -> list[Step]:
 
     If it satisfies y^(2d) + y^d + 1 = 0, the first of these layers splits that in two.
     """
-    z, m, steps = product.variables[-1], product.modulus, list[Step]()
+    z, m = product.variables[-1], product.modulus
     if m % 3 == 0:
-        raise NotApplicable(
-            f"its inverse divides by 3, which has no inverse modulo {m} = {factorisation(m)}"
-            + "; schoenhage(width) divides by 2 only" * (m % 2)
-        )
-    if trinomial(product, 0):
+        why = f"its inverse divides by 3, which has no inverse modulo {m} = {factorisation(m)}"
+        if m % 2:
+            why += "; schoenhage(width) divides by 2 only"
+        raise NotApplicable(why)
+    steps = []
+    if is_cyclotomic_trinomial(product, 0):
         steps.append(_halves(product))
         if layers == 1 or (layers is None and product.variables[0].length % 3):
             return steps
@@ -173,8 +182,11 @@ def symbolic_fft(product: Product, layers: int | None) -> list[Step]:
                 f"{_TRICK} cannot take {layers} layers, as one splits "
                 f"{relation_text(product, product.variables[0])} completely"
             )
-        product, layers = steps[0].children[0], layers and layers - 1
-    (_, logarithms), degree = _constants(product), product.variables[0].length
+        product = steps[0].children[0]
+        if layers is not None:
+            layers -= 1
+    _, logarithms = _constants(product)
+    degree = product.variables[0].length
     layers = layers or max(1, *(t for t in range(degree.bit_length()) if degree % 3**t == 0))
     check_layers(product, 3, layers, _TRICK)
     order = 3 * z.length // 2

@@ -36,7 +36,7 @@ type _Series = dict[int, Ints]
 
 
 def _modulus(product: Product) -> _Series:
-    """f/x^n."""
+    """The polynomial modulus f, divided by x^n."""
     rows = moduli_of(product, _TRICK)[:, ::-1] % product.modulus
     return {int(s): rows[:, s] for s in np.flatnonzero(rows.any(axis=0))}
 
@@ -48,7 +48,8 @@ def _reciprocal(product: Product, f: _Series) -> _Series:
     remainder = {0: f[0]}
     while remainder and len(quotient) <= _MOST_TERMS:
         s = min(remainder)
-        if (leading := remainder.pop(s)).any():
+        leading = remainder.pop(s)
+        if leading.any():
             quotient[s] = leading
             for t, c in f.items():
                 if t and s + t <= max(n, 2 * n - 2):
@@ -57,6 +58,7 @@ def _reciprocal(product: Product, f: _Series) -> _Series:
 
 
 def _diagonals(product: Product, reciprocal: _Series, size: int) -> Map:
+    """The forward map of a, which lays out the diagonals of a matrix of `size` rows."""
     n, k, i = product.b_shape[0], loop("k", product.count), loop("i", 2 * size - 1)
     diagonal = i - (size - 1)
     value = dot(
@@ -71,7 +73,7 @@ def _diagonals(product: Product, reciprocal: _Series, size: int) -> Map:
 
 
 def _repair(product: Product, f: _Series, size: int) -> Map:
-    """A term x^e of the polynomial modulus has mixed the last e rows into the first e."""
+    """The inverse map. A term x^e of the modulus has mixed the last e rows into the first e."""
     n, count = product.b_shape[0], product.count
     if f.keys() <= {0, n}:
         return resize("drop the padding", count, (size,), (n,))

@@ -26,7 +26,7 @@ SIZE_LIMIT = 2**20
 
 @dataclass(frozen=True, eq=False)
 class SchemeStep(Step):
-    """It keeps its `Scheme`, whose rational entries tell tuned code more than their residues."""
+    """A step that keeps its bilinear algorithm, since tuned code needs the rational entries."""
 
     scheme: Scheme = field(kw_only=True)
 
@@ -65,6 +65,8 @@ def _combine(
 
 def _overlap(count: int, blocks: int, h: int) -> Map:
     """Put y = x^h again: blocks of 2h − 1 coefficients overlap by h − 1."""
+    if h == 1:
+        return []
     width, length = 2 * h - 1, (blocks + 1) * h - 1
     k, j = loop("k", count), loop("j", h)
     x, y = k * blocks * width + j, k * length + j
@@ -73,7 +75,7 @@ def _overlap(count: int, blocks: int, h: int) -> Map:
         writes[y + s * h] = read(x + s * width) + read(x + s * width - h + 1, Within(j, 0, h - 1))
     # The tail is one short of h, so it starts one early and copies a coefficient a second time.
     writes[y + blocks * h - 1] = read(x + blocks * width - h)
-    return [Pass("overlap and add", count * blocks * width, count * length, writes)] * (h > 1)
+    return [Pass("overlap and add", count * blocks * width, count * length, writes)]
 
 
 def _layer(product: Product, scheme: Scheme, bits: int, strict: bool) -> Step:
@@ -97,20 +99,25 @@ def _layer(product: Product, scheme: Scheme, bits: int, strict: bool) -> Step:
         scaled = [[x * factor for x in row] for row in rows]
         return [[centre(x.numerator * pow(x.denominator, -1, m), m) for x in row] for row in scaled]
 
-    points, back_rows = residues(scheme.evaluation), residues(scheme.interpolation, 1 << shift)
+    evaluation, interpolation = (
+        residues(scheme.evaluation),
+        residues(scheme.interpolation, 1 << shift),
+    )
     variables = (Variable(variable.name, h),)
     child = replace(product, modulus=m, count=count * scheme.products, variables=variables)
     sizes = f"{scheme.name}, degree {n} ↔ {h}"
     if not product.toeplitz:
-        forward = [_combine(f"evaluate for {sizes}", count, points, h, h)]
-        solve = _combine(f"interpolate for {sizes}", count, back_rows, 2 * h - 1, 2 * h - 1)
+        forward = [_combine(f"evaluate for {sizes}", count, evaluation, h, h)]
+        solve = _combine(f"interpolate for {sizes}", count, interpolation, 2 * h - 1, 2 * h - 1)
         inverse = [solve, *_overlap(count, 2 * k - 1, h)]
         return SchemeStep(
             scheme.name, product, (child,), forward, forward, inverse, shift=shift, scheme=scheme
         )
-    a = _combine(f"split the matrix by {sizes}", count, zip(*back_rows, strict=True), 2 * h - 1, h)
-    b = _combine(f"split the vector by {sizes}", count, (row[::-1] for row in points), h, h)
-    c = _combine(f"join the results of {sizes}", count, zip(*points, strict=True), h, h)
+    a = _combine(
+        f"split the matrix by {sizes}", count, zip(*interpolation, strict=True), 2 * h - 1, h
+    )
+    b = _combine(f"split the vector by {sizes}", count, (row[::-1] for row in evaluation), h, h)
+    c = _combine(f"join the results of {sizes}", count, zip(*evaluation, strict=True), h, h)
     name = f"TMVP from {scheme.name}"
     return SchemeStep(name, product, (child,), [a], [b], [c], shift=shift, scheme=scheme)
 

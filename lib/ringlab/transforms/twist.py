@@ -39,7 +39,8 @@ def twist(product: Product, target: int, root: int | None, strict: bool) -> Step
         raise NotApplicable(f"twisting cannot reach y^d = {target}, which is no unit modulo {m}")
     target, degree = modular.centre(target, m), product.variables[0].length
     ratios = modular.centre(constants * pow(target, -1, m), m)
-    # Where a prime of the degree does not divide a constant's order, that root is a power of it.
+    # If a prime p does not divide the order of a constant, then a power of that constant is its
+    # p-th root. So only the part of the degree whose primes divide the order needs a new root.
     order = modular.common_order(ratios, m) if modular.is_prime(m) else degree
     hard = gcd(degree, order ** degree.bit_length())
     try:

@@ -1,4 +1,4 @@
-"""The papers' strategies, by ring and by name: those they built, proposed or counted against."""
+"""The strategies of the named kernels: the five papers' chains, our own, and stored plans."""
 
 from ringlab.strategies.general import general
 from ringlab.strategies.named import abcg20, acc21, cchly23, cdg19, kpc22, ours, planned

@@ -24,8 +24,9 @@ NAMED = [
 
 
 def product_form_weights(w: int) -> tuple[int, int, int]:
-    """Of f₁, f₂ and f₃: the first even, near-equal pair that gives w terms or more with f₃'s 8.
+    """The weights of f₁, f₂ and f₃ for a b that should have at least w terms.
 
+    That of f₃ is 8, and the others are the first even and nearly equal pair that is large enough.
     For w = 288 this is the paper's (18, 16, 8). It names no weights for the other two rings.
     """
     even = ((2 * -(-n // 2), 2 * (n // 2), 8) for n in count())
@@ -33,7 +34,7 @@ def product_form_weights(w: int) -> tuple[int, int, int]:
 
 
 class NamedForm(NamedTuple):
-    """It is no chain and takes another kind of b, so it is never a default."""
+    """The named kernel in product form. Its b is of another kind, so it is never a default."""
 
     name: str
     source: str

@@ -19,9 +19,10 @@ class Named:
     small: bool
     """Whether it needs a ternary second operand."""
     source: str
+    """Where the chain comes from: a citation, or "ours"."""
     chain: Chain
     target: str | None = None
-    """The only one on which it is measured, if it was planned for one."""
+    """The target that it was planned for, if any. It is measured only there."""
     plain_only: bool = False
     """Whether a workload with ranges or a shape is planned instead, since a lift may then win."""
 

@@ -50,7 +50,7 @@ NAMED = [
     Named("tmvp-toom-3", ("ntruhps4096821",), False, "ours", toeplitz(864, "T4 T3 K3 K2")),
     # With no Toom, b stays so small that one long multiplication can make four products.
     Named("tmvp-lanes", ("ntruhps2048509",), True, "ours", toeplitz(512, "K2 K2 K2")),
-    # No trick, and so no room for one: with this NTRU fits in the AVR's 16 kB.
+    # The schoolbook method needs no scratch space, so with it NTRU fits in the AVR's 16 kB.
     Named(
         "schoolbook",
         ("ntruhps2048509", "ntruhps2048677", "ntruhrss701", "ntruhps4096821"),

@@ -26,9 +26,9 @@ def _unrolled(operators: Map, x: Sequence[Value]) -> list[Value]:
 
 def _leaf_matrices(root: Node, constants: Sequence[int]) -> Iterator[Ints]:
     """What each leaf does to its first operand. The scales are in it, so they cost nothing."""
-    owed, fixed = tree.pending_scales(root), tree.forward(root, "b", np.array(constants))
+    pending, fixed = tree.pending_scales(root), tree.forward(root, "b", np.array(constants))
     for (_, leaf), b in zip(root.leaves(), fixed, strict=True):
-        basis = np.eye(leaf.product.a_size, dtype=np.int64) * owed[leaf]
+        basis = np.eye(leaf.product.a_size, dtype=np.int64) * pending[leaf]
         yield tree.multiply(leaf, basis, np.repeat(b[:, None], len(basis), axis=1))
 
 
