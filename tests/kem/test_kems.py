@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 from functools import cache
+from random import SystemRandom
 
 import pytest
 
@@ -68,6 +69,23 @@ def test_a_wrong_length_is_refused(name, make):
         version.decaps(sk, b"")
     with pytest.raises(InputError, match="bytes, not str"):
         version.decaps(sk, ct.hex())
+
+
+def test_a_generator_that_cannot_be_copied_is_accepted():
+    kem, random = built("ml-kem-512"), SystemRandom().randbytes
+    pk, sk = kem.keygen(random)
+    ct, ss = kem.encaps(pk, random)
+    assert kem.decaps(sk, ct) == ss
+
+
+def test_a_generator_behind_a_function_advances_only_by_what_is_used():
+    kem, direct, hidden = built("ml-kem-512"), Drbg(record_seed()), Drbg(record_seed())
+
+    def wrapper(size):
+        return hidden(size)
+
+    assert kem.keygen(wrapper) == kem.keygen(direct)
+    assert hidden(32) == direct(32)
 
 
 def test_a_generator_that_gives_too_little_is_refused():

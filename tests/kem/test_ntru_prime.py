@@ -10,9 +10,10 @@ from pqcrypto.kem import sntrup_761
 
 from ringlab import InputError
 from ringlab.kem import Drbg, Kem, ntru_prime, record_seed, scheme
-from ringlab.kem.ntru_prime.common import centred, fields, hashed, unpack
-from ringlab.kem.ntru_prime.encoding import MixedRadix
+from ringlab.kem.ntru_prime.common import centred, hashed
+from ringlab.kem.ntru_prime.encoding import MixedRadixEncoding
 from ringlab.kem.ntru_prime.streamlined import inverse
+from ringlab.kem.packing import pieces, unpack
 from ringlab.targets.library import Call
 
 STREAMLINED = [one.name for one in ntru_prime.SCHEMES if one.name.startswith("sntrup")]
@@ -73,8 +74,8 @@ def drawn(n, size, seed=0):
 
 def test_the_encoding_of_three_digits_by_hand():
     # 5 + 1000·7 sheds 93 and leaves 27 below 3907; 27 + 3907·9 sheds 118 and leaves 137.
-    assert MixedRadix(3, 1000).encode([5, 7, 9]) == bytes([93, 118, 137, 0])
-    assert MixedRadix(3, 1000).decode(bytes([93, 118, 137, 0])) == [5, 7, 9]
+    assert MixedRadixEncoding(3, 1000).encode([5, 7, 9]) == bytes([93, 118, 137, 0])
+    assert MixedRadixEncoding(3, 1000).decode(bytes([93, 118, 137, 0])) == [5, 7, 9]
 
 
 @pytest.mark.parametrize("name", STREAMLINED)
@@ -214,7 +215,7 @@ def test_product_form_positions_stay_distinct_when_every_draw_collides():
 
     _, sk = built(s.name, "cortex-m4", PRODUCT_FORM).keygen(Colliding(record_seed()))
     assert sk == s.keygen(Colliding(record_seed()), PRODUCT_FORM)[1]
-    for part, weight in zip(fields(sk, (2 * n for n in s.weights)), s.weights, strict=True):
+    for part, weight in zip(pieces(sk, (2 * n for n in s.weights)), s.weights, strict=True):
         assert unpack(part, 16) == [s.p - 1, *range(weight - 1)]
 
 

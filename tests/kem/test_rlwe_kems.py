@@ -11,6 +11,7 @@ from scipy.signal import fftconvolve
 from ringlab import InputError, Kernel
 from ringlab.kem import Drbg, Kem, kyber, newhope, record_seed, scheme
 from ringlab.kem.newhope.failure import log2_any_coefficient, log2_failure, log2_in_two_steps
+from ringlab.kem.packing import pack, unpack
 from ringlab.kem.rlwe import fields, multiplier
 from ringlab.papers import abcg20, published
 from ringlab.targets.cortex_m4 import CortexM4
@@ -19,6 +20,13 @@ from ringlab.targets.library import Call
 built = cache(Kem)
 PUBLIC = {"public_sample_start", "public_sample_uniform", "public_sample_span"}
 """All that the traces leave out: the rejection sampling from the seed in the public key."""
+ON_THE_CORTEX_M4 = [
+    ("kyber512-r2", "cortex-m4", "ntt", "stack"),
+    ("newhope512cca", "cortex-m4", None, "stack"),
+    ("newhopecompact768", "cortex-m4", None, "seed"),
+    # This kernel does not have the scheme's own values.
+    ("ml-kem-512", "cortex-m4", "ntt-plantard", "seed"),
+]
 
 
 def transcript(version, record=1):
@@ -41,14 +49,7 @@ def edited(kem, name, old, new):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "build",
-    [
-        ("kyber512-r2", "cortex-m4", "ntt", "stack"),
-        ("newhope512cca", "cortex-m4", None, "stack"),
-        ("newhopecompact768", "cortex-m4", None, "seed"),
-        # These kernels do not have the schemes' own values.
-        ("ml-kem-512", "cortex-m4", "ntt-plantard", "seed"),
-        ("newhopecompact512", "host", "general", "stack"),
-    ],
+    [*ON_THE_CORTEX_M4, ("newhopecompact512", "host", "general", "stack")],
     ids=str,
 )
 def test_variants_and_kernels_agree_with_sage(build):
@@ -118,10 +119,7 @@ def leaks(kem):
 @pytest.mark.parametrize(
     "build",
     [
-        ("kyber512-r2", "cortex-m4", "ntt", "stack"),
-        ("newhope512cca", "cortex-m4", None, "stack"),
-        ("newhopecompact768", "cortex-m4", None, "seed"),
-        ("ml-kem-512", "cortex-m4", "ntt-plantard", "seed"),
+        *ON_THE_CORTEX_M4,
         ("ml-kem-512", "cortex-a72", None, "speed"),
         ("newhopecompact512", "avr", None, "stack"),
     ],
@@ -159,7 +157,7 @@ def test_ml_kem_exchanges_keys_with_pqcrypto(size, peer):
 
 def with_field(key, value):
     """The last 12-bit field of a public key with k = 2."""
-    return fields.pack([*fields.unpack(key[:768], 12)[:-1], value], 12) + key[768:]
+    return pack([*unpack(key[:768], 12)[:-1], value], 12) + key[768:]
 
 
 @pytest.mark.parametrize("make", [scheme, built])

@@ -1,4 +1,10 @@
-"""Bitsliced inversion: modulo 3 for NTRU and Streamlined NTRU Prime, and modulo 2 for NTRU."""
+"""Bitsliced inversion: modulo 3 for NTRU and Streamlined NTRU Prime, and modulo 2 for NTRU.
+
+It takes Bernstein and Yang's 2d − 1 division steps, for degree d; see native/kem/mod3/slices.h. A
+word holds one bit of each of many coefficients. The portable C skips the words that cannot matter
+yet, or any more. The Cortex-M4 does the same in unrolled assembly, and the Cortex-A72 keeps the
+polynomials in Neon registers.
+"""
 
 from collections.abc import Sequence
 
@@ -30,6 +36,8 @@ def inversion_mod3(target: str, modulus: Sequence[int], sliced: bool = True) -> 
 def inversions_mod2_mod3(
     target: str, modulus: Sequence[int], sliced: bool = True
 ) -> dict[str, str]:
-    """The same, and those behind mod2.h. The coefficients of f are -1, 0 and 1."""
+    """The files behind mod3.h and mod2.h, for an f with coefficients -1, 0 and 1."""
     files = inversion_mod3(target, modulus, sliced) | native("kem/mod3/mod2.h", "kem/mod3/mod2.c")
-    return files | native("kem/mod3/cortex-m4/steps_mod2.S") if "steps.S" in files else files
+    if "steps.S" in files:
+        files |= native("kem/mod3/cortex-m4/steps_mod2.S")
+    return files

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -40,9 +40,9 @@ class Exchange:
     ct: bytes
     ss: bytes
     costs: dict[str, Measurement]
-    """By operation. Their stages are the shares of multiplication, hashing and so on."""
+    """The cost of each operation. Its stages are the shares of hashing, sorting and so on."""
     traces: dict[str, int]
-    """By operation, as `Observed` has them."""
+    """A digest of each operation's trace, as in `Observed`. No secret may change it."""
     draws: dict[str, list[int]]
     """The sizes that each operation asked of randombytes. A public retry shows here."""
 
@@ -65,7 +65,7 @@ class Exchange:
 
 
 @dataclass(frozen=True)
-class _Run:
+class _CallResult:
     buffers: dict[str, bytes]
     cost: Measurement | None
     trace: int | None
@@ -73,22 +73,34 @@ class _Run:
 
 
 class Kem:
-    """A parameter set in C, with one of its ring's kernels. It is built at its first use."""
+    """A KEM in C, on one of its ring's kernels. It is built when it is first used.
+
+    `name` is a parameter set, and `kernel` one of the names that `ringlab kernels` lists for its
+    ring. Keys, ciphertexts and secrets are bytes, and `random(n)` must return n random bytes.
+
+        kem = Kem("ml-kem-768", "cortex-m4")
+        pk, sk = kem.keygen(os.urandom)
+        ct, ss = kem.encaps(pk, os.urandom)
+        kem.decaps(sk, ct) == ss
+        kem.exchange(bytes(48))    # all three operations, with their costs
+    """
 
     def __init__(
         self, name: str, target: str = "host", kernel: str | None = None, variant: str = "speed"
     ) -> None:
         self.scheme: Scheme = schemes.scheme(name)
         self.choice = Choice(catalogue.checked_target(target), kernel, variant)
-        for kind, given, offered in (
-            ("variant", variant, self.scheme.variants),
-            ("kernel", kernel, self.scheme.kernels(target)),
-        ):
-            if given not in offered and (kind, given) != ("kernel", None):
-                raise InputError(
-                    f"{name} has no {kind} named {excerpt(given)}; it has {', '.join(offered)}"
-                )
+        self._check_offered("variant", variant, self.scheme.variants)
+        if kernel is not None:
+            self._check_offered("kernel", kernel, self.scheme.kernels(target))
         self.sizes = self.scheme.sizes(variant)
+
+    def _check_offered(self, kind: str, given: str, offered: Sequence[str]) -> None:
+        if given not in offered:
+            raise InputError(
+                f"{self.scheme.name} has no {kind} named {excerpt(given)}; "
+                f"it has {', '.join(offered)}"
+            )
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -101,34 +113,35 @@ class Kem:
 
     def keygen(self, random: Random) -> tuple[bytes, bytes]:
         """A public and a secret key."""
-        made = self._drawing("keygen", {}, random).buffers
+        made = self._run_with_random("keygen", {}, random).buffers
         return made["pk"], made["sk"]
 
     def encaps(self, pk: bytes, random: Random) -> tuple[bytes, bytes]:
         """A ciphertext, and the secret that it shares."""
-        self.scheme.check_public_key(pk := checked("pk", pk, self.sizes))
-        made = self._drawing("encaps", {"pk": pk}, random).buffers
+        pk = checked("pk", pk, self.sizes)
+        self.scheme.check_public_key(pk)
+        made = self._run_with_random("encaps", {"pk": pk}, random).buffers
         return made["ct"], made["ss"]
 
     def decaps(self, sk: bytes, ct: bytes) -> bytes:
         """The shared secret, or a pseudorandom one if the ciphertext is not genuine."""
-        return self._run(OPERATIONS["decaps"], self._received(sk, ct)).buffers["ss"]
+        return self._run(OPERATIONS["decaps"], self._checked_for_decaps(sk, ct)).buffers["ss"]
 
     def decaps_trace(self, sk: bytes, ct: bytes) -> int | None:
         """The trace of a decapsulation, which must not show whether it rejects."""
-        return self._run(OPERATIONS["decaps"], self._received(sk, ct), observe=True).trace
+        return self._run(OPERATIONS["decaps"], self._checked_for_decaps(sk, ct), observe=True).trace
 
-    def _received(self, sk: bytes, ct: bytes) -> dict[str, bytes]:
+    def _checked_for_decaps(self, sk: bytes, ct: bytes) -> dict[str, bytes]:
         given = {"sk": checked("sk", sk, self.sizes), "ct": checked("ct", ct, self.sizes)}
         self.scheme.check_secret_key(given["sk"], self.choice.variant)
         return given
 
     def exchange(self, seed: bytes) -> Exchange:
-        """All three operations, measured, from a 48-byte seed of NIST's generator."""
+        """Run and measure all three operations, from a 48-byte seed of NIST's generator."""
         random = Drbg(seed)
-        runs = {"keygen": self._drawing("keygen", {}, random, observe=True)}
+        runs = {"keygen": self._run_with_random("keygen", {}, random, observe=True)}
         made = dict(runs["keygen"].buffers)
-        runs["encaps"] = self._drawing("encaps", made, random, observe=True)
+        runs["encaps"] = self._run_with_random("encaps", made, random, observe=True)
         made |= runs["encaps"].buffers
         for operation, call in ({"decaps": OPERATIONS["decaps"]} | self.scheme.extras()).items():
             given = made | {"ss": bytes(self.sizes.ss)} if operation == "decaps" else made
@@ -137,31 +150,38 @@ class Kem:
             raise Fault(f"{self!r} decapsulated another secret than it encapsulated")
         return Exchange(
             **made,
-            costs={name: self._shared_out(run.cost) for name, run in runs.items() if run.cost},
+            costs={name: self._with_shares(run.cost) for name, run in runs.items() if run.cost},
             traces={name: run.trace for name, run in runs.items() if run.trace is not None},
             draws={name: run.draws for name, run in runs.items()},
         )
 
-    def _shared_out(self, cost: Measurement) -> Measurement:
+    def _with_shares(self, cost: Measurement) -> Measurement:
+        """Sum the cycles of the C functions into shares, which become the cost's stages."""
         shares = Counter[str]()
         for function, cycles in cost.functions.items():
             shares[self.scheme.part(function)] += int(cycles)
         kernel, stages = self.choice.kernel or DEFAULT, dict(shares.most_common())
         return replace(cost, kernel=kernel, ring=self.scheme.ring.key, stages={**stages})
 
-    def _drawing(
+    def _run_with_random(
         self, operation: str, given: Mapping[str, bytes], random: Random, observe: bool = False
-    ) -> _Run:
-        """Run on a tape of the usual draws, and again with each further one that was wanted."""
-        sizes, used = list(self.scheme.draws(operation, self.choice)), list[bytes]()
+    ) -> _CallResult:
+        """Run an operation whose random bytes are drawn beforehand, onto a tape.
+
+        The tape starts with the usual draws. If the C asks for another size, as when it draws a
+        polynomial again, we insert that draw and run it anew. See native/kem/tape.c.
+        """
+        sizes = list(self.scheme.draws(operation, self.choice))
+        used: list[bytes] = []
         while True:
             # A generator's state must advance by the draws that were used, and by no others.
-            ahead = deepcopy(random)
+            ahead = _copy_of(random)
             tape = used + [_draw(ahead, size) for size in sizes[len(used) :]]
             run = self._run(OPERATIONS[operation], given, observe, tape)
             count, wanted = np.frombuffer(run.buffers.pop("status"), "<u2").tolist()
-            for size in sizes[len(used) : count]:
-                random(size)
+            if ahead is not random:
+                for size in sizes[len(used) : count]:
+                    random(size)
             used = tape[:count]
             if not wanted:
                 return replace(run, draws=sizes[:count])
@@ -173,7 +193,7 @@ class Kem:
         given: Mapping[str, bytes],
         observe: bool = False,
         tape: list[bytes] | None = None,
-    ) -> _Run:
+    ) -> _CallResult:
         data = {name: given.get(name) or bytes(getattr(self.sizes, name)) for name in call.buffers}
         calls = [call]
         if tape is not None:
@@ -188,12 +208,21 @@ class Kem:
             else:
                 seen = Observed(library.run(calls, buffers), [], [])
         after = {name: seen.buffers[name].tobytes() for name in data if name != "tape"}
-        cost, trace = (x[at] if x else None for x in (seen.costs, seen.traces))
-        return _Run(after, cost, trace, [])  # type: ignore[arg-type]
+        cost = seen.costs[at] if seen.costs else None
+        trace = seen.traces[at] if seen.traces else None
+        return _CallResult(after, cost, trace, [])
 
     def __repr__(self) -> str:
         target, kernel, variant = self.choice.target, self.choice.kernel, self.choice.variant
         return f"{self.scheme.name} ({variant}) with {kernel or 'the default kernels'} on {target}"
+
+
+def _copy_of(random: Random) -> Random:
+    """Copy a generator with its state. A plain function, or a device, is returned as it is."""
+    try:
+        return deepcopy(random)
+    except (TypeError, NotImplementedError):
+        return random
 
 
 def _draw(random: Random, size: int) -> bytes:

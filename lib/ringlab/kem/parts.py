@@ -26,7 +26,10 @@ def common(target: str) -> dict[str, str]:
 
 
 def named(ring: Ring, name: str | None, target: str, small: bool = False) -> Kernel:
-    """A named kernel and never a planned one, so that a KEM is the same code on every machine."""
+    """The kernel of this name, or else the fastest named one.
+
+    The planner is never asked, so that a KEM is the same code on every machine.
+    """
     if name is None:
         name = catalogue.fastest(ring, catalogue.checked_target(target), small).name
     return Kernel.named(ring, name, target, small)

@@ -25,11 +25,13 @@ class Sizes(NamedTuple):
 
 
 def checked(field: str, value: bytes, sizes: Sizes) -> bytes:
-    """A "pk", "sk" or "ct", if it has the right length."""
+    """Return a "pk", "sk" or "ct" as bytes. Raise InputError if its length is wrong."""
     name = {"pk": "public key", "sk": "secret key", "ct": "ciphertext"}[field]
     if not isinstance(value, bytes | bytearray | memoryview):
         raise InputError(f"a {name} is a string of bytes, not {type(value).__name__}")
-    if len(value := bytes(value)) != (size := getattr(sizes, field)):
+    value = bytes(value)
+    size = getattr(sizes, field)
+    if len(value) != size:
         raise InputError(
             f"a {name} of this KEM has {size:,} bytes, and this one has {len(value):,}"
         )
@@ -46,7 +48,11 @@ class Choice:
 
 
 class Scheme(ABC):
-    """A family is a subclass, and a parameter set an instance."""
+    """A KEM in Sage, which also knows the sources of its C version.
+
+    Each family of KEMs is a subclass, and each parameter set an instance. `scheme(name)` finds one,
+    and `Kem` builds and runs its C.
+    """
 
     name: str
     variants: ClassVar[tuple[str, ...]] = ("speed",)
@@ -90,14 +96,17 @@ class Scheme(ABC):
         """Raise InputError, if the scheme asks more of a key than its length."""
 
     def check_secret_key(self, sk: bytes, variant: str = "speed") -> None:  # noqa: B027
-        """Likewise."""
+        """Raise InputError if a key of the right length is still no secret key."""
 
     def kernels(self, target: str) -> list[str]:
         """The multipliers that a `Choice` may name."""
         return [named.name for named in catalogue.serving(self.ring)]
 
     def part(self, function: str) -> str:
-        """The share that a C function's own cycles belong to. A kernel's may have any name."""
+        """The share of the cost, such as "hashing", to which this C function belongs.
+
+        A kernel's functions may have any name, so whatever is unknown counts as multiplication.
+        """
         name = function.removeprefix(PUBLIC)
         own = (part for part, starts in self.prefixes.items() if name.startswith(starts))
         return next(own, "multiplication")

@@ -1,4 +1,4 @@
-"""SHA-512 in C and assembly, with its constants derived."""
+"""SHA-512, in assembly on the Cortex-M4 and the AVR, and elsewhere in C."""
 
 from sympy import integer_nthroot, prime
 

@@ -1,4 +1,9 @@
-"""The sorting network, with which NTRU and NTRU Prime shuffle a polynomial of fixed weight."""
+"""The sorting network, with which NTRU and NTRU Prime shuffle a polynomial of fixed weight.
+
+It is Batcher's merge exchange on unsigned words; see native/kem/sort/network.h. The Cortex-M4 and
+the AVR have it in assembly. The Cortex-A72 sorts four Neon lanes apart, and regroups them for the
+last two passes.
+"""
 
 from ringlab.kem.parts import defines
 from ringlab.targets.cache import native
@@ -9,7 +14,7 @@ _TUNED = {
     "cortex-a72": (8, "cortex-a72/sort.c network.h cortex-a72/exchange.h"),
     "avr": (1, "avr/sort.S"),
 }
-"""What the length is padded to a multiple of, and the files."""
+"""For each target, the number whose multiple the length must be, and the files."""
 
 
 def sorting(target: str, n: int) -> dict[str, str]:

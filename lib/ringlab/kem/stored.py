@@ -17,7 +17,7 @@ DEFAULT = "default"
 """Stands for the kernel where none was named."""
 
 type Costs = dict[str, Measurement]
-"""By operation, as in `Exchange`."""
+"""The cost of each operation, as in `Exchange.costs`."""
 
 
 @cache
@@ -42,7 +42,7 @@ def write(rows: Mapping[tuple[str, Choice], Costs], path: Path = FILE) -> None:
 
 
 def find(name: str, choice: Choice) -> Costs:
-    """The costs of the first of NIST's records, labelled as stored."""
+    """The stored costs of a build, on the first of NIST's records."""
     if (name, choice) not in read():
         raise InputError(f"no costs are stored for {name} with {choice}; `Kem` can measure them")
     return {key: replace(cost, stored=stored.LABEL) for key, cost in read()[name, choice].items()}

@@ -5,7 +5,7 @@
 
 #if KECCAK_INTERLEAVED
 /* A lane keeps its even bits in one word and its odd bits in the other, so that it rotates as two
- * words do. Five exchanges between the words take it there, and the same five bring it back. */
+ * words do. Five exchanges between the words interleave a lane, and the same five undo that. */
 static inline void exchange(uint32_t *a, uint32_t *b, unsigned shift, uint32_t mask) {
   uint32_t t = (*a >> shift ^ *b) & mask;
   *b ^= t;

@@ -43,7 +43,7 @@ APART static int kem_check_public_key(const uint8_t *pk) {
   return room >= 0;
 }
 
-/* Its hash check, on the two public parts of the secret key. */
+/* FIPS 203's hash check, on the two public parts of the secret key. */
 APART static int kem_check_secret_key(const uint8_t *sk) {
   _Alignas(word) uint8_t hash[SEED];
   uint8_t difference = 0;

@@ -12,13 +12,13 @@
 #define STEPS (2 * DEGREE - 1)
 #define EACH_PLANE(k) for (int k = 0; k < PLANES; k++)
 
-/* Plane k is bit k of -1, 0 or 1: whether it is not 0, and its sign. That of 0 means nothing. */
+/* Plane 0 says whether a coefficient is not 0, and plane 1 holds its sign, which 0 ignores. */
 typedef struct {
   word plane[PLANES];
 } slice;
 
 typedef struct {
-  slice kept, changed; /* Of f and g, or of v and r. */
+  slice kept, changed; /* One slice of each of f and g, or of v and r. */
 } pair;
 
 #ifdef __AVR__
@@ -27,7 +27,7 @@ static const __flash int8_t modulus[DEGREE + 1] = {INVERT_MODULUS};
 static const int8_t modulus[DEGREE + 1] = {INVERT_MODULUS};
 #endif
 
-/* The c, in every position, for which g + c * f has no constant term. That of f is not 0. */
+/* The c, in every position, for which g + c * f has no constant term. f always has one. */
 INLINE slice slice_clearing(pair fg) {
   slice c = {{word_spread(fg.changed.plane[0])}};
 #if PLANES == 2
@@ -36,7 +36,7 @@ INLINE slice slice_clearing(pair fg) {
   return c;
 }
 
-/* a + c * b. Modulo 3, adding a unit turns a's sign if a is that unit, or is a 0 of the other sign.
+/* a + c * b. Modulo 3, adding a unit flips a's sign if a is that unit, or is a 0 of the other sign.
  * Either way the sum is not 0. */
 INLINE slice slice_add_multiple(slice a, slice b, slice c) {
   word added = b.plane[0] & c.plane[0];

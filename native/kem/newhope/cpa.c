@@ -2,7 +2,7 @@
  * polynomials: a product overwrites one operand, and the noise then takes the other's place. */
 #include "cpa.h"
 
-/* NewHope's forward transform reads its list in another order than the backward one writes. */
+/* NewHope's forward transform reads its list in another order than the inverse one writes. */
 static const order inputs = ORDER_INPUTS, coefficients = ORDER_COEFFICIENTS;
 
 INLINE void noise(poly *a, const order *o, const uint8_t *seed, unsigned nonce, bool add) {

@@ -9,7 +9,7 @@
 #define HALF ((Q - 1) / 2)
 #define ROUND_UP(n, multiple) (((n) + (multiple) - 1) / (multiple) * (multiple))
 
-/* A loop's own count costs the Cortex-M4 as much as a short body does. */
+/* On the Cortex-M4, counting and branching cost as much as a short loop body, so we unroll. */
 #ifdef __thumb__
 #define UNROLLED _Pragma("GCC unroll 8")
 #else

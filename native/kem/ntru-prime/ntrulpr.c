@@ -4,7 +4,7 @@
 #include "kem.h"
 #include "sample.h"
 
-/* Its polynomials leave the stack when it returns. */
+/* Such a function is not inlined, so that its polynomials leave the stack when it returns. */
 #define OWN_FRAME static __attribute__((noinline))
 
 enum { SEED_BYTES = 32, INPUT_BITS = 256, INPUT_BYTES = INPUT_BITS / 8 };

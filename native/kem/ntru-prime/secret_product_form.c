@@ -36,7 +36,7 @@ static int16_t decode_sign(int k) {
 }
 
 #ifdef __AVR__
-/* With no cache, the time of a load does not show its address. In: positions below p. */
+/* The AVR has no cache, so a load's time does not show its address. In: positions below p. */
 #include "sparsemul.h"
 
 void secretmul(poly *a, const uint8_t encoded[F_BYTES]) {

@@ -8,7 +8,7 @@
 #include "sample.h"
 #include "secret.h"
 
-/* Its polynomials leave the stack when it returns. */
+/* Such a function is not inlined, so that its polynomials leave the stack when it returns. */
 #define OWN_FRAME static __attribute__((noinline))
 
 typedef struct {

@@ -10,7 +10,7 @@ static void sample_iid(ternary *restrict a, const uint8_t *restrict bytes) {
 }
 
 #if HRSS
-/* The same, with every other sign turned if the neighbours correlate negatively. */
+/* The same, with every other sign flipped if the neighbours correlate negatively. */
 static void sample_plus(ternary *a, const uint8_t *bytes) {
   sample_iid(a, bytes);
   int correlation = 0;

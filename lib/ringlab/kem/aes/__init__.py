@@ -1,4 +1,7 @@
-"""AES-256 in C, with its table derived, and its rounds in assembly on the Cortex-M4."""
+"""AES-256 for NTRU LPRime's C, in bit slices, with its rounds in assembly on the Cortex-M4.
+
+There a public key goes through one table instead, which this module derives.
+"""
 
 from ringlab.kem.aes import cortex_m4
 from ringlab.kem.aes.circuits import in_c, mix, sbox
@@ -11,11 +14,12 @@ _ASSEMBLY = {"cortex-m4": cortex_m4.assembly}
 
 
 def _twice(x: int) -> int:
-    """In AES's field, GF(2)[x] / (x^8 + x^4 + x^3 + x + 1)."""
+    """Multiply by x in AES's field, GF(2)[x] / (x^8 + x^4 + x^3 + x + 1)."""
     return x << 1 ^ 0x11B * (x >> 7)
 
 
 def _table() -> str:
+    """The table of aes_tables.c: for each S-box value s, the bytes 2s, s, s and 3s."""
     powers = [1]  # of 3, which generates the field's units
     while len(powers) < 255:
         powers.append(powers[-1] ^ _twice(powers[-1]))
@@ -23,8 +27,8 @@ def _table() -> str:
     entries = []
     for x in range(256):
         s = 0x63
-        for turn in range(5):
-            s ^= inverses[x] * 0x101 >> 8 - turn & 255
+        for rotation in range(5):
+            s ^= inverses[x] * 0x101 >> 8 - rotation & 255
         entries.append(int.from_bytes([_twice(s), s, s, _twice(s) ^ s], "little"))
     return ", ".join(f"{entry:#010x}" for entry in entries)
 

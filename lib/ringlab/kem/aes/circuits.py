@@ -24,7 +24,7 @@ class Wire:
         return Wire("ror", (self,), bits) if bits else self
 
 
-class Circuit(NamedTuple):
+class BooleanCircuit(NamedTuple):
     outputs: dict[int, Wire]
     """What is written to each s[i]."""
     first: tuple[Wire, ...] = ()
@@ -32,7 +32,7 @@ class Circuit(NamedTuple):
 
 
 @cache
-def sbox() -> Circuit:
+def sbox() -> BooleanCircuit:
     """SubBytes on s[0..8), lowest bit first, but for its constant: an inversion in a field tower.
 
     The gates follow Boyar and Peralta, "A new combinational logic minimization technique
@@ -80,11 +80,11 @@ def sbox() -> Circuit:
         6: t64 ^ s3,
         7: t59 ^ t63,
     }
-    return Circuit(outputs, (t21, z[11], t40, z[0], outputs[3], y11, t62, outputs[6]))
+    return BooleanCircuit(outputs, (t21, z[11], t40, z[0], outputs[3], y11, t62, outputs[6]))
 
 
 @cache
-def mix() -> Circuit:
+def mix() -> BooleanCircuit:
     """ShiftRows, MixColumns and AddRoundKey, on bit b of row r in s[8r + b].
 
     With t[r] the sum of rows r and r + 1, row r becomes 2 t[r] + row r + 1 + t[r + 2].
@@ -97,10 +97,10 @@ def mix() -> Circuit:
             # x^8 is x^4 + x^3 + x + 1.
             twice = t[r][b - 1] ^ t[r][7] if b in (1, 3, 4) else t[r][b - 1]
             circuit[8 * r + b] = Wire(f"key[{8 * r + b}]") ^ (twice ^ a[r - 3][b] ^ t[r - 2][b])
-    return Circuit(circuit)
+    return BooleanCircuit(circuit)
 
 
-def wires(circuit: Circuit) -> list[Wire]:
+def wires(circuit: BooleanCircuit) -> list[Wire]:
     """Every wire, after its sources."""
     found: dict[Wire, None] = {}
 
@@ -115,7 +115,7 @@ def wires(circuit: Circuit) -> list[Wire]:
     return list(found)
 
 
-def in_c(circuit: Circuit) -> str:
+def in_c(circuit: BooleanCircuit) -> str:
     """The body of a function."""
     names = {wire: f"w{i}" for i, wire in enumerate(wires(circuit))}
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ringlab.kem.aes.circuits import Circuit, Wire, mix, sbox, wires
+from ringlab.kem.aes.circuits import BooleanCircuit, Wire, mix, sbox, wires
 from ringlab.kernels.cortex_m4.packed.block import Block, Word
 
 
@@ -10,8 +10,11 @@ def _cells(array: str, i: int) -> frozenset[tuple[object, int]]:
     return frozenset({(array, 2 * i), (array, 2 * i + 1)})
 
 
-def _lines(circuit: Circuit, row: int = 0) -> list[str]:
-    """On the state from this row on. A rotation waits for the barrel shifter of the next gate."""
+def _lines(circuit: BooleanCircuit, row: int = 0) -> list[str]:
+    """Assembly for a circuit on the state, from this row on.
+
+    A rotation takes no instruction of its own, but is left to the next gate's barrel shifter.
+    """
     block, places = Block(), {wire: i for i, wire in circuit.outputs.items()}
     inputs = {wire.gate: wire for wire in wires(circuit) if not wire.sources}
     words: dict[Wire, tuple[Word, int]] = {}
@@ -26,16 +29,18 @@ def _lines(circuit: Circuit, row: int = 0) -> list[str]:
     for wire in wires(circuit):
         if not wire.sources:
             continue
-        (x, turn), *others = map(word, wire.sources)
+        (x, rotation), *others = map(word, wire.sources)
         if wire.gate == "ror":
-            turn += wire.bits
+            rotation += wire.bits
         else:
-            y, shift = others[0][0], (others[0][1] - turn) % 32
+            y, shift = others[0][0], (others[0][1] - rotation) % 32
             name = "eor" if wire.gate == "^" else "and"
             # Not `block.op`, which would merge the gates that the circuit repeats on purpose.
-            text = f"{name}.w {{d}}, {{0}}, {{1}}" + f", ror #{shift}" * bool(shift)
+            text = f"{name}.w {{d}}, {{0}}, {{1}}"
+            if shift:
+                text += f", ror #{shift}"
             x = Word(block, text, (x, y))
-        words[wire] = x, turn
+        words[wire] = x, rotation
         block.need(x)
         if wire in places:
             block.need(word(inputs[f"s[{places[wire]}]"])[0])  # before it is overwritten
@@ -54,15 +59,16 @@ def _table_rounds() -> list[str]:
         for c, column in enumerate(columns):
             indices = [block.op(f"ubfx {{d}}, {{0}}, #{8 * r}, #8", column) for r in range(4)]
             # The last round wants the bare S-box, which is byte 1 of an entry.
-            load, base = (
-                ("ldr", table) if done < 14 else ("ldrb", block.op("add.w {d}, {0}, #1", table))
-            )
+            if done < 14:
+                load, base = "ldr", table
+            else:
+                load, base = "ldrb", block.op("add.w {d}, {0}, #1", table)
             entries = [
                 block.op(f"{load}.w {{d}}, [{{0}}, {{1}}, lsl #2]", base, i) for i in indices
             ]
             block.need(*indices[::-1], *entries[::-1], *sums)
             for r, entry in enumerate(entries):
-                shift = f", ror #{32 - 8 * r}" * bool(r)
+                shift = f", ror #{32 - 8 * r}" if r else ""
                 sums[c - r] = block.op(f"eor.w {{d}}, {{0}}, {{1}}{shift}", sums[c - r], entry)
             block.need(*sums)
         columns = sums
@@ -72,7 +78,7 @@ def _table_rounds() -> list[str]:
 
 
 def _middle() -> list[str]:
-    """Thirteen rounds on the slices at r0. The S-boxes need r1, so the keys' address waits."""
+    """Thirteen rounds on the slices at r0. The S-boxes need r1, so it is saved on the stack."""
     return [
         *("add.w r2, r1, #13 * 128", "push.w {r1, r2}", "1:"),
         *_lines(mix()),
@@ -90,7 +96,7 @@ def _function(name: str, lines: list[str]) -> str:
 
 @cache
 def assembly() -> str:
-    """aes_sbox, aes_middle and aes_rounds."""
+    """The assembly file with aes_sbox, aes_middle and aes_rounds."""
     return (
         ".syntax unified\n.thumb\n.text\n"
         + _function("aes_sbox", _lines(sbox()))

@@ -13,4 +13,4 @@ SCHEMES = [
     MlKem("ml-kem-768", k=3, eta1=2, du=10, dv=4),
     MlKem("ml-kem-1024", k=4, eta1=2, du=11, dv=5),
 ]
-MEASURED = [row for one in SCHEMES for row in one.measured(not isinstance(one, MlKem))]
+MEASURED = [row for one in SCHEMES for row in one.measured(in_paper=not isinstance(one, MlKem))]

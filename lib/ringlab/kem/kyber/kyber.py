@@ -7,24 +7,16 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ringlab.kem.rlwe.fields import (
-    binomial,
-    brv,
-    compress,
-    decompress,
-    pack,
-    split,
-    uniform,
-    unpack,
-)
+from ringlab.kem.packing import pack, split, unpack
+from ringlab.kem.rlwe.fields import binomial, brv, compress, decompress, uniform
 from ringlab.kem.rlwe.multiplier import initializer
 from ringlab.kem.rlwe.scheme import RingLwe
-from ringlab.kem.rlwe.transform import Transform
+from ringlab.kem.rlwe.transform import SchemeTransform
 from ringlab.kem.scheme import Choice, Random, Sizes, checked
 from ringlab.rings.ring import Ring
 
 N, Q, ETA2 = 256, 3329, 2
-NTT = Transform(Ring("kyber768"), [pow(17, 2 * brv(j, 7) + 1, Q) for j in range(N // 2)])
+NTT = SchemeTransform(Ring("kyber768"), [pow(17, 2 * brv(j, 7) + 1, Q) for j in range(N // 2)])
 
 
 def H(data: bytes) -> bytes:
@@ -57,6 +49,12 @@ def decode(data: bytes) -> list[Any]:
 
 @dataclass(frozen=True)
 class Kyber(RingLwe):
+    """A parameter set of Kyber, with the names of the specification.
+
+    Vectors have `k` polynomials, and `eta1` is the width of the secret's noise. A ciphertext keeps
+    `du` bits of each coefficient of u, and `dv` bits of each of v.
+    """
+
     name: str
     k: int
     eta1: int
@@ -67,7 +65,7 @@ class Kyber(RingLwe):
     """The matrix comes from the fields of so many bits that are below this bound."""
 
     @property
-    def transform(self) -> Transform:
+    def transform(self) -> SchemeTransform:
         return NTT
 
     def sizes(self, variant: str = "speed") -> Sizes:
@@ -109,11 +107,11 @@ class Kyber(RingLwe):
         return ct, J(key + H(ct))
 
     def decaps(self, sk: bytes, ct: bytes) -> bytes:
-        key, z, genuine = self._opened(sk, ct)
+        key, z, genuine = self._reencrypted(sk, ct)
         return J((key if genuine else z) + H(ct))
 
-    def _opened(self, sk: bytes, ct: bytes) -> tuple[bytes, bytes, bool]:
-        """The key, the secret for a rejection, and whether encrypting again gives ct."""
+    def _reencrypted(self, sk: bytes, ct: bytes) -> tuple[bytes, bytes, bool]:
+        """Decrypt, and return the key, the secret z, and whether encrypting again gives ct."""
         sizes = self.sizes()
         secret, pk, h, z = split(checked("sk", sk, sizes), 384 * self.k, sizes.pk, 32)
         m = self.decrypt(secret, checked("ct", ct, sizes))

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from ringlab.errors import InputError
 from ringlab.kem.kyber.kyber import G, H, J, Kyber, Q
-from ringlab.kem.rlwe.fields import split, unpack
+from ringlab.kem.packing import split, unpack
 from ringlab.kem.scheme import Choice, Random, checked
 
 
@@ -17,17 +17,20 @@ class MlKem(Kyber):
         return self.keys(rho, sigma, z)
 
     def encaps(self, pk: bytes, random: Random) -> tuple[bytes, bytes]:
-        self.check_public_key(pk := checked("pk", pk, self.sizes()))
-        key, coins = G((m := random(32)) + H(pk))
+        pk = checked("pk", pk, self.sizes())
+        self.check_public_key(pk)
+        m = random(32)
+        key, coins = G(m + H(pk))
         return self.encrypt(pk, m, coins), key
 
     def decaps(self, sk: bytes, ct: bytes) -> bytes:
         self.check_secret_key(checked("sk", sk, self.sizes()))
-        key, z, genuine = self._opened(sk, ct)
+        key, z, genuine = self._reencrypted(sk, ct)
         return key if genuine else J(z + ct)
 
     def check_public_key(self, pk: bytes) -> None:
-        if (largest := max(unpack(pk[:-32], 12))) >= Q:
+        largest = max(unpack(pk[:-32], 12))
+        if largest >= Q:
             raise InputError(f"a public key holds residues below {Q}, and this one has {largest}")
 
     def check_secret_key(self, sk: bytes, variant: str = "speed") -> None:

@@ -45,7 +45,7 @@ def _moments(eta: int, form: Ints) -> _Reals:
 
 
 def _forms(scheme: NewHope, g: int) -> Iterator[Ints]:
-    """For each bit's place in z and each choice of signs: the signed sum of the copies in zᵏ."""
+    """Yield, for each bit and each choice of signs, the signed sum of the bit's copies in zᵏ."""
     f = np.array(scheme.ring.modulus[::g])
     powers = list(np.eye(len(f) - 1, dtype=np.int64))
     for _ in f[1:]:
@@ -74,12 +74,15 @@ def _rounding(q: int, bits: int) -> Ints:
 
 
 def _union(logs: _Reals) -> float:
-    """The noise is symmetric, so the signs that start with − count as much again."""
+    """Add these chances up, and double them for the signs that start with −. Return log₂."""
     return min(0.0, 1 + float(logsumexp(logs)) / log(2))
 
 
 def log2_failure(scheme: NewHope, q: int | None = None) -> float:
-    """The bound for one honest exchange, with v taken as uniform; or as it is with another q."""
+    """Bound log₂ of the chance that one honest exchange fails, with v taken as uniform.
+
+    With `q`, the bound is for the same scheme with that modulus.
+    """
     q, copies = scheme.ring.q if q is None else int(q), scheme.ring.n // 256
     if q < 3 or q % 2 == 0 or q >= 2**15:
         raise InputError(f"the modulus q is odd and lies between 2 and 2¹⁵, so it cannot be {q}")
@@ -101,13 +104,13 @@ def log2_in_two_steps(scheme: NewHope) -> float:
 
 
 def _law(values: Ints, chances: _Reals) -> _Reals:
-    """The chances of −m to m."""
+    """The distribution of these values, as the chance of each integer from −m to m."""
     most = int(abs(values).max())
     return np.asarray(np.bincount(values.ravel() + most, chances.ravel(), 2 * most + 1), float)
 
 
 def _added(x: _Reals, y: _Reals) -> _Reals:
-    """The law of a sum, less tails below 2⁻⁵⁰⁰. An FFT's rounding would drown the tails."""
+    """The distribution of a sum, less tails below 2⁻⁵⁰⁰. An FFT's rounding would drown them."""
     law = np.convolve(x, y)
     law[law < 2.0**-500] = 0
     cut = np.flatnonzero(law + law[::-1])[0]
@@ -130,5 +133,5 @@ def log2_any_coefficient(scheme: NewHope) -> float:
         law = _added(_added(law, law), term) if bit == "1" else _added(law, law)
     rounding = _law(_rounding(ring.q, scheme.dv), np.full(ring.q, 1 / ring.q))
     law = _added(_added(law, chances), rounding)
-    sizes = abs(np.arange(len(law)) - len(law) // 2)
-    return float(np.log2(ring.n * law[sizes >= ring.q // 4].sum()))
+    absolute = abs(np.arange(len(law)) - len(law) // 2)
+    return float(np.log2(ring.n * law[absolute >= ring.q // 4].sum()))

@@ -1,4 +1,7 @@
-"""NewHope (ABCG20, Algorithms 1 to 3), with the Fujisaki–Okamoto transform of round 2."""
+"""NewHope (ABCG20, Algorithms 1 to 3), with the Fujisaki–Okamoto transform of round 2.
+
+This is the version from before the inputs of its hashes were tagged.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,19 +10,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ringlab.kem.rlwe.fields import (
-    binomial,
-    brv,
-    compress,
-    decompress,
-    pack,
-    split,
-    uniform,
-    unpack,
-)
+from ringlab.kem.packing import pack, split, unpack
+from ringlab.kem.rlwe.fields import binomial, brv, compress, decompress, uniform
 from ringlab.kem.rlwe.multiplier import initializer
 from ringlab.kem.rlwe.scheme import RingLwe
-from ringlab.kem.rlwe.transform import Transform
+from ringlab.kem.rlwe.transform import SchemeTransform
 from ringlab.kem.scheme import Choice, Random, Sizes, checked
 from ringlab.rings.ring import Ring
 
@@ -39,18 +34,18 @@ class NewHope(RingLwe):
     folder: ClassVar[str] = "newhope"
 
     @cached_property
-    def transform(self) -> Transform:
+    def transform(self) -> SchemeTransform:
         ring = Ring(self.name.removesuffix("cca"))
-        return Transform(ring, [pow(self.root, 2 * j + 1, ring.q) for j in range(ring.n)])
+        return SchemeTransform(ring, [pow(self.root, 2 * j + 1, ring.q) for j in range(ring.n)])
 
     @property
     def degrees(self) -> list[int]:
-        """The power of x that each entry of `backward`'s result belongs to."""
+        """The power of x that each entry of `inverse`'s result belongs to."""
         return list(range(self.ring.n))
 
     @property
     def input_degrees(self) -> list[int]:
-        """The same for what `forward` takes. NewHope omits the bit reversal of its noise."""
+        """The power of x of each entry that `forward` takes. NewHope omits the bit reversal."""
         return [brv(t, self.ring.n.bit_length() - 1) for t in range(self.ring.n)]
 
     def sizes(self, variant: str = "speed") -> Sizes:
@@ -61,16 +56,16 @@ class NewHope(RingLwe):
     def forward(self, entries: Any) -> Any:
         return self.transform.forward([entries[t] for t in np.argsort(self.input_degrees).tolist()])
 
-    def backward(self, values: Any) -> Any:
+    def inverse(self, values: Any) -> Any:
         coefficients = list(self.transform.inverse(values))
         return self.transform.vector(coefficients[degree] for degree in self.degrees)
 
     def decode(self, data: bytes) -> Any:
         return self.transform.vector(unpack(data, self.bits))
 
-    def _raw(self, rho: bytes) -> list[int]:
-        seeds, bound = (rho + bytes([i]) for i in range(self.ring.n // 64)), self._bound
-        return [field for seed in seeds for field in uniform(seed, 16, bound, 64)]
+    def _uniform_fields(self, rho: bytes) -> list[int]:
+        seeds = (rho + bytes([i]) for i in range(self.ring.n // 64))
+        return [field for seed in seeds for field in uniform(seed, 16, self._bound, 64)]
 
     @property
     def _bound(self) -> int:
@@ -78,7 +73,7 @@ class NewHope(RingLwe):
 
     def public(self, rho: bytes) -> Any:
         """The values â that everybody shares."""
-        return self.transform.vector(self._raw(rho))
+        return self.transform.vector(self._uniform_fields(rho))
 
     def noise(self, seed: bytes, nonce: int) -> Any:
         blocks = (
@@ -88,15 +83,17 @@ class NewHope(RingLwe):
 
     def encrypt(self, pk: bytes, m: bytes, coins: bytes) -> bytes:
         times, n, q = self.transform.times, self.ring.n, self.ring.q
-        a, b, y = self.public(pk[-32:]), self.decode(pk[:-32]), self.forward(self.noise(coins, 0))
+        a, b = self.public(pk[-32:]), self.decode(pk[:-32])
+        y = self.forward(self.noise(coins, 0))
         mu = q // 2 * self.transform.vector(unpack(m, 1) * (n // 256))
         u = times(a, y) + self.forward(self.noise(coins, 1))
-        v = self.backward(times(b, y)) + self.noise(coins, 2) + mu
+        v = self.inverse(times(b, y)) + self.noise(coins, 2) + mu
         return pack(u, self.bits) + compress(v, q, self.dv)
 
     def decrypt(self, secret: bytes, ct: bytes) -> bytes:
-        (u, v), n, q = split(ct, len(secret)), self.ring.n, self.ring.q
-        w = self.backward(self.transform.times(self.decode(secret), self.decode(u)))
+        n, q = self.ring.n, self.ring.q
+        u, v = split(ct, len(secret))
+        w = self.inverse(self.transform.times(self.decode(secret), self.decode(u)))
         w -= self.transform.vector(decompress(v, q, self.dv))
         distances = (sum(abs(int(x) - q // 2) for x in w[i::256]) for i in range(256))
         return pack((distance < n // 256 * q // 4 for distance in distances), 1)

@@ -1,10 +1,11 @@
 """NTRU in Sage, as its specification has it. This version does not run in constant time."""
 
-from collections.abc import Sequence
 from hashlib import sha3_256
 from typing import Any
 
 from sage.all import GF, ZZ, Zmod
+
+from ringlab.kem.packing import pack, unpack
 
 type Poly = Any
 """A polynomial over the integers."""
@@ -13,22 +14,16 @@ Zx = ZZ["x"]
 x = Zx.gen()
 
 
-def pack(numbers: Sequence[int], width: int) -> bytes:
-    whole = sum(int(number) << width * i for i, number in enumerate(numbers))
-    return whole.to_bytes(-(-len(numbers) * width // 8), "little")
-
-
-def unpack(data: bytes, width: int, count: int) -> list[int]:
-    whole = int.from_bytes(data, "little")
-    return [whole >> width * i & (1 << width) - 1 for i in range(count)]
-
-
 def centred(a: Poly, m: int) -> Poly:
     return Zx([(int(c) + m // 2) % m - m // 2 for c in a.list()])
 
 
 class Algorithms:
-    """HPS has messages of a fixed `weight`, and HRSS has weight 0 here."""
+    """NTRU's rings, encodings, samplers and encryption, for one n and q.
+
+    In NTRU-HPS a message has `weight` coefficients that are not zero. NTRU-HRSS fixes no weight,
+    and is chosen here by the weight 0.
+    """
 
     def __init__(self, n: int, q: int, weight: int) -> None:
         self.n, self.q, self.weight, self.log_q = n, q, weight, q.bit_length() - 1
@@ -62,6 +57,7 @@ class Algorithms:
     # Bytes. Both encodings leave out coefficient n − 1.
 
     def trits(self, a: Poly) -> bytes:
+        """Encode a ternary polynomial, five coefficients to a byte."""
         fives = range(0, self.n - 1, 5)
         return bytes(sum(int(a[j + i]) % 3 * 3**i for i in range(5)) for j in fives)
 
@@ -69,10 +65,11 @@ class Algorithms:
         return self.s3(Zx([byte // 3**i for byte in data for i in range(5)][: self.n - 1]))
 
     def wide(self, a: Poly) -> bytes:
+        """Encode a polynomial modulo q, in log₂ q bits a coefficient."""
         return pack([a[i] % self.q for i in range(self.n - 1)], self.log_q)
 
     def from_wide(self, data: bytes) -> Poly:
-        return Zx(unpack(data, self.log_q, self.n - 1))
+        return Zx(unpack(data, self.log_q)[: self.n - 1])
 
     def vanishing(self, a: Poly) -> Poly:
         """Keys and ciphertexts are 0 at x = 1, which gives them their last coefficient back."""
@@ -81,16 +78,20 @@ class Algorithms:
     # Sampling.
 
     def iid(self, data: bytes) -> Poly:
+        """Sample independent ternary coefficients, one from each byte."""
         return self.s3(Zx(list(data)))
 
     def plus(self, data: bytes) -> Poly:
+        """Sample as `iid` does, and make the correlation of neighbours non-negative."""
         a = self.iid(data)
         return -a(-x) if sum(a[i] * a[i + 1] for i in range(self.n - 1)) < 0 else a
 
     def fixed(self, data: bytes) -> Poly:
+        """Sample a ternary polynomial of the fixed weight, by sorting random words."""
         half = self.weight // 2
         tags = [1] * half + [2] * half + [0] * (self.n - 1 - self.weight)
-        words = [4 * u + tag for u, tag in zip(unpack(data, 30, self.n - 1), tags, strict=True)]
+        keys = unpack(data, 30)[: self.n - 1]
+        words = [4 * key + tag for key, tag in zip(keys, tags, strict=True)]
         signed = [word - (word >> 31 << 32) for word in words]
         return self.s3(Zx([word % 4 for word in sorted(signed)]))
 

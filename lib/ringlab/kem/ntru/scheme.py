@@ -32,6 +32,14 @@ _PREFIXES = {
 
 @dataclass(frozen=True)
 class Ntru(Scheme):
+    """A parameter set of NTRU-HPS or NTRU-HRSS.
+
+    Key generation takes 13 products, of which 8 lift an inverse from modulo 2 to modulo q, and 5
+    have a ternary operand. Encapsulation takes one ternary product. Decapsulation takes three
+    products, two of them ternary. One of those two is modulo 3: its coefficients stay below n,
+    which is less than q/2, so the kernel for q computes it exactly.
+    """
+
     name: str
     variants: ClassVar[tuple[str, ...]] = "speed", "unsliced"
     """"unsliced" inverts one coefficient at a time, to show what bitslicing buys."""
@@ -99,7 +107,8 @@ class Ntru(Scheme):
         n, target, kernels = self.ring.n, choice.target, self.multipliers(choice)
         files = native(*(f"kem/ntru/{name}" for name in _FILES.split())) | keccak(target)
         files |= inversions_mod2_mod3(target, [1] * n, sliced=choice.variant != "unsliced")
-        files |= sorting(target, n - 1) if self.weight else {}
+        if self.weight:
+            files |= sorting(target, n - 1)
         for prefix, kernel in kernels.items():
             files |= parts.multiplier(kernel, prefix)
         return files | parts.defines(
@@ -119,7 +128,8 @@ class Ntru(Scheme):
         }
 
     def extra_buffers(self) -> dict[str, bytes]:
-        """Zeros, as the cost depends on no input. r and m leave room for a kernel's padding."""
+        """The inputs of `extras`. Zeros will do, as no cost depends on an input."""
+        # This leaves room for a kernel's padding.
         polynomial = bytes(4 * self.ring.n)
         sizes = {"seed": self._seed_size, "rm": 2 * ((self.ring.n + 3) // 5)}
         return {"r": polynomial, "m": polynomial} | {k: bytes(n) for k, n in sizes.items()}

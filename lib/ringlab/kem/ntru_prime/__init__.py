@@ -1,4 +1,18 @@
-"""NTRU Prime, round 3: six sets of Streamlined NTRU Prime, and six of NTRU LPRime."""
+"""NTRU Prime, round 3: six sets of Streamlined NTRU Prime, and six of NTRU LPRime.
+
+A profile of the C shows these functions:
+
+- invert_modq, invert_jump, invert_apply and invert_dot invert modulo q, by Bernstein and Yang's
+  division steps, 24 at a time. The matrix of those steps is applied as dot products, in
+  assembly on the Cortex-M4 and the AVR. Nearly all of the AVR's key generation is spent here.
+- r3mul and mod3mul multiply in R/3. The Cortex-M4 uses Karatsuba on bytes, and the AVR a kernel
+  for that ring. Other targets use the kernel of R/q, in which this product cannot wrap around.
+- encode_full, decode_full, encode_rounded and decode_rounded are the mixed-radix encoders.
+
+The variant "product-form" has CDG19's weights (18, 16, 8) for p = 653, and ours for other p. Only
+the AVR multiplies by the positions of the terms, because those become addresses, which a cache
+would leak. The other targets use three dense products.
+"""
 
 from ringlab.kem.ntru_prime.lprime import LPRime
 from ringlab.kem.ntru_prime.streamlined import Streamlined

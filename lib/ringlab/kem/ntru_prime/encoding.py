@@ -10,7 +10,7 @@ _LIMIT = 2**14
 """A joined digit sheds bytes until its radix is below this."""
 
 
-class Pair(NamedTuple):
+class DigitPair(NamedTuple):
     """Two radices, and the bytes that their joined digit sheds. A lone digit has `high` 1."""
 
     low: int
@@ -22,10 +22,10 @@ class Pair(NamedTuple):
         return int(-(-self.low * self.high // 256**self.shed))
 
 
-def _pair(low: int, high: int, limit: int) -> Pair:
-    pair = Pair(low, high, 0)
+def _pair(low: int, high: int, limit: int) -> DigitPair:
+    pair = DigitPair(low, high, 0)
     while pair.joined >= limit:
-        pair = Pair(low, high, pair.shed + 1)
+        pair = DigitPair(low, high, pair.shed + 1)
     return pair
 
 
@@ -34,15 +34,15 @@ def _in_twos(entries: Sequence[int], spare: int) -> list[tuple[int, int]]:
 
 
 @dataclass(frozen=True)
-class MixedRadix:
+class MixedRadixEncoding:
     """The encoding of `count` digits below `radix`. Every string of its size decodes."""
 
     count: int
     radix: int
 
     @cached_property
-    def levels(self) -> list[list[Pair]]:
-        """The passes. In the last, the one digit that is left sheds all it has."""
+    def levels(self) -> list[list[DigitPair]]:
+        """The pairs that each level joins. In the last, the one digit left sheds all its bytes."""
         radices, levels = [self.radix] * self.count, []
         while len(radices) > 1:
             levels.append([_pair(low, high, _LIMIT) for low, high in _in_twos(radices, 1)])
@@ -74,8 +74,9 @@ class MixedRadix:
         return digits[: self.count]
 
     def runs(self) -> tuple[list[tuple[int, ...]], int]:
-        """The plan as encode.c has it, and the length of the array that holds all levels."""
-        runs, start = list[tuple[int, ...]](), 0
+        """The `run` entries for encode.c, and the length of the array that holds all levels."""
+        runs: list[tuple[int, ...]] = []
+        start = 0
         for level in self.levels:
             # Levels start at even places, so that pairs are aligned.
             pairs, start = start, start + 2 * len(level)

@@ -4,17 +4,8 @@ from dataclasses import dataclass
 
 from ringlab.kem.drbg import aes256_ctr
 from ringlab.kem.ntru_prime import sources
-from ringlab.kem.ntru_prime.common import (
-    HASH_BYTES,
-    Element,
-    NtruPrime,
-    centred,
-    fields,
-    hashed,
-    pack,
-    unpack,
-    words,
-)
+from ringlab.kem.ntru_prime.common import HASH_BYTES, Element, NtruPrime, centred, hashed, words
+from ringlab.kem.packing import pack, pieces, unpack
 from ringlab.kem.scheme import Choice, Random, Sizes, checked
 
 _SEED_BYTES, _INPUT_BYTES, _TOP_BYTES = 32, 32, 128
@@ -37,8 +28,8 @@ class LPRime(NtruPrime):
 
     def decaps(self, sk: bytes, ct: bytes) -> bytes:
         sk, ct = checked("sk", sk, self.sizes()), checked("ct", ct, self.sizes())
-        a, pk, rho, pk_hash = fields(sk, self._layout)
-        B, T = fields(ct, [self.rounded.size, _TOP_BYTES])
+        a, pk, rho, pk_hash = pieces(sk, self._layout)
+        B, T = pieces(ct, [self.rounded.size, _TOP_BYTES])
         aB = self.Rq(self.decode_small(a)) * self.decode_rounded(B)
         noisy = self.Rq([self.right(t) + 4 * self.w + 1 for t in unpack(T, 4)]) - aB
         r = pack([c < 0 for c in centred(noisy)[: 8 * _INPUT_BYTES]], 1)
@@ -64,6 +55,7 @@ class LPRime(NtruPrime):
 
     @property
     def _layout(self) -> tuple[int, ...]:
+        """The sizes of the parts of a secret key: a, the public key, ρ and a hash."""
         return self.small_bytes, _SEED_BYTES + self.rounded.size, _INPUT_BYTES, HASH_BYTES
 
     def sizes(self, variant: str = "speed") -> Sizes:

@@ -7,7 +7,7 @@ from ringlab.kem import parts
 from ringlab.kem.aes import aes
 from ringlab.kem.inversion import inversion_mod3
 from ringlab.kem.ntru_prime.common import NtruPrime
-from ringlab.kem.ntru_prime.encoding import MixedRadix
+from ringlab.kem.ntru_prime.encoding import MixedRadixEncoding
 from ringlab.kem.scheme import Choice
 from ringlab.kem.sha512 import sha512
 from ringlab.kem.sorting import sorting
@@ -30,14 +30,14 @@ def _native(*names: str) -> dict[str, str]:
     return native(*(f"kem/ntru-prime/{name}" for name in names))
 
 
-def _plan(encoding: MixedRadix) -> str:
+def _runs_in_c(encoding: MixedRadixEncoding) -> str:
     return ", ".join(f"{{{', '.join(map(str, run))}}}" for run in encoding.runs()[0])
 
 
 def _common(
     scheme: NtruPrime, choice: Choice, others: dict[str, str], **constants: int | str
 ) -> dict[str, str]:
-    """What both schemes have. `others` are the files of any further kernels."""
+    """The files that both schemes need. `others` are those of any further kernels."""
     p, q, target = scheme.p, scheme.q, choice.target
     kernels = parts.multiplier(parts.named(scheme.ring, choice.kernel, target, small=True)) | others
     length = max(map(int, re.findall(r"#define \w+MUL_LEN (\d+)", "".join(kernels.values()))))
@@ -58,7 +58,7 @@ def _common(
             CT_BYTES=scheme.sizes().ct,
             FULL_BYTES=scheme.full.size,
             ROUNDED_BYTES=scheme.rounded.size,
-            ROUNDED_RUNS=_plan(scheme.rounded),
+            ROUNDED_RUNS=_runs_in_c(scheme.rounded),
             DIGITS=scheme.rounded.runs()[1],
             **constants,
         )
@@ -79,10 +79,10 @@ _FURTHER_KERNELS = {"avr": _avr_kernels}
 def streamlined(
     scheme: NtruPrime, choice: Choice, f_bytes: int, weights: Sequence[int]
 ) -> dict[str, str]:
-    """With any `weights`, f is in product form."""
+    """The files of Streamlined NTRU Prime. If `weights` are given, f is in product form."""
     target = choice.target
     others = _FURTHER_KERNELS[target](scheme.ring, weights) if target in _FURTHER_KERNELS else {}
-    constants = {"FULL_RUNS": _plan(scheme.full), "F_BYTES": str(f_bytes)}
+    constants = {"FULL_RUNS": _runs_in_c(scheme.full), "F_BYTES": str(f_bytes)}
     constants |= {f"W{i}": str(weight) for i, weight in enumerate(weights, 1)}
     return (
         _common(scheme, choice, others, STREAMLINED=1, **constants)

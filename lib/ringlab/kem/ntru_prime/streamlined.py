@@ -6,17 +6,8 @@ from typing import Any, ClassVar
 
 from ringlab.errors import InputError
 from ringlab.kem.ntru_prime import sources
-from ringlab.kem.ntru_prime.common import (
-    HASH_BYTES,
-    Element,
-    NtruPrime,
-    centred,
-    fields,
-    hashed,
-    pack,
-    unpack,
-    words,
-)
+from ringlab.kem.ntru_prime.common import HASH_BYTES, Element, NtruPrime, centred, hashed, words
+from ringlab.kem.packing import pack, pieces, unpack
 from ringlab.kem.scheme import Choice, Random, Sizes, checked
 from ringlab.report import excerpt
 from ringlab.rings.ring import Ring
@@ -52,7 +43,7 @@ class Streamlined(NtruPrime):
 
     def decaps(self, sk: bytes, ct: bytes, variant: str = "speed") -> bytes:
         sk, ct = checked("sk", sk, self.sizes(variant)), checked("ct", ct, self.sizes())
-        f, g_inverse, pk, rho, pk_hash = fields(sk, self._layout(variant))
+        f, g_inverse, pk, rho, pk_hash = pieces(sk, self._layout(variant))
         e = self.R3(centred(3 * self.decode_secret(f, variant) * self.decode_rounded(ct)))
         r = centred(e * self.R3(self.decode_small(g_inverse)))
         if sum(map(abs, r)) != self.w:
@@ -75,15 +66,15 @@ class Streamlined(NtruPrime):
 
     @property
     def weights(self) -> tuple[int, int, int]:
-        """Of f₁, f₂ and f₃."""
+        """The numbers of terms of f₁, f₂ and f₃."""
         return product_form_weights(self.w)
 
     def secret(self, random: Random, variant: str) -> bytes:
-        """A new f, as the secret key has it. A product form is the positions of its terms."""
+        """Draw f, and encode it for the secret key: in product form, as its terms' positions."""
         if not self._in_product_form(variant):
             return self.encode_small(self.short(random(4 * self.p)))
         positions = []
-        for data in fields(random(4 * sum(self.weights)), (4 * n for n in self.weights)):
+        for data in pieces(random(4 * sum(self.weights)), (4 * n for n in self.weights)):
             places = list(range(self.p))
             for i, u in enumerate(words(data)):
                 j = i + (u * (self.p - i) >> 32)
@@ -101,7 +92,7 @@ class Streamlined(NtruPrime):
         return f1 * f2 + f3
 
     def _positions(self, data: bytes) -> list[list[int]]:
-        parts = [unpack(piece, 16) for piece in fields(data, (2 * n for n in self.weights))]
+        parts = [unpack(piece, 16) for piece in pieces(data, (2 * n for n in self.weights))]
         if any(max(part) >= self.p or len(set(part)) < len(part) for part in parts):
             raise InputError(
                 f"this is no product-form key of {self.name}: "
@@ -116,6 +107,7 @@ class Streamlined(NtruPrime):
         return variant == "product-form"
 
     def _layout(self, variant: str) -> tuple[int, ...]:
+        """The sizes of the parts of a secret key: f, 1/g, the public key, ρ and a hash."""
         f = 2 * sum(self.weights) if self._in_product_form(variant) else self.small_bytes
         return f, self.small_bytes, self.full.size, self.small_bytes, HASH_BYTES
 
@@ -124,8 +116,11 @@ class Streamlined(NtruPrime):
         return Sizes(self.full.size, sk, self.rounded.size + HASH_BYTES, HASH_BYTES)
 
     def check_secret_key(self, sk: bytes, variant: str = "speed") -> None:
-        f, g_inverse, *_ = fields(sk, self._layout(variant))
-        (self._positions if self._in_product_form(variant) else self.decode_small)(f)
+        f, g_inverse, *_ = pieces(sk, self._layout(variant))
+        if self._in_product_form(variant):
+            self._positions(f)
+        else:
+            self.decode_small(f)
         self.decode_small(g_inverse)
 
     def draws(self, operation: str, choice: Choice) -> list[int]:

@@ -1,24 +1,15 @@
-"""Lists of numbers as bytes, and the samplers and the rounding that work on them."""
+"""The samplers and the compression that Kyber and NewHope share, on fields of a few bits."""
 
 from collections.abc import Iterable
 from hashlib import shake_128
 from typing import Any
 
+from ringlab.kem.packing import pack, unpack
+
 
 def brv(i: int, bits: int) -> int:
     """Reverse the low bits."""
     return int(f"{i:0{bits}b}"[::-1], 2)
-
-
-def pack(fields: Iterable[Any], bits: int) -> bytes:
-    """Fields of so many bits, the first one lowest."""
-    text = "".join(f"{int(field):0{bits}b}"[::-1] for field in fields)
-    return int(text[::-1], 2).to_bytes(len(text) // 8, "little")
-
-
-def unpack(data: bytes, bits: int) -> list[int]:
-    whole = int.from_bytes(data, "little")
-    return [whole >> at & (1 << bits) - 1 for at in range(0, 8 * len(data), bits)]
 
 
 def binomial(data: bytes, eta: int) -> list[int]:
@@ -28,7 +19,7 @@ def binomial(data: bytes, eta: int) -> list[int]:
 
 
 def uniform(seed: bytes, bits: int, bound: int, count: int) -> list[int]:
-    """The first fields of SHAKE-128 that are below the bound."""
+    """Sample by rejection: keep the first `count` fields of SHAKE-128 that are below `bound`."""
     size, kept = 0, list[int]()
     while len(kept) < count:
         size += count * bits // 4
@@ -37,18 +28,9 @@ def uniform(seed: bytes, bits: int, bound: int, count: int) -> list[int]:
 
 
 def compress(residues: Iterable[Any], q: int, bits: int) -> bytes:
-    """Round to multiples of q / 2^bits."""
+    """Round each residue to a multiple of q / 2^bits, and pack the multiples."""
     return pack((((int(y) << bits) + q // 2) // q % 2**bits for y in residues), bits)
 
 
 def decompress(data: bytes, q: int, bits: int) -> list[int]:
     return [q * z + 2 ** (bits - 1) >> bits for z in unpack(data, bits)]
-
-
-def split(data: bytes, *sizes: int) -> list[bytes]:
-    """Pieces of these sizes, and then the rest."""
-    pieces = []
-    for size in sizes:
-        pieces.append(data[:size])
-        data = data[size:]
-    return [*pieces, data]

@@ -1,4 +1,8 @@
-"""Fit a kernel to a scheme's own transform: as it is where it can, and else through a second."""
+"""Fit a kernel to the transform that a scheme prescribes.
+
+If the kernel's forward transform gives the scheme's values, in any order, then its stages serve as
+they are. Otherwise a second kernel, which does give them, converts between values and coefficients.
+"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +12,7 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.kem import parts
-from ringlab.kem.rlwe.transform import Transform
+from ringlab.kem.rlwe.transform import SchemeTransform
 from ringlab.kernels import Kernel, catalogue, stored
 from ringlab.kernels.cortex_m4.rlwe.base import SPAN
 from ringlab.kernels.kernel import variant
@@ -16,9 +20,9 @@ from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source, layout
 
 BLOCK = 32
-"""As in poly.h."""
+"""The C handles so many coefficients at a time; see native/kem/rlwe/poly.h."""
 _IN_PLACE = {"cortex-m4"}
-"""Where the tuned transforms may write over their input."""
+"""The targets whose tuned transforms may write over their input."""
 _ALIGNMENTS = {"cortex-m4": 4, "avr": 1}
 
 
@@ -39,7 +43,7 @@ def _by_blocks(order: Ints) -> bool:
 
 
 def initializer(order: Ints) -> str:
-    """An `order` of poly.h."""
+    """Write a permutation as the C initializer of an `order` of poly.h."""
     assert _by_blocks(order)
     lists = [order[::BLOCK].tolist(), (order[:BLOCK] - order[0]).tolist()]
     return str(lists).replace("[", "{").replace("]", "}")
@@ -55,9 +59,13 @@ def _transformed(source: Source, a: Ints, b: Ints) -> dict[str, Ints]:
     return {name: held[name][0] for name in ("a_hat", "b_hat", "c_hat")}
 
 
-def fit(transform: Transform, kernel: Kernel) -> Fit | None:
-    """Find the order from a polynomial whose values all differ, and confirm it on another."""
-    source, n, q, d = kernel._source, transform.ring.n, transform.ring.q, transform.degree
+def fit(transform: SchemeTransform, kernel: Kernel) -> Fit | None:
+    """Return how the kernel holds the scheme's values, or None if it does not compute them.
+
+    We find the order from polynomials whose values all differ, and confirm it on random ones.
+    """
+    source = kernel._source
+    n, q, d = transform.ring.n, transform.ring.q, transform.degree
     hats = [source.layouts[name] for name in ("a_hat", "b_hat", "c_hat")]
     # A kernel that picks its code at run time has no one order.
     if hats != [layout([("int16", n)])] * 3 or source.tail or "dispatch.c" in source.files:
@@ -66,9 +74,11 @@ def fit(transform: Transform, kernel: Kernel) -> Fit | None:
     bounds = {stage.buffers[0]: stage.worst[0] for stage in source.stages}
     if min(bounds["a_hat"] or 0, bounds["b_hat"] or 0) < q:
         return None
-    # These two label each value with its root and its degree.
+    # Modulo xᵈ − r, the first polynomial is r(1 + x + …) and the second is 1 + 2x + …. So the
+    # two label each value with its root and its degree.
     degree = np.arange(n)
-    roots, degrees = (degree // d == 1).astype(np.int64), (degree + 1) * (degree < d)
+    roots = np.where(degree // d == 1, 1, 0)
+    degrees = np.where(degree < d, degree + 1, 0)
     seen = _transformed(source, roots, degrees)
     labels = zip(seen["a_hat"] % q, seen["b_hat"] % q, strict=True)
     places = {label: at for at, label in enumerate(labels)}
@@ -84,12 +94,12 @@ def fit(transform: Transform, kernel: Kernel) -> Fit | None:
     return Fit(kernel, order, factor % q) if agrees else None
 
 
-def _product(transform: Transform, a: Ints, b: Ints) -> Ints:
+def _product(transform: SchemeTransform, a: Ints, b: Ints) -> Ints:
     return transform.values(transform.ring.multiply(a, b))
 
 
 @cache
-def default(transform: Transform, target: str) -> Fit:
+def default(transform: SchemeTransform, target: str) -> Fit:
     """The fastest kernel that needs no conversion. The portable `ntt` always is one."""
     ring = transform.ring
 
@@ -107,8 +117,8 @@ def default(transform: Transform, target: str) -> Fit:
     return found
 
 
-def files(transform: Transform, target: str, name: str | None) -> dict[str, str]:
-    """The kernels, and multiplier.h for ring.h."""
+def files(transform: SchemeTransform, target: str, name: str | None) -> dict[str, str]:
+    """The sources of the named or default kernel, and multiplier.h, which ring.h includes."""
     q = transform.ring.q
     chosen = (
         Kernel.named(transform.ring, name, target) if name else default(transform, target).kernel

@@ -1,4 +1,4 @@
-"""The common ground of the C versions."""
+"""The base class of Kyber and NewHope, which puts their C versions together."""
 
 from abc import abstractmethod
 from typing import ClassVar
@@ -6,7 +6,7 @@ from typing import ClassVar
 from ringlab.kem import parts
 from ringlab.kem.keccak import keccak
 from ringlab.kem.rlwe import multiplier
-from ringlab.kem.rlwe.transform import Transform
+from ringlab.kem.rlwe.transform import SchemeTransform
 from ringlab.kem.scheme import Choice, Scheme
 from ringlab.rings.ring import Ring
 from ringlab.targets.cache import native
@@ -20,7 +20,15 @@ _PREFIXES = {
 
 
 class RingLwe(Scheme):
-    """ABCG20's variants: for speed, for a small stack, and with a seed for the secret vector."""
+    """A scheme that transmits the values of its own transform. It has ABCG20's three variants.
+
+    - "speed" holds Kyber's secret vector, or two of NewHope's polynomials. It never holds the
+      matrix or a second ciphertext.
+    - "stack" gives the same bytes. On the Cortex-M4, Kyber multiplies the matrix 64 values at a
+      time, and its key generation reads the secret back from sk. NewHope's key generation holds
+      one polynomial, pays for an inverse transform, and uses sk and pk as working space.
+    - "seed" stores 32 bytes in place of the secret polynomials. Only the C has this variant.
+    """
 
     variants: ClassVar[tuple[str, ...]] = "speed", "stack", "seed"
     prefixes = _PREFIXES
@@ -28,7 +36,7 @@ class RingLwe(Scheme):
 
     @property
     @abstractmethod
-    def transform(self) -> Transform: ...
+    def transform(self) -> SchemeTransform: ...
 
     @abstractmethod
     def _parameters(self) -> dict[str, int | str]:
@@ -40,7 +48,7 @@ class RingLwe(Scheme):
 
     @property
     def bits(self) -> int:
-        """Of a transmitted value."""
+        """The width of a transmitted value."""
         return self.ring.q.bit_length()
 
     def files(self, choice: Choice) -> dict[str, str]:
@@ -60,6 +68,11 @@ class RingLwe(Scheme):
         return header | native(*shared, *own) | keccak(choice.target) | kernels
 
     def measured(self, in_paper: bool = True) -> list[tuple[str, Choice]]:
-        """ABCG20's three variants with its multiplier, and the same with our default."""
-        kernels, variants = (("ntt", None), self.variants) if in_paper else ((None,), ["speed"])
-        return [(self.name, Choice("cortex-m4", k, v)) for k in kernels for v in variants]
+        """The builds that `make bench` measures: our default, and ABCG20's if it has this set."""
+        if not in_paper:
+            return [(self.name, Choice("cortex-m4"))]
+        return [
+            (self.name, Choice("cortex-m4", kernel, variant))
+            for kernel in ("ntt", None)
+            for variant in self.variants
+        ]

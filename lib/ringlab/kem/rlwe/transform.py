@@ -1,4 +1,4 @@
-"""A scheme's own transform, by definition: it takes remainders, and its inverse is the CRT."""
+"""The transform that a scheme prescribes, computed slowly and straight from its definition."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,8 +12,11 @@ from ringlab.rings.ring import Ring
 
 
 @dataclass(frozen=True, eq=False)
-class Transform:
-    """The remainders modulo xᵈ − r for these roots r, as one vector of values."""
+class SchemeTransform:
+    """Maps a polynomial to its remainders modulo xᵈ − r for these roots r, as one vector.
+
+    The entries of that vector are the polynomial's *values*. The inverse transform is the CRT.
+    """
 
     ring: Ring
     roots: Sequence[int]
@@ -76,6 +79,6 @@ class Transform:
         return self.sage(sum(remainder * idempotent for remainder, idempotent in pairs))
 
     def times(self, a: Any, b: Any) -> Any:
-        """The papers' a ∘ b."""
+        """Multiply two vectors of values, remainder by remainder. The papers write a ∘ b."""
         pairs = zip(self._remainders(a), self._remainders(b), strict=True)
         return self._joined(x * y for x, y in pairs)

@@ -1,8 +1,8 @@
 /* Division steps in Neon registers.
  *
  * Coefficient j is bit j / VECTORS of vector j % VECTORS, so dividing by x renames the vectors and
- * turns only one of them. Turning is division modulo x^BITS - 1. That suits g, which has no
- * constant term by then, and also r: dividing it in place of multiplying v leaves v turned by as
+ * rotates only one of them. Rotation is division modulo x^BITS - 1. That suits g, which has no
+ * constant term by then, and also r: dividing it in place of multiplying v leaves v rotated by as
  * many places as there were steps. So both pairs take the same step. The registers hold one pair,
  * and the steps are noted for f and g and then replayed for v and r. */
 #include <arm_neon.h>

@@ -1,4 +1,4 @@
-/* The product in R/3 by the multiplier of R/q, in which it does not wrap around. */
+/* The product in R/3, by the kernel of R/q. Its coefficients are too small to wrap modulo q. */
 #include "ring.h"
 
 _Static_assert(2 * P <= HALF, "a product of ternary elements reaches 2 p");

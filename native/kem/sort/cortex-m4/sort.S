@@ -1,7 +1,7 @@
 /* The network of network.h, on up to four neighbouring i at once. A comparator takes five cycles:
  * three to exchange, and two for a load with a store hidden behind it.
  *
- * r0-r3 hold the words that stay, r4 and r5 take turns for those that pass, r7 and lr are
+ * r0-r3 hold the words that stay, r4 and r5 alternate for those that pass, r7 and lr are
  * addresses, r8 is x, r9 is 4i, and r12 is where that ends. Offsets reach up to n = 2048. */
 #include "sort_size.h"
   .syntax unified
