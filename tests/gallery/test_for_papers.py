@@ -10,7 +10,7 @@ import pytest
 
 from ringlab import InputError
 from ringlab.cli import main
-from ringlab.figures.costs import Design, Panel, Row, bars, grid, scatter
+from ringlab.figures.costs import Panel, Row, ScatterPoint, bars, grid, scatter
 from ringlab.gallery import all_costs, exhibits, write_figures
 from ringlab.kernels import stored
 from ringlab.papers.kems import COUNTED
@@ -176,7 +176,7 @@ def test_close_markers_do_not_hide_each_other():
     axes = grid("x", "x", [Panel("", "cycles", [], rows)], []).figure.axes[-1]
     spots = [axes.transData.transform(x.get_xydata()[0]) / axes.figure.dpi for x in axes.lines]
     assert min(dist(*pair) for pair in combinations(spots, 2)) > 0.07
-    twins = [Design(label, "modelled", 1000, [50]) for label in "abc"]
+    twins = [ScatterPoint(label, "modelled", 1000, [50]) for label in "abc"]
     lines = [x for x in scatter("x", "x", twins, ["RAM"], []).figure.axes[-1].lines if x.get_gid()]
     assert len({line.get_markersize() for line in lines}) == 3
     assert [line.get_markerfacecolor() for line in lines[1:]] == ["none", "none"]

@@ -82,6 +82,13 @@ def test_the_overview_has_the_fastest_stored_product_and_the_users(everything):
     assert not overview.fastest(all_costs(), "sntrup761", "cortex-m4", small=False).small
 
 
+def test_the_overview_has_the_later_count_for_ntruhrss701(everything):
+    for name in "overview", "overview-any-operands":
+        [row] = [row for row in everything[name].rows if row["ring"] == "ntruhrss701"]
+        assert row["Cortex-A72, published"] == 31478
+        assert "INDOCRYPT 2023" in row["conditions"]
+
+
 def test_bars_have_the_lengths_of_their_data_and_a_look_for_each_basis(everything):
     one = everything["yours-sntrup761-cortex-m4"]
     bars = {bar.get_gid(): bar for bar in one.picture().figure.axes[-1].collections}

@@ -17,9 +17,9 @@ def test_each_paper_has_all_three_verdicts():
 
 
 def test_each_correction_passes_the_check_that_the_text_fails():
-    slips = [one for one in claims.findings() if one.mended is not None]
-    assert len(slips) > 30
-    assert [one for one in slips if one.holds or not one.mended] == []
+    misprints = [one for one in claims.findings() if one.mended is not None]
+    assert len(misprints) > 30
+    assert [one for one in misprints if one.holds or not one.mended] == []
 
 
 @pytest.mark.parametrize(

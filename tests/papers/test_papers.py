@@ -81,9 +81,9 @@ def test_tables_1_and_2_meet_the_conditions_of_the_schemes(p):
 def test_table_2_rounds_within_delta_except_where_its_note_says():
     for scheme, tau1 in ("ntrulpr653", None), ("ntrulpr761", 114), ("ntrulpr857", None):
         assert rounding_errors(scheme, tau1) == (0, cell(2, scheme, "δ"))
-    [slip] = [value for value in published("ACC21", 2) if value.note]
-    assert (slip.row, slip.column, slip.value) == ("ntrulpr761", "τ1", "144")
-    assert "114" in slip.note
+    [misprint] = [value for value in published("ACC21", 2) if value.note]
+    assert (misprint.row, misprint.column, misprint.value) == ("ntrulpr761", "τ1", "144")
+    assert "114" in misprint.note
     assert rounding_errors("ntrulpr761")[1] > cell(2, "ntrulpr761", "δ")
 
 
@@ -182,7 +182,7 @@ def test_asking_for_what_is_not_there_says_what_is(wanted, hint):
 )
 def test_a_gap_inside_the_error_is_a_tie_once_the_timer_is_allowed_for(cycles, verdict):
     [base] = published("ACC21", 5, row="Basemul", kernel="good-1536")
-    assert pairs.Pair(base, cycles).verdict == verdict
+    assert pairs.CyclePair(base, cycles).verdict == verdict
     assert f"{pairs.MODEL_ERROR:.1%} (assembly)" in costs.MODEL_ERROR
 
 

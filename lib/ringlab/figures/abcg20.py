@@ -8,17 +8,12 @@ from matplotlib.patches import Patch
 from ringlab.figures.style import BASES, INK, PALE_BLUE, SERIES, THOUSANDS, Picture
 from ringlab.papers import abcg20
 from ringlab.papers.caveats import caveats
-from ringlab.papers.records import Published
 from ringlab.report import Table
 from ringlab.targets.measurement import Measurement
 
 _LIMIT = 2**15 - 1
 _LABEL: dict[str, Any] = {"textcoords": "offset points", "size": 8, "ha": "center"}
 _LABEL["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
-
-
-def _conditions(picture: Picture, theirs: Sequence[Published], ours: Sequence[Measurement]) -> None:
-    picture.small_print(caveats(theirs, ours))
 
 
 def range_walk(ranges: Table) -> Picture:
@@ -55,7 +50,7 @@ def against_table_6(faithful: Sequence[Measurement], own: Sequence[Measurement])
     with Picture("abcg20-table-6", alt, height=7.2) as picture:
         for place, (one, other) in enumerate(zip(faithful, own, strict=True), 1):
             axes = picture.axes(
-                "cycles" * (place > 3), "", (2, 3, place), title=one.ring, xticks=[]
+                "cycles" if place > 3 else "", "", (2, 3, place), title=one.ring, xticks=[]
             )
             pairs = abcg20.stages(one)
             series = [
@@ -66,11 +61,11 @@ def against_table_6(faithful: Sequence[Measurement], own: Sequence[Measurement])
                 bars = axes.barh([y + 0.28 * (i - 1) for y in range(4)], cycles, 0.25, **look)
                 axes.bar_label(bars, fmt="{:,.0f}", padding=3, size=8)
             names = "NTT", "inverse", "base products", "whole product"
-            axes.set_yticks(range(4), [name * (place % 3 == 1) for name in names])
+            axes.set_yticks(range(4), names if place % 3 == 1 else [""] * 4)
             axes.set(xlim=(0, 1.45 * series[0][-1]), ylim=(3.5, -0.5))
         keys = [Patch(**look, label=label) for label, look in looks.items()]
         picture.figure.legend(handles=keys, loc="outside upper center", ncols=3)
-        _conditions(picture, [pair.theirs for pair in pairs], [*faithful, *own])
+        picture.small_print(caveats([pair.theirs for pair in pairs], [*faithful, *own]))
     return picture
 
 
@@ -87,7 +82,7 @@ def trade_offs(designs: Mapping[str, Measurement]) -> Picture:
     )
     with Picture("abcg20-trade-offs", alt, height=4.0) as picture:
         for place, (what, values) in enumerate(sizes.items(), 1):
-            label = f"cycles for {found[0].ring} ({found[0].label})" * (place == 1)
+            label = f"cycles for {found[0].ring} ({found[0].label})" if place == 1 else ""
             axes = picture.axes(
                 what, label, (1, 2, place), xscale="log" if place == 2 else "linear"
             )
@@ -101,5 +96,5 @@ def trade_offs(designs: Mapping[str, Measurement]) -> Picture:
         picture.figure.legend(
             *axes.get_legend_handles_labels(), loc="outside upper center", ncols=3
         )
-        _conditions(picture, [], found)
+        picture.small_print(caveats([], found))
     return picture

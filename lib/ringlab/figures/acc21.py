@@ -1,6 +1,6 @@
 """Pictures for ACC21: the ranges in a kernel, and our four multipliers beside its Table 5."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from matplotlib.patches import Patch
 
@@ -10,7 +10,6 @@ from ringlab.kernels.cortex_m4.halfwords.routines import Multiplier
 from ringlab.papers import acc21
 from ringlab.papers.caveats import caveats
 from ringlab.papers.pairs import RULE
-from ringlab.papers.records import Published
 from ringlab.targets.measurement import Measurement
 
 _ROWS = {
@@ -19,12 +18,6 @@ _ROWS = {
     "Basemul": "Basemul",
     "invNTT": "invNTT, with the fold",
 }
-
-
-def _conditions(
-    picture: Picture, theirs: Iterable[Published], ours: Sequence[Measurement], *more: str
-) -> None:
-    picture.small_print([*more, *caveats(list(theirs), ours)])
 
 
 def stage_ranges(multiplier: Multiplier) -> Picture:
@@ -75,7 +68,7 @@ def against_table_5(ours: Sequence[Measurement]) -> Picture:
             Patch(**BASES["modelled"].bar, label=f"{ours[0].label}: our kernel"),
         ]
         picture.figure.legend(handles=keys, loc="outside upper center", ncols=2)
-        _conditions(picture, (pair.theirs for pair in pairs), ours, RULE)
+        picture.small_print([RULE, *caveats([pair.theirs for pair in pairs], ours)])
     return picture
 
 
@@ -103,5 +96,5 @@ def trade_offs(ours: Sequence[Measurement]) -> Picture:
             axes.locator_params(axis="x", nbins=4)
             for axis in axes.xaxis, axes.yaxis:
                 axis.set_major_formatter(THOUSANDS)
-        _conditions(picture, [], ours)
+        picture.small_print(caveats([], ours))
     return picture

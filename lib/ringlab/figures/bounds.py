@@ -1,4 +1,4 @@
-"""The worst case of a strategy, pass by pass, as it approaches the size of a word."""
+"""The largest value in each pass of a strategy, against what its word can hold."""
 
 from itertools import groupby
 

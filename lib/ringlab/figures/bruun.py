@@ -134,7 +134,9 @@ def growing_tree(levels: Sequence[Sequence[Any]], layers: SupportsIndex) -> Pict
     alt = (
         f"The factor tree of {polynomial_text(levels[0][0])} modulo {q}, grown to layer {shown}, "
         f"where it has {', '.join(map(polynomial_text, levels[shown]))}."
-    ) + " None of these splits again." * stuck
+    )
+    if stuck:
+        alt += " None of these splits again."
     with Picture("bruun-tree", alt, height=3.5) as picture:
         axes = picture.axes("layer", "", title=f"modulo {q}", ylim=(1, 0), yticks=[])
         axes.set(xlim=(-0.4, max(4, last + 1) + 0.3), xticks=range(max(4, last + 1) + 1))

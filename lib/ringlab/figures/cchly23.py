@@ -17,7 +17,7 @@ _LOOKS: dict[str, dict[str, Any]] = {
 }
 
 
-def against_table_8(marks: Sequence[cchly23.Mark], own: Sequence[Measurement] = ()) -> Picture:
+def against_table_8(marks: Sequence[cchly23.Baseline], own: Sequence[Measurement] = ()) -> Picture:
     """Three bars for each published multiplier, and one for each of our `own` designs."""
     rows: list[tuple[Measurement, Sequence[float | None]]] = [
         *((mark.ours, [mark.published, mark.modelled, mark.ours.cycles]) for mark in marks),
@@ -25,7 +25,7 @@ def against_table_8(marks: Sequence[cchly23.Mark], own: Sequence[Measurement] = 
     ]
     rings = list(dict.fromkeys(one.ring for one, _ in rows))
     rows.sort(key=lambda row: (rings.index(row[0].ring), -row[0].cycles))
-    labels = [f"{one.kernel}{', ternary b' * one.small}\n{one.ring}" for one, _ in rows]
+    labels = [f"{one.kernel}{', ternary b' if one.small else ''}\n{one.ring}" for one, _ in rows]
     alt = (
         "Bars of cycles on a Cortex-A72: published, the authors' code modelled, and ours. "
         + " ".join(
@@ -38,7 +38,9 @@ def against_table_8(marks: Sequence[cchly23.Mark], own: Sequence[Measurement] = 
         for y, (_, bars) in enumerate(rows):
             for k, (cycles, look) in enumerate(zip(bars, _LOOKS.values(), strict=True)):
                 if cycles:
-                    bar = axes.barh(y + 0.28 * (k - 1) * bool(bars[0]), cycles, 0.26, **look)
+                    # A design of our own has one bar, in the middle of its row.
+                    shift = 0.28 * (k - 1) if bars[0] else 0
+                    bar = axes.barh(y + shift, cycles, 0.26, **look)
                     axes.bar_label(bar, fmt="{:,.0f}", padding=3, size=7.5)
         axes.set_yticks(range(len(rows)), labels, size=8.5)
         axes.set_ylim(len(rows) - 0.45, -0.55)

@@ -59,7 +59,8 @@ def design_search(searches: Mapping[str, _Search]) -> Picture:
             axes = picture.axes("levels of Karatsuba", "million cycles (simulated)", at, title=ring)
             for (how, row), look in zip(search.items(), SERIES, strict=False):
                 millions = [m.cycles / 1e6 for m in row.values()]
-                axes.plot(list(map(int, row)), millions, label=how * (place == 1), **look.line)
+                label = how if place == 1 else ""
+                axes.plot(list(map(int, row)), millions, label=label, **look.line)
             axes.set_ylim(0, None)
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
             axes.grid(axis="y")

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import product
 from typing import SupportsIndex
 
+from ringlab.figures.cells import draw_cells
 from ringlab.figures.style import BLUE, Picture
-from ringlab.figures.toom import grid
 from ringlab.report import power
 
 
@@ -26,7 +26,7 @@ def sliding_table(
     rows = [[_monomial(i + j) if (i, j) in marked else "" for j in exponents] for i in exponents]
     with Picture("chains-sliding", alt, height=3.8) as picture:
         axes = picture.axes("column j: b = xʲ", "row i: a = xⁱ", title=title, aspect="equal")
-        grid(axes, rows, lambda i, j: (i, j) in marked)
+        draw_cells(axes, rows, lambda i, j: (i, j) in marked)
         for i, j in product(exponents, repeat=2):
             if (i, j) not in marked:
                 axes.arrow(

@@ -6,19 +6,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from ringlab.figures.style import BASES, SERIES, Picture
-from ringlab.papers.claims.finding import CONFIRMED, DIFFERS, HARDWARE, Cause, Finding
+from ringlab.papers.claims.finding import CONFIRMED, DIFFERS, HARDWARE, Cause, CheckedClaim
 
 _OURS, _THEIRS = f"{DIFFERS}; our text may be the cause", f"{DIFFERS}; extraction is unlikely"
 _LOOKS = {CONFIRMED: SERIES[0], _OURS: SERIES[2], _THEIRS: SERIES[1], HARDWARE: BASES["published"]}
 
 
-def _kind(one: Finding) -> str:
+def _kind(one: CheckedClaim) -> str:
     if one.verdict != DIFFERS:
         return one.verdict
     return _THEIRS if one.cause == Cause.PRINTED else _OURS
 
 
-def verdicts(findings: Sequence[Finding]) -> Picture:
+def verdicts(findings: Sequence[CheckedClaim]) -> Picture:
     """A bar for each paper, divided by verdict."""
     counts = Counter((one.paper, _kind(one)) for one in findings)
     papers = list(dict.fromkeys(one.paper for one in findings))

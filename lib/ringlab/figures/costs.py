@@ -24,13 +24,16 @@ _REPORTED = "reported"
 _LOOKS = BASES | {_REPORTED: YOURS}
 _BAR, _GAP = 0.115, 0.14
 _OVER_LEAST, _OVER_MEDIAN = 40, 6
-"""Where the largest value is more times these, a scale is logarithmic, and bars become points."""
+"""If the largest value exceeds the least or the median by these factors, the scale becomes
+logarithmic, and bars become points."""
 _CLOSE = 0.08
 """Markers that are nearer than so many inches would hide each other."""
 
 
 @dataclass(frozen=True)
 class Row:
+    """A label on the left, a bar for each mark, and cells of text on the right."""
+
     label: str
     marks: Sequence[tuple[str, float]]
     """A basis and a value, for each bar."""
@@ -39,10 +42,12 @@ class Row:
 
 @dataclass(frozen=True)
 class Panel:
+    """Rows that share a title and a scale."""
+
     title: str
     unit: str
     headings: Sequence[str]
-    """Of the cells to the right of the bars."""
+    """The headings of the cells to the right of the bars."""
     rows: Sequence[Row]
 
 
@@ -68,16 +73,23 @@ def _scale(axis: Any, values: Sequence[float], logarithmic: bool) -> Point:
 
 
 def _points(basis: str) -> dict[str, Any]:
-    size = 9 if basis == _REPORTED else 5
+    size = {_REPORTED: 9, "published": 6}.get(basis, 5)
     # Ours are filled, and so they stay visible on top of a published square.
-    return _LOOKS[basis].points | {
-        "markersize": size + (basis == "published"),
-        "zorder": 2 + (basis != "published"),
-    }
+    depth = 2 if basis == "published" else 3
+    return _LOOKS[basis].points | {"markersize": size, "zorder": depth}
 
 
 def _key(basis: str, bar: bool, point: bool) -> tuple[Any, ...]:
-    return (*[Patch(**_LOOKS[basis].bar)] * bar, *[Line2D([], [], **_points(basis))] * point)
+    handles: list[Any] = []
+    if bar:
+        handles.append(Patch(**_LOOKS[basis].bar))
+    if point:
+        handles.append(Line2D([], [], **_points(basis)))
+    return tuple(handles)
+
+
+def _axis_label(text: str, logarithmic: bool) -> str:
+    return f"{text}, logarithmic" if logarithmic else text
 
 
 def _legend(page: Page, bases: Sequence[str], bars: bool, points: bool, reported: str) -> None:
@@ -102,7 +114,7 @@ def _marks(axes: Axes, panel: Panel, middles: Sequence[float]) -> None:
     wide = _is_wide(_values(panel))
     axes.set(xscale="log" if wide else "linear", yticks=[])
     axes.set_xlim(_scale(axes.xaxis, _values(panel), wide))
-    axes.set_xlabel(panel.unit + ", logarithmic" * wide, size=8.5, labelpad=2)
+    axes.set_xlabel(_axis_label(panel.unit, wide), size=8.5, labelpad=2)
     for basis, look in _LOOKS.items():
         spots = [
             (value, middle + (i - (len(row.marks) - 1) / 2) * _BAR * (0.6 if wide else 1))
@@ -180,7 +192,8 @@ def _column(page: Page, panel: Panel, left: float, right: float, tall: float) ->
     for i, row in enumerate(panel.rows):
         page.text(left + 0.04, page.y + (i + 0.22) * tall, row.cells[0], 7.5)
         places = sorted(inches * math.log(value) for _, value in row.marks)
-        step = _CLOSE / tall * any(y - x < 1.5 * _CLOSE for x, y in pairwise(places))
+        crowded = any(y - x < 1.5 * _CLOSE for x, y in pairwise(places))
+        step = _CLOSE / tall if crowded else 0
         for k, (basis, value) in enumerate(row.marks):
             y = i + 0.68 + step * (k - (len(row.marks) - 1) / 2)
             axes.plot(value, y, **_points(basis), gid=basis, clip_on=False)
@@ -216,7 +229,9 @@ def grid(
 
 
 @dataclass(frozen=True)
-class Design:
+class ScatterPoint:
+    """One implementation in a picture of cycles against memory."""
+
     label: str
     basis: str
     cycles: float
@@ -238,11 +253,11 @@ def _places(spots: Sequence[Point], box: Point) -> list[Point]:
     return taken[len(spots) :]
 
 
-def _cloud(axes: Axes, designs: Sequence[Design], which: int, box: Point) -> None:
+def _cloud(axes: Axes, designs: Sequence[ScatterPoint], which: int, box: Point) -> None:
     known = [(i, d, size) for i, d in enumerate(designs, 1) if (size := d.sizes[which]) is not None]
     sizes = [size for _, _, size in known] or [1000]
     wide = _is_wide(sizes)
-    axes.set(xscale="log" if wide else "linear", xlabel=axes.get_xlabel() + ", logarithmic" * wide)
+    axes.set(xscale="log" if wide else "linear", xlabel=_axis_label(axes.get_xlabel(), wide))
     low, high = _scale(axes.xaxis, sizes, wide)
     axes.set_xlim(low, 1.1 * high)
     unit = axes.transScale + axes.transLimits
@@ -255,7 +270,8 @@ def _cloud(axes: Axes, designs: Sequence[Design], which: int, box: Point) -> Non
         axes.plot(size, design.cycles, **look, gid=design.basis, clip_on=False)
         at: dict[str, Any] = {"transform": axes.transAxes, "color": _LOOKS[design.basis].colour}
         axes.text(u / box[0], v / box[1], str(i), size=7.5, ha="center", va="center_baseline", **at)
-        if (far := math.dist((x, y), (u, v))) > 0.15:
+        far = math.dist((x, y), (u, v))
+        if far > 0.15:
             u, v = u + (x - u) * 0.07 / far, v + (y - v) * 0.07 / far
             ends = [x / box[0], u / box[0]], [y / box[1], v / box[1]]
             at["color"] = GREY
@@ -265,7 +281,7 @@ def _cloud(axes: Axes, designs: Sequence[Design], which: int, box: Point) -> Non
 def scatter(
     name: str,
     title: str,
-    designs: Sequence[Design],
+    designs: Sequence[ScatterPoint],
     sizes: Sequence[str],
     notes: Iterable[str],
     reported: str = _REPORTED,
@@ -286,16 +302,15 @@ def scatter(
             limits = _scale(axes.yaxis, cycles, wide)
             axes.set_ylim(limits if wide else (0.88 * min(cycles), 1.08 * max(cycles)))
             axes.set_xlabel(f"{size}, bytes", size=8.5)
-            axes.set_ylabel("" if which else "cycles" + ", logarithmic" * wide, size=8.5)
+            axes.set_ylabel("" if which else _axis_label("cycles", wide), size=8.5)
             axes.tick_params(labelleft=not which)
             _cloud(axes, designs, which, box)
         top, half, bottom = page.y + box[1] + 0.5, (len(designs) + 1) // 2, 0.0
         for i, design in enumerate(designs):
-            page.y = top if i % half == 0 else page.y
-            x, label = (
-                MARGIN + i // half * page.width / 2,
-                wrapped(design.label, page.width / 2 - 0.7),
-            )
+            if i % half == 0:
+                page.y = top
+            x = MARGIN + i // half * page.width / 2
+            label = wrapped(design.label, page.width / 2 - 0.7)
             y = page.y + height(label) / 2
             page.text(x + 0.16, y, str(i + 1), ha="right")
             page.line([x + 0.27], [y], **_points(design.basis))

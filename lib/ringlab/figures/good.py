@@ -18,10 +18,10 @@ from ringlab.figures.style import (
     SERIES,
     THOUSANDS,
     Picture,
+    subscripted,
 )
 from ringlab.report import power
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _WIRES: dict[bool, dict[str, Any]] = {
     True: {"color": BLUE, "linewidth": 1.1},
     False: {"color": GREY, "linewidth": 0.6, "linestyle": ":", "zorder": 1},
@@ -31,20 +31,22 @@ _WIRES: dict[bool, dict[str, Any]] = {
 def lift_window(products: Mapping[str, Sequence[SupportsIndex]], modulus: SupportsIndex) -> Picture:
     """The absolute values in integer products, against half of an auxiliary modulus."""
     half = int(modulus) // 2
-    sizes = {label: [abs(int(c)) for c in product] for label, product in products.items()}
-    lost = {label: [(k, c) for k, c in enumerate(row) if c > half] for label, row in sizes.items()}
+    absolute = {label: [abs(int(c)) for c in product] for label, product in products.items()}
+    lost = {
+        label: [(k, c) for k, c in enumerate(row) if c > half] for label, row in absolute.items()
+    }
     alt = f"Absolute values of integer coefficients against half of {int(modulus)}. Too large: "
     alt += "; ".join(f"{len(points)} for {label}" for label, points in lost.items())
     with Picture("good-lift-window", f"{alt}.") as picture:
         axes = picture.axes("position k", "absolute value of the coefficient")
         axes.axhspan(0, half, color=PALE_BLUE, alpha=0.5, linewidth=0)
         axes.axhline(half, color=INK, linestyle=":", label=f"half of q′ = {int(modulus)}")
-        for (label, row), look in zip(sizes.items(), SERIES[::2], strict=False):
+        for (label, row), look in zip(absolute.items(), SERIES[::2], strict=False):
             text = f"{label}: {len(lost[label])} lost"
             axes.plot(row, color=look.colour, linestyle=look.dashes, linewidth=1.2, label=text)
         if points := [point for row in lost.values() for point in row]:
             axes.plot(*zip(*points, strict=True), "x", color=RED, markersize=7, label="lost")
-        axes.set_ylim(0, 1.1 * max(half, *map(max, sizes.values())))
+        axes.set_ylim(0, 1.1 * max(half, *map(max, absolute.values())))
         axes.yaxis.set_major_formatter(THOUSANDS)
         picture.figure.legend(loc="outside lower center", ncols=4, columnspacing=1.2)
     return picture
@@ -98,7 +100,7 @@ def diagonal_walk(
 
 
 def _first_layers(axes: Axes, group: Sequence[int | None]) -> None:
-    names = [None if i is None else "a" + str(i).translate(_SUBSCRIPTS) for i in group]
+    names = [None if i is None else subscripted(f"a{i}") for i in group]
     box = {"boxstyle": "square,pad=0.1", "facecolor": "white", "edgecolor": "none"}
     for row, name in enumerate(names):
         axes.text(-0.06, row, name or "0", ha="right", va="center", color=INK if name else GREY)

@@ -31,6 +31,7 @@ _PARTS = {
 
 
 def shares_of(cost: Measurement) -> dict[str, float]:
+    """The share of the cycles that goes to multiplication, to hashing and so on."""
     cycles = Counter[str]()
     for part, spent in cost.stages.items():
         cycles[part if part in _PARTS else "other"] += int(spent)

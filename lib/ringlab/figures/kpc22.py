@@ -1,6 +1,7 @@
 """Pictures for KPC22: a packed leaf, and our kernels beside its Table 3."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import SupportsIndex
 
 from matplotlib.axes import Axes
@@ -19,13 +20,15 @@ _KINDS = "smladx, with b as it lies", "smlad, with b paired anew", "smlabb and i
 def leaf_tiles(size: SupportsIndex) -> Picture:
     """Which entries of a Toeplitz matrix share an instruction, if its diagonals lie in words."""
     m = int(size)
-    # Two neighbours in a row share a word if the left one's diagonal is odd.
-    tiles = [
-        (i, j, (j % 2 if j + 1 < m else 2) if (i - j + m - 1) % 2 else 2)
-        for i in range(m)
-        for j in range(m)
-        if (i - j + m - 1) % 2 or j == 0
-    ]
+    # Two neighbours in a row share a word if the left one's diagonal is odd. The last number of
+    # a tile is its place in _KINDS.
+    tiles = []
+    for i, j in product(range(m), repeat=2):
+        is_odd = (i - j + m - 1) % 2 == 1
+        if is_odd and j + 1 < m:
+            tiles.append((i, j, j % 2))
+        elif is_odd or j == 0:
+            tiles.append((i, j, 2))
     alt = f"A Toeplitz matrix with {m} rows, tiled by {len(tiles)} multiply instructions."
     with Picture("kpc22-leaf", alt, height=3.9) as picture:
         axes = picture.axes("column j, which meets b[j]", "row i", aspect="equal")
@@ -92,7 +95,7 @@ def stage_bars(ours: Sequence[Measurement]) -> Picture:
             cycles = [_shares(one)[part] for one in ours]
             bars = axes.barh(range(len(ours)), cycles, 0.6, **BASES["modelled"].bar)
             axes.bar_label(bars, fmt="{:,.0f}", padding=3, size=8.5)
-            axes.set_yticks(range(len(ours)), [one.kernel * (place == 1) for one in ours])
+            axes.set_yticks(range(len(ours)), [one.kernel if place == 1 else "" for one in ours])
             axes.set(xlim=(0, 1.65 * max(cycles)), ylim=(len(ours) - 0.5, -0.5))
         picture.figure.suptitle(f"{ours[0].ring}; each panel has its own scale", size=10)
         _conditions(picture, [], ours)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, SupportsIndex
 
+from ringlab.figures.cells import draw_cells
 from ringlab.figures.style import FAINT, SERIES, Picture
-from ringlab.figures.toom import grid
 from ringlab.report import power
 
 
@@ -40,6 +40,6 @@ def catches(probes: Sequence[str], found: Mapping[str, Sequence[str]]) -> Pictur
     with Picture("lab-catches", alt, height=0.9 + 0.32 * len(found)) as picture:
         axes = picture.axes("probe", "multiplier")
         words = [["caught" if hit else "–" for hit in row] for row in caught]
-        grid(axes, words, lambda i, j: caught[i][j])
+        draw_cells(axes, words, lambda i, j: caught[i][j])
         axes.set(xticklabels=probes, yticklabels=list(found))
     return picture

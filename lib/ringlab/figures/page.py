@@ -43,7 +43,7 @@ def _family(letter: str) -> str | None:
 
 
 def legible(text: str) -> str:
-    """With each letter that no font here has spelt out."""
+    """Spell out, as [U+4E2D], each letter that no installed font has."""
     return "".join(c if _family(c) else f"[U+{ord(c):04X}]" for c in text)
 
 
@@ -58,7 +58,7 @@ def _advance(letter: str, bold: bool) -> float:
 
 
 def width(text: str, size: float = TEXT, bold: bool = False) -> float:
-    """Of the longest line, in inches."""
+    """The width of the text's longest line, in inches."""
     return max(sum(_advance(c, bold) for c in line) for line in text.split("\n")) * size / 72
 
 
@@ -76,7 +76,7 @@ def _pieces(word: str, room: float, size: float, bold: bool) -> Iterator[str]:
 
 
 def wrapped(text: str, room: float, size: float = TEXT, bold: bool = False) -> str:
-    """In lines of at most `room` inches."""
+    """Break the text into lines of at most `room` inches."""
     lines, used, space = [""], 0.0, width(" ", size, bold)
     for word in (p for whole in text.split() for p in _pieces(whole, room, size, bold)):
         needed = width(word, size, bold)
@@ -88,7 +88,11 @@ def wrapped(text: str, room: float, size: float = TEXT, bold: bool = False) -> s
 
 
 class Page(Picture):
-    """Draw inside `with`, at the height `y`, and move that down. The picture ends where it does."""
+    """A picture that grows downwards.
+
+    Inside `with`, draw at the height `y`, in inches from the top, and then increase `y`. The
+    picture ends where `y` does.
+    """
 
     hinted = False
 
@@ -112,8 +116,8 @@ class Page(Picture):
 
     def for_print(self, suffix: str) -> bytes:
         """SVG keeps the letters that no font here has, since its viewer may have one."""
-        for drawn, forms in self._spelt.items():
-            drawn.set_text(forms[suffix == ".svg"])
+        for drawn, (spelt, original) in self._spelt.items():
+            drawn.set_text(original if suffix == ".svg" else spelt)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
             return super().for_print(suffix)
@@ -151,11 +155,12 @@ class Page(Picture):
 
     def notes(self, notes: Iterable[str]) -> None:
         self.y += 0.06
-        for note in () if self.bare else notes:
-            self.paragraph(note, SMALL)
+        if not self.bare:
+            for note in notes:
+                self.paragraph(note, SMALL)
 
     def legend(self, keys: Sequence[Any], labels: Sequence[str], **options: Any) -> None:
-        """In one line."""
+        """Draw a legend in one line, and move `y` below it."""
         axes = self.box(MARGIN, self.width - MARGIN, self.y, self.y + 0.2)
         axes.set_axis_off()
         options = {"borderpad": 0, "borderaxespad": 0, "fontsize": TEXT} | options

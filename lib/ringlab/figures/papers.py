@@ -31,7 +31,7 @@ def _bar(axes: Axes, y: float, size: float, basis: str, height: float, remark: s
 
 
 def _error(axes: Axes, cycles: float, top: float, bottom: float) -> None:
-    """The counts that would tie with this one."""
+    """Shade the counts that would tie with this one."""
     ends = [cycles * (1 + sign * MODEL_ERROR) for sign in (-1, 1)]
     axes.fill_betweenx([top, bottom], ends[0], ends[1], **_ERROR, zorder=2)
 
@@ -51,9 +51,8 @@ def _whole_calls(axes: Axes, ours: Measurement) -> None:
     for y, pair in enumerate(pairs):
         _bar(axes, y, pair.theirs.number, "published", 0.62, f"ours: {pair.verdict}")
         name = pair.theirs.column
-        labels.append(
-            _MULTIPLIERS.get(name, name) + " (see the warning)" * bool(pair.theirs.warning)
-        )
+        label = _MULTIPLIERS.get(name, name)
+        labels.append(f"{label} (see the warning)" if pair.theirs.warning else label)
     _bar(axes, len(pairs), ours.cycles, ours.basis, 0.62)
     _error(axes, ours.cycles, -0.5, len(pairs) + 0.5)
     limit = 1.48 * max(ours.cycles, pairs[0].theirs.number)

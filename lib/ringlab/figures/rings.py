@@ -8,17 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from ringlab.arithmetic.modular import factorisation, factors
-from ringlab.figures.style import BLUE, GREY, PALE_BLUE, PALE_ORANGE, Picture, signed
+from ringlab.figures.style import BLUE, GREY, PALE_BLUE, PALE_ORANGE, Picture, signed, subscripted
 from ringlab.figures.trees import polynomial_text
-
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _entry(axes: Axes, i: int, j: int, terms: Mapping[int, int], size: float) -> None:
     """One entry, as the sum of weight·a_k. Whatever is not a_(i−j) came from the fold."""
     folded = any(k != i - j for k in terms)
     signs = {1: "+", -1: "−"}
-    parts = [f"{signs.get(w, f'{w:+}')}a{str(k).translate(_SUBSCRIPTS)}" for k, w in terms.items()]
+    parts = [f"{signs.get(w, f'{w:+}')}a{subscripted(k)}" for k, w in terms.items()]
     fill = PALE_ORANGE if folded else "white"
     axes.add_artist(Rectangle((j - 0.5, i - 0.5), 1, 1, fc=fill, ec=GREY, lw=0.5, in_layout=False))
     text = "\n".join(parts).removeprefix("+") or "0"

@@ -31,12 +31,13 @@ def rotation(
     before: Sequence[SupportsIndex], after: Sequence[SupportsIndex], exponent: SupportsIndex
 ) -> Picture:
     """Where each of the distinct positive numbers `before` has gone, and with which sign."""
-    old, new, turn = list(map(int, before)), list(map(int, after)), power("x", int(exponent))
-    alt = signed(f"Multiplying by {turn} turns the coefficients {old} into {new}.")
+    old, new = list(map(int, before)), list(map(int, after))
+    monomial = power("x", int(exponent))
+    alt = signed(f"Multiplying by {monomial} turns the coefficients {old} into {new}.")
     with Picture("schoenhage-rotation", alt, height=2.6) as picture:
         axes = picture.axes("coefficient of", "block", ylim=(1.25, -0.25))
         axes.set_xticks(range(len(old)), [power("x", i) if i else "1" for i in range(len(old))])
-        axes.set_yticks([0, 1], ["a", f"{turn}·a"])
+        axes.set_yticks([0, 1], ["a", f"{monomial}·a"])
         for place, value in enumerate(new):
             source, flipped = old.index(abs(value)), value < 0
             colour, dashes = (RED, "--") if flipped else (BLUE, "-")

@@ -83,16 +83,16 @@ def landings(f1: _Terms, f2: _Terms, f3: _Terms, modulus: Any) -> Picture:
 
 def key_statistics(keys: _Keys, wanted: SupportsIndex, title: str) -> Picture:
     """Histograms of the weight and of the largest coefficient of expanded operands."""
-    sizes, target = abs(np.array(keys, np.int64)), int(wanted)
-    weights, tops = np.count_nonzero(sizes, axis=1), sizes.max(axis=1)
+    absolute, target = abs(np.array(keys, np.int64)), int(wanted)
+    weights, tops = np.count_nonzero(absolute, axis=1), absolute.max(axis=1)
     alt = (
-        f"{title}. The weights of {len(sizes)} operands run from {weights.min()} to "
+        f"{title}. The weights of {len(absolute)} operands run from {weights.min()} to "
         f"{weights.max()}, with mean {weights.mean():.0f}; {target} is wanted. Their largest "
         f"coefficients run from {tops.min()} to {tops.max()}, and {(tops == 1).sum()} are ternary."
     )
     with Picture("sparse-statistics", alt, height=3.0) as picture:
         left = picture.axes("weight of b", "operands", (1, 2, 1), title=title)
-        edges = range(0, max(sizes.shape[1] * 2 // 3, weights.max() + 9), 8)
+        edges = range(0, max(absolute.shape[1] * 2 // 3, weights.max() + 9), 8)
         left.hist(weights, edges, linewidth=0.6, **SERIES[0].bar)
         left.axvline(target, color=INK, linestyle="--", label=f"wanted: {target}")
         left.legend(loc="best")

@@ -36,6 +36,7 @@ WIDTH = 7.6
 THOUSANDS = FuncFormatter(lambda value, _: f"{value:,.0f}".replace("-", "−"))
 """Tick labels such as 32,767."""
 
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _DPI, _PALETTE = 150, 128
 _SETTINGS = {
     "axes.edgecolor": GREY,
@@ -109,7 +110,12 @@ def _styled(*more: dict[str, Any]) -> AbstractContextManager[None]:
 
 
 class Picture:
-    """A named figure with alt text. Draw inside `with`; a notebook shows it as a cell's value.
+    """A Matplotlib figure with a name and alt text. A notebook shows it as a cell's value.
+
+    Draw inside `with`, so that the common style applies:
+
+        with Picture("squares", "The squares of 0 to 3.") as picture:
+            picture.axes("n", "n²").plot([0, 1, 4, 9], **SERIES[0].line)
 
     Where RINGLAB_FIGURES names a folder, showing it also saves NAME.svg and NAME.png there.
     """
@@ -208,3 +214,8 @@ def signed(value: object) -> str:
     if hasattr(value, "lift_centered"):
         value = value.lift_centered()
     return str(value).replace("-", "−").replace("*", "·")
+
+
+def subscripted(value: object) -> str:
+    """Text with its digits lowered, as in a₁₂."""
+    return str(value).translate(_SUBSCRIPTS)

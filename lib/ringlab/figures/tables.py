@@ -40,11 +40,14 @@ def table_picture(name: str, table: Table, bare: bool = False) -> Page:
             x, weight = MARGIN + _GAP / 2, "normal" if i else "bold"
             for text, room, right in zip(texts, widths, numeric, strict=True):
                 side = "right" if right else "left"
-                page.text(x + room * right, page.y + tall / 2, text, ha=side, weight=weight)
+                anchor = x + room if right else x
+                page.text(anchor, page.y + tall / 2, text, ha=side, weight=weight)
                 x += room + gap
             page.y += tall
-            if i < len(table.rows):
-                page.rule(*((0.3, FAINT) if i else (0.6,)))
+            if 0 < i < len(table.rows):
+                page.rule(0.3, FAINT)
+            elif i < len(table.rows):
+                page.rule(0.6)
         page.rule(1.1)
         page.notes(table.note.splitlines())
     return page

@@ -8,9 +8,12 @@ from matplotlib.ticker import FuncFormatter
 
 from ringlab.figures.style import BASES, INK, SERIES, Picture
 
+_BAR: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 3, "capsize": 3}
+_LEFT: dict[str, Any] = {"ha": "right", "va": "center"}
+
 
 def spread(name: str, title: str, times: Mapping[str, Any], conditions: str) -> Picture:
-    """A row of marks for each label, one for each turn, under a bar across the quartiles."""
+    """A row of marks for each label, one for each round, under a bar across the quartiles."""
     quartiles = {label: np.percentile(one, [25, 50, 75]) for label, one in times.items()}
     listed = "; ".join(f"{label}: {q[1]:,.2f}" for label, q in quartiles.items())
     alt = f"{title}: timed microseconds for one product, in every turn. Medians: {listed}."
@@ -47,7 +50,3 @@ def timelines(orders: Mapping[str, Sequence[tuple[str, SupportsFloat]]]) -> Pict
             axes.locator_params(axis="x", integer=True)
             axes.legend(loc="upper right", ncols=2)
     return picture
-
-
-_BAR: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 3, "capsize": 3}
-_LEFT: dict[str, Any] = {"ha": "right", "va": "center"}

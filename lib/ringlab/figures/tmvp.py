@@ -5,18 +5,16 @@ from typing import Any, SupportsIndex
 
 from matplotlib.axes import Axes
 
-from ringlab.figures.style import BLUE, INK, PALE_BLUE, Picture, signed
-from ringlab.figures.toom import grid
+from ringlab.figures.cells import draw_cells
+from ringlab.figures.style import BLUE, INK, PALE_BLUE, Picture, signed, subscripted
 
 type _Route = Sequence[tuple[str, Iterable[object]]]
 """Each map with the vector that it gives. The first entry names the vector that goes in."""
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "*")
-
 
 def symbol(value: object) -> str:
     """A product of Sage symbols, with its digits as subscripts."""
-    return str(value).translate(_SUBSCRIPTS) if value else "0"
+    return subscripted(value).replace("*", "") if value else "0"
 
 
 def block_window(rows: SupportsIndex, parts: SupportsIndex, block: SupportsIndex) -> Picture:
@@ -30,11 +28,11 @@ def block_window(rows: SupportsIndex, parts: SupportsIndex, block: SupportsIndex
         whole, listed = picture.figure.subplots(2, 1, height_ratios=(7, 1))
         whole.set(xlabel="column", ylabel="row", title=title)
         entries = [[t[i - j + n - 1] for j in range(n)] for i in range(n)]
-        grid(whole, entries, lambda i, j: i // h - j // h + k - 1 == d)
+        draw_cells(whole, entries, lambda i, j: i // h - j // h + k - 1 == d)
         cuts = [h * i - 0.5 for i in range(k + 1)]
         whole.hlines(cuts, -0.5, n - 0.5, INK, linewidth=2, clip_on=False)
         whole.vlines(cuts, -0.5, n - 0.5, INK, linewidth=2, clip_on=False)
-        grid(listed, [t], lambda _, j: j in window)
+        draw_cells(listed, [t], lambda _, j: j in window)
         listed.set(xlabel="the list of diagonals", xticks=[], yticks=[])
     return picture
 
@@ -71,7 +69,7 @@ def maps(name: str, routes: Mapping[str, _Route], leftwards: Iterable[str] = ())
 
 def _registers(axes: Axes, title: str, matrix: list[list[str]], vector: list[list[str]]) -> None:
     rows = matrix + vector
-    grid(axes, rows, lambda i, j: i >= len(matrix))
+    draw_cells(axes, rows, lambda i, j: i >= len(matrix))
     axes.set(
         title=f"{title}: {len(rows)} registers", yticklabels=[f"v{i}" for i in range(len(rows))]
     )

@@ -6,9 +6,9 @@ from typing import Any, SupportsIndex
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from ringlab.figures.cells import draw_cells
 from ringlab.figures.style import GREY, SERIES, THOUSANDS, Picture
 from ringlab.figures.tmvp import symbol
-from ringlab.figures.toom import grid
 
 
 def _outline(axes: Axes, width: int, height: int) -> None:
@@ -25,7 +25,7 @@ def padded_matrix(matrix: Any, vector: Any, n: SupportsIndex) -> Picture:
     with Picture("toeplitz-padding", alt, height=3.6) as picture:
         axes = picture.axes("column", "row")
         rows = [[*map(symbol, row), "", symbol(v)] for row, v in zip(matrix, vector, strict=True)]
-        grid(axes, rows, lambda i, j: i < j < size and matrix[i, j] != 0)
+        draw_cells(axes, rows, lambda i, j: i < j < size and matrix[i, j] != 0)
         gap = Rectangle((size - 0.48, -0.55), 0.96, size + 0.1, color="white", zorder=3)
         axes.add_patch(gap).set_clip_on(False)
         axes.text(size, (size - 1) / 2, "×", ha="center", va="center", size=16, zorder=4)
@@ -70,5 +70,5 @@ def repaired_row(product: Any, toeplitz: Any) -> Picture:
     with Picture("toeplitz-repaired-row", alt, height=3.0) as picture:
         for place, (title, matrix) in enumerate(matrices.items(), 1):
             axes = picture.axes("column", "row", (1, 2, place), title=title)
-            grid(axes, [list(map(int, row)) for row in matrix], lambda i, j: (i, j) in differ)
+            draw_cells(axes, [list(map(int, row)) for row in matrix], lambda i, j: (i, j) in differ)
     return picture

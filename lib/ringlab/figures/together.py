@@ -69,7 +69,7 @@ def trick_map(refusals: Mapping[str, Mapping[str, str | None]]) -> Picture:
 def lengths(
     ring: str, needed: SupportsIndex, options: Iterable[Sequence[SupportsIndex]]
 ) -> Picture:
-    """Offers (leaves, their degree, largest radix): how small they get, and what they pad."""
+    """Plot the length of each option (leaves, their degree, largest radix) against its degree."""
     least, found = int(needed), [tuple(map(int, option)) for option in options]
     alt = f"For {ring}, lengths of at least {least}: " + ", ".join(f"{d}×{m}" for d, m, _ in found)
     with Picture("together-lengths", alt + ".", height=3.6) as picture:

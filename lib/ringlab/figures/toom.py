@@ -1,15 +1,12 @@
 """Pictures for the chapter on Toom–Cook."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any, SupportsIndex
 
-from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
-
+from ringlab.figures.cells import draw_cells
 from ringlab.figures.style import (
     BLUE,
-    GREY,
     INK,
     PALE_BLUE,
     PALE_ORANGE,
@@ -24,21 +21,6 @@ type _Cell = tuple[SupportsIndex, SupportsIndex]
 _WORD = 16
 
 
-def grid(axes: Axes, rows: Sequence[Sequence[object]], marked: Callable[[int, int], bool]) -> None:
-    """A table of values, with row 0 on top. Marked cells are shaded and bold."""
-    for i, row in enumerate(rows):
-        for j, value in enumerate(row):
-            fill, weight = (PALE_ORANGE, "bold") if marked(i, j) else ("white", None)
-            box = Rectangle((j - 0.5, i - 0.5), 1, 1, facecolor=fill, edgecolor=GREY, lw=0.5)
-            axes.add_patch(box).set_clip_on(False)
-            axes.text(j, i, signed(value), ha="center", va="center", weight=weight)
-    width, height = len(rows[0]), len(rows)
-    axes.set(xlim=(-0.5, width - 0.5), ylim=(height - 0.5, -0.5))
-    axes.set(xticks=range(width), yticks=range(height))
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
-
-
 def inverse_matrix(inverse: Any, points: Iterable[object]) -> Picture:
     """A Sage matrix over the rationals that interpolates. Even denominators are marked."""
     names = ["∞" if "inf" in str(point).lower() else signed(point) for point in points]
@@ -49,7 +31,7 @@ def inverse_matrix(inverse: Any, points: Iterable[object]) -> Picture:
     )
     with Picture("toom-inverse-matrix", alt, height=1.2 + 0.3 * len(rows)) as picture:
         axes = picture.axes("point (non-zero entries in its column)", "part of c")
-        grid(axes, rows, lambda i, j: rows[i][j].denominator() % 2 == 0)
+        draw_cells(axes, rows, lambda i, j: rows[i][j].denominator() % 2 == 0)
         used = [sum(entry != 0 for entry in column) for column in zip(*rows, strict=True)]
         axes.set_xticklabels(f"{name}  ({n})" for name, n in zip(names, used, strict=True))
         axes.set_title(f"common denominator {denominator}; shaded entries divide by an even number")
@@ -98,13 +80,13 @@ def block_and_snake(duals: Iterable[tuple[_Cell, _Cell]], order: Sequence[_Cell]
         axes = picture.axes("coefficient of b", "coefficient of a", (1, 2, 1), aspect="equal")
         axes.set_title("a block: where each product goes")
         targets = [[f"$c_{i + j}$" for j in range(4)] for i in range(4)]
-        grid(axes, targets, lambda i, j: (i, j) not in paired)
+        draw_cells(axes, targets, lambda i, j: (i, j) not in paired)
         for first, second in pairs:
             axes.annotate("", first[::-1], second[::-1], arrowprops=link | {"arrowstyle": "-"})
         axes = picture.axes("block of b", "block of a", (1, 2, 2), aspect="equal")
         axes.set_title("the snake: the order of the blocks")
-        grid(axes, [[path.index((i, j)) + 1 for j in side] for i in side], lambda i, j: False)
+        draw_cells(axes, [[path.index((i, j)) + 1 for j in side] for i in side], lambda i, j: False)
         for old, new in pairwise(path):
-            turn = {"arrowstyle": "->", "linestyle": "-" if sum(old) == sum(new) else ":"}
-            axes.annotate("", new[::-1], old[::-1], arrowprops=link | turn)
+            arrow = {"arrowstyle": "->", "linestyle": "-" if sum(old) == sum(new) else ":"}
+            axes.annotate("", new[::-1], old[::-1], arrowprops=link | arrow)
     return picture

@@ -19,8 +19,8 @@ def polynomial_text(polynomial: Any) -> str:
     text = ""
     for degree, value in reversed(list(enumerate(polynomial.list()))):
         if c := centre(value, q) if q else int(value):
-            size = "" if abs(c) == 1 and degree else abs(c)
-            text += f" {'−' if c < 0 else '+'} {size}{power(variable, degree) if degree else ''}"
+            factor = "" if abs(c) == 1 and degree else abs(c)
+            text += f" {'−' if c < 0 else '+'} {factor}{power(variable, degree) if degree else ''}"
     return text.removeprefix(" + ").strip() or "0"
 
 
@@ -64,7 +64,7 @@ def factor_tree(
                     above = next(middle for end, middle in parents if x < end)
                     axes.plot([above, x], [y - 1, y], color=GREY if y <= shown else FAINT, lw=1)
                 if y <= shown:
-                    turn = 0 if upright else 90
-                    axes.text(x, y, label, ha="center", va="center", bbox=box, rotation=turn)
+                    angle = 0 if upright else 90
+                    axes.text(x, y, label, ha="center", va="center", bbox=box, rotation=angle)
             parents = list(zip(ends, middles, strict=True))
     return picture

@@ -19,7 +19,10 @@ _LETTERS = [*range(0x20, 0x7F), *map(ord, "§×ßäöü–−")]
 
 @cache
 def basic() -> str:
-    """Make it for this process, and return its family. Other letters come from the whole font."""
+    """Make the cut for this process, and return the name of its family.
+
+    Letters that it lacks come from the whole font.
+    """
     folder = tempfile.mkdtemp(prefix="ringlab-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     options = subset.Options(hinting=False, legacy_kern=True, recommended_glyphs=True)

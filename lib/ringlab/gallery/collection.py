@@ -18,7 +18,7 @@ from ringlab.files.sheet import plain
 from ringlab.files.text import File
 from ringlab.gallery import latex, overview, papers, rings, shares, yours
 from ringlab.gallery.exhibit import Exhibit, Style
-from ringlab.gallery.index import Entry, entries_of, entry, index
+from ringlab.gallery.index import IndexEntry, entries_of, entry, index
 from ringlab.papers.costs import Cost, our_costs, published_costs
 from ringlab.papers.records import references
 from ringlab.papers.yours import read_measurements
@@ -43,9 +43,14 @@ def all_costs(csv: Files = ()) -> list[Cost]:
 def exhibits(
     csv: Files = (), only: str | Iterable[str] = (), ratio: str | None = None
 ) -> dict[str, Exhibit]:
-    """By name, in the order of the index: all, or those whose names hold a word of `only`.
+    """The figures and tables by name: all, or those whose names hold a word of `only`.
 
-    `ratio` is the label of the user's rows to whose cycles the others are set in proportion.
+    `csv` names files of your own measurements. With `ratio`, the label of one of your rows, your
+    figures gain a column of each row's cycles over that row's.
+
+        one = exhibits(only="overview")["overview"]
+        one.picture()
+        one.table
     """
     costs = all_costs(csv)
     found = [*yours.exhibits(costs, ratio), *overview.exhibits(costs), *rings.products(costs)]
@@ -61,13 +66,16 @@ def exhibits(
 
 
 def _become_worker() -> None:
-    """Ctrl-C is the parent's to handle."""
+    """Set up a worker process, which leaves Ctrl-C to its parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     process.become_worker()
 
 
 def _drawn(chosen: Sequence[Exhibit], style: Style) -> Iterator[dict[str, bytes]]:
-    """On several cores where forking is safe. Other ways to start would rerun a user's script."""
+    """Yield each exhibit's files, drawn on several cores where forking is safe.
+
+    The other ways to start a process would run the user's script again.
+    """
     alone = sys.platform == "linux" and threading.active_count() == 1
     workers = min(len(os.sched_getaffinity(0)), len(chosen) // 4, 8) if alone else 1
     files = partial(Exhibit.files, style=style)
@@ -79,8 +87,8 @@ def _drawn(chosen: Sequence[Exhibit], style: Style) -> Iterator[dict[str, bytes]
         yield from pool.map(files, chosen)
 
 
-def _listed(folder: Path) -> list[Entry]:
-    """What the folder's index shows, as far as its files are still there."""
+def _listed(folder: Path) -> list[IndexEntry]:
+    """The entries of the folder's existing index whose files are still there."""
     page = folder / INDEX
     found = entries_of(page.read_bytes()) if page.is_file() else []
     return [one for one in found if (folder / f"{one.name}.tex").is_file()]
@@ -93,9 +101,10 @@ def write(
     force: bool = False,
     progress: Callable[[int], object] = int,
 ) -> list[Path]:
-    """Draw them all, and only then write. `progress` hears how many are drawn.
+    """Draw all the exhibits, and only then write their files, so that a failure changes nothing.
 
-    The index and the document keep what they held of an earlier run.
+    `progress` is called with the number drawn so far. The index and the LaTeX document keep the
+    exhibits of an earlier run.
     """
     # An unset variable must not come to mean the current folder.
     if folder == "":
@@ -124,8 +133,17 @@ def write_figures(
     cite: bool = False,
     ratio: str | None = None,
 ) -> list[Path]:
-    """Write every figure and table as SVG, PDF, PNG, CSV and LaTeX, with index.html.
+    """Write every figure and table as SVG, PDF, PNG, CSV and LaTeX, and return the paths.
 
-    `csv` names files of your own measurements. A folder that has files is refused, unless `force`.
+    The arguments are the options of `ringlab figures`. A folder that has files is refused, unless
+    `force` is set. Then files of the same names are replaced, and all others stay.
+
+    A long figure comes in parts, whose names end in -1, -2 and so on. If the name of your ring or
+    processor has other signs than letters, digits, spaces and hyphens, its files get six
+    hexadecimal digits that keep them apart.
+
+    Labels are never read as markup. In CSV, text that starts like a formula gets an apostrophe in
+    front. A letter that pdflatex cannot set is spelt like [U+4E2D] in LaTeX, and also in PDF and
+    PNG if no installed font has it.
     """
     return write(folder, list(exhibits(csv, only, ratio).values()), Style(bare, cite), force)

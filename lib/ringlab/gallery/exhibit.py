@@ -24,7 +24,7 @@ TRANSCRIBED = "The published figures are model-transcribed."
 
 
 def _csv_cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{value}" if isinstance(value, str) and value[:1] in tuple("=+-@\t\r") else value
 
 
@@ -38,18 +38,23 @@ class Style(NamedTuple):
 
     @property
     def suffixes(self) -> tuple[str, ...]:
-        return FORMATS + CAPTIONS * self.bare
+        return FORMATS + CAPTIONS if self.bare else FORMATS
 
 
 @dataclass(frozen=True)
 class Exhibit:
+    """One figure or table: its rows of data, the notes below it, and how to draw it.
+
+    A notebook shows `picture()` or `table`, and `files` gives every format.
+    """
+
     name: str
     section: str
     title: str
     rows: Sequence[Mapping[str, Any]] = field(repr=False)
     notes: Sequence[str] = field(repr=False)
     draw: Callable[..., Picture] | None = field(default=None, repr=False)
-    """It takes the keyword `bare`. Without it, the picture is that of the table."""
+    """Draws the picture, given the keyword `bare`. If it is None, the table is drawn."""
     cells: Sequence[Mapping[str, Any]] = field(default=(), repr=False)
     """The rows as people read them, if those of the CSV file will not do."""
     cites: Sequence[str] = field(default=(), repr=False)
@@ -98,7 +103,7 @@ class Footnotes:
         self._marks: dict[str, str] = {}
 
     def mark(self, *warnings: str) -> str:
-        """What follows the label of a row with these warnings."""
+        """Give these warnings letters, and return what follows their row's label: " [a,c]"."""
         for text in filter(None, warnings):
             laps, letter = divmod(len(self._marks), 26)
             self._marks.setdefault(text, chr(ord("a") + letter) * (laps + 1))
@@ -114,7 +119,11 @@ def fixed(value: float, places: int = 2) -> Decimal:
 
 
 def pages[T](items: Iterable[T], most: int = PAGE) -> Iterator[tuple[str, str, list[T]]]:
-    """Parts of about equal length, each after the ends of its name and of its title."""
+    """Split the items into pages of about equal length.
+
+    Each comes as (suffix of the name, suffix of the title, items), such as ("-2", " (2 of 3)", …).
+    A single page has empty suffixes.
+    """
     items = list(items)
     count = -(-len(items) // most)
     for i in range(count):

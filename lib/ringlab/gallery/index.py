@@ -30,20 +30,22 @@ the papers. Those of ringlab are stored measurements: <b>modelled</b> from an em
 """
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
+    """The HTML of one exhibit, and the section of the page that it stands in."""
+
     name: str
     section: str
     html: str
 
 
-def entry(one: Exhibit, style: Style) -> Entry:
+def entry(one: Exhibit, style: Style) -> IndexEntry:
     names = {"tex": "LaTeX", "caption.txt": "caption", "figure.tex": "LaTeX figure"}
     links = " ".join(
         f'<a href="{one.name}.{suffix}">{names.get(suffix, suffix.upper())}</a>'
         for suffix in style.suffixes
     )
-    caption = f"<p>{escape(one.caption)}</p>\n" * style.bare
-    return Entry(
+    caption = f"<p>{escape(one.caption)}</p>\n" if style.bare else ""
+    return IndexEntry(
         one.name,
         one.section,
         f'<figure id="{one.name}"><figcaption><code>{one.name}</code>: {links}</figcaption>\n'
@@ -52,16 +54,18 @@ def entry(one: Exhibit, style: Style) -> Entry:
     )
 
 
-def entries_of(page: bytes) -> list[Entry]:
-    """Read them back from a page that `index` wrote."""
+def entries_of(page: bytes) -> list[IndexEntry]:
+    """Read the entries back from a page that `index` wrote."""
     figures = BeautifulSoup(page, "html.parser").find_all("figure", id=True)
     headed = ((one, one.find_previous("h2")) for one in figures)
     return [
-        Entry(str(one["id"]), heading.get_text(), str(one)) for one, heading in headed if heading
+        IndexEntry(str(one["id"]), heading.get_text(), str(one))
+        for one, heading in headed
+        if heading
     ]
 
 
-def index(entries: Sequence[Entry]) -> str:
+def index(entries: Sequence[IndexEntry]) -> str:
     sections = list(dict.fromkeys(one.section for one in entries))
     links = (f'<a href="#section-{i}">{escape(name)}</a>' for i, name in enumerate(sections))
     lines = [

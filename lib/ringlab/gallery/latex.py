@@ -59,16 +59,17 @@ def _letter(letter: str) -> str:
         for accent in accents:
             base = f"{_ACCENTS[accent]}{{{base}}}"
         return base
-    if (simpler := unicodedata.normalize("NFKC", letter)) != letter:
+    simpler = unicodedata.normalize("NFKC", letter)
+    if simpler != letter:
         return "".join(map(_letter, simpler))
     # pdflatex would stop at it.
     return f"{{[}}U+{ord(letter):04X}{{]}}"
 
 
 def _level(letter: str) -> str:
-    return {"<super>": "super", "<sub>": "sub"}.get(
-        unicodedata.decomposition(letter)[:7].split(" ")[0], ""
-    )
+    """Whether the letter is a superscript or a subscript: "super", "sub" or ""."""
+    tag = unicodedata.decomposition(letter).partition(" ")[0]
+    return {"<super>": "super", "<sub>": "sub"}.get(tag, "")
 
 
 def escaped(text: str) -> str:
@@ -86,7 +87,7 @@ def _line(cells: Iterable[str]) -> str:
 
 
 def _breakable(text: str) -> str:
-    """For a paragraph, in which a long word may break anywhere."""
+    """Escape text for a paragraph, and let a long word break anywhere."""
     return " ".join(
         "\\allowbreak{}".join(map(escaped, word)) if _room(word) > 24 else escaped(word)
         for word in text.split(" ")
@@ -94,7 +95,7 @@ def _breakable(text: str) -> str:
 
 
 def _room(text: str) -> int:
-    """A letter that is spelt out takes the room of eight."""
+    """The width of the text in letters. One that is spelt out, as [U+4E2D], counts as eight."""
     return len(text) + 7 * escaped(text).count("U+")
 
 
@@ -103,7 +104,7 @@ def _cell(text: str, kind: str) -> str:
 
 
 def _heading(text: str, room: int, kind: str) -> str:
-    """In two lines, if it is much longer than the cells below it."""
+    """Escape a heading, and break it in two if it is much longer than the cells below it."""
     spaces = [i for i, letter in enumerate(text) if letter == " "]
     if not spaces or len(text) <= max(room + 3, 12):
         return escaped(text)
@@ -125,7 +126,8 @@ def latex(table: Table, name: str, cites: Sequence[str] = ()) -> str:
     ]
     cells = [list(map(_cell, row, kinds)) for row in rows]
     for row, key in zip(cells, cites, strict=False):
-        row[headings.index("source")] += f"~\\cite{{{key}}}" * bool(key)
+        if key:
+            row[headings.index("source")] += f"~\\cite{{{key}}}"
     return "\n".join(
         [
             "% Needs \\usepackage{booktabs,graphicx}",
@@ -193,7 +195,7 @@ def document(names: Iterable[str], cites: bool = False) -> str:
             "\\usepackage{booktabs,graphicx}",
             "\\begin{document}",
             *(f"\\input{{{name}.tex}}\\clearpage" for name in names),
-            *["\\bibliographystyle{plain}\\bibliography{ringlab}"] * cites,
+            *(["\\bibliographystyle{plain}\\bibliography{ringlab}"] if cites else []),
             "\\end{document}\n",
         ]
     )

@@ -20,7 +20,7 @@ def reported_as(costs: Iterable[Cost]) -> str:
 
 @cache
 def _layers_of(kernel: str, ring: str, small: bool) -> int | None:
-    """None unless it is a plain transform, with no lift, embedding or bilinear algorithm."""
+    """Count a named kernel's layers. Give None if it lifts, embeds or is no transform."""
     named = next((one for one in catalogue.serving(Ring(ring)) if one.name == kernel), None)
     strategy = named and named.chain(Strategy(ring, small or named.small))
     if not strategy or [leaf.b_size for leaf in strategy.leaves] != [strategy.ring.n]:
@@ -31,28 +31,30 @@ def _layers_of(kernel: str, ring: str, small: bool) -> int | None:
 
 
 def layers(cost: Cost) -> int | None:
-    """Of the transform that a stage belongs to, if that is known."""
+    """How many layers the transform has that this cost is a stage of, if that is known."""
     return _layers_of(cost.kernel, cost.subject, cost.small) if cost.kernel else cost.layers
 
 
 def of_operands(cost: Cost) -> str:
-    """Nothing for a product of any operands."""
+    """A sentence on the operands that it takes. It is empty if any operands will do."""
     if cost.workload is None:
         return "Which operands it takes is not recorded."
     described = cost.workload.description.removeprefix(", ")
-    return described and f"It is {'' if cost.workload.is_matrix else 'a product '}{described}."
+    if not described:
+        return ""
+    return f"It is {described}." if cost.workload.is_matrix else f"It is a product {described}."
 
 
 def _of_stage(cost: Cost) -> str:
     if count := layers(cost):
-        return f"Its transform has {count} layer{'s' * (count > 1)}."
+        return f"Its transform has {count} {'layer' if count == 1 else 'layers'}."
     if cost.kernel:
         return "It is a stage of a product that takes no plain transform in this ring."
     return "How many layers its transform has is not recorded."
 
 
 def remark(cost: Cost, others: Sequence[Cost]) -> str:
-    """What sets it apart, unless the rows of the same operation are all known to be alike."""
+    """A sentence on how this cost may differ from the others for the same operation, if it may."""
     kin = [one for one in others if (one.subject, one.operation) == (cost.subject, cost.operation)]
     if cost.operation in STAGES:
         counts = set(map(layers, kin))

@@ -44,7 +44,7 @@ def rings() -> list[str]:
 
 def fastest(costs: Sequence[Cost], ring: str, target: str, small: bool = True) -> Cost | None:
     """Our fastest stored product that is exact for these operands."""
-    found = (c for c in _products(costs, ring, target) if c.ours and c.small <= small)
+    found = (c for c in _products(costs, ring, target) if c.ours and (small or not c.small))
     return min(found, key=lambda cost: cost.cycles, default=None)
 
 
@@ -54,7 +54,7 @@ def _products(costs: Sequence[Cost], ring: str, target: str) -> list[Cost]:
 
 
 def _best(costs: Sequence[Cost], ring: str, target: str, basis: str, small: bool) -> Cost | None:
-    """Without `small`, only a product that is known to take any operands will do.
+    """The fastest product of this basis. Without `small`, it must be known to take any operands.
 
     A paper's count with a warning, such as one that leaves out a stage, is the last resort.
     """
@@ -66,7 +66,7 @@ def _best(costs: Sequence[Cost], ring: str, target: str, basis: str, small: bool
 
 
 def _rings(costs: Sequence[Cost]) -> list[str]:
-    """The named ones that have a cost, and then the user's."""
+    """The named rings that have a stored product, and then the user's own rings."""
     products = [cost for cost in costs if cost.operation == "polymul"]
     known = {cost.subject for cost in products}
     theirs = [c.subject for c in products if c.basis == YOURS and c.target in TARGET_NAMES]
@@ -115,7 +115,8 @@ def everything(costs: Sequence[Cost], small: bool = True) -> Exhibit:
         for target, heading in TARGET_NAMES.items()
     ]
     notes = [*footnotes.notes(), f"{_FASTEST} {TRANSCRIBED}", _NAMED]
-    notes += [_STATED] * (not small)
+    if not small:
+        notes.append(_STATED)
     notes += conditions(shown)
     draw = partial(grid, name, title, panels, [_SCALES, *notes], names[YOURS])
     cells = [row | {"ring": labels[row["ring"]]} for row in rows]
@@ -141,10 +142,10 @@ def _details(costs: Sequence[Cost]) -> dict[str, str]:
 
 def one_target(costs: Sequence[Cost], target: str, small: bool = True) -> Exhibit:
     """Our fastest kernel for each ring, with its memory."""
-    found = [cost for ring in rings() if (cost := fastest(costs, ring, target, small))]
+    found = list(filter(None, (fastest(costs, ring, target, small) for ring in rings())))
     if not found:
         raise InputError(f"no product is stored for the target {excerpt(target)}")
-    name = f"overview-{target}" + "-any-operands" * (not small)
+    name = f"overview-{target}" if small else f"overview-{target}-any-operands"
     title = (
         f"{TARGET_NAMES[target]}: ringlab's fastest product in each ring, with {_OPERANDS[small]}"
     )
@@ -161,6 +162,15 @@ def one_target(costs: Sequence[Cost], target: str, small: bool = True) -> Exhibi
     return Exhibit(name, SECTION, title, rows, notes, partial(bars, name, title, [panel], notes))
 
 
+def _kem_row(operations: Sequence[Cost]) -> dict[str, Any]:
+    first = operations[0]
+    return (
+        {"KEM, variant": first.label, "target": TARGET_NAMES[first.target], "basis": first.basis}
+        | {cost.operation: cost.cycles for cost in operations}
+        | {"most RAM, B": max(cost.ram or 0 for cost in operations), "conditions": first.conditions}
+    )
+
+
 def kems(costs: Sequence[Cost]) -> Iterator[Exhibit]:
     """Each stored KEM on our default kernels."""
     builds = defaultdict(list)
@@ -168,13 +178,7 @@ def kems(costs: Sequence[Cost]) -> Iterator[Exhibit]:
         if cost.ours and cost.operation in OF_A_KEM:
             builds[cost.target, cost.label].append(cost)
     for end, count, part in pages(sorted(builds, key=lambda key: list(TARGET_NAMES).index(key[0]))):
-        rows = [
-            {"KEM, variant": label, "target": TARGET_NAMES[target], "basis": its[0].basis}
-            | {cost.operation: cost.cycles for cost in its}
-            | {"most RAM, B": max(cost.ram or 0 for cost in its), "conditions": its[0].conditions}
-            for target, label in part
-            for its in [builds[target, label]]
-        ]
+        rows = [_kem_row(builds[key]) for key in part]
         notes = [COUNTED, *conditions(cost for key in part for cost in builds[key])]
         title = f"Cycles of each KEM on ringlab's default kernels{count}"
         yield Exhibit(f"overview-kems{end}", SECTION, title, rows, notes)

@@ -24,13 +24,13 @@ def _joined(texts: Iterable[str]) -> str:
 
 
 def _plain(value: Published) -> int | Decimal | str:
-    """For CSV, where a number is one and a formula stays in ASCII."""
+    """A value for the CSV file: a number as a number, and a formula in ASCII."""
     number = shown(value)
     return value.value if isinstance(number, str) else number
 
 
 def printed(paper: str, number: str) -> Exhibit:
-    """With every digit as the paper has it."""
+    """One of a paper's tables, with every digit as the paper has it."""
     table, values = as_printed(paper, number), published(paper, number)
     lines, footnotes = warnings(values), Footnotes()
     rows, cells = [], []
@@ -64,7 +64,7 @@ def _notes(found: Sequence[Comparison]) -> tuple[list[str], list[str]]:
     notes = [
         *footnotes.notes(),
         *common,
-        TRANSCRIBED + _SAME_METHOD * any(one.theirs.kernel for one in found),
+        TRANSCRIBED + _SAME_METHOD if any(one.theirs.kernel for one in found) else TRANSCRIBED,
         *(f"A gap allows for about {n} cycles of timer in the published count." for n in timers),
         *settings([one.theirs for one in found]),
         *(f"ringlab, {cost.label}: {conditions_of(cost)}." for cost in costs),
@@ -90,7 +90,7 @@ def _beside(name: str, title: str, found: Sequence[Comparison], left_out: list[s
             | {"warning": _joined(one.warnings), "note": theirs.note}
         )
         shared = len({other.theirs.column for other in found if other.unit == one.unit}) == 1
-        label = theirs.row + f", {theirs.column}" * (not shared) + mark
+        label = (theirs.row if shared else f"{theirs.row}, {theirs.column}") + mark
         texts = *(f"{number:,}" for number in one.shown), one.verdict
         above = f"The paper's column “{theirs.column}”" if shared else theirs.metric.capitalize()
         pair = [("published", one.published), (basis, one.ours or 0)]
@@ -107,7 +107,7 @@ def _conditions(one: Comparison) -> list[str]:
 
 
 def _parts(found: Sequence[Comparison]) -> list[list[Comparison]]:
-    """A long table goes by its units, and then by its columns."""
+    """Split a long table into pictures: first by unit, and then by column."""
     groups = defaultdict(list)
     for one in found:
         groups[one.unit if len(found) > _PAIRS else ""].append(one)
@@ -116,9 +116,8 @@ def _parts(found: Sequence[Comparison]) -> list[list[Comparison]]:
         columns = list(dict.fromkeys(one.theirs.column for one in group))
         by_column = [[one for one in group if one.theirs.column == c] for c in columns]
         split = len(group) > _PAIRS and min(map(len, by_column)) > _PAIRS / 3
-        parts += [
-            part for some in (by_column if split else [group]) for *_, part in pages(some, _PAIRS)
-        ]
+        for some in by_column if split else [group]:
+            parts += [part for _, _, part in pages(some, _PAIRS)]
     return parts
 
 
@@ -126,7 +125,7 @@ def beside_ours(paper: str, number: str, found: Sequence[Comparison]) -> Iterato
     """Those of a table's costs that have a figure of ours. The notes count the others."""
     works = [one.theirs.work for one in found if one.ours is None]
     rivals = f"{len(works)} of the table's costs, quoted from {'; '.join(distinct(works))}"
-    left_out = [f"Not shown: {rivals}."] * bool(works)
+    left_out = [f"Not shown: {rivals}."] if works else []
     parts = _parts([one for one in found if one.ours is not None])
     for i, part in enumerate(parts, 1):
         end, count = (f"-{i}", f" ({i} of {len(parts)})") if len(parts) > 1 else ("", "")

@@ -8,7 +8,7 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from ringlab.figures.costs import Design, Panel, Row, bars, scatter
+from ringlab.figures.costs import Panel, Row, ScatterPoint, bars, scatter
 from ringlab.figures.style import Picture
 from ringlab.gallery.exhibit import TRANSCRIBED, Exhibit, Footnotes, fixed, pages
 from ringlab.gallery.likeness import STAGES, layers, remark, reported_as
@@ -60,7 +60,10 @@ def slug(text: str) -> str:
 
 
 def _chosen(costs: Sequence[Cost], methods: set[str]) -> list[Cost]:
-    """Of the costs of one operation on one target: others' and the best of ours, fastest first."""
+    """Choose which costs of one operation on one target to show, and put the fastest first.
+
+    All of other people's are shown, and those of ours that `_CHOSEN` describes.
+    """
     ordered = sorted(costs, key=lambda cost: cost.cycles)
     ours = [cost for cost in ordered if cost.ours]
     general = [cost for cost in ours if cost.general]
@@ -132,14 +135,20 @@ def exhibit(
     elsewhere = "target" not in same
     chosen = any(cost.ours and cost.operation not in OF_A_KEM for cost in costs)
     notes = [*footnotes.notes(), *conditions(costs), _MEMORY]
-    notes += [_FASTEST] if elsewhere else [_CHOSEN if draw else _RIVALS] * chosen
-    notes += [COUNTED] * any(cost.ours and cost.operation in OF_A_KEM for cost in costs)
-    notes += [f"A ratio is a row's cycles over those of “{ratio}”."] * (ratio is not None)
-    notes += [TRANSCRIBED] * any(cost.basis == PUBLISHED for cost in costs)
-    labels = [
-        f"{target_name(cost.target)}, " * elsewhere + _label(cost) + mark
-        for cost, mark in zip(costs, marks, strict=True)
-    ]
+    if elsewhere:
+        notes.append(_FASTEST)
+    elif chosen:
+        notes.append(_CHOSEN if draw else _RIVALS)
+    if any(cost.ours and cost.operation in OF_A_KEM for cost in costs):
+        notes.append(COUNTED)
+    if ratio is not None:
+        notes.append(f"A ratio is a row's cycles over those of “{ratio}”.")
+    if any(cost.basis == PUBLISHED for cost in costs):
+        notes.append(TRANSCRIBED)
+    labels = []
+    for cost, mark in zip(costs, marks, strict=True):
+        label = _label(cost) + mark
+        labels.append(f"{target_name(cost.target)}, {label}" if elsewhere else label)
     drawn = draw and partial(draw, _Shown(name, title, costs, labels, rows, notes))
     return Exhibit(name, section, title, rows, notes, drawn, cells, [cost.cite for cost in costs])
 
@@ -161,7 +170,7 @@ def _bars(shown: _Shown, bare: bool) -> Picture:
 def _points(shown: _Shown, bare: bool) -> Picture:
     costs, labels = shown.costs, shown.labels
     designs = [
-        Design(label, cost.basis, cost.cycles, [cost.ram, cost.flash])
+        ScatterPoint(label, cost.basis, cost.cycles, [cost.ram, cost.flash])
         for cost, label in zip(costs, labels, strict=True)
     ]
     return scatter(
@@ -197,7 +206,7 @@ def side_by_side(
 
 
 def products(costs: Sequence[Cost]) -> Iterator[Exhibit]:
-    """For each ring and target with a published product."""
+    """A figure of bars for each ring and target that has a published product."""
     for (_, _, operation), group in grouped(costs).items():
         if operation == "polymul" and any(cost.basis == PUBLISHED for cost in group):
             yield from side_by_side(
@@ -206,7 +215,7 @@ def products(costs: Sequence[Cost]) -> Iterator[Exhibit]:
 
 
 def memory(costs: Sequence[Cost]) -> Iterator[Exhibit]:
-    """For each ring and board that a paper or the user measured."""
+    """A figure of cycles against memory, for each ring and board that others measured."""
     studied = {(cost.subject, cost.target) for cost in costs if not cost.ours}
     for (subject, target, operation), group in grouped(costs).items():
         sized = [cost for cost in group if (cost.ram, cost.flash) != (None, None)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ringlab.errors import InputError
 from ringlab.gallery.exhibit import Exhibit, pages
@@ -43,7 +44,7 @@ def _other_shape(cost: Cost, own: Cost) -> bool:
 
 
 def _for_the_user(costs: Sequence[Cost]) -> list[Cost]:
-    """Under the user's own names for the rings, and without matrices of shapes that they lack."""
+    """Give the rings the user's own names, and drop matrices of shapes that the user lacks."""
     own = [cost for cost in costs if cost.basis == YOURS]
     names = {c.subject: c.given_name for c in reversed(own) if c.operation in OF_A_RING}
 
@@ -57,18 +58,22 @@ def _for_the_user(costs: Sequence[Cost]) -> list[Cost]:
     ]
 
 
+def _unlikeness(own: Cost, cost: Cost) -> tuple[bool, bool, bool, float]:
+    """A key that sorts first the costs most like the user's own, and among those the fastest."""
+    other_layers = cost.operation in STAGES and own.layers not in (None, layers(cost))
+    narrower = cost.small and own.workload is not None and not own.small
+    return other_layers or _other_shape(cost, own), narrower, bool(cost.warning), cost.cycles
+
+
 def _rivals(group: Sequence[Cost]) -> list[Cost]:
     """The user's rows, and for each the fastest row of each other basis that is like it."""
-    kept = theirs = [cost for cost in group if cost.basis == YOURS]
-    for own in theirs:
-
-        def rank(cost: Cost, own: Cost = own) -> tuple[bool, bool, bool, float]:
-            deeper = cost.operation in STAGES and own.layers not in (None, layers(cost))
-            narrower = cost.small and own.workload is not None and not own.small
-            return deeper or _other_shape(cost, own), narrower, bool(cost.warning), cost.cycles
-
-        others = sorted((c for c in group if c.basis != YOURS and c.general), key=rank)
-        kept = [*kept, *{cost.basis: cost for cost in reversed(others)}.values()]
+    yours = [cost for cost in group if cost.basis == YOURS]
+    others = [cost for cost in group if cost.basis != YOURS and cost.general]
+    kept = list(yours)
+    for own in yours:
+        for basis in distinct(cost.basis for cost in others):
+            candidates = (cost for cost in others if cost.basis == basis)
+            kept.append(min(candidates, key=partial(_unlikeness, own)))
     return [cost for cost in group if cost in kept]
 
 

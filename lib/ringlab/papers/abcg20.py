@@ -8,7 +8,7 @@ from ringlab.kernels import stored
 from ringlab.papers import kems
 from ringlab.papers.caveats import caveats
 from ringlab.papers.comparison import Comparison
-from ringlab.papers.pairs import RULE, Pair
+from ringlab.papers.pairs import RULE, CyclePair
 from ringlab.papers.records import Published, published
 from ringlab.report import Table, excerpt
 from ringlab.rings.ring import Ring
@@ -26,7 +26,7 @@ _DIFFERENCES = {
 }
 
 
-def stages(ours: Measurement) -> list[Pair]:
+def stages(ours: Measurement) -> list[CyclePair]:
     """One kernel's transform, inverse and base products, against the paper's row for its ring."""
     ring = Ring(ours.ring).key
     if ours.target != "cortex-m4" or ring not in RINGS:
@@ -34,12 +34,12 @@ def stages(ours: Measurement) -> list[Pair]:
     mean = round((ours.stages["forward_a"] + ours.stages["forward_b"]) / 2)
     cycles = ours.stages | {"forward": mean}
     values = published("ABCG20", 6, scheme=ring, work="ABCG20")
-    return [Pair(value, cycles[value.operation]) for value in values]
+    return [CyclePair(value, cycles[value.operation]) for value in values]
 
 
 def product(row: Iterable[Published]) -> int | float:
     """From a row of Table 6, the cycles of two transforms, the base products and an inverse."""
-    return sum(value.number * (1 + (value.operation == "forward")) for value in row)
+    return sum(value.number * (2 if value.operation == "forward" else 1) for value in row)
 
 
 def whole_call(ours: Measurement) -> int | float:
@@ -48,6 +48,7 @@ def whole_call(ours: Measurement) -> int | float:
 
 
 def comparison(ours: Sequence[Measurement]) -> Table:
+    """The stages of these kernels beside Table 6, with a verdict on each."""
     pairs = [(one, pair) for one in ours for pair in stages(one)]
     rows = (
         {
@@ -70,7 +71,7 @@ def kem_name(value: Published) -> str:
     return value.scheme + suffix
 
 
-class _Products(kems.Match):
+class _ProductsMatch(kems.Match):
     """Table 7 counts the multiplications only."""
 
     @property
@@ -86,7 +87,7 @@ def kem_matches(table: int | None = None) -> list[kems.Match]:
     if table not in (None, *_KEM_TABLES):
         raise InputError(f"the KEM tables of ABCG20 are 3, 4, 5 and 7, not {table}")
     return [
-        (_Products if number == 7 else kems.Match)(
+        (_ProductsMatch if number == 7 else kems.Match)(
             value,
             Choice("cortex-m4", value.kernel, _VARIANTS.get(value.column, variant)),
             kem_name(value),
@@ -98,7 +99,7 @@ def kem_matches(table: int | None = None) -> list[kems.Match]:
 
 
 def kem_table(table: int, variant: str | None = None) -> Table:
-    """One of those tables beside ours. Table 3 has three variants."""
+    """Table 3, 4, 5 or 7 beside our figures. In Table 3, `variant` picks one of the three."""
     matches = [one for one in kem_matches(table) if variant in (None, one.choice.variant)]
     if not matches:
         raise InputError(f"Table {table} of ABCG20 has no variant named {excerpt(variant)}")

@@ -8,14 +8,14 @@ from ringlab.kernels import stored
 from ringlab.papers.caveats import caveats
 from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import Match
-from ringlab.papers.pairs import RULE, Pair
+from ringlab.papers.pairs import RULE, CyclePair
 from ringlab.papers.records import published
 from ringlab.report import Table
 from ringlab.rings.ring import Ring
 from ringlab.targets.measurement import Measurement
 
 
-def _pairs(ours: Measurement, **wanted: str) -> list[Pair]:
+def _pairs_of_good_1536(ours: Measurement, **wanted: str) -> list[CyclePair]:
     if (ours.kernel, Ring(ours.ring).key, ours.target) != ("good-1536", "sntrup761", "cortex-m4"):
         raise InputError(
             "Table 5 of ACC21 compares with good-1536 for sntrup761 on cortex-m4, "
@@ -24,25 +24,25 @@ def _pairs(ours: Measurement, **wanted: str) -> list[Pair]:
     return _paired(ours, **wanted)
 
 
-def _paired(ours: Measurement, **wanted: str) -> list[Pair]:
+def _paired(ours: Measurement, **wanted: str) -> list[CyclePair]:
     mean = (ours.stages["forward_a"] + ours.stages["forward_b"]) / 2
     cycles = ours.stages | {"forward": round(mean), "polymul": ours.cycles}
-    return [Pair(value, cycles[value.operation]) for value in published("ACC21", 5, **wanted)]
+    return [CyclePair(value, cycles[value.operation]) for value in published("ACC21", 5, **wanted)]
 
 
-def whole_calls(ours: Measurement) -> list[Pair]:
+def whole_calls(ours: Measurement) -> list[CyclePair]:
     """Our whole call against each of the paper's four multipliers."""
-    return _pairs(ours, operation="polymul")
+    return _pairs_of_good_1536(ours, operation="polymul")
 
 
-def stages(ours: Measurement) -> list[Pair]:
+def stages(ours: Measurement) -> list[CyclePair]:
     """Our stages against those of the paper's own Good's trick."""
-    pairs = _pairs(ours, kernel=ours.kernel)
+    pairs = _pairs_of_good_1536(ours, kernel=ours.kernel)
     return [pair for pair in pairs if pair.theirs.operation != "polymul"]
 
 
 def comparison(ours: Measurement) -> Table:
-    """Both of those, with a verdict on each row."""
+    """A table of `stages` and `whole_calls`, with a verdict on each row."""
     pairs = [*stages(ours), *whole_calls(ours)]
     rows = (
         {
@@ -58,7 +58,7 @@ def comparison(ours: Measurement) -> Table:
     return Table(rows, f"Cycles: {ours.kernel} against ACC21 Table 5", "\n".join(notes))
 
 
-def matches(ours: Sequence[Measurement]) -> list[Pair]:
+def matches(ours: Sequence[Measurement]) -> list[CyclePair]:
     """Each figure of Table 5 with our kernel of the same method, for the kernels that are given."""
     for one in ours:
         if (Ring(one.ring).key, one.target, one.small) != ("sntrup761", "cortex-m4", True):
@@ -67,7 +67,7 @@ def matches(ours: Sequence[Measurement]) -> list[Pair]:
 
 
 def table_5(ours: Sequence[Measurement]) -> Table:
-    """Those, with a verdict on each."""
+    """A table of `matches`, with a verdict on each row."""
     pairs = matches(ours)
     rows = (
         {

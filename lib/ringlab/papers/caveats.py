@@ -10,33 +10,45 @@ UNLIKE = "Warning: these figures were not obtained under the same conditions."
 
 
 def distinct(texts: Iterable[str]) -> list[str]:
+    """The texts that are not empty, each once and in their order."""
     return [text for text in dict.fromkeys(texts) if text]
+
+
+def _listed(noun: str, parts: Sequence[str], count: int) -> str:
+    plural = "s" if count > 1 else ""
+    return f"{noun}{plural} {', '.join(parts)}"
 
 
 def _columns(some: Sequence[Published]) -> str:
     names = [f"“{name}”" for name in distinct(value.column for value in some)]
-    return f"column{'s' * (len(names) > 1)} {', '.join(names)}"
+    return _listed("column", names, len(names))
 
 
 def _rows(some: Sequence[Published]) -> str:
-    """Such as: rows “a”, “c” to “f”. A run is one of the whole table, whatever part is shown."""
+    """Name the rows of these values, as in: rows “a”, “c” to “f”.
+
+    A range refers to the paper's whole table, even where only a part of it is shown.
+    """
     names, parts = {value.row for value in some}, []
     printed = distinct(value.row for value in published(some[0].paper, some[0].table))
     for wanted, group in groupby(printed, names.__contains__):
         run = [f"“{name}”" for name in group if wanted]
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 3 else run
-    return f"row{'s' * (len(names) > 1)} {', '.join(parts)}"
+    return _listed("row", parts, len(names))
 
 
 def where(some: Sequence[Published], table: Sequence[Published]) -> str:
-    """Exactly the cells of `some`, in brackets after a space. Empty if they are all of `table`."""
+    """Say which cells of `table` are in `some`, as in “ (column “NTT”)”. All cells give ""."""
     cells = {(value.row, value.column) for value in some}
     others = [value for value in table if (value.row, value.column) not in cells]
     if not others:
         return ""
     rows, columns = distinct(v.row for v in some), distinct(v.column for v in some)
-    whole = [_columns(some)] * all(v.column not in columns for v in others)
-    whole += [_rows(some)] * all(v.row not in rows for v in others)
+    whole = []
+    if all(v.column not in columns for v in others):
+        whole.append(_columns(some))
+    if all(v.row not in rows for v in others):
+        whole.append(_rows(some))
     if whole:
         return f" ({min(whole, key=len)})"
     ragged = any(v.row in rows and v.column in columns for v in others)
@@ -45,19 +57,22 @@ def where(some: Sequence[Published], table: Sequence[Published]) -> str:
 
 
 def grouped(stated: Iterable[tuple[str, str]]) -> list[str]:
-    """From pairs of whose and which conditions: a line for each set, under a warning if several."""
+    """Take pairs (source, conditions), and give a line for each distinct set of conditions.
+
+    If there are several sets, a warning comes first.
+    """
     found: dict[str, list[str]] = {}
     for whose, conditions in stated:
         found.setdefault(conditions, []).append(whose)
-    lines = (
-        f"{'; '.join(distinct(whose)).replace('; Published in', ',')}: {conditions}."
-        for conditions, whose in found.items()
-    )
-    return [*[UNLIKE] * (len(found) > 1), *lines]
+    lines = [UNLIKE] if len(found) > 1 else []
+    for conditions, sources in found.items():
+        names = "; ".join(distinct(sources)).replace("; Published in", ",")
+        lines.append(f"{names}: {conditions}.")
+    return lines
 
 
 def settings(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> list[str]:
-    """Each set of conditions. Where one table has several, each says which cells it is for."""
+    """A line for each set of conditions. If a table has several, each line names its cells."""
     measured = [value for value in values if str(value.conditions)]
     stated = []
     for source, conditions in dict.fromkeys((v.source, v.conditions) for v in measured):
@@ -82,6 +97,6 @@ def warnings(values: Sequence[Published]) -> dict[str, str]:
 
 
 def caveats(values: Sequence[Published], ours: Sequence[Measurement] = ()) -> list[str]:
-    """Each set of conditions, and every warning."""
+    """The notes below a table of these figures: their conditions, and every warning."""
     stored = distinct(one.stored for one in ours)
     return [*settings(values, ours), *warnings(values).values(), *stored]

@@ -10,7 +10,7 @@ from ringlab.kernels import stored
 from ringlab.papers.caveats import caveats
 from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import MODEL_ERRORS, Match
-from ringlab.papers.pairs import Pair
+from ringlab.papers.pairs import CyclePair
 from ringlab.papers.records import Published, published
 from ringlab.report import Table
 from ringlab.resources import DATA
@@ -86,6 +86,7 @@ _QUOTED = {
 }
 DIVIDED = "The code of ringlab divides the work into stages and routines in other places."
 _CALLS = "This stage of ringlab has another number of calls, so only the totals compare."
+_UNFOLDED = "The figure of ringlab leaves out that reduction too."
 _MERGED = "In ringlab, schoolbook_8x8 makes all base products, and there is no schoolbook_16x16."
 
 
@@ -95,7 +96,7 @@ def ours(kernel: str, ring: str, small: bool = True) -> Measurement:
 
 
 @dataclass(frozen=True)
-class Mark:
+class Baseline:
     """A published multiplier, and the cycles that its authors' code takes in our model."""
 
     published: int
@@ -106,15 +107,19 @@ class Mark:
     @property
     def verdict(self) -> str:
         gap = self.ours.cycles / self.modelled - 1
-        return f"{abs(gap):.0%} {'more' if gap > 0 else 'fewer'}" + ", a tie" * (abs(gap) <= TIE)
+        words = f"{abs(gap):.0%} {'more' if gap > 0 else 'fewer'}"
+        return f"{words}, a tie" if abs(gap) <= TIE else words
 
 
-def marks(fresh: Iterable[Measurement] = ()) -> list[Mark]:
-    """Those of Table 8, and two later records. Ours are from `fresh`, and else as stored."""
+def marks(fresh: Iterable[Measurement] = ()) -> list[Baseline]:
+    """The baselines of Table 8, and two later records, each with our kernel for its method.
+
+    Our figures come from `fresh` where it has them, and are otherwise the stored ones.
+    """
     now = {(one.kernel, Ring(one.ring).key): one for one in fresh}
     with (DATA / "calibration" / f"{TARGET}.csv").open(encoding="utf-8", newline="") as stream:
         return [
-            Mark(
+            Baseline(
                 int(row["published"]),
                 row["source"],
                 int(row["authors_modelled"]),
@@ -125,21 +130,25 @@ def marks(fresh: Iterable[Measurement] = ()) -> list[Mark]:
         ]
 
 
-def table_8(found: Iterable[Mark]) -> Table:
+def table_8(found: Iterable[Baseline]) -> Table:
     found = list(found)
     rows = (
-        {"ring": mark.ours.ring, "kernel": mark.ours.kernel, "published": mark.published}
-        | {"authors' code, modelled": mark.modelled, "ours, modelled": mark.ours.cycles}
-        | {"ours takes": mark.verdict, "published in": mark.source}
-        for mark in found
+        {
+            "ring": baseline.ours.ring,
+            "kernel": baseline.ours.kernel,
+            "published": baseline.published,
+        }
+        | {"authors' code, modelled": baseline.modelled, "ours, modelled": baseline.ours.cycles}
+        | {"ours takes": baseline.verdict, "published in": baseline.source}
+        for baseline in found
     )
     theirs = [value for value in published("CCHLY23", 8) if value.own]
-    notes = [RULE, *caveats(theirs, [mark.ours for mark in found])]
+    notes = [RULE, *caveats(theirs, [baseline.ours for baseline in found])]
     return Table(rows, "Cycles for one product on the Cortex-A72", "\n".join(notes))
 
 
 @dataclass(frozen=True)
-class Stage:
+class StagePair:
     """Rows of Tables 13 to 16, each the total over its calls, and our cycles for the same work."""
 
     name: str
@@ -165,13 +174,15 @@ def _stage_values(kernel: str, ring: str) -> list[Published]:
     return [value for value in values if value.column in ("Total", ring)]
 
 
-def stages(kernel: str, ring: str) -> Iterator[Stage]:
-    """In the order of print."""
+def stages(kernel: str, ring: str) -> Iterator[StagePair]:
+    """The stages of this kernel beside the paper's, in the order of its table."""
     cost, values = ours(kernel, ring), _stage_values(kernel, ring)
     rows = [value.row.rpartition(": ")[2] for value in values]
     for name in sorted(_STAGES[kernel], key=lambda name: rows.index(name.split(" + ")[0])):
         theirs = [values[rows.index(row)] for row in name.split(" + ")]
-        yield Stage(name, theirs, sum(cost.stages[s] for s in _STAGES[kernel][name].split()), cost)
+        yield StagePair(
+            name, theirs, sum(cost.stages[s] for s in _STAGES[kernel][name].split()), cost
+        )
 
 
 def stage_table(kernel: str, ring: str) -> Table:
@@ -196,12 +207,13 @@ def kem_matches(table: int) -> list[Match]:
     return [Match(value, Choice(TARGET, kernel(value))) for value in values if value.own]
 
 
-def _stage_rows(stage: Stage) -> Iterator[Comparison]:
+def _stage_rows(stage: StagePair) -> Iterator[Comparison]:
     """Each row's total, and where it has them, its count of calls and its cycles for one."""
     for place, total in enumerate(stage.theirs):
         cells = {v.column: v for v in published("CCHLY23", total.table, row=total.row)}
-        cycles, calls = (0, 0) if place else (stage.ours, stage.calls)
-        whole = Comparison(total, cycles, stage.cost, "", (DIVIDED,), STAGE_TIE)
+        # Where one stage of ours stands for two rows, the first row gets all of it.
+        cycles, calls = (stage.ours, stage.calls) if place == 0 else (0, 0)
+        whole = Comparison(total, cycles, stage.cost, differences=(DIVIDED,), tie=STAGE_TIE)
         if len(stage.theirs) > 1:
             whole = replace(whole, differences=(_MERGED,), comparable=False)
         yield replace(whole, ours=round(cycles / calls)) if "×2" in total.row else whole
@@ -218,12 +230,15 @@ def comparisons() -> Iterator[Comparison]:
     for (table, column), kernel in _QUOTED.items():
         [value] = published("CCHLY23", table, column=column, metric="cycles")
         cost = stored.needed(kernel, value.scheme, "cortex-m4")
-        yield Pair(value, cost.cycles).compared(cost)
+        yield CyclePair(value, cost.cycles).compared(cost)
     for value in published("CCHLY23", operation="polymul", work="CCHLY23"):
         cost = ours(value.kernel, value.scheme)
-        unfolded = cost.stages["rq_reduce"] if value.table == "13" else 0
-        differences = ("The figure of ringlab leaves out that reduction too." * bool(unfolded),)
-        yield Comparison(value, cost.cycles - unfolded, cost, "", differences, TIE)
-        for stage in stages(value.kernel, value.scheme) if value.table == "8" else ():
-            yield from _stage_rows(stage)
+        if value.table == "13":
+            unfolded = cost.cycles - cost.stages["rq_reduce"]
+            yield Comparison(value, unfolded, cost, differences=(_UNFOLDED,), tie=TIE)
+        else:
+            yield Comparison(value, cost.cycles, cost, tie=TIE)
+        if value.table == "8":
+            for stage in stages(value.kernel, value.scheme):
+                yield from _stage_rows(stage)
     yield from (match.compared() for table in (9, 10) for match in kem_matches(table))

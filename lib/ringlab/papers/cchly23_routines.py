@@ -17,7 +17,8 @@ from ringlab.report import Table
 from ringlab.targets.measurement import Measurement
 
 type _Sum = Mapping[str, float]
-"""Weights of "all", of one "product", of a share of the cycles, or of functions that start so."""
+"""A weighted sum of cycles. A term is "all" for the whole operation, "product" for one product,
+"block" for one block of SHA-512, a share such as "sorting", or the prefix of some C functions."""
 
 _KERNELS = {
     "sntrup761": "good-rader-outer",
@@ -85,13 +86,15 @@ _BARE = {"owcpa_keypair": "cpa-keygen", "owcpa_enc": "encrypt", "owcpa_dec": "de
 
 
 @dataclass(frozen=True)
-class Routine:
+class RoutinePair:
+    """A routine's published cycles, and ours for the same work."""
+
     theirs: Published
     operation: str
     name: str
     ours: int
     cost: Measurement
-    """Of the whole operation."""
+    """Our measurement of the whole operation that the routine belongs to."""
 
 
 def _total(weights: _Sum, cost: Measurement, product: float) -> int:
@@ -104,30 +107,32 @@ def _total(weights: _Sum, cost: Measurement, product: float) -> int:
     return round(sum(weight * cycles(term) for term, weight in weights.items()))
 
 
-def _routine(value: Published) -> Routine:
+def _routine(value: Published) -> RoutinePair:
     scheme, kernel = value.scheme, _KERNELS[value.scheme]
     costs, product = stored.find(scheme, Choice(TARGET, kernel)), ours(kernel, scheme).cycles
     if value.table == "17":
-        operation, name = (
-            "encaps" if value.row.endswith(("decode", "Rounded_encode")) else "keygen",
-            value.row,
-        )
-        operation = "decaps" if name == "Rounded_decode" else operation
+        name = value.row
+        if name == "Rounded_decode":
+            operation = "decaps"
+        elif name.endswith(("decode", "Rounded_encode")):
+            operation = "encaps"
+        else:
+            operation = "keygen"
     else:
         caller, _, name = value.row.partition(": ")
         operation = _OPERATIONS[caller]
     key = name.partition(" (")[0]
     if key in _BARE or not name:
         cost = costs[_BARE.get(key, operation)]
-        return Routine(value, operation, name or "in all", int(cost.cycles), cost)
+        return RoutinePair(value, operation, name or "in all", int(cost.cycles), cost)
     if (scheme, operation, key) == ("ntrulpr761", "decaps", "ZEncrypt"):
         weights, cost = _OWN[scheme, "encaps"][key], costs["encaps"]
     else:
         weights, cost = (_SAME | _OWN.get((scheme, operation), {}))[key], costs[operation]
-    return Routine(value, operation, name, _total(weights, cost, product), cost)
+    return RoutinePair(value, operation, name, _total(weights, cost, product), cost)
 
 
-def routines(table: int, scheme: str | None = None) -> Iterator[Routine]:
+def routines(table: int, scheme: str | None = None) -> Iterator[RoutinePair]:
     """The paper's own rows of Table 17, 18 or 19."""
     return (_routine(value) for value in published("CCHLY23", table, scheme=scheme) if value.own)
 
@@ -145,11 +150,23 @@ def routine_table(table: int, scheme: str | None = None) -> Table:
     return Table(rows, f"Cycles of the routines in Table {table}", "\n".join(notes))
 
 
+def _compared(one: RoutinePair) -> Comparison:
+    is_routine = one.theirs.operation == "routine"
+    is_generator = one.name == "randombytes"
+    differences = [DIVIDED] if is_routine else []
+    if is_generator or one.theirs.operation in ("keygen", "encaps"):
+        differences.append(COUNTED)
+    return Comparison(
+        one.theirs,
+        one.ours,
+        one.cost,
+        differences=tuple(differences),
+        tie=STAGE_TIE if is_routine else TIE,
+        comparable=not is_generator,
+    )
+
+
 def comparisons() -> Iterator[Comparison]:
-    """The paper's own rows of those three tables."""
-    for one in (one for table in (17, 18, 19) for one in routines(table)):
-        whole, generator = one.theirs.operation != "routine", one.name == "randombytes"
-        draws = generator or one.theirs.operation in ("keygen", "encaps")
-        differences = DIVIDED * (not whole), COUNTED * draws
-        tie = TIE if whole else STAGE_TIE
-        yield Comparison(one.theirs, one.ours, one.cost, "", differences, tie, 0, not generator)
+    """The paper's own rows of Tables 17 to 19."""
+    for table in 17, 18, 19:
+        yield from map(_compared, routines(table))

@@ -19,11 +19,11 @@ _RINGS = {"polymul": "sntrup653", "polymul-mod-3": "3, x^653-x-1"}
 _FLASH = "For ringlab, this is the code that the call runs, plus the tables that it reads."
 
 DIVISION = DATA / "measured" / "division.csv"
-"""A line for each time that `__udivmodhi4(x, 3)` takes. Its `calls` are the x that take it."""
+"""A line for each cycle count of `__udivmodhi4(x, 3)`. Its `calls` say how many x take so long."""
 
 
 def matches(ours: Sequence[Measurement]) -> list[tuple[Published, Published, Measurement]]:
-    """Each of our products, after the cycles and the size in Table 2 that it stands against.
+    """For each of our AVR products: its cycles and its size in Table 2, and our measurement.
 
     A kernel that the paper does not have stands against its Karatsuba for the same ring.
     """
@@ -33,11 +33,13 @@ def matches(ours: Sequence[Measurement]) -> list[tuple[Published, Published, Mea
         for time, size in zip(times, sizes, strict=True)
         if time.operation in _RINGS
     }
-    return [
-        (*theirs.get((ring, one.kernel), theirs[ring, "karatsuba"]), one)
-        for one in ours
-        if one.target == "avr" and (ring := Ring(one.ring).key) in _RINGS.values()
-    ]
+    found = []
+    for one in ours:
+        ring = Ring(one.ring).key
+        if one.target == "avr" and ring in _RINGS.values():
+            time, size = theirs.get((ring, one.kernel), theirs[ring, "karatsuba"])
+            found.append((time, size, one))
+    return found
 
 
 def comparison(ours: Sequence[Measurement]) -> Table:
@@ -90,10 +92,10 @@ def comparisons() -> Iterator[Comparison]:
     for value in published("CDG19", 2):
         if value.operation in _RINGS:
             cost = stored.needed(value.kernel, _RINGS[value.operation], "avr")
-            sized = value.metric == "code"
-            yield Comparison(
-                value, cost.flash if sized else cost.cycles, cost, "", (_FLASH * sized,)
-            )
+            if value.metric == "code":
+                yield Comparison(value, cost.flash, cost, differences=(_FLASH,))
+            else:
+                yield Comparison(value, cost.cycles, cost)
     for match in kem_matches():
         [size] = published("CDG19", 2, row=match.theirs.row, column="Size")
         yield match.compared()

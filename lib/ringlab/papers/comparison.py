@@ -26,7 +26,7 @@ def _direction(gap: float) -> str:
 
 
 def _verdict(gap: float, tie: float) -> str:
-    """In words, for ours larger by the share `gap`."""
+    """Put a relative gap into words, such as "7% fewer". It is positive if ours is larger."""
     if abs(gap) <= tie:
         return "a tie" if tie else "equal"
     size = f"{abs(gap):.0%}" if abs(gap) >= 0.005 else "under 1%"
@@ -77,28 +77,36 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
-        if self.ours is None or not self.comparable:
-            return "" if self.ours is None else "not comparable"
-        if self.theirs.metric == "share" and (points := self.ours - self.published):
-            return f"{abs(points):g} point{'s' * (abs(points) != 1)} {_direction(points)}"
+        if self.ours is None:
+            return ""
+        if not self.comparable:
+            return "not comparable"
+        if self.theirs.metric == "share" and self.ours != self.published:
+            points = self.ours - self.published
+            unit = "point" if abs(points) == 1 else "points"
+            return f"{abs(points):g} {unit} {_direction(points)}"
         return _verdict((self.ours + self.timer) / self.published - 1, self.tie)
 
     @property
     def warnings(self) -> list[str]:
         """The value's own warning, and each way in which our conditions differ."""
-        theirs, found = self.theirs, [self.theirs.warning, *self.differences]
-        if cost := self.cost:
-            timed = theirs.metric in ("cycles", "share")
-            unknown = cost.target == "cortex-m4" and theirs.conditions.clock == NOT_STATED
-            found += [
-                _UNKNOWN_CLOCK * (timed and unknown),
-                _READS_LOW * (timed and cost.target == "cortex-a72"),
-                _STATIC * (theirs.metric == "stack" and bool(cost.static)),
-                _RIVAL * (not theirs.own),
-            ]
+        theirs, cost = self.theirs, self.cost
+        found = [theirs.warning, *self.differences]
+        if cost is None:
+            return distinct(found)
+        if theirs.metric in ("cycles", "share"):
+            if cost.target == "cortex-m4" and theirs.conditions.clock == NOT_STATED:
+                found.append(_UNKNOWN_CLOCK)
+            if cost.target == "cortex-a72":
+                found.append(_READS_LOW)
+        if theirs.metric == "stack" and cost.static:
+            found.append(_STATIC)
+        if not theirs.own:
+            found.append(_RIVAL)
         return distinct(found)
 
     def as_dict(self) -> dict[str, Any]:
+        """The entry that `ringlab compare --json` prints."""
         theirs, cost = self.theirs, self.cost
         ours = ("target", "kernel", "machine", "compiler", "flags", "error")
         return {
@@ -118,8 +126,9 @@ class Comparison:
 
 
 def table(rows: Iterable[Comparison], title: str = "") -> Table:
-    """Warnings and reasons are numbered in the rows, and spelt out below with the conditions."""
-    rows, numbers = list(rows), dict[str, int]()
+    """A table of comparisons. Its rows refer by number to the warnings and notes below it."""
+    rows = list(rows)
+    numbers: dict[str, int] = {}
 
     def marks(row: Comparison) -> str:
         texts = [*(f"Warning: {text}" for text in row.warnings), row.why, *row.theirs.notes]

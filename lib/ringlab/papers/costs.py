@@ -9,7 +9,7 @@ from functools import cache
 from ringlab.kem import stored as stored_kems
 from ringlab.kernels import Transform, stored
 from ringlab.kernels.catalogue import is_timed
-from ringlab.papers import abcg20, standards
+from ringlab.papers import abcg20, cchly23, standards
 from ringlab.papers.caveats import distinct, grouped
 from ringlab.papers.records import Published, published
 from ringlab.rings.ring import Ring
@@ -39,7 +39,7 @@ _SUMMED = (
     "and an inverse, which for NewHope leaves out the bit reversal."
 )
 _OPERANDS = {"ACC21": Workload(b=1), "KPC22": Workload(), "ABCG20": Workload()}
-"""For the papers whose products all take the same."""
+"""The operands of each paper whose products all take the same kind."""
 _SPARSE = "Its second operand must be a sparse key in product form."
 
 
@@ -66,7 +66,7 @@ class Cost:
     workload: Workload | None = None
     """The operands of a product, if its source states them."""
     layers: int | None = None
-    """Those of a transform that is no named kernel's, if they are known."""
+    """The layers of its transform, if they are known and do not follow from `kernel`."""
     given_basis: str = ""
     """The basis in a user's own words."""
     cite: str = ""
@@ -108,30 +108,35 @@ def conditions_of(one: Measurement) -> str:
     # Each timed figure has a spread of its own, which is no condition.
     error = f". {one.error.rstrip('.')}" if one.basis == "modelled" else ""
     tools = re.sub(r" \([^)]*[0-9][^)]*\)", "", f"{one.machine}; {one.compiler}")
-    ticks = ". Its cycles are time-stamp ticks" * (one.basis == "timed")
+    ticks = ". Its cycles are time-stamp ticks" if one.basis == "timed" else ""
     return f"{tools}; {one.flags}{error}{ticks}"
 
 
-def _flagged(cost: Cost) -> Cost:
+def _warned_if_sparse(cost: Cost) -> Cost:
     return cost if cost.general or cost.operation in OF_A_KEM else replace(cost, warning=_SPARSE)
 
 
 def _our_cost(one: Measurement, subject: str, operation: str, label: str) -> Cost:
-    ram, flash = None if one.stack is None else one.ram, None if one.code is None else one.flash
+    ram = None if one.stack is None else one.ram
+    flash = None if one.code is None else one.flash
     found = Cost(subject, one.target, operation, label, one.basis, one.cycles, ram, flash)
     found = replace(found, source="ringlab", cite="ringlab", conditions=conditions_of(one))
-    return _flagged(replace(found, kernel=one.kernel, workload=Workload.of(one.small)))
+    return _warned_if_sparse(replace(found, kernel=one.kernel, workload=Workload.of(one.small)))
 
 
 def _stages(one: Measurement) -> dict[str, int | float]:
-    """The compiler numbers the sweeps of each part, and both operands may share theirs."""
+    """The cycles of one forward transform, of the base products and of the inverse transform.
+
+    The compiler splits each into numbered stages, such as inverse_1. If both operands go through
+    the same forward code, then forward_a holds the cycles of two transforms.
+    """
 
     def total(part: str) -> int | float:
         own = (x for name, x in one.stages.items() if re.fullmatch(rf"{part}(_[0-9]+)?", name))
         return sum(own)
 
     is_shared = not any(name.startswith("forward_b") for name in one.stages)
-    forward = total("forward_a") // (1 + is_shared)
+    forward = total("forward_a") // (2 if is_shared else 1)
     return {"forward": forward, "multiply": total("multiply"), "inverse": total("inverse")}
 
 
@@ -143,18 +148,22 @@ def _layers(work: standards.Work) -> int | None:
 def our_costs() -> Iterator[Cost]:
     """Every stored product with its stages, and every stored KEM on its default kernels."""
     for one in stored.read():
-        whole = _our_cost(one, one.ring, "polymul", one.kernel + ", ternary b" * one.small)
+        label = f"{one.kernel}, ternary b" if one.small else one.kernel
+        whole = _our_cost(one, one.ring, "polymul", label)
         yield whole
         for operation, cycles in _stages(one).items():
             if cycles:
                 yield replace(whole, operation=operation, cycles=cycles, ram=None, flash=None)
     for (name, _), (one, _) in standards.ours().items():
+        work = standards.WORKS[name]
         # A whole product is among the kernels above.
-        if (work := standards.WORKS[name]).operation != "polymul" and work.terms == 1:
+        if work.operation != "polymul" and work.terms == 1:
             found = _our_cost(one, Ring(work.ring).key, work.operation, name)
             yield replace(found, kernel="", workload=work.workload, layers=_layers(work))
     for (name, choice), costs in stored_kems.read().items():
-        for operation in OF_A_KEM if choice.kernel is None else ():
+        if choice.kernel is not None:
+            continue
+        for operation in OF_A_KEM:
             label = f"{name}, {choice.variant}"
             found = _our_cost(costs[operation], subject_of(name), operation, label)
             yield replace(found, kernel=choice.variant)
@@ -171,8 +180,11 @@ def _label(value: Published, rivals: Sequence[Published]) -> str:
     # In somebody else's paper, these words would be taken for that paper's own.
     name = re.sub(r"(?i)^(this|our) (work|paper)|^ours", value.paper, name)
     processor = value.conditions.processor
-    rounded = ", rounded" * value.unit.startswith("thousand")
-    return name + f" on {processor}" * is_timed(target_of(processor)) + rounded
+    if is_timed(target_of(processor)):
+        name += f" on {processor}"
+    if value.unit.startswith("thousand"):
+        name += ", rounded"
+    return name
 
 
 def _published_cost(value: Published, group: Sequence[Published]) -> Cost:
@@ -217,6 +229,26 @@ def _records() -> Iterator[Cost]:
             yield replace(found, warning=one.note, workload=work.workload, layers=_layers(work))
 
 
+def _from_calibration(known: Sequence[Cost]) -> Iterator[Cost]:
+    """The counts that calibrate the Cortex-A72's model, for rings that have no other there."""
+    covered = {cost.subject for cost in known if cost.target == cchly23.TARGET}
+    for baseline in cchly23.marks():
+        ours = baseline.ours
+        if ours.ring not in covered:
+            yield Cost(
+                ours.ring,
+                ours.target,
+                "polymul",
+                ours.kernel,
+                PUBLISHED,
+                baseline.published,
+                source=baseline.source,
+                conditions="board, clock and compiler not recorded",
+                kernel=ours.kernel,
+                workload=Workload.of(ours.small),
+            )
+
+
 def published_costs() -> list[Cost]:
     """Each published count for a ring of ours. One that is printed twice appears once."""
     groups = defaultdict(list)
@@ -229,12 +261,14 @@ def published_costs() -> list[Cost]:
     pairs = [(v, group) for group in groups.values() for v in group if v.metric == "cycles"]
     found: dict[tuple[object, ...], Cost] = {}
     for value, group in sorted(pairs, key=lambda pair: (not pair[0].own, not pair[0].kernel)):
-        cost = _flagged(_published_cost(value, group))
+        cost = _warned_if_sparse(_published_cost(value, group))
         found.setdefault((cost.subject, cost.target, cost.operation, cost.cycles), cost)
-    return [*found.values(), *_summed(), *_records()]
+    known = [*found.values(), *_summed(), *_records()]
+    return [*known, *_from_calibration(known)]
 
 
 def _whose(cost: Cost, costs: Sequence[Cost]) -> str:
+    """Name the source of a cost, for the line that states its conditions."""
     if cost.ours:
         return f"ringlab, {cost.basis}"
     whose = f"Published in {cost.source}" if cost.basis == PUBLISHED else cost.source or "Reported"
@@ -252,6 +286,6 @@ def _whose(cost: Cost, costs: Sequence[Cost]) -> str:
 
 
 def conditions(costs: Iterable[Cost]) -> list[str]:
-    """Each set of conditions, with whose figures it holds for."""
+    """A line for each set of conditions, which says whose figures it holds for."""
     costs = list(costs)
     return grouped((_whose(cost, costs), cost.conditions) for cost in costs)

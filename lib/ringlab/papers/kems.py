@@ -14,7 +14,7 @@ from ringlab.targets.measurement import Measurement
 
 COUNTED = "The KEMs of ringlab count the copying of random bytes, and not their generator."
 MODEL_ERRORS = {"cortex-m4": 0.04, "cortex-a72": 0.10, "avr": 0}
-"""On the cycles of a whole operation, much of which is compiled C."""
+"""Each model's relative error on a whole KEM operation, much of which is compiled C."""
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,10 @@ class Match:
 
     def compared(self, *differences: str) -> Comparison:
         theirs = self.theirs
-        draws = theirs.metric != "stack" and theirs.operation in ("keygen", "encaps")
+        if theirs.metric != "stack" and theirs.operation in ("keygen", "encaps"):
+            differences = (*differences, COUNTED)
         tie = MODEL_ERRORS[self.choice.target] if theirs.metric == "cycles" else 0
-        found = (*differences, COUNTED * draws)
-        return Comparison(theirs, self.ours, self.cost, differences=found, tie=tie)
+        return Comparison(theirs, self.ours, self.cost, differences=differences, tie=tie)
 
     @property
     def default(self) -> "Match":
@@ -80,7 +80,7 @@ def comparison(matches: Iterable[Match], title: str, default: bool = True) -> Ta
 
 
 def _trimmed(rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Every row with every column, but for a variant that is the usual one throughout."""
+    """Give every row every column, and drop the variant if it is "speed" throughout."""
     columns = dict.fromkeys(key for row in rows for key in row)
     if all(row["variant"] == "speed" for row in rows):
         del columns["variant"]
@@ -91,6 +91,6 @@ def notes(matches: Sequence[Match]) -> list[str]:
     """What must stand beside these figures."""
     ram = any(match.theirs.metric == "stack" for match in matches)
     return [
-        COUNTED + " Our stack includes static RAM." * ram,
+        f"{COUNTED} Our stack includes static RAM." if ram else COUNTED,
         *caveats([match.theirs for match in matches], [match.cost for match in matches]),
     ]

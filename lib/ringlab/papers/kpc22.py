@@ -8,29 +8,35 @@ from ringlab.kernels import catalogue, stored
 from ringlab.papers.caveats import caveats
 from ringlab.papers.comparison import Comparison
 from ringlab.papers.kems import Match
-from ringlab.papers.pairs import RULE, Pair
+from ringlab.papers.pairs import RULE, CyclePair
 from ringlab.papers.records import Published, published
 from ringlab.report import Table
 from ringlab.rings.ring import Ring
 from ringlab.targets.measurement import Measurement
 
 RINGS = "ntruhps2048509", "ntruhps2048677", "ntruhrss701", "ntruhps4096821"
-_OFFSPRING = "tmvp-toom-3", "tmvp-lanes", "good-1440"
+_DERIVED = "tmvp-toom-3", "tmvp-lanes", "good-1440"
 """Our own kernels that grew from the paper's, or from its rivals."""
 _GENERAL = "On the NTT, ringlab's NTRU takes Toom for the products that have no ternary operand."
 _INVERSION = "Inversions take most of a key generation, and ringlab's are bitsliced."
 
 
 def tuned(fresh: Iterable[Measurement] = ()) -> list[Measurement]:
-    """The paper's kernels and their offspring: from `fresh` if it has them, and else as stored."""
+    """Measurements of the paper's kernels, and of ours that grew from them.
+
+    They come from `fresh` where it has them, and are otherwise the stored ones.
+    """
     now = {(one.kernel, one.ring): one for one in fresh}
-    return [
-        now.get((named.name, ring.key)) or replace(found, stored=stored.LABEL)
-        for ring in map(Ring, RINGS)
-        for named in catalogue.serving(ring)
-        if (named.source.startswith("KPC22") or named.name in _OFFSPRING)
-        and (found := stored.find(named.name, ring, "cortex-m4", True))
-    ]
+    measurements = []
+    for ring in map(Ring, RINGS):
+        for named in catalogue.serving(ring):
+            if not named.source.startswith("KPC22") and named.name not in _DERIVED:
+                continue
+            found = stored.find(named.name, ring, "cortex-m4", True)
+            if found:
+                labelled = replace(found, stored=stored.LABEL)
+                measurements.append(now.get((named.name, ring.key), labelled))
+    return measurements
 
 
 def matches(ours: Sequence[Measurement]) -> list[tuple[Published, Published, Measurement]]:
@@ -52,7 +58,7 @@ def comparison(ours: Sequence[Measurement]) -> Table:
             "kernel": one.kernel,
             "published cycles": count.number,
             "our cycles": one.cycles,
-            "ours takes": Pair(count, one.cycles).verdict,
+            "ours takes": CyclePair(count, one.cycles).verdict,
             "published stack": stack.number,
             "our RAM": one.ram,
             "our basis": one.label,
@@ -77,14 +83,21 @@ def table_4(*operations: str) -> list[Match]:
 
 
 def comparisons() -> Iterator[Comparison]:
-    """Tables 3 and 4. Their only warnings are on stacks that leave out static arrays."""
+    """The costs of Tables 3 and 4.
+
+    The only values with a warning are stacks that leave out static arrays, so those get no ratio.
+    """
     values = published("KPC22", 3, metric="cycles")
     costs = [stored.needed(value.kernel, value.scheme, "cortex-m4") for value in values]
     for count, stack, cost in matches(costs):
-        yield Pair(count, cost.cycles).compared(cost)
+        yield CyclePair(count, cost.cycles).compared(cost)
         yield Comparison(stack, cost.ram, cost, comparable=not stack.warning)
     for match in table_4():
         theirs = match.theirs
-        inverts = theirs.metric == "cycles" and theirs.operation.endswith("keygen")
-        row = match.compared(_GENERAL * (theirs.kernel == "ntt"), _INVERSION * inverts)
+        differences = []
+        if theirs.kernel == "ntt":
+            differences.append(_GENERAL)
+        if theirs.metric == "cycles" and theirs.operation.endswith("keygen"):
+            differences.append(_INVERSION)
+        row = match.compared(*differences)
         yield replace(row, comparable=not theirs.warning)

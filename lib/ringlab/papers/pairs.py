@@ -7,7 +7,7 @@ from ringlab.papers.records import Published
 from ringlab.targets.measurement import Measurement
 
 MODEL_ERROR = 0.015
-"""Of the Cortex-M4 model, on assembly."""
+"""The relative error of the Cortex-M4 model on assembly. A smaller gap is a tie."""
 
 TIMER_CYCLES = 46
 """About what reading the timer adds to a published count. A modelled count has none of it."""
@@ -19,7 +19,9 @@ RULE = (
 
 
 @dataclass(frozen=True)
-class Pair:
+class CyclePair:
+    """A published count and ours. The verdict allows for the timer and for the model's error."""
+
     theirs: Published
     ours: float
 

@@ -1,4 +1,4 @@
-"""The files of data/published/ as Python values. docs/published-data.md has their format."""
+"""The files of data/published/ as Python values. `Published` describes their columns."""
 
 import csv
 from collections.abc import Iterator
@@ -34,7 +34,24 @@ class Conditions:
 
 @dataclass(frozen=True)
 class Published:
-    """One cell of one table, as printed."""
+    """One cell of one table, as printed. The fields are the columns of data/published/KEY.csv.
+
+    - `paper` is the paper's key, `table` the table's number, and `row` and `column` its headings.
+    - `metric` is a cost: cycles, stack, code, calls, share or frequency. Otherwise it is parameter,
+      index, formula, feature, or a change in per cent.
+    - `operation` says what a cost is of: polymul or polymul-mod-3; their parts forward, multiply
+      and inverse; a stage or a routine; a KEM's keygen, encaps and decaps; or, inside a KEM,
+      cpa-keygen, encrypt and decrypt.
+    - `value` and `unit` are as printed, without thousands marks. A dash in the table has no line.
+    - `scheme` is a name that `Ring.named` knows. A product's cost goes under its ring's first name.
+    - `kernel` is our kernel that follows the same method, if there is one.
+    - `work` says whose result it is: the paper's own key, or the work that it quotes.
+    - `conditions` stands for the columns processor, board, clock, compiler and flags. Each holds
+      what the paper states, or else "not stated".
+    - `transcription` is "model-transcribed".
+    - `note` holds corrections and explanations, separated by " | ".
+    - `warning` says why the value may mislead, and is shown wherever the value is.
+    """
 
     paper: str
     table: str
@@ -46,14 +63,11 @@ class Published:
     unit: str
     scheme: str
     kernel: str
-    """Our kernel that follows the same method, if there is one."""
     work: str
-    """Whose result it is: the paper's own key, or the work that it quotes."""
     conditions: Conditions
     transcription: str
     note: str
     warning: str
-    """Why the value may mislead. It goes wherever the value goes."""
 
     @property
     def source(self) -> str:
@@ -117,7 +131,8 @@ def heading(value: Published) -> str:
 
 def paper_key(name: str) -> str:
     """The key of a paper, from its spelling in any case."""
-    if (key := str(name).upper()) not in references():
+    key = str(name).upper()
+    if key not in references():
         raise InputError(
             f"no paper has the key {excerpt(name)}; there are: {', '.join(references())}"
         )

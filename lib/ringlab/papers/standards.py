@@ -28,18 +28,20 @@ NOTES = [
 
 @dataclass(frozen=True)
 class Work:
+    """One piece of work that has a record, such as ML-KEM's NTT, and how ringlab does it."""
+
     ring: str
     operation: str
-    """As the papers' tables name it."""
+    """One of "forward", "multiply", "inverse", "polymul" and "matvec"."""
     workload: Workload = Workload()  # noqa: RUF009
     terms: int = 1
-    """Of a sum of base products."""
+    """How many base products are summed."""
     chain: str = ""
-    """Where the default kernel would need a plan."""
+    """The chain to compile, where the default kernel would first have to be planned."""
 
     @property
     def function(self) -> str | None:
-        """That of `Transform`, unless a kernel does this work."""
+        """The method of `Transform` that does this work, or None if a `Kernel` does it."""
         if self.operation in ("polymul", "matvec"):
             return None
         return "dot" if self.terms > 1 else self.operation
@@ -111,18 +113,17 @@ def pairs() -> list[tuple[str, str]]:
 
 @cache
 def ours() -> dict[tuple[str, str], tuple[Measurement, str]]:
-    """The stored measurement for each of those, and the status of its proof."""
+    """Our stored measurement for each work and target, with the status of its proof."""
     return {(x["work"], one.target): (one, x["proof"]) for x, one in stored.read_lines(OURS)}
 
 
 def rows(target: str) -> list[dict[str, Any]]:
+    """A row for each work on this target, with our cycles, the rival's and a board's."""
     found = []
     for work in (work for work, own in pairs() if own == target):
         theirs = {one.basis: one for one in records() if one[:2] == (work, target)}
-        (our, proof), rival, board = (
-            ours()[work, target],
-            *map(theirs.get, ("modelled", "published")),
-        )
+        our, proof = ours()[work, target]
+        rival, board = theirs.get("modelled"), theirs.get("published")
         found.append(
             {
                 "work": work,

@@ -36,7 +36,7 @@ def _typeset(text: str) -> str:
 
 
 def shown(value: Published) -> int | Decimal | str:
-    """For a cell of a table, with every digit as the paper has it."""
+    """The value as a cell of a table shows it, with every digit as the paper has it."""
     if value.value.isdigit():
         return (_Parameter if value.metric == "parameter" else int)(value.value)
     if re.fullmatch(r"[+-]?[0-9.]+", value.value):
@@ -49,12 +49,13 @@ def _credit(work: str, values: Sequence[Published]) -> str:
         return work
     place = where([value for value in values if value.work == work], values)
     # A heading that names the work says it already.
-    return work + place * (work not in place)
+    return work if work in place else work + place
 
 
 def _remarks(values: Sequence[Published]) -> str:
     works = distinct(value.work for value in values if not value.own)
-    credits = [f"Quoted from {'; '.join(_credit(work, values) for work in works)}."] * bool(works)
+    quoted = "; ".join(_credit(work, values) for work in works)
+    credits = [f"Quoted from {quoted}."] if works else []
     notes = distinct(note for value in values for note in value.notes)
     return "\n".join([*caveats(values), *credits, *notes])
 
@@ -85,7 +86,10 @@ def as_printed(paper: str, table: object, **wanted: object) -> Table:
     order = sorted(lengths, key=lambda row: callers.index(row.partition(": ")[0]))
     rows = ({"": row} | {column: cells.get((row, column)) for column in columns} for row in order)
     units = ", ".join(distinct(value.unit for value in values))
-    title = heading(values[0]) + " (cycles in thousands)" * ("thousand" in units)
-    basis = f"Published, and {', '.join(distinct(value.transcription for value in values))}."
-    about = basis + f" Units: {units}." * bool(units)
+    title = heading(values[0])
+    if "thousand" in units:
+        title += " (cycles in thousands)"
+    about = f"Published, and {', '.join(distinct(value.transcription for value in values))}."
+    if units:
+        about += f" Units: {units}."
     return Table(rows, title, f"{about}\n{_remarks(values)}".strip())

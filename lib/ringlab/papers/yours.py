@@ -108,7 +108,7 @@ def _layers(cell: Piece) -> int | None:
 
 
 def _cite(cell: Piece) -> str:
-    """It goes into LaTeX as it is, so it must be a key and nothing else."""
+    """Check a key of BibTeX. It goes into LaTeX unescaped, so it must be nothing but a key."""
     if not re.fullmatch(r"[A-Za-z0-9:/+._-]*", cell.text):
         raise cell.refusal(f"{cell.quoted} is no key of BibTeX; use letters, digits and :/+._-")
     return cell.text
@@ -116,6 +116,15 @@ def _cite(cell: Piece) -> str:
 
 def _total(*sizes: int | float | None) -> int | float | None:
     return None if sizes == (None, None) else sum(size or 0 for size in sizes)
+
+
+def _conditions(row: Mapping[str, Piece], target: str) -> str:
+    stated = [f"{key} {row[key].text}" for key in _CONDITIONS if row[key].text]
+    stated = stated or ["conditions not stated"]
+    processor = row["target"].text
+    if plain(processor) not in plain(target):
+        stated.insert(0, f"processor {processor}")
+    return "; ".join(stated)
 
 
 def _cost(found: Mapping[str, Piece], file: str, marks: set[str], separator: str) -> Cost:
@@ -133,18 +142,14 @@ def _cost(found: Mapping[str, Piece], file: str, marks: set[str], separator: str
     if not cycles or cycles < 1:
         raise row["cycles"].refusal(f"the cycles are {row['cycles'].quoted}; give at least 1")
     stack, static, code, tables = (counts.count(row[k], "bytes", marks, separator) for k in _SIZES)
-    stated = [f"{key} {row[key].text}" for key in _CONDITIONS if row[key].text]
-    processor, target = row["target"].text, target_of(row["target"].text)
-    stated = stated or ["conditions not stated"]
-    if plain(processor) not in plain(target):
-        stated.insert(0, f"processor {processor}")
+    target = target_of(row["target"].text)
     key = subject if operation in OF_A_KEM else Ring(subject).key
     return Cost(
         *(key, target, operation, row["label"].text or Path(file).stem, YOURS, cycles),
         ram=_total(stack, static),
         flash=_total(code, tables),
         source=row["source"].text,
-        conditions="; ".join(stated),
+        conditions=_conditions(row, target),
         workload=workload,
         layers=_layers(row["layers"]),
         given_basis=row["basis"].text,
@@ -154,9 +159,18 @@ def _cost(found: Mapping[str, Piece], file: str, marks: set[str], separator: str
 
 
 def read_measurements(path: File) -> list[Cost]:
-    """The rows of a CSV file with the columns ring, target and cycles. "-" is standard input.
+    """Read a CSV file with the columns ring, target and cycles. "-" is standard input.
 
-    Anything unclear raises InputError, with the file and the line.
+    Cells may be quoted, and are separated by the first of semicolon, tab, comma and | that stands
+    in the header outside quotes. Letter case, the order of the columns, empty rows and lines above
+    the header do not matter. A label has up to 200 characters, and a file up to 500 rows.
+
+    159176 may be written 159,176 or 159.176 or 159 176 or 159'176 or 1,59,176. What could mean two
+    things raises InputError, with the file and the line:
+
+    - 159.176 between commas, with nothing to show that its point marks thousands;
+    - 159,176 without quotes between commas, or in a file with decimal commas;
+    - a rounded 1.59E+05, and a heading in kB.
     """
     whole = text.read(path)
     name = whole.file

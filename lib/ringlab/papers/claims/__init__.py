@@ -9,15 +9,15 @@ from statistics import median
 
 from ringlab.errors import InputError
 from ringlab.papers.caveats import UNLIKE
-from ringlab.papers.claims.finding import DIFFERS, HARDWARE, VERDICTS, Finding
+from ringlab.papers.claims.finding import DIFFERS, HARDWARE, VERDICTS, CheckedClaim
 from ringlab.papers.records import paper_key, references
 from ringlab.papers.survey import compare
 from ringlab.report import Table, excerpt
 
-__all__ = ["VERDICTS", "Finding", "findings", "summary", "table"]
+__all__ = ["VERDICTS", "CheckedClaim", "findings", "summary", "table"]
 
 
-def _measured(paper: str) -> Iterator[Finding]:
+def _measured(paper: str) -> Iterator[CheckedClaim]:
     """The costs of the authors' own code. Ours is other code, so it cannot confirm them."""
     # CDG19's Table 1 times the compiler's code, which we do have.
     rows = [
@@ -34,17 +34,19 @@ def _measured(paper: str) -> Iterator[Finding]:
             f"these; the median is {median(ratios):.2f}; "
             f"rows with a warning: {sum(bool(row.warnings) for row in costs)}"
         )
-        yield Finding(f"Table {number}", f"{len(costs)} measured figures, in {units}", found, None)
+        yield CheckedClaim(
+            f"Table {number}", f"{len(costs)} measured figures, in {units}", found, None
+        )
 
 
 @cache
-def _findings(key: str) -> tuple[Finding, ...]:
+def _findings(key: str) -> tuple[CheckedClaim, ...]:
     found = [*import_module(f"{__name__}.{key.lower()}").findings(), *_measured(key)]
     return tuple(replace(one, paper=key) for one in found)
 
 
-def findings(paper: str | None = None, verdict: str | None = None) -> list[Finding]:
-    """Those of one paper or of all, with one verdict or any. They are computed once a process."""
+def findings(paper: str | None = None, verdict: str | None = None) -> list[CheckedClaim]:
+    """The checked claims of one paper or of all, with this verdict or with any."""
     if verdict not in (None, *VERDICTS):
         raise InputError(f"no verdict is {excerpt(verdict)}; there are: {', '.join(VERDICTS)}")
     keys = references() if paper is None else [paper_key(paper)]
@@ -52,7 +54,7 @@ def findings(paper: str | None = None, verdict: str | None = None) -> list[Findi
 
 
 def table(paper: str | None = None, verdict: str | None = None) -> Table:
-    """The same as a table. Each difference says whether our extracted text may be its cause."""
+    """`findings` as a table. Each difference says whether our extracted text may be its cause."""
     found = findings(paper, verdict)
     rows = [
         {
@@ -64,13 +66,16 @@ def table(paper: str | None = None, verdict: str | None = None) -> Table:
         }
         for one in found
     ]
-    for row in rows if verdict else ():
-        del row["verdict"]
-        if verdict != DIFFERS:
-            del row["cause"]
-    note = f"{UNLIKE} `ringlab compare` has each figure, with its conditions and warnings."
+    if verdict:
+        for row in rows:
+            del row["verdict"]
+            if verdict != DIFFERS:
+                del row["cause"]
+    note = ""
+    if any(one.verdict == HARDWARE for one in found):
+        note = f"{UNLIKE} `ringlab compare` has each figure, with its conditions and warnings."
     title = f"{paper_key(paper) if paper else 'All papers'}: {verdict or 'all claims'}"
-    return Table(rows, title, note * any(one.verdict == HARDWARE for one in found))
+    return Table(rows, title, note)
 
 
 def summary() -> Table:

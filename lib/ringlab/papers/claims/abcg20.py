@@ -15,13 +15,13 @@ from ringlab.papers.claims import finding
 from ringlab.papers.claims.finding import (
     ROUGH,
     Cause,
-    Finding,
+    CheckedClaim,
     Outcome,
     fact,
     figures,
+    misprint,
     proved,
     saving,
-    slip,
     strategy,
     tally,
 )
@@ -39,13 +39,16 @@ def from_table_6(value: Published, row: str | None = None) -> int | float:
     family, size, *quoted = value.row.split()
     k = int(size) // 256 if family == "Kyber" else 0
     row = row or " ".join([family, "256" if k else size, *quoted])
-    keygen, encaps = ((2 * k, k, k * k), (k, k + 1, k * k + k)) if k else ((2, 1, 1), (2, 1, 2))
-    counts = {
-        # Only the paper's own key generation has inverses.
-        "keygen": np.multiply(keygen, (1, value.own, 1)),
-        "encaps": np.array(encaps),
-        "decaps": np.add(encaps, (k, 1, k or 1)),
-    }[value.operation]
+    # Each triple counts forward transforms, inverse transforms and base products.
+    if family == "Kyber":
+        keygen, encaps, decrypt = (2 * k, k, k * k), (k, k + 1, k * k + k), (k, 1, k)
+    else:
+        keygen, encaps, decrypt = (2, 1, 1), (2, 1, 2), (0, 1, 1)
+    if not value.own:
+        # Only the paper's own key generation has inverse transforms.
+        keygen = keygen[0], 0, keygen[2]
+    operations = {"keygen": keygen, "encaps": encaps, "decaps": np.add(encaps, decrypt)}
+    counts = np.array(operations[value.operation])
     return int(counts @ [cell(6, row, column) for column in ("NTT", "NTT⁻¹", "∘")])
 
 
@@ -54,7 +57,7 @@ def _saved(family: str, old: str, new: str, operations: str = "GED") -> list[flo
     return [saving(cell(3, row, old), cell(3, row, new)) for row in rows]
 
 
-def _costs() -> Iterator[Finding]:
+def _costs() -> Iterator[CheckedClaim]:
     sums = tally((from_table_6(v) == v.number for v in published("ABCG20", 7)), "cells")
     yield fact("Table 7", "Each cell is a sum of the cells of Table 6", sums)
 
@@ -62,8 +65,8 @@ def _costs() -> Iterator[Finding]:
         values = published("ABCG20", 7, row="Kyber 512")
         return tally((from_table_6(v, row) == v.number for v in values), "cells of Table 7 follow")
 
-    claim, mend = "Kyber's label stands at the row with 25,536", ("the next row", "Kyber 256")
-    yield slip("Table 6", claim, labelled, "NewHope-Compact 1024", mend, Cause.EXTRACTION)
+    claim, correction = "Kyber's label stands at the row with 25,536", ("the next row", "Kyber 256")
+    yield misprint("Table 6", claim, labelled, "NewHope-Compact 1024", correction, Cause.EXTRACTION)
     for family in "Kyber", "NewHope":
         gain = mean(_saved(family, "Previous work", _SPEED))
         claim = f"Roughly, per cent that {family} gains, which we take as a mean"
@@ -100,7 +103,7 @@ def _costs() -> Iterator[Finding]:
     yield figures("§3.3", claim, "736 1120 1504 736 1120 1504 864 1760", saved)
 
 
-def _transforms() -> Iterator[Finding]:
+def _transforms() -> Iterator[CheckedClaim]:
     roots = published("ABCG20", row="NTT parameter γ")
     orders = [order(int(v.number), int(cell(int(v.table), "Modulus q", v.column))) for v in roots]
     claim = "Each γ has the order that its transform needs"
@@ -123,9 +126,9 @@ def _transforms() -> Iterator[Finding]:
         return tally((u == v for u, v in zip(got, wanted, strict=True)), "agree, for n = 8, q = 17")
 
     claim, check = "Powers of ω alone multiply modulo Xⁿ + 1", lambda twist: agrees(twist, 0, 0)
-    yield slip("§2.2", claim, check, 0, ("the twist by γ", 1), Cause.PRINTED)
+    yield misprint("§2.2", claim, check, 0, ("the twist by γ", 1), Cause.PRINTED)
     claim, check = "e″ + μ is added inside the inverse NTT", lambda i: agrees(1, i, 1 - i)
-    yield slip("Alg. 5", claim, check, 1, ("it outside", 0), Cause.EXTRACTION)
+    yield misprint("Alg. 5", claim, check, 1, ("it outside", 0), Cause.EXTRACTION)
 
     def nests(index: Callable[[int, int], int]) -> Outcome:
         def exponent(j: int, i: int) -> int:
@@ -135,24 +138,26 @@ def _transforms() -> Iterator[Finding]:
         gaps = (2 * exponent(j, i) - exponent(j - 1, i // 2) - 512 * i for j, i in places)
         return tally((gap % 1024 == 0 for gap in gaps), "roots square to their parents")
 
-    claim, mend = "Layer j, counted from 1, has the roots ζ^brv(2^j − 1 + i)", "2^(j−1) + i"
-    yield slip(
+    claim, correction = "Layer j, counted from 1, has the roots ζ^brv(2^j − 1 + i)", "2^(j−1) + i"
+    yield misprint(
         "Fig. 2",
         claim,
         nests,
         lambda j, i: 2**j - 1 + i,
-        (mend, lambda j, i: 2 ** (j - 1) + i),
+        (correction, lambda j, i: 2 ** (j - 1) + i),
         Cause.EXTRACTION,
     )
 
 
-def _reductions() -> Iterator[Finding]:
+def _reductions() -> Iterator[CheckedClaim]:
     def barrett(multiplier: int) -> Outcome:
         low, high = Barrett(Q, shift=26, multiplier=multiplier, rounding=False).range()
         return low >= 0 and high <= Q, f"{low}..{high} for q = {Q}"
 
     claim, v = "Barrett's step gives 0..q, with its constant rounded down", 2**26 // Q
-    yield slip("Algs. 8, 10", claim, barrett, v, ("the nearest integer", v + 1), Cause.EXTRACTION)
+    yield misprint(
+        "Algs. 8, 10", claim, barrett, v, ("the nearest integer", v + 1), Cause.EXTRACTION
+    )
 
     def montgomery(add: bool, skipped: int) -> Outcome:
         ranges = {
@@ -163,8 +168,8 @@ def _reductions() -> Iterator[Finding]:
 
     yield fact("Algs. 7, 9", "Montgomery's step stays strictly inside ±q", montgomery(False, 0))
     claim = "Montgomery's step in two instructions stays strictly inside ±q"
-    mend = "the one input −2¹⁵q left out", 1
-    yield slip("Alg. 11", claim, partial(montgomery, True), 0, mend, Cause.PRINTED)
+    correction = "the one input −2¹⁵q left out", 1
+    yield misprint("Alg. 11", claim, partial(montgomery, True), 0, correction, Cause.PRINTED)
     words = np.arange(-(2**15), 2**15)
     tops = {}
     for q in _MODULI:
@@ -188,5 +193,5 @@ def _reductions() -> Iterator[Finding]:
     yield figures("§3.1", "Reductions that NewHope-Compact skips", "1536 3840 7168", skipped)
 
 
-def findings() -> list[Finding]:
+def findings() -> list[CheckedClaim]:
     return [*_costs(), *_transforms(), *_reductions()]

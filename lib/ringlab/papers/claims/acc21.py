@@ -14,13 +14,13 @@ from ringlab.papers.claims import finding
 from ringlab.papers.claims.finding import (
     ROUGH,
     Cause,
-    Finding,
+    CheckedClaim,
     Outcome,
     fact,
     figures,
+    misprint,
     proved,
     saving,
-    slip,
     strategy,
     tally,
 )
@@ -54,26 +54,26 @@ def _decodes(by_sign: bool) -> Outcome:
     return tally(((v < 0 if by_sign else v) == bit for bit, v in sent), "noisy bits come back")
 
 
-def _parameters() -> Iterator[Finding]:
-    sets = [[int(cell(1, f"sntrup{p}", column)) for column in "pqw"] for p in _SIZES]
-    fields = (
-        is_prime(q) and q > 16 * w and (x**p - x - 1).is_irreducible()
-        for p, q, w in sets
-        for x in [GF(q)["x"].gen()]
-    )
+def _parameters() -> Iterator[CheckedClaim]:
+    def is_field(scheme: str) -> bool:
+        p, q, w = (int(cell(1, scheme, column)) for column in "pqw")
+        x = GF(q)["x"].gen()
+        return bool(is_prime(q) and q > 16 * w and (x**p - x - 1).is_irreducible())
+
+    fields = (is_field(f"sntrup{p}") for p in _SIZES)
     yield fact("Table 1", "Each ring is a field, and q > 16w", tally(fields, "sets"))
     for scheme in "ntrulpr653", "ntrulpr857":
         yield fact("Table 2", f"{scheme} rounds within 0..δ", _rounds(scheme))
     claim, check = "ntrulpr761 rounds within 0..δ, with τ1 = 144", partial(_rounds, "ntrulpr761")
-    yield slip("Table 2", claim, check, None, ("114", 114))
+    yield misprint("Table 2", claim, check, None, ("114", 114))
 
     def bounded(sign: int) -> Outcome:
         rows = ([cell(2, f"ntrulpr{p}", column) for column in "qwδ"] for p in _SIZES)
         return tally((sign * (q - 16 * w - 2 * d - 3) >= 0 for q, w, d in rows), "sets meet it")
 
-    yield slip("§2.1.2", "q ≤ 16w + 2δ + 3", bounded, -1, ("≥", 1))
+    yield misprint("§2.1.2", "q ≤ 16w + 2δ + 3", bounded, -1, ("≥", 1))
     claim = "Decoding gives the bit as Right(T) − aB + 4w + 1"
-    yield slip("§2.1.2", claim, _decodes, False, ("its sign", True), Cause.PRINTED)
+    yield misprint("§2.1.2", claim, _decodes, False, ("its sign", True), Cause.PRINTED)
 
 
 def _reversed(k: int, radices: Sequence[int], dropped: int = 1) -> int:
@@ -92,7 +92,7 @@ def _leaf_exponents() -> list[int]:
     return exponents
 
 
-def _indices() -> Iterator[Finding]:
+def _indices() -> Iterator[CheckedClaim]:
     leaves, psi = list(enumerate(_leaf_exponents())), root_of_unity(270, Q)
 
     def orders(dropped: int) -> Outcome:
@@ -110,18 +110,18 @@ def _indices() -> Iterator[Finding]:
         return len(set(images)) == len(images), f"{len(set(images))} different of {len(images)}"
 
     claim = "Digit reversal weighs a digit by the product of all n radices"
-    yield slip("§2.2", claim, orders, 0, ("the first n − 1", 1))
-    yield slip("§3.2", "Leaf k is x⁶ + ψ^dr(k)", signs, 1, ("x⁶ − ψ^dr(k), as in §4.2", -1))
-    yield slip("Table 3", "Rader's index is 3ⁱ mod 17", rader, 1, ("3⁻ⁱ", -1))
+    yield misprint("§2.2", claim, orders, 0, ("the first n − 1", 1))
+    yield misprint("§3.2", "Leaf k is x⁶ + ψ^dr(k)", signs, 1, ("x⁶ − ψ^dr(k), as in §4.2", -1))
+    yield misprint("Table 3", "Rader's index is 3ⁱ mod 17", rader, 1, ("3⁻ⁱ", -1))
     pairs = [[int(cell(4, row, f"i = {i}")) for row in ("i0", "i1")] for i in range(12)]
     inverts = ((9 * i0 + 4 * i1) % 12 == i for i, (i0, i1) in enumerate(pairs))
     yield fact("Table 4", "It inverts i = 9·i0 + 4·i1, taken mod 12", tally(inverts, "columns"))
     kept, swapped = ([(p[y] % 3, p[1 - y] % 4) for p in pairs] for y in (0, 1))
     claim = "xⁱ ↦ y^i0 z^i1 is one to one, where y³ = z⁴ = 1"
-    yield slip("§2.2.2", claim, distinct, kept, ("y^i1 z^i0", swapped), Cause.PRINTED)
+    yield misprint("§2.2.2", claim, distinct, kept, ("y^i1 z^i0", swapped), Cause.PRINTED)
     half, full = ([(i % m, i % 3) for i in range(1536)] for m in (256, 512))
     claim = "Good's map is one to one with the exponent of y mod 2^(k−1)"
-    yield slip("§3.1", claim, distinct, half, ("2^k", full), Cause.PRINTED)
+    yield misprint("§3.1", claim, distinct, half, ("2^k", full), Cause.PRINTED)
     filled = set(full[:P])
     low = tally((j < 256 for j, _ in filled), "inputs land there")
     yield fact("§4", "Good's map puts all inputs in the lower halves", low, Cause.PRINTED)
@@ -135,7 +135,7 @@ def _indices() -> Iterator[Finding]:
         return 5 * each + 3 == 2 * 12 - 1, f"5 diagonals and the last 3 give {5 * each + 3} of 23"
 
     claim = "A 12 × 12 product stores three outputs for each diagonal of blocks"
-    yield slip("App. C", claim, stored, 3, ("four", 4))
+    yield misprint("App. C", claim, stored, 3, ("four", 4))
 
 
 def _montgomery(product: int, constant: int) -> int:
@@ -156,23 +156,28 @@ def _folds(scale: int, subtracted: int) -> Outcome:
 
     def right(value: int) -> bool:
         r = _montgomery((centre(value * factor, LIFT) + LIFT) * scale, constant)
-        r -= subtracted * ((r > LIFT // 2) - (r < -(LIFT // 2)))
+        if r > LIFT // 2:
+            r -= subtracted
+        elif r < -(LIFT // 2):
+            r += subtracted
         return (barrett(r) - value) % Q == 0
 
     return tally((right(s * (top - k)) for k in range(1000) for s in (1, -1)), "extremes are right")
 
 
-def _arithmetic() -> Iterator[Finding]:
+def _arithmetic() -> Iterator[CheckedClaim]:
     inverse = pow(LIFT, -1, R)
     claim = "Montgomery's product multiplies by q⁻¹, and adds"
-    yield slip("Alg. 8", claim, _multiplies, inverse, ("−q⁻¹", -inverse))
-    claim, mend = "−1/q′ mod 2³² is 926273535", (str(R - inverse), R - inverse)
-    yield slip("Alg. 11", claim, _multiplies, 926273535, mend, Cause.PRINTED)
+    yield misprint("Alg. 8", claim, _multiplies, inverse, ("−q⁻¹", -inverse))
+    claim, correction = "−1/q′ mod 2³² is 926273535", (str(R - inverse), R - inverse)
+    yield misprint("Alg. 11", claim, _multiplies, 926273535, correction, Cause.PRINTED)
     wrong, scale = (R * R * pow(512, -1, m) % m for m in (Q, LIFT))
     claim, check = "The last scaling is (2³²)²/512 mod 4591", partial(_folds, subtracted=LIFT)
-    yield slip("Alg. 16", claim, check, wrong, (f"mod q′, which is {scale}", scale), Cause.PRINTED)
+    yield misprint(
+        "Alg. 16", claim, check, wrong, (f"mod q′, which is {scale}", scale), Cause.PRINTED
+    )
     claim, check = "One register, holding 4591, also centres mod q′", partial(_folds, scale)
-    yield slip("Alg. 16", claim, check, Q, ("a second register for q′", LIFT), Cause.PRINTED)
+    yield misprint("Alg. 16", claim, check, Q, ("a second register for q′", LIFT), Cause.PRINTED)
     floor, near = (max(Barrett(Q, 32, shift=32, multiplier=R // Q + up).range()) for up in (0, 1))
     bound = (Q + R / Q * (R / (R // Q) - Q)) / 2
     found = f"they reach {floor} of {bound:.0f} for k = 2³²/q; with β rounded, only {near}"
@@ -199,7 +204,7 @@ def _listed(cycles: Sequence[float]) -> str:
     return ", ".join(map(str, cycles)) + " cycles"
 
 
-def _costs() -> Iterator[Finding]:
+def _costs() -> Iterator[CheckedClaim]:
     def speed(scheme: str, operations: str, column: str) -> list[float]:
         return [_saved(6, [f"{scheme}761 Speed, {op}"], column) for op in operations]
 
@@ -250,13 +255,12 @@ def _costs() -> Iterator[Finding]:
         leaves = [strategy(f"mixed-radix-{size}", "sntrup761").leaves[0] for size in sizes]
         one, two = (leaf.count * leaf.b_shape[0] ** 2 for leaf in leaves)
         first, second = (cell(5, "Basemul", column) for column in (FAST, GENERIC))
-        return (one > two) == (
-            first > second
-        ), f"{one} and {two} products take {_listed([first, second])}"
+        in_order = (one > two) == (first > second)
+        return in_order, f"{one} and {two} products take {_listed([first, second])}"
 
     claim = "Option (1) has length 1620, and (2) has 1530"
-    yield slip("§4.2", claim, numbered, (1620, 1530), ("the numbers swapped", (1530, 1620)))
+    yield misprint("§4.2", claim, numbered, (1620, 1530), ("the numbers swapped", (1530, 1620)))
 
 
-def findings() -> list[Finding]:
+def findings() -> list[CheckedClaim]:
     return [*_costs(), *_parameters(), *_indices(), *_arithmetic()]

@@ -16,12 +16,12 @@ from ringlab.papers import cchly23
 from ringlab.papers.claims import finding
 from ringlab.papers.claims.finding import (
     Cause,
-    Finding,
+    CheckedClaim,
     Outcome,
     fact,
     figures,
+    misprint,
     proved,
-    slip,
     strategy,
     tally,
     tried,
@@ -36,7 +36,7 @@ P, Q = 761, 4591
 _NTRU, _PRIME = "ntruhps2048677", "sntrup761"
 
 
-def _ratios() -> Iterator[Finding]:
+def _ratios() -> Iterator[CheckedClaim]:
     def gain(ring: str, old: str, new: str) -> float:
         return cell(8, old, ring) / cell(8, new, ring)
 
@@ -55,7 +55,7 @@ def _ratios() -> Iterator[Finding]:
         return abs(found - 6.7) < 0.1, f"{found:.2f}"
 
     claim, best = "Good-Thomas is 6.7 times faster than Haa21's", "Good-Rader-outer"
-    yield slip("§6.2", claim, outdoes, "Good-Thomas", (best, best))
+    yield misprint("§6.2", claim, outdoes, "Good-Thomas", (best, best))
     rivals = [f"BBCT22 ({name})" for name in ("Schönhage-Nussbaumer", "Good-Thomas")]
     theirs = cell(2, "Performance", rivals[0]) / cell(2, "Performance", rivals[1])
     shares = [100 * theirs, 100 * gain(_PRIME, "Good-Schönhage-Bruun", "Good-Thomas")]
@@ -70,7 +70,7 @@ def _ratios() -> Iterator[Finding]:
         return not earlier, f"Table 10 has {', '.join(earlier) or 'none'}"
 
     claim = "ntrulpr761 had no optimised implementation before"
-    yield slip("Abstract", claim, is_first, "ntrulpr761", (_PRIME, _PRIME))
+    yield misprint("Abstract", claim, is_first, "ntrulpr761", (_PRIME, _PRIME))
     yield figures("Problem 3", "1536/64", "48", [1536 / 64], Cause.PRINTED)
     ntt, saber = cell(6, "saber", "NTT"), cell(6, "saber", "InnerProduct")
     step = saber - cell(6, "lightsaber", "InnerProduct") - ntt
@@ -80,11 +80,11 @@ def _ratios() -> Iterator[Finding]:
     def estimate(transform: float) -> Outcome:
         return 3 * transform + 6 * base == 48813, f"{3 * transform + 6 * base:,.0f}"
 
-    claim, mend = "3·1376112 + 6·1255 = 48813", ("13761 and two footnote marks", whole)
-    yield slip("Problem 5", claim, estimate, 1376112, mend, Cause.EXTRACTION)
+    claim, correction = "3·1376112 + 6·1255 = 48813", ("13761 and two footnote marks", whole)
+    yield misprint("Problem 5", claim, estimate, 1376112, correction, Cause.EXTRACTION)
 
 
-def _sums() -> Iterator[Finding]:
+def _sums() -> Iterator[CheckedClaim]:
     for table in 13, 15, 16:
         rows = [value.row for value in published("CCHLY23", table, metric="calls")]
         triples = [[cell(table, row, c) for c in ("Count", "Cycles", "Total")] for row in rows]
@@ -108,13 +108,13 @@ def _sums() -> Iterator[Finding]:
     yield fact("Table 19", "poly_Rq_inv holds its listed parts", (mod_2 + 8 * one <= whole, found))
 
 
-def _toom() -> Iterator[Finding]:
+def _toom() -> Iterator[CheckedClaim]:
     def loses(bits: int, points: Sequence[Any]) -> Outcome:
-        scheme = toom((len(points) + 7) // 2, [0, 1, -1, 2, -2, *points, inf])
-        return scheme.bits_lost == bits, f"it divides by {scheme.denominator}"
+        algorithm = toom((len(points) + 7) // 2, [0, 1, -1, 2, -2, *points, inf])
+        return algorithm.bits_lost == bits, f"it divides by {algorithm.denominator}"
 
     claim, half = "Toom-4 at 0, ±1, ±2, 4 and ∞ loses 3 bits", Fraction(1, 2)
-    yield slip("Problem 6", claim, partial(loses, 3), [4], ("3 for 4", [3]))
+    yield misprint("Problem 6", claim, partial(loses, 3), [4], ("3 for 4", [3]))
     yield fact("Problem 6", "Toom-5 with ±3 and 4 loses 4 bits", loses(4, [3, -3, 4]))
     yield fact("Problem 6", "Toom-5 with ±1/2 and 3 loses 3", loses(3, [half, -half, 3]))
     for ring in dict.fromkeys(value.scheme for value in published("CCHLY23", 11)):
@@ -124,12 +124,11 @@ def _toom() -> Iterator[Finding]:
 
     def leaf(splits: Sequence[int]) -> Outcome:
         size = finding.cell("KPC22", 2, _NTRU, "TMVPmul n") / prod(splits)
-        return size == strategy("tmvp", _NTRU).leaves[0].b_shape[
-            0
-        ], f"the leaves have length {size:g}"
+        ours = strategy("tmvp", _NTRU).leaves[0].b_shape[0]
+        return size == ours, f"the leaves have length {size:g}"
 
-    claim, mend = "KPC22 splits 4, 3, 2 and 2 ways", ("4, 3, 3 and 2", (4, 3, 3, 2))
-    yield slip("§5.2.2", claim, leaf, (4, 3, 2, 2), mend)
+    claim, correction = "KPC22 splits 4, 3, 2 and 2 ways", ("4, 3, 3 and 2", (4, 3, 3, 2))
+    yield misprint("§5.2.2", claim, leaf, (4, 3, 2, 2), correction)
 
     def padded(outputs: int) -> Outcome:
         a, b = np.random.default_rng(0).integers(0, 2048, (2, 677))
@@ -138,10 +137,10 @@ def _toom() -> Iterator[Finding]:
         return tally(toeplitz[:outputs] == wanted[:outputs], "outputs agree")
 
     claim = "The padded Toeplitz product is c followed by zeros"
-    yield slip("§4.3", claim, padded, 720, ("the first n outputs only", 677))
+    yield misprint("§4.3", claim, padded, 720, ("the first n outputs only", 677))
 
 
-def _listings() -> Iterator[Finding]:
+def _listings() -> Iterator[CheckedClaim]:
     field = GF(13)
     a0, a1, z0, z1, z2 = field["a0, a1, z0, z1, z2"].gens()
     karatsuba = matrix([[1, -1, 0], [0, 1, 0], [0, -1, 1]]) * vector([z0, z1, z2])
@@ -155,8 +154,8 @@ def _listings() -> Iterator[Finding]:
         wanted = matrix([[z0, z1], [z1, z2]]) * vector(operand)
         return tally((side == wanted for side in sides), "identities hold, with shapes that fit")
 
-    claim, mend = "Its examples multiply the vector (a1, a0)", ("(a0, a1)", (a0, a1))
-    yield slip("App. B", claim, identities, (a1, a0), mend, Cause.EXTRACTION)
+    claim, correction = "Its examples multiply the vector (a1, a0)", ("(a0, a1)", (a0, a1))
+    yield misprint("App. B", claim, identities, (a1, a0), correction, Cause.EXTRACTION)
 
     def overlaps(index: Callable[[int], int]) -> Outcome:
         parts = np.eye(15, dtype=int).reshape(3, 5, 15)
@@ -167,17 +166,17 @@ def _listings() -> Iterator[Finding]:
         return tally((r[:6] == wanted[::2]).all(axis=1), "even outputs are those of Alg. 7")
 
     claim = "Its loop on j adds r[i + 6] to r[i + 1], where we take i = 0"
-    yield slip("Alg. 8", claim, overlaps, lambda _: 0, ("j for i", lambda j: j))
+    yield misprint("Alg. 8", claim, overlaps, lambda _: 0, ("j for i", lambda j: j))
 
 
-def _reductions() -> Iterator[Finding]:
+def _reductions() -> Iterator[CheckedClaim]:
     a = np.arange(-(2**15), 2**15)
 
     def congruent(factor: int) -> Outcome:
         return tally((factor * (a * 29235 + 2**26 >> 27)) % Q == 0, "words keep their residue")
 
     claim = "Barrett's formula subtracts the estimated quotient"
-    yield slip("§2.2", claim, congruent, 1, ("q times it", Q))
+    yield misprint("§2.2", claim, congruent, 1, ("q times it", Q))
     low, high = Barrett(Q, shift=27, multiplier=29235).range()
     found = max(-low, high) <= Q // 2, f"{low}..{high}"
     yield fact("Alg. 1", "Barrett's step centres every word", found)
@@ -189,10 +188,10 @@ def _reductions() -> Iterator[Finding]:
         return top < Q, f"the largest words give {top}"
 
     claim = "Barrett's product stays inside ±q, if its brackets are a floor"
-    yield slip("Alg. 2", claim, multiplies, 0, ("rounding", Q // 2), Cause.EXTRACTION)
+    yield misprint("Alg. 2", claim, multiplies, 0, ("rounding", Q // 2), Cause.EXTRACTION)
 
 
-def _factors() -> Iterator[Finding]:
+def _factors() -> Iterator[CheckedClaim]:
     x = GF(Q)["x"].gen()
 
     def trinomials(q: int, k: int) -> bool:
@@ -210,17 +209,17 @@ def _factors() -> Iterator[Finding]:
         return tally((pow(root, 8, 17) == 16 for root in found), "are roots, for n = 4")
 
     claim = "The roots of x^2n + 1 have the exponents ±(1 + Σ)"
-    yield slip("§3.3.1", claim, roots, 1, ("±(1 + 4Σ)", 4), Cause.PRINTED)
+    yield misprint("§3.3.1", claim, roots, 1, ("±(1 + 4Σ)", 4), Cause.PRINTED)
 
     def splits(degree: int, pairs: Sequence[tuple[int, int]]) -> Outcome:
         found = prod(x**degree + sign * c * x**e + 1 for c, e in pairs for sign in (1, -1))
         return found == x**32 + 1, f"the product is {found}"
 
     claim, check = "x³² + 1 splits into x¹⁶ ± 1229x² + 1", partial(splits, 16)
-    yield slip("§5.3.1", claim, check, [(1229, 2)], ("x⁸ for x²", [(1229, 8)]))
+    yield misprint("§5.3.1", claim, check, [(1229, 2)], ("x⁸ for x²", [(1229, 8)]))
     claim, check = "x³² + 1 splits into x⁸ ± 58x⁴ + 1 and x⁸ ± 216x⁴ + 1", partial(splits, 8)
-    mend = "2116, which the text also has", [(58, 4), (2116, 4)]
-    yield slip("§5.3.1", claim, check, [(58, 4), (216, 4)], mend, Cause.EXTRACTION)
+    correction = "2116, which the text also has", [(58, 4), (2116, 4)]
+    yield misprint("§5.3.1", claim, check, [(58, 4), (216, 4)], correction, Cause.EXTRACTION)
 
     def reads(index: Callable[[int, int], int]) -> Outcome:
         read = {index(64 * i + 33 * j, k) for i, j, k in product(range(3), range(32), range(32))}
@@ -228,21 +227,21 @@ def _factors() -> Iterator[Finding]:
 
     claim = "The permutation reads (16(64i + 33j) mod 96) + k, for k < 32"
     fixed = "16·((64i + 33j) mod 96) + k, for k < 16", lambda e, k: 16 * (e % 96) + k % 16
-    yield slip("§5.3.1", claim, reads, lambda e, k: 16 * e % 96 + k, fixed, Cause.PRINTED)
+    yield misprint("§5.3.1", claim, reads, lambda e, k: 16 * e % 96 + k, fixed, Cause.PRINTED)
 
     def exponents(first: int) -> Outcome:
         same = ((first * (e % 17) + 34 * (e % 3) + 51 * (e % 2)) % 102 == e for e in range(102))
         return tally(same, "leaves agree")
 
     claim = "A leaf has the exponent i0 + e1·i1 + e2·i2"
-    yield slip("§5.3.2", claim, exponents, 1, ("e0·i0", 18), Cause.EXTRACTION)
+    yield misprint("§5.3.2", claim, exponents, 1, ("e0·i0", 18), Cause.EXTRACTION)
 
     def splits_96(modulus: int) -> Outcome:
         split = sum(e % modulus < 16 for e in range(102))
         return split == 96, f"{split} of 102 leaves are split, and {102 - split} stay"
 
     claim = "96 leaves are split further, those with i2 < 16"
-    yield slip("§5.3.2", claim, splits_96, 2, ("i0", 17))
+    yield misprint("§5.3.2", claim, splits_96, 2, ("i0", 17))
 
     def leaves(size: int) -> Outcome:
         y, omega = GF(7177)["x"].gen(), root_of_unity(312, 7177)
@@ -254,10 +253,10 @@ def _factors() -> Iterator[Finding]:
         )
 
     claim = "For p = 1013, the polynomial modulus of degree 2184 splits into leaves of length 16"
-    yield slip("§7", claim, leaves, 16, ("length 8", 8), Cause.PRINTED)
+    yield misprint("§7", claim, leaves, 16, ("length 8", 8), Cause.PRINTED)
 
 
-def _chains() -> Iterator[Finding]:
+def _chains() -> Iterator[CheckedClaim]:
     for name in "good-rader-outer", "good-rader-bruun", "good-thomas", "good-schoenhage-bruun":
         yield fact("§5", f"The chain of {name} multiplies", proved(strategy(name, _PRIME)))
     for name, p in (
@@ -270,5 +269,5 @@ def _chains() -> Iterator[Finding]:
         yield fact("Table 12", claim, tried(strategy(name, f"sntrup{p}")))
 
 
-def findings() -> list[Finding]:
+def findings() -> list[CheckedClaim]:
     return [*_ratios(), *_sums(), *_toom(), *_listings(), *_reductions(), *_factors(), *_chains()]

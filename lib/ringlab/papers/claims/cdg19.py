@@ -13,12 +13,12 @@ from ringlab.papers.claims import finding
 from ringlab.papers.claims.finding import (
     ROUGH,
     Cause,
-    Finding,
+    CheckedClaim,
     Outcome,
     fact,
     figures,
+    misprint,
     saving,
-    slip,
     tally,
 )
 from ringlab.papers.records import published
@@ -31,7 +31,7 @@ _SETS = (P, Q), (761, 4591), (857, 5167)
 _WEIGHTS, _KEYS = (18, 16, 8), 1000
 
 
-def _costs() -> Iterator[Finding]:
+def _costs() -> Iterator[CheckedClaim]:
     dense, sparse, small, encaps, decaps, fast = (
         value.number for value in published("CDG19", 2, column="Time")
     )
@@ -66,14 +66,16 @@ def _line_7(r: Ints, q: int) -> Ints:
     return (r & 0xFFF) + (r >> 12 << 12) % q
 
 
-def _reduction() -> Iterator[Finding]:
+def _reduction() -> Iterator[CheckedClaim]:
     bits = ((Q - 1) ** 2).bit_length()
     yield figures("§3.1", "Bits of a product of coefficients", "24", [bits], Cause.PRINTED)
     for p, q in _SETS:
         column = -(-p // 32) * (q - 1) ** 2
         found = column < 2**29, f"{column:,} has {column.bit_length()}"
         claim = "A column's sum fits 29 bits"
-        yield fact("§3.1", claim + f" for p = {p} too, by implication" * (p != P), found)
+        if p != P:
+            claim += f" for p = {p} too, by implication"
+        yield fact("§3.1", claim, found)
     largest = []
     for _, q in _SETS:
         top = int(_tables(np.arange(2**13) << 16, q).max()) + 0xFFFF
@@ -85,9 +87,13 @@ def _reduction() -> Iterator[Finding]:
         s = np.random.default_rng(0).integers(0, 2**29, 10000)
         return tally((_line_7(line_5(_tables(s, Q), s), Q) - s) % Q == 0, "results are right")
 
-    claim, mend = "Line 5 is r + s & 0xffff, read as C reads it", "brackets round s & 0xffff"
-    yield slip(
-        "Alg. 1", claim, reduces, lambda r, s: r + s & 0xFFFF, (mend, lambda r, s: r + (s & 0xFFFF))
+    claim, correction = "Line 5 is r + s & 0xffff, read as C reads it", "brackets round s & 0xffff"
+    yield misprint(
+        "Alg. 1",
+        claim,
+        reduces,
+        lambda r, s: r + s & 0xFFFF,
+        (correction, lambda r, s: r + (s & 0xFFFF)),
     )
     fold = folded(np.ones(2 * P - 1, np.int64), [(0, 1), (1, 1)])[:P]
     counts = [int((fold - 1).sum()), int(np.count_nonzero(fold))]
@@ -95,7 +101,7 @@ def _reduction() -> Iterator[Finding]:
     yield figures("§3.1", claim, f"{2 * P} {P - 1}", counts, Cause.PRINTED)
 
 
-def _product_form() -> Iterator[Finding]:
+def _product_form() -> Iterator[CheckedClaim]:
     form = ProductForm("sntrup653", _WEIGHTS)
     keys = np.array([form.expand(form.sample(seed)) for seed in range(_KEYS)])
     weights, tops = (keys != 0).sum(axis=1), abs(keys).max(axis=1)
@@ -115,7 +121,7 @@ def _product_form() -> Iterator[Finding]:
         return 15000 < 443 * sum(weights) < 16000, f"{443 * sum(weights):,}"
 
     claim = "For N = 443 a product takes a little over 15,000 additions"
-    yield slip("§3.2", claim, additions, (18, 16, 10), ("f₃ left out", (18, 16)))
+    yield misprint("§3.2", claim, additions, (18, 16, 10), ("f₃ left out", (18, 16)))
     cyclic = ProductForm("2048, x^443-1", (18, 16, 10))
     mean = fmean([np.count_nonzero(cyclic.expand(cyclic.sample(seed))) for seed in range(100)])
     found = f"{18 * 16 + 10} terms, which fall on {mean:.0f} coefficients on average"
@@ -128,8 +134,8 @@ def _product_form() -> Iterator[Finding]:
         return top < 2**17, f"{top:,} has {top.bit_length()}"
 
     claim = "The sums of product form have 17 bits, if the fold comes before the reduction"
-    yield slip("§3.2", claim, fits, True, ("the reduction first", False))
+    yield misprint("§3.2", claim, fits, True, ("the reduction first", False))
 
 
-def findings() -> list[Finding]:
+def findings() -> list[CheckedClaim]:
     return [*_costs(), *_reduction(), *_product_form()]

@@ -33,7 +33,9 @@ class Cause(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckedClaim:
+    """What a paper says at some place, what we computed for it, and whether the two agree."""
+
     place: str
     claim: str
     found: str
@@ -47,11 +49,15 @@ class Finding:
 
     @property
     def verdict(self) -> str:
-        return HARDWARE if self.holds is None else CONFIRMED if self.holds else DIFFERS
+        if self.holds is None:
+            return HARDWARE
+        return CONFIRMED if self.holds else DIFFERS
 
 
-def fact(place: str, claim: str, outcome: Outcome, cause: Cause = Cause.UNCLEAR) -> Finding:
-    return Finding(place, claim, outcome[1], bool(outcome[0]), cause)
+def fact(place: str, claim: str, outcome: Outcome, cause: Cause = Cause.UNCLEAR) -> CheckedClaim:
+    """Record a claim that one check decides."""
+    holds, found = outcome
+    return CheckedClaim(place, claim, found, bool(holds), cause)
 
 
 def figures(
@@ -61,38 +67,46 @@ def figures(
     computed: Iterable[float],
     cause: Cause = Cause.UNCLEAR,
     within: float | None = None,
-) -> Finding:
-    """Numbers as printed, with spaces between them, against ours.
+) -> CheckedClaim:
+    """Check numbers against ours. `printed` has them as in the paper, with spaces between them.
 
-    A decimal may be off by less than one in its last digit, since authors round or cut off.
+    Unless `within` allows more, a number may be off by less than one in its last digit, since
+    authors round or cut off.
     """
     pairs = list(zip(map(Decimal, printed.split()), map(float, computed), strict=True))
     shown, off = [], []
     for theirs, ours in pairs:
         digits = -int(theirs.as_tuple().exponent)
-        off += [str(theirs)] * (abs(ours - float(theirs)) >= (within or 10**-digits))
+        if abs(ours - float(theirs)) >= (within or 10**-digits):
+            off.append(str(theirs))
         shown.append(f"{ours:.0f}" if ours.is_integer() else f"{ours:.{digits + 1}f}")
-    found = ", ".join(shown) + f"; all agree but {', '.join(off)}" * (0 < len(off) < len(pairs))
-    return Finding(place, f"{claim}: {', '.join(printed.split())}", found, not off, cause)
+    found = ", ".join(shown)
+    if 0 < len(off) < len(pairs):
+        found += f"; all agree but {', '.join(off)}"
+    return CheckedClaim(place, f"{claim}: {', '.join(printed.split())}", found, not off, cause)
 
 
-def slip[T](
+def misprint[T](
     place: str,
     claim: str,
     check: Callable[[T], Outcome],
     printed: T,
-    mend: tuple[str, T],
+    correction: tuple[str, T],
     cause: Cause = Cause.UNCLEAR,
-) -> Finding:
-    """One check, on the text as it stands and then with a correction."""
-    (holds, found), (mended, then) = check(printed), check(mend[1])
-    return Finding(
-        place, claim, f"{found}. With {mend[0]}: {then}", bool(holds), cause, bool(mended)
-    )
+) -> CheckedClaim:
+    """Check a suspected misprint twice: with what is `printed`, and with our correction.
+
+    `correction` is a pair: its description in words, and the value to check.
+    """
+    description, corrected = correction
+    holds, found = check(printed)
+    mended, found_then = check(corrected)
+    both = f"{found}. With {description}: {found_then}"
+    return CheckedClaim(place, claim, both, bool(holds), cause, bool(mended))
 
 
 def tally(results: Iterable[Any], what: str) -> Outcome:
-    """It passes if there are results and all are true."""
+    """Count the true results. The check passes if there are results, and all are true."""
     passed = list(map(bool, results))
     return bool(passed) and all(passed), f"{sum(passed):,} of {len(passed):,} {what}"
 
@@ -103,7 +117,7 @@ def cell(paper: str, table: int, row: str, column: str) -> int | float:
 
 
 def saving(old: float, new: float) -> float:
-    """In per cent of the old cost."""
+    """How much less the new cost is, in per cent of the old."""
     return 100 * (1 - new / old)
 
 
@@ -114,7 +128,7 @@ def strategy(name: str, ring: str) -> Strategy:
 
 
 def proved(chain: Strategy) -> Outcome:
-    """`verify()`, and the leaves that the chain ends in."""
+    """Prove the chain with `verify()`, and report the leaves that it ends in."""
     try:
         chain.verify()
     except (Refuted, NotApplicable) as refusal:
@@ -123,7 +137,7 @@ def proved(chain: Strategy) -> Outcome:
 
 
 def tried(chain: Strategy) -> Outcome:
-    """One random product, where a proof would take seconds."""
+    """Test the chain on one random product, where a proof would take seconds."""
     ring = chain.ring
     a, b = ring.representatives(np.random.default_rng(0).integers(0, ring.q, (2, ring.n)))
     holds, found = tally(chain.multiply(a, b) == ring.multiply(a, b), "coefficients")

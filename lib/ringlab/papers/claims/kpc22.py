@@ -10,13 +10,13 @@ from ringlab.arithmetic.modular import is_prime
 from ringlab.papers.claims import finding, toeplitz_counts
 from ringlab.papers.claims.finding import (
     Cause,
-    Finding,
+    CheckedClaim,
     Outcome,
     fact,
     figures,
+    misprint,
     proved,
     saving,
-    slip,
     strategy,
     tally,
 )
@@ -26,7 +26,7 @@ from ringlab.papers.records import Published, published
 cell = partial(finding.cell, "KPC22")
 
 
-def _counts() -> Iterator[Finding]:
+def _counts() -> Iterator[CheckedClaim]:
     sizes = range(12, 241, 12)
     for ways, slope in (2, 3), (3, 5):
         agree = (toeplitz_counts.shared(ways, n) == slope * n - 1 for n in sizes)
@@ -41,7 +41,7 @@ def _counts() -> Iterator[Finding]:
         yield fact("Table 1", f"TMVP-4 needs at most 33n/2 − 21, read as {what}", found)
 
 
-def _identity() -> Iterator[Finding]:
+def _identity() -> Iterator[CheckedClaim]:
     ring = QQ[",".join([*(f"a{i}" for i in range(7)), *(f"b{j}" for j in range(4))])]
     a, b = vector(ring.gens()[:7]), vector(ring.gens()[7:])
     rows = zip(
@@ -56,11 +56,11 @@ def _identity() -> Iterator[Finding]:
         odd = ((QQ(factor) / d).denominator() % 2 for d in toeplitz_counts.DIVISORS)
         return tally(odd, "of its factors exist mod 2¹⁶")
 
-    claim, mend = (
+    claim, correction = (
         "TMVP-4 applies as printed modulo a power of two",
         "a factor 8, shifted out at the end",
     )
-    yield slip("Eq. (3)", claim, divides, 1, (mend, 8))
+    yield misprint("Eq. (3)", claim, divides, 1, (correction, 8))
 
 
 def _decrypts(key: str) -> Outcome:
@@ -75,7 +75,7 @@ def _decrypts(key: str) -> Outcome:
     )
 
 
-def _chains() -> Iterator[Finding]:
+def _chains() -> Iterator[CheckedClaim]:
     for ring in RINGS:
         yield fact(
             "§3.2", f"The chain for {ring} is exact in 16 bits", proved(strategy("tmvp", ring))
@@ -95,8 +95,10 @@ def _chains() -> Iterator[Finding]:
         return size // pieces <= 4, f"it splits into {pieces} pieces of degree {size // pieces}"
 
     printed = int(cell(2, RINGS[-1], "NTT n"))
-    yield slip("Table 2", "The NTT for n = 821 has length 1725", splits, printed, ("1728", 1728))
-    yield slip(
+    yield misprint(
+        "Table 2", "The NTT for n = 821 has length 1725", splits, printed, ("1728", 1728)
+    )
+    yield misprint(
         "Alg. 1", "The secret key ends in f_q", _decrypts, "f_q", ("h_q, as in Alg. 3", "h_q")
     )
 
@@ -105,7 +107,7 @@ def _change(value: Published) -> float:
     return -saving(cell(4, value.row, "NTT"), cell(4, value.row, "This work"))
 
 
-def _costs() -> Iterator[Finding]:
+def _costs() -> Iterator[CheckedClaim]:
     def saved(metric: str, rival: str) -> list[float]:
         columns = f"{metric}, {rival}", f"{metric}, TMVPmul"
         return [saving(*(cell(3, ring, column) for column in columns)) for ring in RINGS]
@@ -127,5 +129,5 @@ def _costs() -> Iterator[Finding]:
             yield figures("Table 4", f"Changes in {unit} for {ring}", printed, computed)
 
 
-def findings() -> list[Finding]:
+def findings() -> list[CheckedClaim]:
     return [*_costs(), *_counts(), *_identity(), *_chains()]

@@ -41,15 +41,19 @@ def shared(ways: int, n: int) -> int:
 
 
 @dataclass(frozen=True)
-class Schedule:
-    """Operations on whole blocks. One of the matrix has n/2 − 1 entries, and any other n/4."""
+class OperationCounts:
+    """How many additions and scalings of whole blocks TMVP-4 takes, on each side.
+
+    A block of the matrix has n/2 − 1 entries, and a block of a vector n/4.
+    """
 
     counts: Counter[tuple[str, str]]
     right: bool
     """Whether it computes the blocks of equation (3)."""
 
     def _blocks(self, side: str, scalings: bool) -> int:
-        return self.counts[side, "add"] + scalings * self.counts[side, "scale"]
+        additions = self.counts[side, "add"]
+        return additions + self.counts[side, "scale"] if scalings else additions
 
     def operations(self, n: int, scalings: bool) -> int:
         matrices, vectors = (self._blocks(side, scalings) for side in ("matrix", "vector"))
@@ -60,21 +64,24 @@ class Schedule:
         return f"{2 * matrices + vectors}n/4 − {matrices}"
 
 
-def four_way(matrix: tuple[tuple[int, ...], ...] = MATRIX) -> Schedule:
+def four_way(matrix: tuple[tuple[int, ...], ...] = MATRIX) -> OperationCounts:
     """TMVP-4 with shared factors, on blocks that are written as combinations of the inputs.
 
     With zᵏ for block 6 − k, the rows are z(z − 3)(z² − 1)(z² − 4) with one factor left out, so
     each factor is applied once for all the rows that have it.
     """
-    counts, side = Counter[tuple[str, str]](), "matrix"
+    counts = Counter[tuple[str, str]]()
+    side = "matrix"
 
     def add(x: Ints, factor: int, y: Ints) -> Ints:
         counts[side, "add"] += 1
-        counts[side, "scale"] += abs(factor) != 1
+        if abs(factor) != 1:
+            counts[side, "scale"] += 1
         return x + factor * y
 
     def both(x: Ints, factor: int, y: Ints) -> list[Ints]:
-        counts[side, "scale"] += factor != 1
+        if factor != 1:
+            counts[side, "scale"] += 1
         return [add(x, sign, factor * y) for sign in (1, -1)]
 
     a = np.eye(7, dtype=int)[::-1]
@@ -90,7 +97,8 @@ def four_way(matrix: tuple[tuple[int, ...], ...] = MATRIX) -> Schedule:
         wanted in (tuple(row), tuple(-row)) for row, wanted in zip(rows, matrix, strict=True)
     )
 
-    side, b, p = "vector", np.eye(4, dtype=int), np.eye(7, dtype=int)
+    side = "vector"
+    b, p = np.eye(4, dtype=int), np.eye(7, dtype=int)
     ones = both(add(b[0], 1, b[2]), 1, add(b[1], 1, b[3]))
     twos = both(add(b[0], 4, b[2]), 2, add(b[1], 4, b[3]))
     three = add(b[0], 3, add(b[1], 3, add(b[2], 3, b[3])))
@@ -102,4 +110,4 @@ def four_way(matrix: tuple[tuple[int, ...], ...] = MATRIX) -> Schedule:
         add(add(odd, 2, odd_2), 3, p[5]),
         add(add(add(even, 1, even_2), 1, p[5]), 1, p[0]),
     ]
-    return Schedule(counts, right and np.array_equal(outputs, OUTPUT))
+    return OperationCounts(counts, right and np.array_equal(outputs, OUTPUT))
