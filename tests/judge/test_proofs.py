@@ -37,7 +37,11 @@ def test_only_a_proved_kernel_is_called_sound(target):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("target", "options", "says"),
-    [(AVR, {}, "instruction set"), (M4, {"proof_time": 1e-9}, "time ran out")],
+    [
+        (AVR, {}, "instruction set"),
+        (M4, {"proof_time": 1e-9}, "time ran out"),
+        (M4, {"proof_time": 0}, "no proof was asked for"),
+    ],
 )
 def test_an_open_proof_says_why_and_is_no_fault(target, options, says):
     verdict = check(SCHOOLBOOK, RING, target, **options)

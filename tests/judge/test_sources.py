@@ -102,7 +102,7 @@ def test_the_command_reports_a_fault_with_status_1(run):
         ("a.c", "", ["--flags", "-o a.o"], "leave -o out"),
         ("a.c", "", ["--flags", "-mcpu=cortex-m3"], "add -mfloat-abi=soft"),
         ("a.c", "void f(void) {} void g(void) {}", [], "They have g, f"),
-        ("a.c", "", ["--proof-time", "0"], "the proof's time limit"),
+        ("a.c", "", ["--proof-time", "-1"], "the proof's time limit"),
         ("a.c", "", ["--input-range", "-5..-1"], "must run upwards"),
         ("a.c", "", ["--output-range", "wide"], "the output range is written as"),
         ("a.c", "", ["--transform", "f", "--function", "g"], "and not both"),

@@ -1,4 +1,4 @@
-"""What `check` found, for people and as data."""
+"""What `check` found, as a report and as data."""
 
 import html
 import os
@@ -21,27 +21,44 @@ from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 
 _WIDTH = 100
-_AS_THEY_ARE = (
+_JSON_ATTRIBUTES = (
     *("symbol", "call", "target", "small", "flags"),
     *("inputs", "traced", "notes", "warnings", "transform", "base_product"),
 )
-_TIMING = "branch", "address", "division", "cycles"
-_HEADLINE = "cycles", "basis", "stack", "static", "code", "tables"
+_LEAKS = "branch", "address", "division", "cycles"
+_JSON_COSTS = "cycles", "basis", "stack", "static", "code", "tables"
 
 
 def _lines(fault: Finding) -> list[str]:
-    """The message, and the input where that helps."""
-    operands = dict(fault.details.get("input", {}))
-    lines, name = [f"{fault.message[0].upper()}{fault.message[1:]}."], operands.pop("name", "")
-    if fault.kind in (*_TIMING, "wrong", "range", "crash", "hang"):
-        lines.append(f"input: {name}" + ", compared with other operands" * (fault.kind in _TIMING))
+    """A fault's paragraph of the report: its message, and its input where that helps."""
+    lines = [f"{fault.message[0].upper()}{fault.message[1:]}."]
+    if fault.kind in (*_LEAKS, "wrong", "range", "crash", "hang"):
+        operands = dict(fault.details.get("input", {}))
+        name = operands.pop("name", "")
+        if fault.kind in _LEAKS:
+            name += ", compared with other operands"
+        lines.append(f"input: {name}")
         lines += [f"{letter} = {operand_text(values)}" for letter, values in operands.items()]
     return lines
 
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """`verdict.faults`, if any were found, and `verdict.proof`. A cell shows the whole report."""
+    """What `check` found out about a kernel. It is true if no fault was found.
+
+        verdict = check("mul.c", "kyber768", "cortex-m4")
+        print(verdict)                              # the whole report
+        [fault.kind for fault in verdict.faults]    # such as ['wrong', 'register']
+        verdict.proof.status                        # 'proved', 'refuted' or 'open'
+
+    For a lone transform with no fault, `transform` is {direction, degree, scale, roots, powers}.
+    The direction is "forward" or "inverse". Position j of the transformed value holds the
+    coefficient of x^powers[j] modulo x^degree − roots[j], and every result is multiplied by the
+    scale. For a lone base product, `base_product` is the same without a direction, and its roots
+    are None where the degree is 1.
+
+    docs/checking.md describes the other members.
+    """
 
     symbol: str
     """The function that was judged."""
@@ -59,18 +76,17 @@ class Verdict:
     """How many of them it was also watched on, instruction by instruction."""
     notes: list[str]
     warnings: str
-    """The compiler's."""
+    """What the compiler printed."""
     transform: dict[str, Any] | None = None
-    """Of a lone transform: its direction, degree and scale, and each position's root and power."""
     base_product: dict[str, Any] | None = None
-    """The same of a lone base product, which has no direction."""
     measurement: Measurement | None = None
-    """Of a kernel with no fault."""
+    """The cycles and memory of a kernel with no fault, unless the model cannot time it."""
     _metered: tuple[Elf, Report] | None = None
-    """What `course.profile` reads."""
+    """The program and the meter's report, from which `course.profile` makes a profile."""
 
     @property
     def small(self) -> bool:
+        """Whether the second operand was promised to be ternary."""
         return self.workload.small
 
     @property
@@ -83,7 +99,10 @@ class Verdict:
 
     @cached_property
     def best(self) -> Measurement | None:
-        """Our fastest kernel for the same ring and operands. A new ring is planned first."""
+        """The measurement of our fastest kernel for the same ring and operands, or None.
+
+        For a ring or a workload that has no tuned kernel, the first use runs the planner.
+        """
         if not self.measurement or self.transform or self.base_product:
             return None
         try:
@@ -91,23 +110,30 @@ class Verdict:
             name = catalogue.PLANNED if planned else None
             ours = Kernel.named(self.ring, name, self.target, self.workload)
             # A stored time comes from another machine, and an emulator's count is the same on all.
-            kept = self.workload.is_plain and not catalogue.is_timed(self.target)
-            old = kept and stored.find(ours.name, self.ring, self.target, self.small)
-            return old or ours.measure()
+            if self.workload.is_plain and not catalogue.is_timed(self.target):
+                return stored.find(ours.name, self.ring, self.target, self.small) or ours.measure()
+            return ours.measure()
         except RinglabError:
             return None
 
     def table(self) -> Table:
-        """Its cycles and memory, beside our best."""
-        if not (own := self.measurement):
+        """The kernel's cycles and memory, beside those of our best."""
+        own = self.measurement
+        if not own:
             return Table([])
-        columns = {"yours": own} | ({f"ours ({self.best.kernel})": self.best} if self.best else {})
-        figures = {f"cycles ({own.basis})": "cycles", "instructions": "instructions"}
-        figures |= {"stack, bytes": "stack", "static RAM, bytes": "static"}
-        figures |= {"code, bytes": "code", "tables, bytes": "tables"}
+        columns = {"yours": own}
         note = f"{own.machine}; {own.compiler}; {own.flags}.\n{own.error}"
         if self.best:
+            columns[f"ours ({self.best.kernel})"] = self.best
             note = f"Yours takes {own.cycles / self.best.cycles:.2f} times our cycles.\n{note}"
+        figures = {
+            f"cycles ({own.basis})": "cycles",
+            "instructions": "instructions",
+            "stack, bytes": "stack",
+            "static RAM, bytes": "static",
+            "code, bytes": "code",
+            "tables, bytes": "tables",
+        }
         rows = (
             {"figure": label} | {who: getattr(one, key) for who, one in columns.items()}
             for label, key in figures.items()
@@ -122,7 +148,11 @@ class Verdict:
         replay.save(self.proof.input, file)
 
     def as_dict(self) -> dict[str, Any]:
-        """What `ringlab check --json` prints."""
+        """What `ringlab check --json` prints.
+
+        It has a key for each attribute, with the ring and the workload as text. The measurement's
+        cycles, basis, stack, static, code and tables also stand at the top, or else are None.
+        """
         costs = self.measurement.as_dict() if self.measurement else {}
         return {
             "sound": self.sound,
@@ -130,48 +160,59 @@ class Verdict:
             "proof": self.proof.as_dict(),
             "ring": self.ring.name,
             "workload": self.workload.text,
-            **{key: getattr(self, key) for key in _AS_THEY_ARE},
-            **{key: costs.get(key) for key in _HEADLINE},
+            **{key: getattr(self, key) for key in _JSON_ATTRIBUTES},
+            **{key: costs.get(key) for key in _JSON_COSTS},
             "measurement": costs or None,
             "best": self.best and self.best.as_dict(),
         }
 
     def _proof_paragraphs(self) -> list[list[str]]:
         proof = self.proof
+        if self.sound and proof:
+            return proof.paragraphs()
         if self.sound:
             tried = f"It passed on {self.inputs} random and worst-case inputs"
-            tried += f", {self.traced} of them traced" * (self.traced < self.inputs)
-            sample = [[f"{tried}. A passed sample is not a proof."]] * (not proof)
-            return [*proof.paragraphs(), *sample]
+            if self.traced < self.inputs:
+                tried += f", {self.traced} of them traced"
+            return [*proof.paragraphs(), [f"{tried}. A passed sample is not a proof."]]
         # The faults have shown their inputs already.
         [claim, *_], *widest = proof.paragraphs()
-        repeated = any(proof.reason == fault.message for fault in self.faults)
-        return [[f"An input refutes the claim for {proof.covers}." if repeated else claim], *widest]
+        if any(proof.reason == fault.message for fault in self.faults):
+            claim = f"An input refutes the claim for {proof.covers}."
+        return [[claim], *widest]
+
+    def _heading(self) -> str:
+        if self.faults:
+            outcome = "1 fault" if len(self.faults) == 1 else f"{len(self.faults)} faults"
+        else:
+            outcome = "sound" if self.proof else "no fault found, and not proved"
+        if self.workload.is_plain:
+            operands = ", with a ternary operand" if self.small else ""
+        else:
+            operands = f"{self.workload.description},"
+        name = self.symbol if self.call == f"{self.symbol}(c, a, b)" else self.call
+        return f"{name} for {self.ring.name}{operands} on {self.target}: {outcome}"
 
     def _paragraphs(self) -> list[list[str]]:
-        count = len(self.faults)
-        ruling = "sound" if self.proof else "no fault found, and not proved"
-        ruling = f"{count} fault{'s' * (count > 1)}" if count else ruling
-        name = self.symbol if self.call == f"{self.symbol}(c, a, b)" else self.call
-        operands = ", with a ternary operand" * self.small
-        operands = operands if self.workload.is_plain else f"{self.workload.description},"
-        head = [f"{name} for {self.ring.name}{operands} on {self.target}: {ruling}"]
+        """The report without its table, as a list of lines for each paragraph."""
         notes = ([note] for note in self.notes)
-        return [head, *map(_lines, self.faults), *notes, *self._proof_paragraphs()]
+        return [[self._heading()], *map(_lines, self.faults), *notes, *self._proof_paragraphs()]
 
     def __repr__(self) -> str:
         lines = [self.warnings]
-        for paragraph in self._paragraphs():
-            lines += [
-                textwrap.fill(line, _WIDTH, initial_indent="  " * (i > 0), subsequent_indent="  ")
-                for i, line in enumerate(paragraph)
-            ]
+        for first, *others in self._paragraphs():
+            lines.append(textwrap.fill(first, _WIDTH, subsequent_indent="  "))
+            for line in others:
+                lines.append(
+                    textwrap.fill(line, _WIDTH, initial_indent="  ", subsequent_indent="  ")
+                )
         return "\n".join(filter(None, [*lines, repr(self.table())]))
 
     def _repr_html_(self) -> str:
         head, *rest = ("<br>".join(map(html.escape, lines)) for lines in self._paragraphs())
-        parts = [f"<pre>{html.escape(self.warnings)}</pre>"] * bool(self.warnings)
+        parts = [f"<pre>{html.escape(self.warnings)}</pre>"] if self.warnings else []
         mark = {"proved": "✓", "refuted": "✗", "open": "?"}[self.proof.status]
         parts += [f"<p><b>{mark} {head}</b></p>", *(f"<p>{p}</p>" for p in rest)]
-        parts += [self.table()._repr_html_()] if self.measurement else []
+        if self.measurement:
+            parts.append(self.table()._repr_html_())
         return f'<div class="mathjax_ignore tex2jax_ignore">{"".join(parts)}</div>'

@@ -10,19 +10,24 @@ from ringlab.targets.cortex_m4.board import SAVED
 
 @dataclass(frozen=True)
 class Convention:
-    """What a call must keep, in the order of the frame."""
+    """A calling convention. Its registers are listed in the order of the driver's frame.
+
+    The frame is the record from which native/judge/call_*.S loads the registers before a call, and
+    to which it stores them afterwards.
+    """
 
     word: type[np.unsignedinteger]
     frame: int
     """The frame's address."""
     saved: Sequence[str]
+    """The callee-saved registers, as the report names them."""
     modes: Sequence[tuple[str, int, int]]
-    """Control registers: a name, a first value, and the bits that must be kept."""
+    """For each control register: its name, its value at the call, and the bits to preserve."""
     sp: str = "sp"
     arguments: int = 6
     """How many are passed in registers. The driver passes no more than six in all."""
     alignment: int = 16
-    """Of the stack pointer at a call."""
+    """The stack pointer must be a multiple of this at a call."""
     red_zone: int = 0
     """The bytes below SP that no signal or interrupt overwrites."""
 

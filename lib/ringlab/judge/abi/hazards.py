@@ -12,7 +12,7 @@ _WRITES_X18 = re.compile(r"(?!st|cmp|cmn|tst|cb|tb|ccm)\w+ [xw]18\b|ldp \w+, [xw
 
 
 def unpredictable(program: LinkedProgram, suite: Suite, ran: list[int]) -> Iterator[Finding]:
-    """Loads that write their new address back to a register that they also load."""
+    """Find the loads that write their new address back to a register that they also load."""
     for pc in filter(program.is_assembly, ran):
         load = _WRITEBACK.fullmatch(program.instruction(pc).replace("lr", "r14"))
         if load and re.search(rf"\b[rxw]{load['base']}\b", load["loaded"]):
@@ -23,9 +23,11 @@ def unpredictable(program: LinkedProgram, suite: Suite, ran: list[int]) -> Itera
 
 
 def reserved_register(program: LinkedProgram, ran: list[int]) -> list[str]:
-    """A note, if assembly writes to x18. A compiler knows where it may."""
-    return [
-        f"It writes to x18, which Linux allows and Apple's systems reserve, at {program.where(pc)}."
-        for pc in filter(program.is_assembly, ran)
-        if _WRITES_X18.match(program.instruction(pc))
-    ][:1]
+    """A note, if assembly writes to x18. Compiled code is left out: a compiler knows the rule."""
+    for pc in filter(program.is_assembly, ran):
+        if _WRITES_X18.match(program.instruction(pc)):
+            where = program.where(pc)
+            return [
+                f"It writes to x18, which Linux allows and Apple's systems reserve, at {where}."
+            ]
+    return []

@@ -23,7 +23,7 @@ type Pointers = Mapping[int, Collection[int]]
 
 
 def _offset(text: str) -> int | None:
-    """From the stack pointer to the access, if the instruction's text tells."""
+    """The access's offset from the stack pointer, or None if the instruction does not show it."""
     if found := _X86_OFFSET.search(text):
         return int(f"{found[1]}{found[2]}", 0) if found[1] else 0
     if found := _ARM_OFFSET.search(text):
@@ -32,7 +32,11 @@ def _offset(text: str) -> int | None:
 
 
 class StackUse:
-    """What the watched calls did with the stack."""
+    """What the traced calls did with the stack.
+
+    `calls` maps each call from assembly into C to its target. `indirect` holds the instructions of
+    assembly that reach the stack through another register than the stack pointer.
+    """
 
     def __init__(
         self, program: LinkedProgram, suite: Suite, convention: Convention, observed: Observations
@@ -43,7 +47,7 @@ class StackUse:
         self.indirect = {
             one.pc
             for one in self.accesses
-            if not one.call
+            if one.call == 0
             and program.is_assembly(one.pc)
             and _offset(program.instruction(one.pc)) is None
         }
@@ -54,7 +58,10 @@ class StackUse:
         return {*self.calls, *self.indirect}
 
     def _calls_into_c(self, ran: list[int]) -> Iterator[tuple[int, int]]:
-        """Assembly's own routines may take the stack as it is. Compiled ones may not."""
+        """Each instruction of assembly that calls compiled code, with its target.
+
+        Only these calls need an aligned stack: assembly's own routines may take it as it is.
+        """
         program = self.program
         for pc, following in pairwise([*ran, 0]):
             if program.is_assembly(pc) and (jump := _JUMP.fullmatch(program.instruction(pc))):
@@ -63,8 +70,10 @@ class StackUse:
                     yield pc, target
 
     def faults(self, pointers: Pointers) -> Iterator[Finding]:
+        """Find a misaligned stack pointer, and data that is kept below the stack pointer."""
         yield from self._misaligned_calls(pointers)
-        restoring = {name: one for one in self.accesses for name in self._kept_by(one)}
+        # The last load of a callee-saved register is the one that restores it.
+        restoring = {name: one for one in self.accesses for name in self._callee_saved_in(one)}
         for access in self.accesses:
             text = self.program.instruction(access.pc)
             named = _ARM_OFFSET.search(text) if self.convention is AARCH64 else None
@@ -72,7 +81,7 @@ class StackUse:
                 message = "a misaligned access: the stack pointer lacks its alignment of 16 bytes"
                 yield self._finding("misaligned", message, access.pc, access.call)
             depth = -(_offset(text) or 0)
-            if access.pc in self.indirect and not access.call and access.pc in pointers:
+            if access.pc in self.indirect and access.call == 0 and access.pc in pointers:
                 depth = min(pointers[access.pc]) - access.address
             if depth <= self.convention.red_zone:
                 continue
@@ -80,13 +89,15 @@ class StackUse:
             if access.stores:
                 message = f"a write outside the output, {below}"
                 yield self._finding("write", message, access.pc, access.call)
-            elif names := [name for name, last in restoring.items() if last.pc == access.pc]:
+                continue
+            names = [name for name, last in restoring.items() if last.pc == access.pc]
+            if names:
                 message = f"a callee-saved register, {names[0]}, is restored from {below}"
                 yield self._finding("register", message, access.pc, access.call, registers=names)
 
-    def _kept_by(self, access: StackAccess) -> list[str]:
+    def _callee_saved_in(self, access: StackAccess) -> list[str]:
         """The registers that a call must restore, among those that this access loads."""
-        if access.stores or access.call or not self.program.is_assembly(access.pc):
+        if access.stores or access.call > 0 or not self.program.is_assembly(access.pc):
             return []
         text = self.program.instruction(access.pc)
         loaded = re.findall(r"\w+", text.rpartition("{")[2].partition("[")[0])
@@ -97,7 +108,7 @@ class StackUse:
         alignment = self.convention.alignment
         for pc, target in self.calls.items():
             # After a jump, the return address that x86's `call` pushes is already on the stack.
-            pushed = 8 * self.program.instruction(pc).startswith("jmp")
+            pushed = 8 if self.program.instruction(pc).startswith("jmp") else 0
             if any((pointer + pushed) % alignment for pointer in pointers.get(pc, ())):
                 message = (
                     f"a misaligned stack: it calls {self.program.function(target) or 'a function'}"

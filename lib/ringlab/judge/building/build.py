@@ -17,7 +17,8 @@ from ringlab.targets import process
 from ringlab.targets.elf import Elf
 from ringlab.targets.tools import Tool
 
-_LONGEST_MESSAGE, _MOST_NAMES = 6000, 20
+_LONGEST_MESSAGE = 6000
+_MOST_NAMES = 20
 
 
 class _Symbol(NamedTuple):
@@ -28,6 +29,7 @@ class _Symbol(NamedTuple):
 
 
 def _defined(built: Path, assembly: bool) -> Iterator[_Symbol]:
+    """The functions, labels and data that an object file defines."""
     with built.open("rb") as stream:
         file = ELFFile(stream)
         sections = list(file.iter_sections())
@@ -41,7 +43,11 @@ def _defined(built: Path, assembly: bool) -> Iterator[_Symbol]:
 
 
 class Build:
-    """It lives in the folder `work`. The compiler runs in the user's, where their -I points."""
+    """The user's sources, compiled and linked into the program `elf` in the folder `work`.
+
+    `link` holds the driver's object file and the linker's options. The compiler runs in the current
+    folder, so that the user's relative -I paths work. It raises `BuildError` if the compiler fails.
+    """
 
     def __init__(
         self,
@@ -53,20 +59,23 @@ class Build:
         work: Path,
     ) -> None:
         self.compiler, self.flags, self.work, self.sources = compiler, list(flags), work, sources
-        self.call, symbol = call, call.symbol
+        self.call = call
         options = self._options = [f"-I{sources.include}"]
         for folder in map(str, sources.folders):
             options += ["-iquote", folder, "-Xassembler", f"-I{folder}"]
-        # Line numbers change no instruction, and fat objects keep their sizes readable.
-        options += ["-gdwarf-2", *["-ffat-lto-objects"] * any("-flto" in flag for flag in flags)]
+        # Debugging information gives line numbers and prototypes, and changes no instruction.
+        options.append("-gdwarf-2")
+        if any("-flto" in flag for flag in flags):
+            # Otherwise the object files hold no machine code, whose size we report.
+            options.append("-ffat-lto-objects")
         self.objects = [work / f"{i}-{unit.stem}.o" for i, unit in enumerate(sources.units)]
         self.warnings = "\n".join(
-            self._compile("-c", _operand(unit), *options, "-o", str(built))
+            self._compile("-c", _as_argument(unit), *options, "-o", str(built))
             for unit, built in zip(sources.units, self.objects, strict=True)
         ).strip()
         # The driver comes first, so that the kernel's static data has nothing of ours behind it.
         link = [word for word in link if not (word.startswith("--specs") and word in flags)]
-        link += [*map(str, self.objects), "-lm", f"-Wl,--require-defined={symbol}"]
+        link += [*map(str, self.objects), "-lm", f"-Wl,--require-defined={call.symbol}"]
         # The linker must keep the tables, even if the flags ask it to drop what is unused.
         link += [f"-Wl,--undefined={table}" for table in call.tables]
         try:
@@ -74,14 +83,16 @@ class Build:
         except BuildError as error:
             if "required symbol" not in str(error):
                 raise
-            raise InputError(self._missing(symbol)) from None
+            raise InputError(self._missing(call.symbol)) from None
         self.elf = Elf(work / "program")
 
     def with_headers(self, text: str) -> Path | None:
-        """The object file of this C after the user's headers, if it compiles."""
+        """Compile this C after the user's headers. Give the object file, or None if that fails."""
         source, built = self.work / "probe.c", self.work / "probe.o"
         source.write_text(text)
-        headers = [word for path in self.sources.headers for word in ("-include", _operand(path))]
+        headers = [
+            word for path in self.sources.headers for word in ("-include", _as_argument(path))
+        ]
         try:
             self._compile("-c", str(source), *headers, *self._options, "-o", str(built))
         except BuildError:
@@ -89,11 +100,11 @@ class Build:
         return built
 
     def functions(self) -> list[str]:
-        """The global ones that the user's files define."""
+        """The names of the global functions that the user's files define."""
         return sorted({one.name for one in self._symbols if one.code and one.public})
 
     def tables(self) -> list[str]:
-        """The data that the user's files define."""
+        """The names of the data that the user's files define."""
         return sorted({one.name for one in self._symbols if not one.code and "." not in one.name})
 
     def assembly(self) -> set[str]:
@@ -106,14 +117,16 @@ class Build:
         return [one for unit, built in pairs for one in _defined(built, unit.suffix != ".c")]
 
     def shortened(self, text: str) -> str:
-        """Without the folders that mean nothing to the user."""
+        """A tool's message without our temporary folders, which mean nothing to the user."""
         text = re.sub(rf"{re.escape(str(self.work))}/(\d+[/-]|include/)?", "", text).strip()
         return re.sub(r"^/\S*/(ld): ", r"\1: ", text, flags=re.M)
 
     def _compile(self, *arguments: str) -> str:
+        """Run the compiler with the user's flags, and return its warnings."""
         done = process.run([self.compiler.path(), *arguments, *self.flags])
         said = self.shortened(done.stderr)
-        said = said[:_LONGEST_MESSAGE] + " …" * (len(said) > _LONGEST_MESSAGE)
+        if len(said) > _LONGEST_MESSAGE:
+            said = said[:_LONGEST_MESSAGE] + " …"
         if done.returncode:
             raise BuildError(f"{self.compiler.command} failed:\n{said}")
         return said
@@ -130,9 +143,12 @@ class Build:
 def listed(names: list[str], wanted: str) -> str:
     """Some of the names, those most like the wanted one first."""
     shown = difflib.get_close_matches(wanted, names, _MOST_NAMES, cutoff=0)
-    return ", ".join(shown) + f" and {len(names) - len(shown)} more" * (len(names) > len(shown))
+    text = ", ".join(shown)
+    if len(names) > len(shown):
+        text += f" and {len(names) - len(shown)} more"
+    return text
 
 
-def _operand(path: Path) -> str:
-    """So that no file's name reads as an option."""
+def _as_argument(path: Path) -> str:
+    """A path as the compiler's argument, written so that it cannot be taken for an option."""
     return f"./{path}" if str(path)[0] in "-@" else str(path)

@@ -10,7 +10,8 @@ _NO_PROGRAM = "-c", "-S", "-E", "-M", "-MM", "-s", "-shared", "-fsyntax-only"
 """With these, the compiler leaves no program that has symbols."""
 
 
-def words(flags: str | Sequence[str]) -> list[str]:
+def split_flags(flags: str | Sequence[str]) -> list[str]:
+    """The flags as a list. Those that would keep us from getting a program are refused."""
     try:
         found = shlex.split(flags) if isinstance(flags, str) else list(flags)
     except (ValueError, TypeError) as error:
@@ -24,7 +25,7 @@ def words(flags: str | Sequence[str]) -> list[str]:
 
 
 def merged(machine: Sequence[str], given: Sequence[str]) -> list[str]:
-    """The target's flags, less those that the user sets, and then the user's.
+    """The target's flags without those that the user also sets, followed by the user's.
 
     Given two values of -mfloat-abi, GCC compiles for the last and links a library for neither.
     """

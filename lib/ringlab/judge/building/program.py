@@ -1,4 +1,4 @@
-"""The program that is judged, and the places in it."""
+"""The linked program, and what can be said of an address in it."""
 
 import re
 from collections.abc import Mapping
@@ -18,8 +18,11 @@ _DIVIDING = re.compile(r"__(aeabi_u?[ilfd]div|u?(div|mod)\w*[qhsdt][if]\d)")
 
 
 class LinkedProgram:
+    """A build's program. It finds the function and its tables, and describes addresses."""
+
     def __init__(self, build: Build) -> None:
-        self.build, self.elf, symbol = build, build.elf, build.call.symbol
+        self.build, self.elf = build, build.elf
+        symbol = build.call.symbol
         own = [one for one in self.elf.symbols if one.name == symbol]
         if own and all(one.kind == "OBJECT" for one in own):
             raise InputError(f"{symbol} is data, and must be a function")
@@ -35,7 +38,7 @@ class LinkedProgram:
             raise InputError(f"the program has {len(found)} symbols named {name}; rename the table")
         if not found:
             tables = self.build.tables()
-            hint = f"They have {listed(tables, name)}. " * bool(tables)
+            hint = f"They have {listed(tables, name)}. " if tables else ""
             raise InputError(
                 f"the sources define no table named {name}. {hint}The operands are named a and b, "
                 "and the result c."
@@ -45,16 +48,21 @@ class LinkedProgram:
     def arguments(
         self, contract: Contract, buffers: Mapping[str, int], most: int, bits: int
     ) -> list[int]:
-        """The arguments as words of so many bits, given where each buffer starts."""
+        """The call's arguments as unsigned words of `bits` bits.
+
+        `buffers` gives each buffer's address, and `most` is how many arguments the target can pass.
+        """
         if len(contract.arguments) > most:
             raise InputError(f"a call on this target can have at most {most} arguments")
 
         def word(one: str | int | Global) -> int:
-            if isinstance(one, int) and not -(1 << bits - 1) <= one < 1 << bits:
-                raise InputError(f"the argument {one} does not fit a register of {bits} bits")
             if isinstance(one, Global):
                 return self._table(one.symbol)
-            return buffers[one] if isinstance(one, str) else one
+            if isinstance(one, str):
+                return buffers[one]
+            if not -(2 ** (bits - 1)) <= one < 2**bits:
+                raise InputError(f"the argument {one} does not fit a register of {bits} bits")
+            return one
 
         return [word(one) % (1 << bits) for one in contract.arguments]
 
@@ -63,7 +71,7 @@ class LinkedProgram:
         return self.build.assembly()
 
     def is_assembly(self, address: int) -> bool:
-        """Whether this is in one of the user's files of assembly."""
+        """Whether the address is in one of the user's files of assembly."""
         return bool(self._assembly) and self.function(address) in self._assembly
 
     def starts_compiled(self, address: int) -> bool:
@@ -71,16 +79,18 @@ class LinkedProgram:
         if any("plt" in s.name and address in s for s in self.elf.sections):
             return True
         symbol = self.elf.nearest(address)
-        return bool(symbol and symbol.start == address and symbol.kind == "FUNC") and not (
-            self.is_assembly(address)
-        )
+        if not symbol or symbol.start != address or symbol.kind != "FUNC":
+            return False
+        return not self.is_assembly(address)
 
     def holds_code(self, address: int) -> bool:
         return any(s.executable and address in s for s in self.elf.sections)
 
     @cached_property
     def _lines(self) -> list[tuple[range, str]]:
-        names, spans = {unit.name for unit in self.build.sources.units}, []
+        """The addresses of each line of the user's sources, with its name, such as "mul.S:12"."""
+        names = {unit.name for unit in self.build.sources.units}
+        spans = []
         # Without line numbers a place still has its function, and the flags may ask for any format.
         with self.elf.path.open("rb") as stream, suppress(Exception):
             dwarf = ELFFile(stream).get_dwarf_info()
@@ -90,15 +100,16 @@ class LinkedProgram:
                 if name in names or name.startswith("Cell In["):
                     program = dwarf.line_program_for_CU(unit)
                     states = [entry.state for entry in program.get_entries() if entry.state]
+                    first_file = 1 if program["version"] < 5 else 0
                     for one, following in pairwise(states):
-                        file = program["file_entry"][one.file - (program["version"] < 5)]
+                        file = program["file_entry"][one.file - first_file]
                         line = f"{Path(file.name.decode()).name}:{one.line}"
                         if not one.end_sequence:
                             spans.append((range(one.address, following.address), line))
         return spans
 
     def _instruction(self, address: int) -> str:
-        """Its text, if it is in the program. There is no disassembler for the AVR."""
+        """The instruction's text. It is empty outside the program, and always on the AVR."""
         if "AVR" in self.elf.machine or not self.elf.bytes_at(address, 1):
             return ""
         return qemu.numbered(qemu.disassemble(self.elf, address))
@@ -108,13 +119,14 @@ class LinkedProgram:
         return symbol.name if symbol else ""
 
     def divides(self, address: int) -> bool:
-        """Whether this is inside one of the compiler's routines for division."""
+        """Whether the address is inside one of the compiler's routines for division."""
         return bool(_DIVIDING.match(self.function(address)))
 
     def where(self, address: int) -> str:
-        """`ldr r0, [r1]` (mul.S:12, polymul+0x10)."""
+        """The address as a report shows it, such as "`ldr r0, [r1]` (mul.S:12, polymul+0x10)"."""
         if not (symbol := self.elf.nearest(address)):
             return f"{address:#x}" if address else "an unknown place"
         line = next((f"{line}, " for span, line in self._lines if address in span), "")
-        place, text = f"{line}{symbol.name}+{address - symbol.start:#x}", self.instruction(address)
+        place = f"{line}{symbol.name}+{address - symbol.start:#x}"
+        text = self.instruction(address)
         return f"`{text}` ({place})" if text else place

@@ -28,13 +28,14 @@ class UserSources:
     folders: list[Path]
     """Where their headers may be."""
     headers: list[Path]
-    """The user's own, in which a prototype is looked for."""
+    """The user's own headers, in which a prototype is looked for."""
     include: Path
     """The folder of polymul.h."""
     header: HeaderSettings
 
 
 def _is_text(source: str) -> bool:
+    """Whether a string is source text, and not the name of a file."""
     return "\n" in source or ("{" in source and not os.path.exists(source))
 
 
@@ -48,6 +49,7 @@ def _saved(name: str, text: str, folder: Path) -> Path:
 
 
 def _paths(given: Given, folder: Path) -> list[Path]:
+    """The path of each source. Source text is first saved in `folder`."""
     if isinstance(given, Mapping):
         return [_saved(name, text, folder) for name, text in given.items()]
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
@@ -64,23 +66,34 @@ def _paths(given: Given, folder: Path) -> list[Path]:
 
 
 def gather(given: Given, ring: Ring, workload: Workload, work: Path) -> UserSources:
-    """Text is saved under `work`, and so is a copy of any file that is not plain UTF-8."""
-    units, folders, headers = [], list[Path](), list[Path]()
-    for i, path in enumerate({p.resolve(): p for p in _paths(given, work / "0")}.values(), 1):
+    """Collect the user's sources, and find or write the polymul.h that they may include.
+
+    Source text is saved under `work`. So is a copy of any file that the compiler could not take as
+    it is, because of its encoding or the case of its suffix.
+    """
+    units: list[Path] = []
+    folders: list[Path] = []
+    headers: list[Path] = []
+    distinct = {path.resolve(): path for path in _paths(given, work / "0")}
+    for i, path in enumerate(distinct.values(), 1):
         text = read_text(path)
         # Only for assembly does the case of a suffix mean something.
         suffix = path.suffix if path.suffix == ".S" else path.suffix.lower()
         if suffix not in _UNITS + _HEADERS:
             raise InputError(f"{path.name} is neither C (.c), assembly (.s, .S) nor a header")
-        folders += [path.parent] * (path.parent not in folders)
-        headers += [path] * (suffix == ".h")
+        if path.parent not in folders:
+            folders.append(path.parent)
+        if suffix == ".h":
+            headers.append(path)
         if suffix in _UNITS:
             plain = suffix == path.suffix and path.read_bytes() == text.encode()
             units.append(path if plain else _saved(path.stem + suffix, text, work / str(i)))
     if not units:
         raise InputError("there is nothing to check: give a .c, .s or .S file")
-    if own := next((p for p in (f / "polymul.h" for f in folders) if p.is_file()), None):
-        return UserSources(units, folders, [*headers, own], own.parent, own_header(own, ring))
+    for folder in folders:
+        own = folder / "polymul.h"
+        if own.is_file():
+            return UserSources(units, folders, [*headers, own], folder, own_header(own, ring))
     ours = _saved("polymul.h", our_header(ring, workload), work / "include")
     return UserSources(
         units, folders, headers, ours.parent, HeaderSettings(ring.n, ring.n, Workload())

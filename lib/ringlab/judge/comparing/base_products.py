@@ -1,4 +1,4 @@
-"""A lone base product, judged up to order and scale.
+"""Identifying a lone base product from its results, up to order and scale.
 
 Its positions fall into small rings, each modulo a factor xᵏ − ζ of f. A unit vector times a vector
 of ones shows which positions share a ring. The products of pairs of unit vectors then show which
@@ -28,7 +28,10 @@ class NoBaseProduct(Exception):
 
 
 def _rings(seen: Ints) -> Ints:
-    """Row i has the positions of ring i, in rising order."""
+    """Group the positions into rings. Row i of the result has those of ring i, in rising order.
+
+    Row j of `seen` is the product of the unit vector j and a vector of ones.
+    """
     groups = sorted({tuple(np.flatnonzero(row).tolist()) for row in seen})
     shared = sorted(j for group in groups for j in group) == list(range(len(seen)))
     if not shared or len(set(map(len, groups))) > 1 or not seen.diagonal().all():
@@ -39,14 +42,17 @@ def _rings(seen: Ints) -> Ints:
 
 
 def _powers(table: Ints, q: int) -> tuple[list[int], int, int] | None:
-    """The positions of 1, x, x², … in one ring, its root and its scale.
+    """The positions of 1, x, x², … in one ring, its root and its scale, or None if it is no ring.
 
     `table[i, j]` is the product of the unit vectors i and j.
     """
     k = len(table)
     one = next((i for i in range(k) if table[i].diagonal().all()), 0)
     scale = int(table[one, one, one])
-    for x in range(k) if gcd(scale, q) == 1 else ():
+    if gcd(scale, q) != 1:
+        return None
+    # Try each position as x: its powers must run through all the positions.
+    for x in range(k):
         order = [one]
         while len(order) < k and table[order[-1], x].max() == scale:
             order.append(int(table[order[-1], x].argmax()))
@@ -55,8 +61,11 @@ def _powers(table: Ints, q: int) -> tuple[list[int], int, int] | None:
     return None
 
 
-def read(ring: Ring, run: Callable[[Sequence[Case]], Ints]) -> BaseProducts:
-    """`run` gives the results on some cases, as rows."""
+def identify(ring: Ring, run: Callable[[Sequence[Case]], Ints]) -> BaseProducts:
+    """Find out which base product a function computes, or raise `NoBaseProduct`.
+
+    `run` calls the function on some cases, and gives its results as rows.
+    """
     q, n = ring.q, ring.n
 
     def products(pairs: list[tuple[Ints, Ints]]) -> Ints:
@@ -65,34 +74,38 @@ def read(ring: Ring, run: Callable[[Sequence[Case]], Ints]) -> BaseProducts:
     units = np.eye(n, dtype=np.int64)
     rings = _rings(products([(unit, units.sum(0)) for unit in units]))
     # The rings are independent, so one call tries the same pair of positions in all of them.
-    k, members = rings.shape[1], [units[column].sum(0) for column in rings.T]
+    k = rings.shape[1]
+    members = [units[column].sum(0) for column in rings.T]
     tables = products([(a, b) for a in members for b in members]).reshape(k, k, n)
     found = []
     for positions in rings:
-        if not (one := _powers(tables[:, :, positions], q)):
+        small_ring = _powers(tables[:, :, positions], q)
+        if not small_ring:
             raise NoBaseProduct(f"the ring at position {positions[0]} is none modulo any xᵏ − ζ")
-        found.append((positions[one[0]], *one[1:]))
+        order, root, scale = small_ring
+        found.append((positions[order], root, scale))
     places, roots, scales = map(np.array, zip(*found, strict=True))
-    reading = BaseProducts(places, roots, Counter(scales.tolist()).most_common(1)[0][0])
+    product = BaseProducts(places, roots, Counter(scales.tolist()).most_common(1)[0][0])
     if k > 1 and any(c for i, c in enumerate(ring.modulus) if i % k):
         raise NoBaseProduct(f"its small rings have the degree {k}, and f is no polynomial in x^{k}")
-    if k > 1 and (faults := misplaced(ring, k, *_by_position(reading))):
+    if k > 1 and (faults := misplaced(ring, k, *_by_position(product))):
         raise NoBaseProduct(faults[min(faults)])
-    return reading
+    return product
 
 
-def _by_position(reading: BaseProducts) -> tuple[Ints, Ints]:
+def _by_position(product: BaseProducts) -> tuple[Ints, Ints]:
     """Each position's root and power."""
-    rings, powers = divmod(np.argsort(reading.positions.ravel()), reading.positions.shape[1])
-    return reading.roots[rings], powers
+    rings, powers = divmod(np.argsort(product.positions.ravel()), product.positions.shape[1])
+    return product.roots[rings], powers
 
 
-def described(ring: Ring, reading: BaseProducts) -> tuple[dict[str, Any], str]:
+def described(ring: Ring, product: BaseProducts) -> tuple[dict[str, Any], str]:
     """What it computes, as data and in words. A product of single values shows no roots."""
-    k, (roots, powers) = reading.positions.shape[1], _by_position(reading)
-    data = {"degree": k, "scale": reading.scale, "roots": None, "powers": powers.tolist()}
+    k = product.positions.shape[1]
+    roots, powers = _by_position(product)
+    data = {"degree": k, "scale": product.scale, "roots": None, "powers": powers.tolist()}
     what = "position by position,"
     if k > 1:
         data["roots"] = roots.tolist()
         what = f"modulo {power('x', k)} − ζ, with ζ in the order {roots_text(roots)}, and"
-    return data, f"It multiplies {what} with the scale {factor_name(reading.scale, ring)}."
+    return data, f"It multiplies {what} with the scale {factor_name(product.scale, ring)}."

@@ -13,7 +13,7 @@ from ringlab.judge.running.runner import Runner
 from ringlab.prover.core.contract import Contract
 
 _RUN_AGAIN = 64
-"""So many of the inputs that failed, and as many others."""
+"""A guess is tried on this many of the inputs that failed, and on as many others."""
 
 
 class _Guess(NamedTuple):
@@ -23,11 +23,16 @@ class _Guess(NamedTuple):
 
 
 def _guesses(contract: Contract, cases: Sequence[Case], failed: Sequence[Case]) -> Iterator[_Guess]:
+    """The other conventions for the inputs that could explain all the failed cases."""
     q, sides = contract.q, "".join(contract.operands)
 
     def changed(names: str, low: int, high: int) -> list[Case]:
+        """The cases, with the named operands brought into low..high."""
+
         def moved(x: Ints) -> Ints:
-            return (x - low) % q + low if high - low == q - 1 else centre(x, q).clip(low, high)
+            if high - low == q - 1:
+                return (x - low) % q + low
+            return np.asarray(centre(x, q).clip(low, high))
 
         return [
             Case(name, {side: moved(x) if side in names else x for side, x in operands.items()})
@@ -54,7 +59,10 @@ def _guesses(contract: Contract, cases: Sequence[Case], failed: Sequence[Case]) 
 
 
 def likely_cause(runner: Runner, contract: Contract, failed: Sequence[Case]) -> str:
-    """Advice, if each input that failed breaks another convention, under which none fails."""
+    """Advice on which option to give, or "" if there is none.
+
+    Advice is given only if the function is right on the inputs once they follow that option.
+    """
     suite = runner.suite
     types = {name: EntryType(one.bits, one.signed) for name, one in contract.buffers.items()}
 

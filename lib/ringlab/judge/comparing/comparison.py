@@ -1,7 +1,6 @@
 """What the sampled results show: which map the function computes, and where it fails to."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,8 @@ from ringlab.judge.comparing.causes import likely_cause
 from ringlab.judge.contract.call import Role
 from ringlab.judge.finding import Finding
 from ringlab.judge.inputs.suite import REPEAT
-from ringlab.judge.proving import NoReturn, all_results
 from ringlab.judge.running.observations import Observations
-from ringlab.judge.running.runner import Runner
+from ringlab.judge.running.runner import NoReturn, Runner
 from ringlab.prover.core.contract import Contract
 from ringlab.prover.core.specifications import Linear
 
@@ -22,16 +20,16 @@ from ringlab.prover.core.specifications import Linear
 @dataclass
 class ComparedResults:
     what: str
-    """Such as "product" or "inverse transform"."""
+    """What messages call the function, such as "product" or "inverse transform"."""
     contract: Contract | None = None
-    """With its specification. None if a fault has kept that from being read."""
+    """The contract with the map that was identified, or None if a fault has prevented that."""
     faults: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     transform: dict[str, Any] | None = None
     base_product: dict[str, Any] | None = None
 
 
-def _copied(contract: Contract) -> bool:
+def _result_starts_as_input(contract: Contract) -> bool:
     return "c" in contract.buffers and bool(contract.buffers["c"].holds)
 
 
@@ -39,20 +37,23 @@ def _transform(runner: Runner, got: Ints) -> ComparedResults:
     suite = runner.suite
     if len(got) <= REPEAT + suite.ring.n:
         return ComparedResults("transform")
-    if isinstance(reading := transforms.read(suite, got), Finding):
-        return ComparedResults("transform", faults=[reading])
-    data, words = transforms.described(suite.ring, reading)
-    words += " Its first argument, c, starts as a copy of a." * _copied(suite.contract)
-    contract = replace(suite.contract, specification=Linear(reading.matrix))
+    identified = transforms.identify(suite, got)
+    if isinstance(identified, Finding):
+        return ComparedResults("transform", faults=[identified])
+    data, words = transforms.described(suite.ring, identified)
+    if _result_starts_as_input(suite.contract):
+        words += " Its first argument, c, starts as a copy of a."
+    contract = replace(suite.contract, specification=Linear(identified.matrix))
     return ComparedResults(
-        f"{reading.direction} transform", contract, notes=[words], transform=data
+        f"{identified.direction} transform", contract, notes=[words], transform=data
     )
 
 
 def _base_product(runner: Runner) -> ComparedResults:
-    suite, what = runner.suite, "base product"
+    suite = runner.suite
+    what = "base product"
     try:
-        reading = base_products.read(suite.ring, partial(all_results, runner))
+        identified = base_products.identify(suite.ring, runner.all_results)
     except base_products.NoBaseProduct as reason:
         return ComparedResults(
             what, faults=[suite.finding("wrong", f"a wrong {what}: {reason}", 0)]
@@ -61,21 +62,25 @@ def _base_product(runner: Runner) -> ComparedResults:
         again = runner.on([stop.case]).suite
         message = "a crash or a hang: it did not return"
         return ComparedResults(what, faults=[again.finding("crash", message, REPEAT + 1)])
-    data, words = base_products.described(suite.ring, reading)
-    contract = replace(suite.contract, specification=reading)
+    data, words = base_products.described(suite.ring, identified)
+    contract = replace(suite.contract, specification=identified)
     return ComparedResults(what, contract, notes=[words], base_product=data)
 
 
 def _missing_table(runner: Runner) -> list[str]:
-    """A second argument is taken for the input unless the call says otherwise."""
-    contract, tables = runner.suite.contract, runner.program.build.tables()
-    call = f'"{contract.symbol}(x, {tables[0]})"' if tables else ""
-    note = f"If its second argument is a table, write its call, such as {call}."
-    return [note] if _copied(contract) and tables else []
+    """A note, if a transform may have been given its input where it expects a table."""
+    contract = runner.suite.contract
+    tables = runner.program.build.tables()
+    if not tables or not _result_starts_as_input(contract):
+        return []
+    call = f'"{contract.symbol}(x, {tables[0]})"'
+    return [f"If its second argument is a table, write its call, such as {call}."]
 
 
 def compared(runner: Runner, role: Role, observed: Observations) -> ComparedResults:
-    suite, got = runner.suite, np.array(observed.outputs, np.int64)
+    """Identify the map that the function computes, and compare all its results with that map's."""
+    suite = runner.suite
+    got = np.array(observed.outputs, np.int64)
     if not len(got):
         return ComparedResults(role)
     if role == "product":
@@ -85,7 +90,8 @@ def compared(runner: Runner, role: Role, observed: Observations) -> ComparedResu
     else:
         found = ComparedResults(role) if observed.stop else _base_product(runner)
     if not found.contract:
-        found.notes += _missing_table(runner) if role == "transform" else []
+        if role == "transform":
+            found.notes += _missing_table(runner)
         return found
     want = results.expected(suite.ring, found.contract, suite.calls[: len(got)])
     found.faults += results.findings(suite, got, want, found.what)

@@ -21,18 +21,27 @@ from ringlab.rings.ring import Ring
 
 
 def factor_name(factor: int, ring: Ring) -> str:
-    """2285 as "2¹⁶ (2285 modulo 3329)"."""
-    q, n = ring.q, ring.n
-    usual = [(2, 16), (2, 32), (n, 1), *((2, e) for e in range(1, 65))]
-    for base, exponent in usual if factor not in (1, q - 1) else ():
-        for e in (exponent, -exponent) if gcd(base, q) == 1 else (exponent,):
-            if (value := pow(base, e, q)) in (factor, q - factor):
-                return f"{'−' * (value != factor)}{power(base, e)} ({factor} modulo {q})"
-    return f"−1 ({factor} modulo {q})" if 1 < factor == q - 1 else str(factor)
+    """A factor as a power of 2 or of n, if it is one: 2285 is "2¹⁶ (2285 modulo 3329)"."""
+    q = ring.q
+    if factor == 1:
+        return "1"
+    if factor == q - 1:
+        return f"−1 ({factor} modulo {q})"
+    usual = [(2, 16), (2, 32), (ring.n, 1), *((2, e) for e in range(1, 65))]
+    for base, exponent in usual:
+        exponents = [exponent, -exponent] if gcd(base, q) == 1 else [exponent]
+        for e in exponents:
+            value = pow(base, e, q)
+            if value in (factor, q - factor):
+                sign = "" if value == factor else "−"
+                return f"{sign}{power(base, e)} ({factor} modulo {q})"
+    return str(factor)
 
 
 def _order_name(order: list[int]) -> str:
-    n, bits = len(order), (len(order) - 1).bit_length()
+    """A permutation's name, if it has one, and the first coefficient that it moves."""
+    n = len(order)
+    bits = (n - 1).bit_length()
     known = {
         "bit-reversed order": [int(f"{i:0{bits}b}"[::-1], 2) for i in range(n)],
         "reverse order": list(range(n))[::-1],
@@ -43,7 +52,7 @@ def _order_name(order: list[int]) -> str:
     return next((f"{name}; {example}" for name in known if known[name] == order), example)
 
 
-def _explained(got: Ints, want: Ints, q: int) -> tuple[int, list[int]] | None:
+def _match(got: Ints, want: Ints, q: int) -> tuple[int, list[int]] | None:
     """A factor and an order with got[:, i] = factor · want[:, order[i]], if there are any."""
     # A row's sum does not depend on the order.
     sums = zip((got.sum(1) % q).tolist(), (want.sum(1) % q).tolist(), strict=True)
@@ -57,8 +66,11 @@ def _explained(got: Ints, want: Ints, q: int) -> tuple[int, list[int]] | None:
         return None
 
 
-def _times(rows: Ints, matrix: Ints, q: int) -> Ints:
-    """Floats are exact for sums of up to 2²¹ products of 16-bit digits, and far faster."""
+def _matrix_product(rows: Ints, matrix: Ints, q: int) -> Ints:
+    """The product of two matrices modulo q, by way of their 16-bit digits.
+
+    Floats are exact for sums of up to 2²¹ products of such digits, and far faster than integers.
+    """
 
     def digits(x: Ints) -> list[Any]:
         return [(x % q >> shift & 0xFFFF).astype(float) for shift in range(0, q.bit_length(), 16)]
@@ -77,7 +89,7 @@ def expected(ring: Ring, contract: Contract, cases: Sequence[Case]) -> Ints:
     """The right results in 0..q − 1, with one row for each case."""
     rows = {name: np.array([case.operands[name] for case in cases]) for name in contract.operands}
     if isinstance(contract.specification, Linear):
-        return _times(rows["a"], contract.specification.matrix, ring.q)
+        return _matrix_product(rows["a"], contract.specification.matrix, ring.q)
     if isinstance(contract.specification, Products):
         pairs = zip(rows["a"], rows["b"].reshape(len(cases), -1, ring.n), strict=True)
         return np.array([ring.times_vector(a, b).ravel() for a, b in pairs]) % ring.q
@@ -94,8 +106,8 @@ def _simplest(suite: Suite, failed: Ints) -> int:
     return min(map(int, failed), key=complexity)
 
 
-def breach(suite: Suite, got: Ints, want: Ints, what: str) -> Finding | None:
-    """The simplest input whose result is wrong, or else outside its range."""
+def first_failure(suite: Suite, got: Ints, want: Ints, what: str) -> Finding | None:
+    """The fault on the simplest input whose result is wrong, or else is outside its range."""
     q, span = suite.ring.q, suite.contract.output_range
     kind, broken = "wrong", (got - want) % q != 0
     if span and not broken.any():
@@ -117,9 +129,10 @@ def breach(suite: Suite, got: Ints, want: Ints, what: str) -> Finding | None:
     return suite.finding(kind, message, call, index=index, got=mine, expected=true)
 
 
-def _extent(suite: Suite, got: Ints, want: Ints) -> str:
+def _how_many_fail(suite: Suite, got: Ints, want: Ints) -> str:
     """How many of the sampled inputs fail, and what that suggests."""
-    failed, text = np.flatnonzero(((got - want) % suite.ring.q).any(1)), ""
+    failed = np.flatnonzero(((got - want) % suite.ring.q).any(1))
+    text = ""
     if len(got) > REPEAT:
         count = len({max(i, REPEAT) for i in failed})
         text += f". It fails on {count} of {len(got) - REPEAT} inputs"
@@ -137,29 +150,34 @@ def _factor_and_order(suite: Suite, got: Ints, want: Ints) -> tuple[int, list[in
     q = suite.ring.q
     # A kernel may have both a factor and an overflow. Then only the random operands show the first.
     random = [i for i, case in enumerate(suite.calls[: len(got)]) if case.name == RANDOM]
-    found = _explained(got % q, want, q)
+    found = _match(got % q, want, q)
+    # They are used alone only if they are too many to match by chance.
     if not found and q ** (len(random) - REPEAT) > 1000 * got.shape[1] ** 2:
-        found = _explained(got[random] % q, want[random], q)
+        found = _match(got[random] % q, want[random], q)
     return found
 
 
 def findings(suite: Suite, got: Ints, want: Ints, what: str) -> Iterator[Finding]:
-    """What is amiss with the results of the first calls."""
-    ring, whole = suite.ring, isinstance(suite.contract.specification, Products)
+    """The faults in the results `got`: a factor, a permutation, and whatever is still wrong."""
+    ring = suite.ring
+    # A lone transform or base product may have any scale and any order.
+    whole = isinstance(suite.contract.specification, Products)
     found = _factor_and_order(suite, got, want) if whole else None
     factor, order = found or (1, list(range(got.shape[1])))
-    showing = int(((got - want) % ring.q).any(1).argmax())
+    first_differing = int(((got - want) % ring.q).any(1).argmax())
     want = want[:, order] * factor % ring.q
-    last = breach(suite, got, want, what)
+    failure = first_failure(suite, got, want, what)
     but = ""
-    if last and last.kind == "wrong":
-        last = Finding(last.kind, last.message + _extent(suite, got, want), last.details)
+    if failure and failure.kind == "wrong":
+        failure = Finding(
+            failure.kind, failure.message + _how_many_fail(suite, got, want), failure.details
+        )
         but = " on random operands; the wrong product below allows for that"
     if factor != 1:
         message = f"correct up to the scale {factor_name(factor, ring)}{but}"
-        yield suite.finding("factor", message, showing, factor=factor)
+        yield suite.finding("factor", message, first_differing, factor=factor)
     if order != sorted(order):
         message = f"correct up to a permutation ({_order_name(order)}){but}"
-        yield suite.finding("permutation", message, showing, order=order)
-    if last:
-        yield last
+        yield suite.finding("permutation", message, first_differing, order=order)
+    if failure:
+        yield failure

@@ -1,13 +1,12 @@
-"""A lone transform, judged up to order and scale.
+"""Identifying a lone transform from its results, up to order and scale.
 
 It takes a polynomial to its residues modulo factors xᵏ − ζ of f, or it is the inverse of that map.
 Each position of the transformed value has a root ζ and a power r: it holds the coefficient of xʳ
 modulo xᵏ − ζ. The results on the n unit vectors tell these, and so the matrix that all other
-results must follow.
+results must follow. Below, row i of `seen` is the result on the unit vector i.
 """
 
 from collections import Counter
-from collections.abc import Callable
 from math import gcd
 from typing import Any, NamedTuple
 
@@ -20,8 +19,7 @@ from ringlab.judge.inputs.suite import REPEAT, Suite
 from ringlab.report import power
 from ringlab.rings.ring import Ring
 
-_UNITS = REPEAT + 1
-"""The call on the first unit vector."""
+_FIRST_UNIT_CALL = REPEAT + 1
 
 
 class IdentifiedTransform(NamedTuple):
@@ -38,8 +36,8 @@ def _commonest(values: Ints) -> int:
     return int(Counter(values.tolist()).most_common(1)[0][0])
 
 
-def _over(x: Ints | int, y: Ints, q: int) -> Ints:
-    """x/y, and 0 where y is no unit."""
+def _divided(x: Ints | int, y: Ints, q: int) -> Ints:
+    """x/y modulo q, entry by entry, and 0 where y has no inverse."""
     return np.asarray(
         x * np.array([pow(v, -1, q) if gcd(v, q) == 1 else 0 for v in y.tolist()]) % q
     )
@@ -54,30 +52,34 @@ def _quotients(ring: Ring, k: int, roots: Ints) -> tuple[Ints, Ints]:
 
 
 def _forward(ring: Ring, k: int, seen: Ints) -> IdentifiedTransform:
+    """The forward transform that fits best. The result on xʳ⁺ᵏ is ζ times that on xʳ."""
     q, at = ring.q, np.arange(ring.n)
     r = (seen != 0).argmax(0) % k
-    roots, scale = _over(seen[r + k, at], seen[r, at], q), _commonest(seen[r, at])
+    roots, scale = _divided(seen[r + k, at], seen[r, at], q), _commonest(seen[r, at])
     matrix = powers(roots, at[:, None] // k, q) * (at[:, None] % k == r) * scale % q
     return IdentifiedTransform("forward", k, scale, roots, r, matrix)
 
 
 def _inverse(ring: Ring, k: int, seen: Ints) -> IdentifiedTransform:
-    """Row j is a multiple of xʳ·f/(xᵏ − ζ), whose two highest coefficients tell ζ."""
+    """The inverse transform that fits best.
+
+    Row j is a multiple of xʳ·f/(xᵏ − ζ), whose two highest coefficients tell ζ.
+    """
     q, n, at = ring.q, ring.n, np.arange(ring.n)
     r = (seen != 0).argmax(1) % k
     top, below = seen[at, n - k + r], seen[at, n - 2 * k + r]
-    roots = (_over(below, top, q) - ring.modulus[n - k]) % q
+    roots = (_divided(below, top, q) - ring.modulus[n - k]) % q
     quotients, _ = _quotients(ring, k, roots)
     at_root = (quotients * powers(roots[:, None], np.arange(n // k), q) % q).sum(1) % q
     scale = _commonest(top * at_root % q)
-    rows = quotients * _over(scale, at_root, q)[:, None] % q
+    rows = quotients * _divided(scale, at_root, q)[:, None] % q
     return IdentifiedTransform(
         "inverse", k, scale, roots, r, rows[:, at // k] * (at % k == r[:, None])
     )
 
 
 def misplaced(ring: Ring, k: int, roots: Ints, exponents: Ints) -> dict[int, str]:
-    """What is wrong with each position whose root is none of f, or is another position's."""
+    """A message for each position whose xᵏ − ζ does not divide f, or that repeats another."""
     _, remainders = _quotients(ring, k, roots)
     first: dict[tuple[int, int], int] = {}
     faults = {}
@@ -90,49 +92,50 @@ def misplaced(ring: Ring, k: int, roots: Ints, exponents: Ints) -> dict[int, str
     return faults
 
 
-def _unsplit(suite: Suite, seen: Ints, k: int) -> Finding:
+def _no_transform(suite: Suite, seen: Ints) -> Finding:
+    """The fault of a function whose results fit neither a forward nor an inverse transform."""
     ring, scale = suite.ring, int(seen[0, 0])
     if scale and (seen == scale * np.eye(ring.n, dtype=np.int64)).all():
         message = "no transform: it returns its input"
         if scale == 1:
-            return suite.finding("wrong", message, _UNITS)
+            return suite.finding("wrong", message, _FIRST_UNIT_CALL)
         message += f", correct up to the scale {factor_name(scale, ring)}"
-        return suite.finding("factor", message, _UNITS, factor=scale)
+        return suite.finding("factor", message, _FIRST_UNIT_CALL, factor=scale)
     message = "a wrong transform: its results are no residues modulo factors xᵏ − ζ of f, and no "
     message += f"inverse of such; a result depends on {_commonest((seen != 0).sum(0))} positions"
-    return suite.finding("wrong", message, _UNITS)
+    return suite.finding("wrong", message, _FIRST_UNIT_CALL)
 
 
-def read(suite: Suite, got: Ints) -> IdentifiedTransform | Finding:
+def identify(suite: Suite, got: Ints) -> IdentifiedTransform | Finding:
     """Which transform the results on the unit vectors show, or why they show none."""
     ring, q, n = suite.ring, suite.ring.q, suite.ring.n
-    seen = got[_UNITS : _UNITS + n] % q
+    seen = got[_FIRST_UNIT_CALL : _FIRST_UNIT_CALL + n] % q
+    # With factors of degree k, each result depends on n/k of the inputs.
     k = n // max(1, _commonest((seen != 0).sum(0)))
     if k == n or n % k or any(c for i, c in enumerate(ring.modulus) if i % k):
-        return _unsplit(suite, seen, k)
-    ways: list[Callable[[Ring, int, Ints], IdentifiedTransform]] = [_forward, _inverse]
-    one = min(
-        (way(ring, k, seen) for way in ways),
-        key=lambda one: (
-            len(misplaced(ring, k, one.roots, one.powers)) * n
-            + np.count_nonzero(one.matrix != seen)
-        ),
-    )
+        return _no_transform(suite, seen)
+
+    def misfit(candidate: IdentifiedTransform) -> int:
+        wrong_positions = len(misplaced(ring, k, candidate.roots, candidate.powers))
+        return wrong_positions * n + int(np.count_nonzero(candidate.matrix != seen))
+
+    one = min(_forward(ring, k, seen), _inverse(ring, k, seen), key=misfit)
     if gcd(one.scale, q) != 1:
-        return _unsplit(suite, seen, k)
+        return _no_transform(suite, seen)
     if faults := misplaced(ring, k, one.roots, one.powers):
         j = min(faults)
         message = f"a wrong {one.direction} transform: {faults[j]}"
         message += f"; {len(faults)} of its {n} positions are amiss"
         showing = int(one.powers[j]) + k if one.direction == "forward" else j
-        return suite.finding("wrong", message, _UNITS + showing)
+        return suite.finding("wrong", message, _FIRST_UNIT_CALL + showing)
     return one
 
 
 def roots_text(roots: Ints) -> str:
-    """The first few, each once."""
+    """The first four distinct roots, as text."""
     distinct = list(dict.fromkeys(roots.tolist()))
-    return ", ".join(map(str, distinct[:4])) + ", …" * (len(distinct) > 4)
+    text = ", ".join(map(str, distinct[:4]))
+    return f"{text}, …" if len(distinct) > 4 else text
 
 
 def described(ring: Ring, one: IdentifiedTransform) -> tuple[dict[str, Any], str]:

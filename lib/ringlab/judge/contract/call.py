@@ -1,4 +1,4 @@
-"""The call that the user asks for, such as "ntt_fast(x, zetas)"."""
+"""Parsing the call that the user asks for, such as "ntt_fast(x, zetas)"."""
 
 import re
 from contextlib import suppress
@@ -27,8 +27,9 @@ class EntryType(NamedTuple):
 
     @property
     def span(self) -> tuple[int, int]:
-        least = -(1 << self.bits - 1) if self.signed else 0
-        return least, least + (1 << self.bits) - 1
+        """The least and the greatest value of the type."""
+        least = -(2 ** (self.bits - 1)) if self.signed else 0
+        return least, least + 2**self.bits - 1
 
     def holds(self, span: tuple[int, int]) -> bool:
         return self.span[0] <= span[0] and span[1] <= self.span[1]
@@ -44,7 +45,7 @@ class FunctionCall:
     arguments: tuple[str | int | Global, ...] | None
     """The buffers "a", "b" and "c", integers and tables. None if only the name was given."""
     types: dict[str, EntryType]
-    """Of those buffers for which one was written."""
+    """The type of each buffer for which the call names one."""
 
     @property
     def tables(self) -> list[str]:
@@ -52,11 +53,14 @@ class FunctionCall:
 
 
 def _argument(text: str, types: dict[str, EntryType]) -> str | int | Global:
+    """Parse one argument. If it is a buffer with a type, add that to `types`."""
     with suppress(ValueError):
         return int(text, 0)
-    if (typed := _TYPED.fullmatch(text)) and typed[3] in _POLYNOMIALS:
-        types[_POLYNOMIALS[typed[3]]] = EntryType(int(typed[2]), not typed[1])
-    name = typed[3] if typed else text
+    name = text
+    if typed := _TYPED.fullmatch(text):
+        unsigned, bits, name = typed.groups()
+        if name in _POLYNOMIALS:
+            types[_POLYNOMIALS[name]] = EntryType(int(bits), signed=not unsigned)
     if not re.fullmatch(_NAME, name, re.ASCII):
         raise InputError(
             f"cannot read the argument {excerpt(text)}: write a, b or c, perhaps with a type as in "
@@ -66,8 +70,9 @@ def _argument(text: str, types: dict[str, EntryType]) -> str | int | Global:
 
 
 def parsed(role: Role, text: Any) -> FunctionCall:
-    """A function's name, alone or with its arguments."""
-    if not isinstance(text, str) or not (found := _CALL.fullmatch(text)):
+    """Parse a function's name, alone or with its arguments."""
+    found = _CALL.fullmatch(text) if isinstance(text, str) else None
+    if not found:
         raise InputError(
             f"name the {role}'s function, such as f, or write its call, such as f(c, a, table), "
             f"not {excerpt(text)}"

@@ -1,4 +1,4 @@
-"""The function's contract, from the user's options and its prototype."""
+"""Deriving the function's contract from the user's options and its prototype."""
 
 from collections.abc import Sequence
 
@@ -16,12 +16,15 @@ from ringlab.prover.core.specifications import Linear, Products
 from ringlab.rings.workload import Promise
 from ringlab.symbolic.circuit import Span
 
-_UNREAD = Linear(np.zeros((0, 0), np.int64))
-"""It stands for a lone transform or base product until the results have told which one it is."""
+_UNIDENTIFIED = Linear(np.zeros((0, 0), np.int64))
+"""The specification of a lone transform or base product, until its results have identified it."""
 
 
 def _usual_arguments(call: FunctionCall, parameters: Sequence[Parameter]) -> tuple[str, ...]:
-    """The result is the one pointer that is not `const`, or else the first."""
+    """The arguments of a function that was given by its name alone.
+
+    The result is the one pointer that is not `const`, or else the first.
+    """
     operands = ["a"] if call.role == "transform" else ["a", "b"]
     if not parameters:
         return "c", *operands
@@ -59,7 +62,7 @@ def _declared(
 
 
 def _fitted(entry: EntryType, span: Span, what: str) -> EntryType:
-    """A range that fits only with the other signedness is read with that."""
+    """A type of this width that holds the range: the given one, or else the other signedness."""
     for one in entry, entry._replace(signed=not entry.signed):
         if one.holds(span):
             return one
@@ -67,7 +70,7 @@ def _fitted(entry: EntryType, span: Span, what: str) -> EntryType:
 
 
 def _residues(q: int, entry: EntryType) -> Span:
-    """How words of this type usually hold the residues."""
+    """The range in which words of this type usually hold the residues modulo q."""
     if not entry.signed:
         return 0, q - 1
     return representatives(q) if entry.holds(representatives(q)) else (-(q // 2), (q - 1) // 2)
@@ -76,11 +79,16 @@ def _residues(q: int, entry: EntryType) -> Span:
 def _operand(
     request: Request, name: str, promise: Promise, entry: EntryType, polynomials: int
 ) -> tuple[Operand, Buffer]:
-    """A promised range is stored as it is where the words allow that, and else as residues."""
+    """The values that an operand may have, and the buffer that holds them.
+
+    A promised range is stored as it is where the words allow that. Otherwise the buffer holds
+    residues, so that −1 may be stored as q − 1.
+    """
     q = request.ring.q
     words = request.input_range or _residues(q, entry)
     low, high = promise.ends(q)
-    values, stored = (low, min(high, low + q - 1)), None
+    values = low, min(high, low + q - 1)
+    stored = None
     if promise is request.workload.b and promise.ternary and entry.signed:
         values = promise.span or values
     elif not promise.span and (request.input_range or q % 2):
@@ -99,6 +107,7 @@ def _operand(
 def contract_of(
     request: Request, parameters: Sequence[Parameter], header: HeaderSettings
 ) -> Contract:
+    """The contract that is tested and proved. `parameters` is empty if there is no prototype."""
     ring, call, workload = request.ring, request.call, request.workload
     arguments = call.arguments or _usual_arguments(call, parameters)
     declared = _declared(call, arguments, parameters)
@@ -110,21 +119,28 @@ def contract_of(
     if call.role == "transform":
         promises = {"a": workload.b if workload.small else workload.a}
     counts = {"a": workload.rows * workload.columns, "b": workload.columns}
-    operands, buffers = {}, {"c": Buffer(*entries["c"])} if "c" in arguments else {}
+    operands = {}
+    buffers = {"c": Buffer(*entries["c"])} if "c" in arguments else {}
     for name, promise in promises.items():
         operands[name], buffers[name] = _operand(
             request, name, promise, entries[name], counts[name]
         )
 
     writable = [name for name, one in declared.items() if not one.constant]
-    output = "c" if "c" in buffers else "b" if writable == ["b"] else "a"
+    if "c" in buffers:
+        output = "c"
+    elif writable == ["b"]:
+        output = "b"
+    else:
+        output = "a"
     if output == "b" and workload.rows > workload.columns:
         raise InputError("the result has more polynomials than b, and cannot replace it")
     # Without a call to go by, `ntt(out, in)` and `ntt(x)` in place must both work.
     if call.role == "transform" and not call.arguments and entries["c"] == entries["a"]:
         buffers[output] = buffers["a"]
 
-    result, span = buffers[output], request.output_range
+    result = buffers[output]
+    span = request.output_range
     if call.role == "product":
         span = span or _residues(ring.q, EntryType(result.bits, result.signed))
     if span:
@@ -144,5 +160,5 @@ def contract_of(
         buffers=buffers,
         output=output,
         output_range=span,
-        specification=product if call.role == "product" else _UNREAD,
+        specification=product if call.role == "product" else _UNIDENTIFIED,
     )

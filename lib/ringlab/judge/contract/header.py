@@ -1,4 +1,4 @@
-"""polymul.h: ours, or one beside the user's files."""
+"""Writing polymul.h for the user's files, or reading the one that lies beside them."""
 
 import re
 from pathlib import Path
@@ -13,18 +13,21 @@ from ringlab.rings.workload import Workload
 _LONGEST_TAIL = 2**14
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.S)
 _TERNARY = "those of b are -1, 0 or 1"
-"""How an export's header says so."""
+"""The words by which an exported header promises a ternary b."""
 
 
 class HeaderSettings(NamedTuple):
+    """What polymul.h says of the arrays and the operands."""
+
     length: int
-    """POLYMUL_LEN."""
+    """The entries of a polynomial's array, which is POLYMUL_LEN."""
     stride: int
+    """The entries from the start of one polynomial of a matrix to the next."""
     workload: Workload
 
 
 def our_header(ring: Ring, workload: Workload) -> str:
-    """polymul.h. Assembly may include it too."""
+    """The text of polymul.h, which both C and assembly may include."""
     return f"""\
 #ifndef POLYMUL_H
 #define POLYMUL_H
@@ -45,13 +48,13 @@ void polymul(polymul_t *c, const polymul_t *a, const polymul_b_t *b);
 
 
 def _definitions(text: str, macro: str) -> set[str]:
-    """There may be several, under #if. A number loses its brackets and its suffix."""
+    """Each value that a macro is given, perhaps under #if, without brackets or a suffix."""
     found = re.findall(rf"^[ \t]*#[ \t]*define[ \t]+{macro}[ \t]+(.*\S)", text, re.M)
     return {re.sub(r"^\(?\s*(-?\w+?)[uUlL]*\s*\)?$", r"\1", value) for value in found}
 
 
 def own_header(path: Path, ring: Ring) -> HeaderSettings:
-    """What the user's header says, if it suits the ring. An exported kernel has one."""
+    """Read the user's polymul.h, such as an exported kernel's. It must suit the ring."""
     whole = read_text(path)
     text = _COMMENT.sub(" ", whole)
     for macro, value in ("POLYMUL_Q", ring.q), ("POLYMUL_N", ring.n):

@@ -1,4 +1,7 @@
-"""A function's parameters, as the compiler describes them in its debugging information."""
+"""Reading a function's parameters from the compiler's debugging information.
+
+That is in the format DWARF: a tree of entries, each called a DIE, which refer to their types.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +15,7 @@ from ringlab.judge.contract.call import EntryType
 
 _QUALIFIED = "DW_TAG_typedef", "DW_TAG_const_type", "DW_TAG_volatile_type", "DW_TAG_restrict_type"
 _SIGNED = {5: True, 6: True, 7: False, 8: False}
-"""By DWARF's encodings of integers and characters."""
+"""Whether a type is signed, for each of DWARF's encodings of integers and characters."""
 _ALIAS = "ringlab_prototype"
 
 
@@ -26,6 +29,7 @@ class Parameter(NamedTuple):
 
 
 def _target(die: Any) -> Any:
+    """The type that this entry has, points to or qualifies. It is None for void."""
     return die.get_DIE_from_attribute("DW_AT_type") if "DW_AT_type" in die.attributes else None
 
 
@@ -33,12 +37,14 @@ def _bare(die: Any) -> tuple[Any, bool]:
     """The type without its names and qualifiers, and whether one of those was `const`."""
     constant = False
     while die and die.tag in _QUALIFIED:
-        die, constant = _target(die), constant or die.tag == "DW_TAG_const_type"
+        if die.tag == "DW_TAG_const_type":
+            constant = True
+        die = _target(die)
     return die, constant
 
 
 def _pointer_to(die: Any, constant: bool = False) -> Parameter:
-    """Arrays, and structures that only wrap an array, count as their entries."""
+    """Describe a pointer to this type. An array, even inside a structure, counts as its entries."""
     die, own = _bare(die)
     constant |= own
     if die is None or "DW_AT_GNU_vector" in die.attributes:
@@ -66,6 +72,7 @@ def _parameters(function: Any) -> Iterator[Parameter]:
 
 
 def _read(path: Path, symbol: str) -> list[Parameter]:
+    """The parameters of the function `symbol` in a compiled file, or [] if it does not tell."""
     # The flags may ask for any format of debugging information, or for none.
     with path.open("rb") as stream, suppress(Exception):
         for unit in ELFFile(stream).get_dwarf_info().iter_CUs():
@@ -74,20 +81,22 @@ def _read(path: Path, symbol: str) -> list[Parameter]:
                 if not name or name.value.decode() != symbol:
                     continue
                 if symbol == _ALIAS:
-                    return list(_parameters(_bare(_target(_target(die)))[0]))
+                    function, _ = _bare(_target(_target(die)))
+                    return list(_parameters(function))
                 if "DW_AT_external" in die.attributes and (found := list(_parameters(die))):
                     return found
     return []
 
 
 def prototype(build: Build, symbol: str) -> list[Parameter]:
-    """From the C that defines or calls the function, or else from the user's headers.
+    """The function's parameters, or [] if it has no prototype.
 
-    It is empty if none of them has one.
+    They come from the C that defines or calls the function, or else from the user's headers.
     """
     if found := _read(build.elf.path, symbol):
         return found
     if not build.sources.headers:
         return []
+    # A mere declaration leaves no debugging information, but a pointer of its type does.
     probe = build.with_headers(f"__typeof__({symbol}) *{_ALIAS} = 0;\n")
     return _read(probe, _ALIAS) if probe else []

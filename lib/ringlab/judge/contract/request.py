@@ -13,7 +13,7 @@ from ringlab.rings.workload import Workload
 from ringlab.symbolic.circuit import Span
 
 DEGREE_LIMIT = 2048
-"""Of a lone transform or base product."""
+"""The largest n for a lone transform or base product."""
 _SPAN = re.compile(r"\s*([-+]?\d{1,30})\s*\.\.\s*([-+]?\d{1,30})\s*", re.ASCII)
 _BOUND = re.compile(r"\s*±?(\d{1,30})\s*", re.ASCII)
 
@@ -28,7 +28,7 @@ class Request:
 
 
 def _span(value: Any, what: str) -> Span | None:
-    """As for a workload: "-2..2", (-2, 2) and 2 are the same."""
+    """Parse the range that messages call `what`. "-2..2", (-2, 2) and 2 are the same."""
     if value is None:
         return None
     if isinstance(value, str):
@@ -48,7 +48,7 @@ def _span(value: Any, what: str) -> Span | None:
 
 
 def _joined(given: Workload, stated: Workload, matrix: bool) -> Workload:
-    """What the options leave open is taken from the header."""
+    """The workload of the options, with whatever they leave open taken from the header's."""
     if given.transformed or given.reused:
         raise InputError(
             "check takes a product of polynomials, a lone transform or a lone base product, "
@@ -65,6 +65,7 @@ def _joined(given: Workload, stated: Workload, matrix: bool) -> Workload:
 
 
 def _check_lone(role: Role, ring: Ring, workload: Workload) -> None:
+    """Refuse a ring or a workload that makes no sense for a lone transform or base product."""
     if not 2 <= ring.n <= DEGREE_LIMIT:
         raise InputError(f"a lone {role} must have a degree of 2 to {DEGREE_LIMIT:,}")
     if workload.is_matrix:
@@ -80,17 +81,18 @@ def _check_lone(role: Role, ring: Ring, workload: Workload) -> None:
 def requested(
     ring: Ring,
     calls: dict[Role, Any],
-    workloads: tuple[Workload, Workload],
+    workload: Workload,
+    header_workload: Workload,
     input_range: Any,
     output_range: Any,
 ) -> Request:
-    """`calls` has the user's text for each job, or None. The second workload is the header's."""
+    """Read and check the options. `calls` has the user's text for each role, or None."""
     named = [parsed(role, text) for role, text in calls.items() if text is not None]
     if len(named) > 1:
         raise InputError(f"a function is a {named[0].role} or a {named[1].role}, and not both")
-    workload, stated = workloads
     if not named or named[0].role == "product":
-        workload = _joined(workload, stated, not named or named[0].symbol == "polymul_matrix")
+        matrix = not named or named[0].symbol == "polymul_matrix"
+        workload = _joined(workload, header_workload, matrix)
     else:
         _check_lone(named[0].role, ring, workload)
     default = "polymul_matrix" if workload.is_matrix else "polymul"

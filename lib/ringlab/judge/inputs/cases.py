@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, zip_longest
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +15,15 @@ from ringlab.rings.ring import Ring
 
 RANDOM, EXTREME, ZERO = "random operands", "extreme operands", "zero operands"
 _MOST_COUNTING_CASES = 32
+"""An operand gets every value of its range if that takes no more cases than this."""
 
 
 class Case(NamedTuple):
+    """One input, with the name by which a report describes it."""
+
     name: str
     operands: dict[str, Ints]
-    """As their buffers hold them, with one polynomial after the other."""
+    """The operands as their buffers hold them, with one polynomial after the other."""
 
 
 def as_values(contract: Contract, case: Case) -> inputs.Inputs:
@@ -32,17 +36,22 @@ def as_values(contract: Contract, case: Case) -> inputs.Inputs:
 
 
 class _CaseMaker:
-    """It thinks of one polynomial in each operand. A matrix repeats it, unless it is random."""
+    """Makes families of cases, each aimed at one way in which kernels fail.
+
+    A family chooses one polynomial for each operand. A matrix repeats it, unless it is random.
+    """
 
     def __init__(self, ring: Ring, contract: Contract) -> None:
-        self.ring, self.contract, self.random = ring, contract, np.random.default_rng(0)
-        self.at, self.ones = np.arange(ring.n), np.ones(ring.n, np.int64)
+        self.ring, self.contract = ring, contract
+        self.random = np.random.default_rng(0)
+        self.degrees = np.arange(ring.n)
+        self.ones = np.ones(ring.n, np.int64)
         self.zero, self.one = 0 * self.ones, self.monomial(0)
         self.has_b = "b" in contract.operands
-        self.wraps = any(one.residues for one in contract.buffers.values())
+        self.stores_residues = any(one.residues for one in contract.buffers.values())
 
     def case(self, name: str, a: Ints, b: Ints) -> Case:
-        """The nearest operands that the contract allows."""
+        """The case whose operands are the nearest to a and b that the contract allows."""
         values = {}
         for (side, operand), x in zip(self.contract.operands.items(), (a, b), strict=False):
             column = np.resize(x, operand.polynomials * self.ring.n)[:, None]
@@ -58,13 +67,17 @@ class _CaseMaker:
         return self.random.integers(low, high + 1, operand.polynomials * self.ring.n)
 
     def monomial(self, degree: int) -> Ints:
-        return np.asarray(self.at == degree, np.int64)
+        return np.asarray(self.degrees == degree, np.int64)
 
     def signs(self, share: float = 0.5) -> Ints:
         return np.where(self.random.random(self.ring.n) < share, 1, -1)
 
     def ends(self, side: str, signs: Ints, stored: bool = False) -> Ints:
-        """The largest values with these signs. As stored residues, −1 and 0 are the extremes."""
+        """The ends of the operand's range that have these signs.
+
+        With `stored`, they are the extremes of what the buffer holds. Where that is a residue in
+        0..q−1, those are the values −1 and 0.
+        """
         side = side if self.has_b else "a"
         low, high = self.contract.operands[side].values
         if stored and self.contract.buffers[side].residues:
@@ -79,9 +92,9 @@ class _CaseMaker:
             yield self.case(RANDOM, self.uniform("a"), self.uniform("b"))
 
     def sums(self) -> Iterator[Case]:
-        """For sums of products."""
+        """Extreme operands that make the sums of products as large as possible."""
         ones, n = self.ones, self.ring.n
-        if self.wraps:
+        if self.stores_residues:
             yield self.extreme("all q − 1", ones, ones, stored=True)
             yield self.extreme("all q − 1 in a", ones, -ones, stored=True)
         yield self.extreme("all positive", ones, ones)
@@ -89,7 +102,8 @@ class _CaseMaker:
         yield self.extreme("all negative", -ones, -ones)
         yield self.extreme("a positive and b negative", ones, -ones)
         # Row j is a·xʲ, so its signs are those of b that add up in a coefficient of the product.
-        degrees, row, rows = sorted({0, min(1, n - 1), n // 2, n - 1}), ones, []
+        degrees = sorted({0, min(1, n - 1), n // 2, n - 1})
+        row, rows = ones, []
         tail = np.array(self.ring.modulus[:-1])
         for _ in range(n):
             rows.append(self.ring.representatives(row[degrees]))
@@ -100,18 +114,18 @@ class _CaseMaker:
                 yield self.extreme(f"with signs that add up in coefficient {degree}", a, signs)
 
     def patterns(self) -> Iterator[Case]:
-        """For the additions of forward transforms, and for evaluation at ±1 and ±2."""
+        """Signs that add up in the butterflies of a forward transform, or at the points ±1, ±2."""
         n = self.ring.n
-        blocks = {2**i for i in range(n.bit_length())} | {
-            -(-n // parts) for parts in (2, 3, 4, 5, 8)
-        }
+        blocks = {2**i for i in range(n.bit_length())}
+        blocks |= {ceil(n / parts) for parts in (2, 3, 4, 5, 8)}
+        # Alternating signs come first, and then the blocks from the largest down.
         for block in sorted((size for size in blocks if size < n), key=lambda s: (s > 1, -s)):
-            signs = 1 - 2 * (self.at // block % 2)
+            signs = 1 - 2 * (self.degrees // block % 2)
             yield self.extreme(f"with signs in blocks of {block}", signs, signs)
-            if self.wraps:
+            if self.stores_residues:
                 yield self.extreme(f"q − 1 or 0 in blocks of {block}", signs, signs, stored=True)
         for period in 3, 5:
-            signs = np.where(self.at % period, -1, 1)
+            signs = np.where(self.degrees % period, -1, 1)
             yield self.extreme(f"with signs of period {period}", signs, signs)
 
     def random_signs(self) -> Iterator[Case]:
@@ -119,6 +133,7 @@ class _CaseMaker:
             yield self.extreme("with random signs", self.signs(share), self.signs(share))
 
     def sparse(self) -> Iterator[Case]:
+        """Zeros and monomials, which make the simplest examples of a wrong result."""
         n, zero, one = self.ring.n, self.zero, self.one
         yield self.case(ZERO, zero, zero)
         yield self.case("a = 1 and b = 1", one, one)
@@ -135,21 +150,26 @@ class _CaseMaker:
         for signs in self.ones, -self.ones:
             yield self.case("an extreme a and b = 1", self.ends("a", signs), one)
 
-    def flat(self) -> Iterator[Case]:
-        """A constant has the same value at every root, so an inverse transform's sums all agree."""
+    def low_degrees(self) -> Iterator[Case]:
+        """Constants and other operands of low degree, the worst case of an inverse transform.
+
+        A constant has the same value at every root, so the terms of the inverse's sums all agree.
+        """
         n, one = self.ring.n, self.one
         yield self.extreme("in the lowest degree only", one, one)
         for i in range(24):
-            a, b = self.uniform("a")[:n] * (self.at < (1, 2, 8)[i % 3]), self.uniform("b")[:n]
+            a, b = self.uniform("a")[:n] * (self.degrees < (1, 2, 8)[i % 3]), self.uniform("b")[:n]
             yield self.case("random operands of low degree", a, one * (b[0] or 1))
 
     def every_value(self) -> Iterator[Case]:
-        """Every value, where they are few enough: in a, in b and in the product."""
+        """Put every value into a, into b and into the product, where they are few enough."""
         n = self.ring.n
         for side, operand in self.contract.operands.items():
             low, high = operand.values
-            for start in range(low, high + 1, n) if high - low < n * _MOST_COUNTING_CASES else ():
-                run = (self.at + start - low) % (high - low + 1) + low
+            if high - low >= n * _MOST_COUNTING_CASES:
+                continue
+            for start in range(low, high + 1, n):
+                run = (self.degrees + start - low) % (high - low + 1) + low
                 if side == "a":
                     yield self.case(f"a counting up from {start} and b = 1", run, self.one)
                 else:
@@ -157,12 +177,23 @@ class _CaseMaker:
 
 
 def sampled_cases(ring: Ring, contract: Contract) -> list[Case]:
-    """The families take turns, so a slow kernel that gets only the first few still meets each."""
-    m = _CaseMaker(ring, contract)
-    families = m.randoms(), m.sums(), m.sparse(), m.patterns(), m.flat(), m.random_signs()
-    return [case for case in chain(*zip_longest(*families, m.every_value())) if case]
+    """All the sampled inputs, which are the same in every run. The first is random.
+
+    The families are interleaved, so a slow kernel that gets only the first few still meets each.
+    """
+    maker = _CaseMaker(ring, contract)
+    families = [
+        maker.randoms(),
+        maker.sums(),
+        maker.sparse(),
+        maker.patterns(),
+        maker.low_degrees(),
+        maker.random_signs(),
+        maker.every_value(),
+    ]
+    return [case for case in chain(*zip_longest(*families)) if case]
 
 
 def unit_cases(n: int) -> list[Case]:
-    """The unit vectors in order, from which a transform is read."""
+    """The n unit vectors in order, whose results identify a transform."""
     return [Case(f"a 1 at position {i}", {"a": x}) for i, x in enumerate(np.eye(n, dtype=np.int64))]

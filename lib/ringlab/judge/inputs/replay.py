@@ -1,4 +1,4 @@
-"""A failing input in a file, as JSON."""
+"""Saving a failing input as JSON, and reading it to try it again."""
 
 import json
 import os
@@ -41,18 +41,23 @@ def _loaded(given: Any) -> Mapping[str, Any]:
 
 
 def replayed(given: Replay, contract: Contract) -> Case:
-    """The case, if it is one of the contract's inputs."""
-    found, operands = _loaded(given), {}
+    """The case in a file or a dictionary. It is refused unless the contract allows it."""
+    found = _loaded(given)
+    operands = {}
     for name, operand in contract.operands.items():
-        count, entries = operand.polynomials * contract.n, found.get(name)
+        count = operand.polynomials * contract.n
+        entries = found.get(name)
         if not isinstance(entries, list | tuple | np.ndarray) or len(entries) != count:
             raise InputError(f"the input to replay needs a list {name} of {count} integers")
         numbers = (integer(x, f"an entry of {name}") for x in entries)
+        # A huge entry is clipped to fit NumPy's integers, and is still refused below.
         operands[name] = np.array([min(max(x, -(2**40)), 2**40) for x in numbers])
     case = Case(REPLAYED, operands)
     values = {n: inputs.allowed(contract, n, x) for n, x in as_values(contract, case).items()}
     for name, x in inputs.stored(contract, values).items():
-        for i in np.flatnonzero(x[:, 0] != operands[name])[:1]:
+        outside = np.flatnonzero(x[:, 0] != operands[name])
+        if outside.size:
+            i = outside[0]
             raise InputError(
                 f"the input to replay has {name}[{i}] = {found[name][i]}, "
                 f"and the options ask for {covered(contract)}"

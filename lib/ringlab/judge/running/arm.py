@@ -1,4 +1,7 @@
-"""The two Arm targets. Their meters measure the very program that was judged."""
+"""Running a function on the Cortex-M4 and the Cortex-A72, under QEMU.
+
+The meters measure the very program that was checked, on its second call.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -41,7 +44,7 @@ class CortexM4Runner(QemuRunner):
     ) -> LinkedProgram:
         # GCC would silently link its default library, which is not Thumb code.
         own = [flag for flag in flags if flag.startswith("-m")]
-        if own and cls._library(merged(MACHINE, own)) == "." != cls._library(MACHINE):
+        if own and cls._library(merged(MACHINE, own)) == "." and cls._library(MACHINE) != ".":
             raise InputError(
                 f"{cls.compiler.command} has no library for {' '.join(merged(MACHINE, own))}; "
                 "for a processor with no FPU, add -mfloat-abi=soft"
@@ -64,8 +67,8 @@ class CortexM4Runner(QemuRunner):
         done = process.run(command)
         return "" if "error" in done.stderr else done.stdout.strip()
 
-    def _code(self) -> tuple[range, range]:
-        """The board would run on through empty flash, and start again."""
+    def _runnable(self) -> tuple[range, range]:
+        """Only the program's sections: a stray jump would run through empty flash, and restart."""
 
         def span(writable: bool) -> range:
             own = [s for s in self.program.elf.sections if s.writable == writable]
@@ -74,15 +77,16 @@ class CortexM4Runner(QemuRunner):
 
         return span(False), span(True)
 
-    def _elsewhere(self) -> list[range]:
+    def _also_writable(self) -> list[range]:
         own = [s for s in self.program.elf.sections if s.writable]
         return [self._HEAP, *(range(s.start, s.start + s.size) for s in own)]
 
     def measure(self, observed: Observations) -> tuple[Measurement, Report]:
-        elf, job = self.program.elf, self.layout.job(self.entry, range(REFERENCE + 1))
+        elf = self.program.elf
+        job = self.layout.job(self.entry, range(REFERENCE + 1))
         timeout = SLOWER * self.suite.timeout
         report = m4_meter.run(elf, [self.program.entry], timeout, job, apart=True).apart[-1]
-        return m4_costs.measurement(elf, report, *self._conditions()), report
+        return m4_costs.measurement(elf, report, *self._compiler_and_flags()), report
 
 
 class CortexA72Runner(QemuRunner):
@@ -92,7 +96,8 @@ class CortexA72Runner(QemuRunner):
     options = a72_meter.PROCESSOR
 
     def measure(self, observed: Observations) -> tuple[Measurement, Report]:
-        elf, timeout = self.program.elf, SLOWER * self.suite.timeout
+        elf = self.program.elf
+        timeout = SLOWER * self.suite.timeout
         files = {"job.in": self.layout.job(self.entry, range(REFERENCE + 1))}
         report = a72_meter.run(elf, [self.program.entry], timeout, files, apart=True).apart[-1]
-        return a72_costs.measurement(elf, report, *self._conditions()), report
+        return a72_costs.measurement(elf, report, *self._compiler_and_flags()), report

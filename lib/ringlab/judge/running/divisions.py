@@ -1,7 +1,7 @@
-"""Whether a division's operands depend on the kernel's, or whether it runs at all.
+"""Finding a division whose operands depend on the function's, under QEMU.
 
-Two runs on different operands go side by side, until a division in one differs from the same in
-the other.
+A QEMU plugin cannot read registers. So two runs on different inputs log their registers side by
+side, until a division in one differs from the same division in the other.
 """
 
 import re
@@ -13,12 +13,12 @@ from ringlab.targets import qemu
 from ringlab.targets.elf import Elf
 
 _FEWEST_CALLS, _BUDGET = 2, 50_000
-"""Past so many calls, the comparison ends once it has seen so many divisions."""
+"""After _FEWEST_CALLS calls, the comparison ends once it has seen _BUDGET divisions."""
 _DIVISION = re.compile(r"[usvf]div\w*(\.\w+)?")
 
 
 class Divisions:
-    """The divisions among the instructions that ran."""
+    """The divisions among the instructions that ran. `returned` is the address after each call."""
 
     def __init__(self, elf: Elf, ran: Collection[int], returned: int) -> None:
         self.returned = returned
@@ -30,16 +30,17 @@ class Divisions:
         self.vectors = any(one.vector for some in self.operands.values() for one in some)
 
     def _values(self, states: States) -> Iterator[tuple[int, list[str]]]:
-        """A division that its condition skips has no operands."""
+        """Each division's address and operands. One that its condition skips has no operands."""
         for address, state in states:
             if address in self.operands or address == self.returned:
                 registers = [] if skips(state) else self.operands.get(address, [])
                 yield address, [register.value(state) for register in registers]
 
     def first_dependent(self, one: States, other: States) -> tuple[int, int, bool] | None:
-        """The first that differs, how many calls went before, and whether one run skipped it.
+        """Find the first division that differs between two logs, if there is one.
 
-        Raises TimeoutError or LookupError if that cannot be told.
+        The result is its address, the number of calls before it, and whether one run skipped it. It
+        raises TimeoutError or LookupError if the logs cannot tell.
         """
         calls = 0
         pairs = zip(self._values(one), self._values(other), strict=False)
@@ -49,9 +50,10 @@ class Divisions:
                 return None
             if values != others:
                 return address, calls, not (values and others)
-            calls += address == self.returned
-            if address == self.returned and calls >= _FEWEST_CALLS and seen > _BUDGET:
-                break
+            if address == self.returned:
+                calls += 1
+                if calls >= _FEWEST_CALLS and seen > _BUDGET:
+                    break
         if not calls:
             raise LookupError("QEMU wrote no log")
         return None

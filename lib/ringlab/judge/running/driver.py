@@ -1,4 +1,9 @@
-"""What the host and the Arm targets share: a driver, and a watched run of it."""
+"""Running a function through the driver of native/judge, as the host and the Arm targets do.
+
+The driver reads a job, which is a list of calls, from a file. It makes them, and writes back the
+registers and the memory that each leaves. The watcher of native/judge/watch, which is a plugin of
+QEMU or a tool of Valgrind, traces them meanwhile.
+"""
 
 import tempfile
 from abc import abstractmethod
@@ -31,13 +36,13 @@ from ringlab.targets.tools import Tool
 _STEPPED = 20_000_000
 """The instructions after which QEMU steps through no more calls to show their divisions."""
 _LOGGED = 200_000
-"""The states of QEMU's log in which the stack pointer is looked at."""
+"""The most entries of QEMU's log from which the stack pointer is read."""
 SLOWER = 10
-"""How much longer than the time limit a traced or metered run may take, once a plain one ended."""
+"""A traced or metered call may take this many times the time limit, once a plain one ended."""
 
 
 class DriverRunner(Runner):
-    """A program of the user's code and our driver, run under the watcher of native/judge/watch."""
+    """Runs the user's code, linked with our driver. A subclass names the tools and the files."""
 
     compiler: ClassVar[Tool]
     emulator: ClassVar[Tool]
@@ -48,8 +53,10 @@ class DriverRunner(Runner):
 
     def __init__(self, program: LinkedProgram, suite: Suite) -> None:
         super().__init__(program, suite)
-        self.build, self.layout = program.build, Layout(program, suite, self.convention)
-        self.entry = program.entry | (self.convention is conventions.THUMB)
+        self.build = program.build
+        self.layout = Layout(program, suite, self.convention)
+        # A branch to Thumb code needs the lowest bit of the address set.
+        self.entry = program.entry | 1 if self.convention is conventions.THUMB else program.entry
         self.returned = metering.address_of(program.elf, "ringlab_returned")
 
     @classmethod
@@ -74,7 +81,8 @@ class DriverRunner(Runner):
         """The linker's options that give the C library a heap and an output. Linux needs none."""
         return []
 
-    def _folder(self, calls: Sequence[int], timed: bool = False) -> Path:
+    def _job_folder(self, calls: Sequence[int], timed: bool = False) -> Path:
+        """A new folder that holds the program, and a job of these calls."""
         folder = Path(tempfile.mkdtemp(dir=self.build.work))
         (folder / "job.in").write_bytes(self.layout.job(self.entry, calls, timed))
         (folder / "program").symlink_to(self.program.elf.path)
@@ -86,10 +94,10 @@ class DriverRunner(Runner):
 
     @abstractmethod
     def _command(self) -> list[str]:
-        """What runs the program unwatched, in the folder of a job."""
+        """The command that runs the program with no watcher, in the folder of a job."""
 
     def outputs(self) -> list[Ints]:
-        folder = self._folder(range(len(self.suite.calls)))
+        folder = self._job_folder(range(len(self.suite.calls)))
         watchdog.run(self._command(), folder, self.suite.timeout)
         return [self.layout.output(after) for _, after in self.layout.records(folder)]
 
@@ -97,7 +105,7 @@ class DriverRunner(Runner):
         """The stack pointers that these instructions meet in the first call."""
         return observed.pointers
 
-    def _look_at_conventions(self, observed: Observations) -> None:
+    def _check_conventions(self, observed: Observations) -> None:
         use = StackUse(self.program, self.suite, self.convention, observed)
         pointers = self._pointers(use.places, observed) if observed.outputs else {}
         observed.findings += use.faults(pointers)
@@ -105,58 +113,63 @@ class DriverRunner(Runner):
             observed.findings += hazards.unpredictable(self.program, self.suite, observed.ran)
             observed.notes += hazards.reserved_register(self.program, observed.ran)
 
-    def _code(self) -> tuple[range, range]:
-        """Where a call may run. Linux stops a stray jump by itself."""
+    def _runnable(self) -> tuple[range, range]:
+        """The addresses at which a call may run code. Linux stops a stray jump by itself."""
         return range(2**64 - 1), range(0)
 
-    def _elsewhere(self) -> list[range]:
+    def _also_writable(self) -> list[range]:
         """What a call may write to, beside its result and its stack. Under Linux it has a heap."""
         return [range(self.layout.guarded.start), range(self.layout.guarded.stop, 2**64 - 1)]
 
-    def _read(self, folder: Path, observed: Observations, canaries: bool) -> None:
+    def _read_records(self, folder: Path, observed: Observations, canaries: bool) -> None:
+        """Add each call's result to `observed`, with the registers and canaries that it changed."""
         changed: dict[str, int] = {}
         for call, (before, after) in enumerate(self.layout.records(folder)):
             observed.outputs.append(self.layout.output(after))
             for name in self.layout.changed_registers(before, after):
                 changed.setdefault(name, call)
-            dead = self.layout.dead_canaries(before, after) if canaries else []
-            observed.findings += [self.layout.stray(address, "", call) for address in dead]
+            overwritten = self.layout.changed_canaries(before, after) if canaries else []
+            observed.findings += [
+                self.layout.stray_store(address, "", call) for address in overwritten
+            ]
         if changed:
-            observed.findings.append(self.suite.registers(list(changed), min(changed.values())))
+            observed.findings.append(self.suite.unrestored(list(changed), min(changed.values())))
 
     def _watched(self, timeout: float) -> Observations:
-        """One run of all the calls that the budget allows."""
-        folder = self._folder(range(len(self.suite.calls)))
-        watcher = tracing.Trace(self.program, self.layout, folder)
-        watcher.prepare(self._code(), self._elsewhere())
+        """Run all the calls that the budget of instructions allows, under the watcher."""
+        folder = self._job_folder(range(len(self.suite.calls)))
+        trace = tracing.Trace(self.program, self.layout, folder)
+        trace.prepare(self._runnable(), self._also_writable())
         status = self._run_watched(folder, timeout)
-        if not watcher.loaded:
+        if not trace.loaded:
             said = process.errors(folder)
             raise self.emulator.missing(
                 f"{self.emulator.version()} cannot load ringlab's watcher: {said}"
             )
-        if not (last := watcher.last):
+        last = trace.last
+        if not last:
             cause = (
                 "raise the time limit" if status is None else "does a constructor crash or exit?"
             )
             raise InputError(
                 f"no verdict: the program did not reach {self.build.call.symbol}; {cause}"
             )
-        observed = watcher.read()
-        self._read(folder, observed, canaries=False)
-        self._look_at_conventions(observed)
+        observed = trace.read()
+        self._read_records(folder, observed, canaries=False)
+        self._check_conventions(observed)
         observed.traced = call = len(observed.outputs)
         if not observed.stop and (status != 0 or last != self.returned):
             observed.stop = crashes.finding(self.program, self.layout, folder, status, last, call)
-        observed.findings += [observed.stop] if observed.stop else []
+        if observed.stop:
+            observed.findings.append(observed.stop)
         return observed
 
-    def _conditions(self) -> tuple[str, str]:
+    def _compiler_and_flags(self) -> tuple[str, str]:
         return self.compiler.version(), " ".join(self.build.flags)
 
 
 class QemuRunner(DriverRunner):
-    """QEMU gives the results and the trace, and its log gives registers."""
+    """Runs the driver under QEMU, whose plugin gives the trace and whose log gives registers."""
 
     options: ClassVar[tuple[str, ...]]
 
@@ -175,26 +188,31 @@ class QemuRunner(DriverRunner):
     def _pointers(self, places: Collection[int], observed: Observations) -> Pointers:
         if not places:
             return {}
-        machine, found = self.program.elf.machine, dict[int, set[int]]()
-        register, timeout = stack_pointer(machine), SLOWER * self.suite.timeout
-        log = register_log.logged(machine, self._logging(places), self._folder([0]), timeout)
+        machine = self.program.elf.machine
+        register = stack_pointer(machine)
+        timeout = SLOWER * self.suite.timeout
+        found: dict[int, set[int]] = {}
+        log = register_log.logged(machine, self._logging(places), self._job_folder([0]), timeout)
         with log as states, suppress(TimeoutError):
             for address, state in islice(states, _LOGGED):
                 found.setdefault(address, set()).add(int(register.value(state), 16))
         return found
 
-    def _look_at_divisions(self, observed: Observations) -> None:
+    def _check_divisions(self, observed: Observations) -> None:
         divisions = Divisions(self.program.elf, observed.ran, self.returned)
         if not divisions.operands or observed.stop:
             return
         # One run is a call ahead of the other, so each input is compared with the next.
-        calls = self.suite.contrasts()[: max(4, _STEPPED // observed.instructions)]
+        calls = self.suite.most_different_first()[: max(4, _STEPPED // observed.instructions)]
         command = self._logging({*divisions.operands, self.returned}, divisions.vectors)
-        machine, timeout = self.program.elf.machine, SLOWER * self.suite.timeout
+        machine = self.program.elf.machine
+        timeout = SLOWER * self.suite.timeout
         try:
             with (
-                register_log.logged(machine, command, self._folder(calls[:-1]), timeout) as one,
-                register_log.logged(machine, command, self._folder(calls[1:]), timeout) as other,
+                register_log.logged(machine, command, self._job_folder(calls[:-1]), timeout) as one,
+                register_log.logged(
+                    machine, command, self._job_folder(calls[1:]), timeout
+                ) as other,
             ):
                 found = divisions.first_dependent(one, other)
         except TimeoutError:
@@ -210,5 +228,5 @@ class QemuRunner(DriverRunner):
 
     def observe(self) -> Observations:
         observed = self._watched(self.suite.timeout)
-        self._look_at_divisions(observed)
+        self._check_divisions(observed)
         return observed

@@ -1,4 +1,4 @@
-"""This machine, on which a kernel runs both directly and under Valgrind."""
+"""Running a function on this machine, both directly and under Valgrind."""
 
 import platform
 import sys
@@ -52,6 +52,7 @@ class HostRunner(DriverRunner):
         return watchdog.run(command, folder, timeout, valgrind.ENVIRONMENT)
 
     def _traced(self) -> Observations:
+        """Trace the calls. If -march=native is too new for Valgrind, trace an AVX2 build."""
         observed = self._watched(SLOWER * self.suite.timeout)
         flags = self.build.flags
         lacking = observed.stop and crashes.UNDEFINED in observed.stop.message
@@ -68,32 +69,37 @@ class HostRunner(DriverRunner):
         return observed
 
     def observe(self) -> Observations:
-        observed, folder = Observations(), self._folder(range(len(self.suite.calls)))
+        observed = Observations()
+        folder = self._job_folder(range(len(self.suite.calls)))
         status = watchdog.run(self._command(), folder, self.suite.timeout)
-        self._read(folder, observed, canaries=True)
-        if crashed := (call := len(observed.outputs)) < len(self.suite.calls):
-            crashes.refuse_lacking(self.program, folder)
+        self._read_records(folder, observed, canaries=True)
+        call = len(observed.outputs)
+        crashed = call < len(self.suite.calls)
+        if crashed:
+            crashes.refuse_missing_instruction(self.program, folder)
             stop = observed.stop = crashes.finding(
                 self.program, self.layout, folder, status, 0, call
             )
             observed.findings.append(stop)
             if status is None:
                 return observed
-        # After a crash too, since a stray store may have led to it.
+        # We trace after a crash too, since a stray store may have led to it.
         traced = self._watched(self.suite.timeout) if crashed else self._traced()
         observed.traced, observed.stack = traced.traced, traced.stack
         observed.notes = traced.notes
         # What stops it there and not here is a limit of the emulator.
         if traced.stop and not crashed:
-            advice = f"Valgrind has AVX2 and no AVX-512, so build with {_EMULATED} or the like"
-            advice = "raise the time limit" if traced.stop.kind == "hang" else advice
+            if traced.stop.kind == "hang":
+                advice = "raise the time limit"
+            else:
+                advice = f"Valgrind has AVX2 and no AVX-512, so build with {_EMULATED} or the like"
             observed.undecided = f"it cannot be traced ({traced.stop.message}); {advice}"
-        # A traced store names its instruction, and a dead canary does not.
+        # The traced faults go first, since they name an instruction and a changed canary does not.
         observed.findings[:0] = [one for one in traced.findings if one is not traced.stop]
         return observed
 
     def measure(self, observed: Observations) -> tuple[Measurement, None]:
-        folder = self._folder(range(REFERENCE + 1), timed=True)
+        folder = self._job_folder(range(REFERENCE + 1), timed=True)
         if watchdog.run(self._command(), folder, SLOWER * self.suite.timeout) != 0:
             raise InputError("it did not last through the repeated calls that time it")
         times = np.fromfile(folder / "ticks.bin")
@@ -104,4 +110,4 @@ class HostRunner(DriverRunner):
             "tables": sum(s.size for s in sections if s.name.startswith(".rodata")),
         }
         parts = {self.build.call.symbol: times}
-        return host.timed(times, parts, observed.stack, sizes, *self._conditions()), None
+        return host.timed(times, parts, observed.stack, sizes, *self._compiler_and_flags()), None

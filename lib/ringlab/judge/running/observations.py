@@ -1,4 +1,4 @@
-"""What a machine has seen of the calls."""
+"""What a runner has seen of the calls."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -23,14 +23,15 @@ class Observations:
     """What each call that returned left as its result."""
     findings: list[Finding] = field(default_factory=list)
     stop: Finding | None = None
-    """The one among them that ended the run."""
+    """The crash or hang that ended the run, if one did. It is also among the findings."""
     traced: int = 0
     """How many calls were watched instruction by instruction."""
     stack: int = 0
+    """The most bytes of stack that a call used."""
     instructions: int = 0
-    """The most that a call took, of each."""
+    """The most instructions that a call ran."""
     ran: list[int] = field(default_factory=list)
-    """The instructions that ran, in the order of their first runs."""
+    """The addresses of the instructions that ran, in the order of their first runs."""
     accesses: list[StackAccess] = field(default_factory=list)
     pointers: dict[int, set[int]] = field(default_factory=dict)
     """The stack pointers that instructions met in the first call, if the watcher can see them."""

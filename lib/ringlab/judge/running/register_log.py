@@ -1,4 +1,4 @@
-"""Registers at chosen instructions. QEMU's plugins cannot read them, but its log prints them."""
+"""Reading the registers at chosen instructions from QEMU's log, since its plugins cannot."""
 
 import os
 import re
@@ -21,22 +21,25 @@ type States = Iterator[tuple[int, str]]
 def options(
     machine: str, release: tuple[int, int], addresses: Collection[int], vectors: bool = False
 ) -> list[str]:
-    """For this release of QEMU: one instruction at a time, and the registers at these."""
+    """The options with which this release of QEMU logs the registers at these addresses."""
     places = ",".join(f"{address:#x}+1" for address in addresses)
     # QEMU 8.1 renamed the option, and gave the system emulator another.
     steps = ["-accel", "tcg,one-insn-per-tb=on"] if machine == "ARM" else ["-one-insn-per-tb"]
     if release < (8, 1):
         steps = ["-singlestep"]
-    return [*steps, "-d", "cpu" + ",fpu" * vectors, "-dfilter", places]
+    return [*steps, "-d", "cpu,fpu" if vectors else "cpu", "-dfilter", places]
 
 
 def _states(machine: str, log: int, deadline: float) -> States:
-    (start, label), rest = _LOGS[machine], ""
+    """Yield the states as QEMU writes them to the pipe `log`."""
+    start, label = _LOGS[machine]
+    rest = ""
     while select.select([log], [], [], max(0, deadline - time.monotonic()))[0]:
         data = os.read(log, 2**16).decode(errors="replace")
+        # A state is complete when the next one starts, or when the log ends.
         *states, rest = (rest + (data or start)).split(start)
-        for state in states:
-            if found := re.search(rf"{label}(\w+)", start + state) if state else None:
+        for state in filter(None, states):
+            if found := re.search(rf"{label}(\w+)", start + state):
                 yield int(found[1], 16), start + state
         if not data:
             return

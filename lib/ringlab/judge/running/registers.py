@@ -40,7 +40,7 @@ def _aarch64(name: str) -> LoggedRegister:
 
 
 def of_division(machine: str, text: str) -> list[LoggedRegister]:
-    """Its dividend and its divisor."""
+    """The registers that hold the dividend and the divisor of this instruction."""
     operands = text.partition(" ")[2].split(", ")[-2:]
     if machine == "ARM":
         return [_arm(name) for name in operands]
@@ -59,6 +59,7 @@ def skips(state: str) -> bool:
         return False
     n, z, c, v = (bool(status >> bit & 1) for bit in (31, 30, 29, 28))
     tests = z, c, n, v, c and not z, n == v, n == v and not z, True
-    # The lowest bit of a condition's number negates it.
+    # The tests are eq, cs, mi, vs, hi, ge, gt and al. A condition's lowest bit negates its test.
     test, negated = divmod(status >> 12 & 15, 2)
-    return tests[test] == bool(negated)
+    holds = not tests[test] if negated else tests[test]
+    return not holds

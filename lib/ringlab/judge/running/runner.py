@@ -1,9 +1,11 @@
-"""What `check` needs of a target."""
+"""The interface by which `check` builds, runs and measures a function on any target."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
+
+import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.judge.building.program import LinkedProgram
@@ -16,8 +18,15 @@ from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
 
 
+class NoReturn(Exception):
+    """The function crashed or hung on an input that was not among the sampled ones."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+
+
 class Runner(ABC):
-    """A program on one target, with the calls that it is to make."""
+    """Makes a suite's calls to a program. Each target has a subclass."""
 
     def __init__(self, program: LinkedProgram, suite: Suite) -> None:
         self.program, self.suite = program, suite
@@ -31,20 +40,27 @@ class Runner(ABC):
 
     @abstractmethod
     def observe(self) -> Observations:
-        """Make the calls under watch, and gather what they show."""
+        """Make the calls under the watcher, and gather their results and faults."""
 
     @abstractmethod
     def outputs(self) -> list[Ints]:
-        """Make the calls unwatched. The list ends at the first that does not return."""
+        """Make the calls with no watcher, and give their results until one does not return."""
 
     @abstractmethod
     def measure(self, observed: Observations) -> tuple[Measurement, Report | None]:
-        """The cost of the reference call."""
+        """The cycles and memory of the reference call, and the meter's report if there is one."""
 
     def on(self, cases: Sequence[Case]) -> Self:
-        """The same program, with other cases after the reference."""
+        """A runner of the same program, with these cases after the reference case."""
         return type(self)(self.program, self.suite.only(cases))
 
     def results(self, cases: Sequence[Case]) -> list[Ints]:
-        """Its outputs on other cases, as far as it returns."""
+        """The function's results on these cases, up to the first on which it does not return."""
         return self.on(cases).outputs()[REPEAT + 1 :]
+
+    def all_results(self, cases: Sequence[Case]) -> Ints:
+        """The function's results, with a row for each case. It may raise `NoReturn`."""
+        got = self.results(cases)
+        if len(got) < len(cases):
+            raise NoReturn(cases[len(got)])
+        return np.array(got)

@@ -1,4 +1,8 @@
-"""The watcher of native/judge/watch: its rules, and the faults in what it reports."""
+"""Giving the watcher of native/judge/watch its rules, and turning its report into faults.
+
+The watcher checks every store, and compares each call's path and addresses with those of the
+reference call. watch.h describes the lines of its report.
+"""
 
 import struct
 from collections.abc import Sequence
@@ -30,13 +34,16 @@ def as_valgrind_tool(folder: Path) -> list[str]:
 
 
 class Trace:
-    """One watched run in `folder`."""
+    """One run of the program under the watcher, whose files are in `folder`."""
 
     def __init__(self, program: LinkedProgram, layout: Layout, folder: Path) -> None:
         self.program, self.layout, self.suite, self.folder = program, layout, layout.suite, folder
 
-    def prepare(self, code: tuple[range, range], elsewhere: Sequence[range]) -> None:
-        """A call may run `code`, and write to its result, its stack and `elsewhere`."""
+    def prepare(self, code: tuple[range, range], also_writable: Sequence[range]) -> None:
+        """Write the watcher's rules.
+
+        A call may run `code`, and may write to its result, its stack and `also_writable`.
+        """
         layout, elf = self.layout, self.program.elf
         ends = (metering.address_of(elf, f"ringlab_{end}") for end in ("returned", "stopped"))
         rules = [self.program.entry, *ends, self.suite.fewest, BUDGET]
@@ -45,7 +52,7 @@ class Trace:
             layout.stack,
             range(layout.stack.start, layout.slots.stop),
             layout.result,
-            *elsewhere,
+            *also_writable,
         ]
         rules += [end for span in spans for end in (span.start, span.stop)]
         (self.folder / "rules.bin").write_bytes(struct.pack(f"={len(rules)}Q", *rules))
@@ -61,23 +68,29 @@ class Trace:
         return int(struct.unpack("=Q", (self.folder / "last.bin").read_bytes())[0])
 
     def read(self) -> Observations:
-        """What the calls did."""
+        """Read the watcher's report."""
         suite, program = self.suite, self.program
-        observed, call = Observations(), 0
+        observed = Observations()
+        call = 0
         for line in (self.folder / "watch.txt").read_text().split("\n")[:-1]:
             kind, *words = line.split()
-            pc, *numbers = map(int, words)
             if kind == "call":
-                call, observed.stack = call + 1, max(observed.stack, numbers[0])
-                observed.instructions = max(observed.instructions, pc)
-            elif kind == "ran":
+                instructions, stack = map(int, words)
+                observed.instructions = max(observed.instructions, instructions)
+                observed.stack = max(observed.stack, stack)
+                call += 1
+                continue
+            pc, *numbers = map(int, words)
+            if kind == "ran":
                 observed.ran.append(pc)
             elif kind == "stack":
                 observed.accesses.append(StackAccess(pc, numbers[0], bool(numbers[1]), call))
             elif kind == "pointer":
                 observed.pointers.setdefault(pc, set()).add(numbers[0])
             elif kind == "stray":
-                observed.findings.append(self.layout.stray(numbers[0], program.where(pc), call))
+                observed.findings.append(
+                    self.layout.stray_store(numbers[0], program.where(pc), call)
+                )
             elif kind == "wild":
                 observed.stop = crashes.jump(program, suite, pc, call)
             else:

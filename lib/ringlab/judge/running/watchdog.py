@@ -1,4 +1,4 @@
-"""A run of the driver, in which each call has its own time limit."""
+"""Running the driver with a time limit for each call."""
 
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -17,19 +17,28 @@ _STARTING = 60
 def run(
     command: Sequence[str], folder: Path, timeout: float, environment: Mapping[str, str] = {}
 ) -> int | None:
-    """Its exit status, or None if job.out stood still for `timeout` seconds: a call has hung."""
-    results, done, still = folder / "job.out", 0, 0.0
+    """Run the command, and return its exit status, or None if a call hangs.
+
+    The driver adds to job.out after each call, so a call has hung if that file has not grown for
+    `timeout` seconds.
+    """
+    results = folder / "job.out"
+    last_size = 0
+    waited = 0.0
     step = min(timeout / 4, 0.25)
     with process.started(command, folder, {**STEADY, **environment}) as driver:
-        while still < timeout:
+        while waited < timeout:
             with suppress(subprocess.TimeoutExpired):
                 return driver.wait(step)
             size = results.stat().st_size if results.exists() else -1
-            # Starting an emulator on a busy machine is no part of a call.
-            still = (
-                0 if size != done else still + (step if size >= 0 else timeout * step / _STARTING)
-            )
-            done = size
+            if size != last_size:
+                waited = 0
+            elif size >= 0:
+                waited += step
+            else:
+                # Starting an emulator is no part of a call, and may take _STARTING seconds.
+                waited += step * timeout / _STARTING
+            last_size = size
         # Asked to stop, the driver still says where the kernel was.
         driver.terminate()
         with suppress(subprocess.TimeoutExpired):
