@@ -1,4 +1,4 @@
-"""Everything ringlab raises on purpose."""
+"""The exceptions that ringlab raises on purpose."""
 
 import sys
 import traceback
@@ -13,7 +13,7 @@ class RinglabError(Exception):
         if sys.exception() is not self:
             return "".join(traceback.format_exception(self)).splitlines()
         reason = f"\033[31m{type(self).__name__}\033[0m: {self}"
-        # An assembler repeats its complaint for each round of an unrolled loop.
+        # An assembler repeats its complaint for each iteration of an unrolled loop.
         lines = [line for line, _ in groupby(reason.splitlines())]
         return [*lines, *getattr(self, "__notes__", []), "(Run %tb to see the traceback.)"]
 

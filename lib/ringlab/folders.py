@@ -8,7 +8,15 @@ from pathlib import Path
 from ringlab.errors import InputError
 
 
+def named(name: str) -> Path:
+    """The folder that a user has named. An unset shell variable must not mean the current one."""
+    if not name:
+        raise InputError("the folder's name is empty; write . for the current one")
+    return Path(name)
+
+
 def _obstacle(folder: Path, names: Iterable[str], force: bool) -> str | None:
+    """Why files of these names cannot go into the folder, or None if they can."""
     if not folder.is_dir():
         return f"{folder} is not a folder" if os.path.lexists(folder) else None
     if not force and any(folder.iterdir()):
@@ -23,7 +31,10 @@ def _obstacle(folder: Path, names: Iterable[str], force: bool) -> str | None:
 
 
 def prepare(folder: Path, names: Iterable[str], force: bool, make: bool = True) -> None:
-    """Say why these files cannot go into the folder, or else `make` it."""
+    """Raise InputError if these files cannot go into the folder. With `make`, also create it.
+
+    A folder that already has files is refused, unless `force` is given.
+    """
     try:
         if obstacle := _obstacle(folder, names, force):
             raise InputError(obstacle)
@@ -35,7 +46,10 @@ def prepare(folder: Path, names: Iterable[str], force: bool, make: bool = True) 
 
 
 def write(folder: Path, files: Mapping[str, str | bytes], force: bool) -> list[Path]:
-    """Write all the files aside, and only then move them in. Other files are left alone."""
+    """Write the files into the folder, and return their paths. Other files are left alone.
+
+    All are written to a temporary folder first, so a full disk leaves no half-written file.
+    """
     prepare(folder, files, force)
     try:
         with tempfile.TemporaryDirectory(dir=folder, prefix=".ringlab-") as aside:

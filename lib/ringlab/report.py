@@ -11,12 +11,16 @@ _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 def power(base: object, exponent: int) -> str:
     """`power("x", 12)` is x¹², and `power("x", 1)` is x."""
-    return f"{base}{str(exponent).translate(_SUPERSCRIPTS) if exponent != 1 else ''}"
+    if exponent == 1:
+        return f"{base}"
+    return f"{base}{str(exponent).translate(_SUPERSCRIPTS)}"
 
 
 def ordinal(n: int) -> str:
-    """1st, 2nd, 3rd, 512th."""
-    suffix = "th" if n % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(n % 10, "th")
+    """The number with its English suffix: 1st, 2nd, 3rd, 512th."""
+    if n % 100 in (11, 12, 13):
+        return f"{n}th"
+    suffix = {1: "st", 2: "nd", 3: "rd"}.get(n % 10, "th")
     return f"{n}{suffix}"
 
 
@@ -43,7 +47,15 @@ def _cell(value: Any) -> str:
 
 
 class Table:
-    """Rows with the same keys. `table.rows` are dictionaries and `table["key"]` is a column."""
+    """A table that prints as aligned text, and shows as HTML in a notebook.
+
+    It takes dictionaries that have the same keys, one for each row. The keys become the headings,
+    `title` stands above the table, and `note` below it.
+
+        table = Table([{"q": 3329, "n": 256}, {"q": 4591, "n": 761}])
+        table["q"]                  # [3329, 4591]
+        table.where(n=761).rows     # [{'q': 4591, 'n': 761}]
+    """
 
     def __init__(self, rows: Iterable[Mapping[str, Any]], title: str = "", note: str = "") -> None:
         self.rows = [dict(row) for row in rows]
@@ -81,13 +93,13 @@ class Table:
 
         def row(tag: str, texts: list[str]) -> str:
             inner = "".join(
-                f'<{tag} style="text-align:{"right" if right else "left"}">{_text(text)}</{tag}>'
+                f'<{tag} style="text-align:{"right" if right else "left"}">{_escaped(text)}</{tag}>'
                 for text, right in zip(texts, numeric, strict=True)
             )
             return f"<tr>{inner}</tr>"
 
-        title = f"<p><b>{_text(self.title)}</b></p>" if self.title else ""
-        note = f"<p><small>{_text(self.note)}</small></p>" if self.note else ""
+        title = f"<p><b>{_escaped(self.title)}</b></p>" if self.title else ""
+        note = f"<p><small>{_escaped(self.note)}</small></p>" if self.note else ""
         body = "\n".join(row("td", texts) for texts in cells[1:])
         return (
             f'<div class="mathjax_ignore tex2jax_ignore">{title}<table class="dataframe">'
@@ -95,5 +107,5 @@ class Table:
         )
 
 
-def _text(text: str) -> str:
+def _escaped(text: str) -> str:
     return html.escape(text, quote=False).replace("\n", "<br>")

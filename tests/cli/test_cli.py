@@ -4,6 +4,7 @@ import io
 import json
 import os
 import random
+import re
 import shlex
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from ringlab import Fault, Kernel, Refuted, Ring
-from ringlab.cli import main
+from ringlab.cli import _parser, main
 from ringlab.cli.trials import TRIALS
 from ringlab.kernels import catalogue
 from ringlab.targets import cache, tools
@@ -62,7 +63,7 @@ def test_multiply_gives_sages_product(run, q, modulus, options):
     a = [draw.randrange(-(10**20), 10**20) for _ in range(f.degree())]
     b = [draw.choice([-1, 0, 1, q - 1] if options else range(q)) for _ in range(f.degree() - 2)]
     Path("a").write_text(str(a))
-    Path("b").write_text("\n".join(map(str, b)))
+    Path("b").write_text("# b\n" + "\n".join(map(str, b)))
     product = (plain(a) * plain(b) % f).padded_list(f.degree())
     expected = [int(c.lift_centered() if q % 2 else c.lift()) for c in product]
     line = f"multiply a b --ring '{q}, {modulus}' {options}"
@@ -133,6 +134,33 @@ def test_help_and_version(run):
     for command in "doctor", "kernels", "multiply", "measure", "export":
         assert command in run("--help")
         assert f"example:\n  ringlab {command}" in run(f"{command} --help")
+
+
+def test_every_argument_is_explained_in_whole_sentences():
+    parser = _parser()
+    [commands] = [action for action in parser._actions if action.choices]
+    for name, command in commands.choices.items():
+        for text in command.description, *(action.help for action in command._actions):
+            assert re.fullmatch(r"[A-Z].*\.\n?", text, re.S), (name, text)
+
+
+def test_the_progress_bar_starts_no_thread_that_would_keep_figures_on_one_core(run, monkeypatch):
+    from tqdm import tqdm
+
+    from ringlab.gallery import collection
+
+    monitors = []
+
+    def write(*_):
+        monitors.append(tqdm.monitor)
+        return []
+
+    monkeypatch.setattr(tqdm, "monitor", None)
+    monkeypatch.setattr(tqdm, "monitor_interval", 10)
+    monkeypatch.setattr(collection, "exhibits", lambda *_: {})
+    monkeypatch.setattr(collection, "write", write)
+    run("figures out")
+    assert monitors == [None]
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """`ringlab multiply` reads users' files, and says on standard error what it skipped."""
 
+import pandas as pd
 import pytest
 
 from ringlab.cli import main
@@ -28,6 +29,14 @@ def test_a_clear_file_gives_its_product_and_no_message(times_x, text):
 def test_what_was_skipped_is_said_every_time(times_x):
     said = "ringlab: a, line 1: skipped the text 'My key'\n"
     assert times_x("My key\n1 2 3") == times_x("My key\n1 2 3") == (0, [0, 1, 2, 3], said)
+
+
+def test_a_first_zero_that_may_be_pandas_header_is_never_read_silently(times_x):
+    status, product, message = times_x(pd.Series([5, 7]).to_csv(index=False))
+    assert (status, product) == (0, [0, 0, 5, 7])
+    assert "a, line 1: read 0 as the constant coefficient" in message
+    for clear in "[0,\n5,\n7]", "0 5 7", pd.Series([0, 5, 7]).to_csv():
+        assert times_x(clear) == (0, [0, 0, 5, 7], "")
 
 
 def test_flints_modulus_must_be_the_rings(times_x):

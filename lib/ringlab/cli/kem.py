@@ -1,31 +1,44 @@
-"""`ringlab kem`."""
+"""Run a whole key exchange, and measure each of its three operations.
+
+It prints the keys, the ciphertext and the shared secret, and then the costs of
+key generation, encapsulation and decapsulation. docs/kems.md lists the
+schemes.
+"""
 
 from argparse import ArgumentParser, Namespace
 
 from ringlab.cli.options import add_target
-from ringlab.cli.terminal import Result
+from ringlab.cli.terminal import CommandOutput
 from ringlab.errors import InputError
 from ringlab.report import excerpt
 
-SUMMARY = "generate keys, encapsulate and decapsulate, and measure all three"
 EXAMPLE = """ringlab kem sntrup761 --target cortex-m4 --seed $(printf '%096d' 0)
   ringlab kem ml-kem-768 --target cortex-m4 --variant stack --seed $(printf '%096d' 0) --json"""
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("scheme", metavar="SCHEME", help="a parameter set, such as sntrup761")
     parser.add_argument(
-        "--seed", metavar="HEX", required=True, help="48 bytes for NIST's test generator"
+        "scheme", metavar="SCHEME", help="Run this parameter set, such as sntrup761 or ml-kem-768."
+    )
+    parser.add_argument(
+        "--seed",
+        metavar="HEX",
+        required=True,
+        help="Seed NIST's test generator with these 48 bytes, written as 96 hexadecimal digits.",
     )
     add_target(parser)
     parser.add_argument(
-        "--kernel", metavar="K", help="one that `ringlab kernels` lists (default: the fastest)"
+        "--kernel",
+        metavar="K",
+        help="Multiply with this kernel, which `ringlab kernels` lists. The default is the "
+        "fastest.",
     )
     parser.add_argument(
         "--variant",
         metavar="V",
         default="speed",
-        help="speed (the default), or where the scheme has them stack, seed or product-form",
+        help="Choose the implementation. The default is speed, and some schemes also have stack, "
+        "seed or product-form.",
     )
 
 
@@ -36,7 +49,7 @@ def _seed(text: str) -> bytes:
         raise InputError(f"--seed takes 96 hexadecimal digits, not {excerpt(text)}") from None
 
 
-def run(options: Namespace) -> Result:
+def run(options: Namespace) -> CommandOutput:
     from ringlab.kem import Kem  # The other commands start sooner without it.
 
     kem = Kem(options.scheme, options.target, options.kernel, options.variant)
@@ -45,4 +58,4 @@ def run(options: Namespace) -> Result:
     costs = {operation: cost.as_dict() for operation, cost in done.costs.items()}
     about = {"scheme": options.scheme, "target": options.target, "variant": options.variant}
     text = "".join(f"{name} = {value}\n" for name, value in data.items()) + f"\n{done!r}"
-    return Result(about | {"kernel": options.kernel} | data | {"costs": costs}, text)
+    return CommandOutput(about | {"kernel": options.kernel} | data | {"costs": costs}, text)

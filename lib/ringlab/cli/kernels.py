@@ -1,17 +1,22 @@
-"""`ringlab kernels`."""
+"""List the kernels, for one ring or for all the named ones.
+
+Equal rings have the same kernels however they are spelt. Without --ring, each
+named ring is listed once, under its first name, so sntrup761 stands for
+ntrulpr761 too. The cycles are stored figures. In the JSON, default and
+default_small mark the kernel that is chosen without and with --small.
+"""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
 from ringlab.cli.options import RING_HELP
-from ringlab.cli.terminal import Result
+from ringlab.cli.terminal import CommandOutput
 from ringlab.kernels import Kernel, catalogue, stored
 from ringlab.report import Table
 from ringlab.rings import Ring
 from ringlab.strategies.named.cdg19 import PRODUCT_FORM
 
-SUMMARY = "list the kernels, for one ring or for all the named ones"
 EXAMPLE = "ringlab kernels --ring sntrup761 --target cortex-m4"
 
 _NOTE = """\
@@ -20,8 +25,11 @@ default: when it is used without --kernel. cycles: stored, not measured now."""
 
 
 def configure(parser: ArgumentParser) -> None:
+    choices = ", ".join(catalogue.TARGETS)
     parser.add_argument("--ring", metavar="R", help=RING_HELP)
-    parser.add_argument("--target", metavar="T", help=" or ".join(catalogue.TARGETS))
+    parser.add_argument(
+        "--target", metavar="T", help=f"List only the kernels for this target: {choices}."
+    )
 
 
 def _rows(ring: Ring, target: str) -> Iterator[dict[str, Any]]:
@@ -52,12 +60,13 @@ def _rows(ring: Ring, target: str) -> Iterator[dict[str, Any]]:
 
 
 def _for_people(row: dict[str, Any]) -> dict[str, Any]:
-    when = [None, "without --small", "with --small", "always"]
-    shown = row | {"default": when[row["default"] + 2 * row["default_small"]]}
+    """The row with its two columns on the default merged into one."""
+    when = {(True, True): "always", (True, False): "without --small", (False, True): "with --small"}
+    shown = row | {"default": when.get((row["default"], row["default_small"]))}
     return {key: value for key, value in shown.items() if key != "default_small"}
 
 
-def run(options: Namespace) -> Result:
+def run(options: Namespace) -> CommandOutput:
     rings = dict.fromkeys(map(Ring, Ring.names() if options.ring is None else [options.ring]))
     targets = catalogue.TARGETS if options.target is None else [options.target]
     rows = [
@@ -66,4 +75,4 @@ def run(options: Namespace) -> Result:
         for target in map(catalogue.checked_target, targets)
         for row in _rows(ring, target)
     ]
-    return Result(rows, Table(map(_for_people, rows), note=_NOTE))
+    return CommandOutput(rows, Table(map(_for_people, rows), note=_NOTE))

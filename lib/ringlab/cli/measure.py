@@ -1,16 +1,20 @@
-"""`ringlab measure`."""
+"""Measure the cycles and memory of a kernel, or of a function in your own program.
+
+Cycles are modelled on the Arm targets, simulated on the AVR, and a timed
+median on the host. They are always measured afresh: if a tool is missing the
+command fails, and no stored figure stands in.
+"""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ringlab.cli.options import add_kernel, kernel, workload
-from ringlab.cli.terminal import Result
+from ringlab.cli.terminal import CommandOutput
 from ringlab.errors import InputError
 from ringlab.kernels import catalogue
 from ringlab.targets import avr, cortex_a72, cortex_m4
 from ringlab.targets.measurement import Measurement
 
-SUMMARY = "measure the cycles and memory of a kernel, or of a function in your own program"
 EXAMPLE = """ringlab measure --ring sntrup761 --target cortex-m4 --small
   ringlab measure --elf speed.elf --symbol poly_mul --target cortex-m4"""
 
@@ -28,18 +32,24 @@ def configure(parser: ArgumentParser) -> None:
         "--elf",
         metavar="FILE",
         type=Path,
-        help="a program for mps2-an386, for AArch64 Linux (static) or for the ATmega1284",
+        help="Measure your own program in place of a kernel. It must be built for QEMU's board "
+        "mps2-an386, statically for AArch64 Linux, or for the ATmega1284.",
     )
-    parser.add_argument("--symbol", metavar="NAME", help="the function of it to measure")
+    parser.add_argument(
+        "--symbol",
+        metavar="NAME",
+        help="Measure this function of the program. The result is the mean of all its calls, "
+        "with their count, minimum, median and maximum.",
+    )
     parser.add_argument(
         "--timeout",
         metavar="SECONDS",
         type=float,
-        help=f"how long the program may run (default: {_TIMEOUT})",
+        help=f"Stop the program after this long. The default is {_TIMEOUT}.",
     )
 
 
-def _program(options: Namespace) -> Measurement:
+def _measure_program(options: Namespace) -> Measurement:
     if options.ring is not None or options.kernel is not None or options.small:
         raise InputError("--elf measures your own program: leave out --ring, --kernel and --small")
     if not workload(options).is_plain:
@@ -56,19 +66,20 @@ def _program(options: Namespace) -> Measurement:
     return _PROGRAMS[options.target](options.elf, options.symbol, timeout)
 
 
-def _kernel(options: Namespace) -> Result:
+def _measure_kernel(options: Namespace) -> CommandOutput:
     if options.symbol is not None or options.timeout is not None:
         raise InputError("--symbol and --timeout go with --elf FILE")
     if options.ring is None:
         raise InputError("say what to measure: --ring R, or --elf FILE --symbol NAME")
     chosen = kernel(options)
-    measurement, why = chosen.measure(), chosen.why_portable
+    measurement = chosen.measure()
+    why = chosen.why_portable
     text = f"{measurement}\nThis is portable C, because {why}." if why else measurement
-    return Result(measurement.as_dict() | {"why_portable": why}, text)
+    return CommandOutput(measurement.as_dict() | {"why_portable": why}, text)
 
 
-def run(options: Namespace) -> Result:
+def run(options: Namespace) -> CommandOutput:
     if options.elf is None:
-        return _kernel(options)
-    measurement = _program(options)
-    return Result(measurement.as_dict(), measurement)
+        return _measure_kernel(options)
+    measurement = _measure_program(options)
+    return CommandOutput(measurement.as_dict(), measurement)

@@ -1,13 +1,16 @@
-"""`ringlab plan`."""
+"""Search for the fastest kernel for any ring.
+
+It proves and measures the most promising strategies, and says why the other
+tricks do not apply. docs/planning.md describes the search.
+"""
 
 from argparse import ArgumentParser, Namespace
 
 from ringlab.cli.options import RING_HELP, add_target, add_workload, workload
-from ringlab.cli.terminal import Result
+from ringlab.cli.terminal import CommandOutput
 from ringlab.planner import plan
 from ringlab.strategies.saved import check_writable
 
-SUMMARY = "search for the fastest kernel for any ring, and say why the other tricks do not apply"
 EXAMPLE = 'ringlab plan --ring "7681, x^500-x-1" --target cortex-m4 --save mine.strategy'
 
 
@@ -15,12 +18,26 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--ring", metavar="R", required=True, help=RING_HELP)
     add_target(parser)
     add_workload(parser, uses=["reused"])
-    parser.add_argument("--ram", metavar="BYTES", type=int, help="the most stack and static data")
-    parser.add_argument("--code", metavar="BYTES", type=int, help="the most code and tables")
-    parser.add_argument("--save", metavar="FILE", help="write the winner, for --kernel FILE")
+    parser.add_argument(
+        "--ram",
+        metavar="BYTES",
+        type=int,
+        help="Accept only kernels whose stack and static data fit in this many bytes.",
+    )
+    parser.add_argument(
+        "--code",
+        metavar="BYTES",
+        type=int,
+        help="Accept only kernels whose code and tables fit in this many bytes.",
+    )
+    parser.add_argument(
+        "--save",
+        metavar="FILE",
+        help="Write the best strategy to this file, which other commands take as --kernel FILE.",
+    )
 
 
-def run(options: Namespace) -> Result:
+def run(options: Namespace) -> CommandOutput:
     if options.save is not None:
         check_writable(options.save)
     found = plan(
@@ -28,4 +45,4 @@ def run(options: Namespace) -> Result:
     )
     if options.save is not None:
         found.save(options.save)
-    return Result(found.as_dict(), repr(found))
+    return CommandOutput(found.as_dict(), repr(found))

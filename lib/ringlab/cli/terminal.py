@@ -5,30 +5,47 @@ import io
 import os
 import sys
 import unicodedata
-from contextlib import suppress
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from ringlab.files.text import Overlooked
 from ringlab.rings.polynomials import plain_text
 
 _SPELLINGS = str.maketrans({"§": "section ", "≤": "<=", "≥": ">=", "→": "->", "±": "+/-"})
 
 
 @dataclass(frozen=True)
-class Result:
+class CommandOutput:
+    """A command's result: `data` is printed with --json, and `text` without it."""
+
     data: Any
-    """For --json."""
     text: object
-    """For people."""
     status: int = 0
+
+
+@contextmanager
+def reporting_overlooked() -> Iterator[list[str]]:
+    """Say on standard error what was skipped in the files that the block reads.
+
+    Once the block has ended, the list holds the same messages.
+    """
+    messages: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", Overlooked)
+        yield messages
+    messages += [str(one.message) for one in caught if one.category is Overlooked]
+    for message in messages:
+        print(f"ringlab: {message}", file=sys.stderr)
 
 
 def _spell(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     text = plain_text(error.object[error.start : error.end]).translate(_SPELLINGS)
-    return unicodedata.normalize("NFKC", text).encode(
-        "ascii", "backslashreplace"
-    ).decode(), error.end
+    text = unicodedata.normalize("NFKC", text)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def prepare() -> None:
@@ -47,6 +64,7 @@ def discard_output() -> None:
 
 
 def fail(message: object, status: int) -> int:
+    """Print the message on standard error, if that is still open, and return the exit status."""
     with suppress(OSError):
         print(f"ringlab: {message}", file=sys.stderr)
     return status

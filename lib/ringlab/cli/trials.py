@@ -26,11 +26,13 @@ from ringlab.targets.tools import Tool
 
 @dataclass(frozen=True)
 class Trial:
+    """A tool, and a small job that shows whether it works."""
+
     tool: Tool
     attempt: Callable[[], None]
     """It raises a `RinglabError` if the tool fails."""
     compilers: tuple[Tool, ...] = ()
-    """Those that must work before it can be made."""
+    """The compilers that must work before this trial can be made."""
 
     def failure(self) -> str | None:
         """What is wrong with the tool, or None if it works."""

@@ -12,8 +12,12 @@ type Row = list[Piece]
 def separator(line: str) -> str:
     """The first of semicolon, tab, comma and | that stands between cells, or else a space."""
     bare = re.sub(r'"[^"]*"|(?<=,)\s+', "_", line)
-    marks = (mark for text in (bare.strip(" \t;"), bare) for mark in ";\t,|" if mark in text)
-    return next(marks, " ")
+    # A mark at either end of the line counts only if there is none inside it.
+    for text in bare.strip(" \t;"), bare:
+        for mark in ";\t,|":
+            if mark in text:
+                return mark
+    return " "
 
 
 def rows(body: Piece, delimiter: str) -> Iterator[Row]:

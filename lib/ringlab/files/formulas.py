@@ -9,8 +9,9 @@ from ringlab.files.text import Piece
 from ringlab.rings import polynomials
 from ringlab.rings.ring import DEGREE_LIMIT
 
-# What PARI, SymPy, NumPy and Magma print around the formula that the rings' parser reads.
-_DRESS = {
+# What PARI, SymPy, NumPy and Magma print around a formula, and what replaces each: an assignment,
+# Poly(…), Mod(…), their names for the variable, and a trailing .0 or semicolon.
+_WRAPPINGS = {
     r"\A\s*(?:[%$]\d+|[^\W\d][\w()\[\]]*+)\s*(?::?=|:)": "",
     r"(?s)\A\s*Poly\(([^,]*), \w+, (?:domain='(?:ZZ|QQ)'|modulus=\d+)\)": r"\1",
     r"Mod\((-?\d+), *\d+\)": r"(\1)",
@@ -20,13 +21,16 @@ _DRESS = {
 
 
 def _bare(text: str) -> str:
-    for dress, kept in _DRESS.items():
-        text = re.sub(dress, kept, text)
+    for wrapping, kept in _WRAPPINGS.items():
+        text = re.sub(wrapping, kept, text)
     return polynomials.plain_text(text)
 
 
 def is_formula(line: str) -> bool:
-    """Whether it has a variable, and no word. A letter that 7L or 1e+3 may end in needs ^ or *."""
+    """Whether a line has a variable, and no word.
+
+    A letter that may belong to a number, as in 7L or 1e+3, is a variable only beside ^ or *.
+    """
     text = re.sub(polynomials.NUMBER, "1", _bare(line))
     variable = re.search(r"[xX]|[tyz] *[-+]|[-+][ \d]*[tyz]|[A-Za-z][*^]|\*[A-Za-z]", text)
     return bool(variable) and not re.search(r"[^-+*^/()\s.\w]|[^\W\d]{2}", text)
@@ -49,11 +53,15 @@ def read(body: Piece, q: int) -> list[int]:
 
 
 def without_flint_prefix(line: Piece, q: int) -> Piece:
-    """FLINT prints a length, a modulus if there is one, two spaces, and then the coefficients."""
+    """The line without the prefix of FLINT's format, if it has one.
+
+    FLINT prints a length, a modulus if there is one, two spaces, and then the coefficients.
+    """
     text = line.text.rstrip()
     if not re.fullmatch(r"\d{1,9} +\d{1,20}( +-?\d+)*+|\d{1,9}  -\d+( -?\d+)*+", text):
         return line
-    (length, second, *others), (prefix, _, values) = text.split(), text.partition("  ")
+    length, second, *others = text.split()
+    prefix, _, values = text.partition("  ")
     counted = "  " not in values and int(length) == len(values.split()) > 0
     # Values in columns of one width may have two spaces in that place by chance.
     aligned = len(set(map(len, re.findall(r" +\S+", text)))) == 1

@@ -17,13 +17,16 @@ _COMMENT = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 # A rule under a title, a line for C's preprocessor, a header whose index is #, and Excel's sep=;.
-_FURNITURE = re.compile(r'[-=*_~#\s]{3,}[,;]*|#[a-z].*|#[,;]\D.*|"?sep=\W*')
+_DECORATION = re.compile(r'[-=*_~#\s]{3,}[,;]*|#[a-z].*|#[,;]\D.*|"?sep=\W*')
 _DATE = re.compile(r"\b(?:\d{4}([-/.])\d\d?\1\d\d?|(?:\d\d?[-/.]){2}\d{4})")
 _COUNT = re.compile(r"(?i)\W*\d+ [a-z ]*(coef\w*s|values|terms|entries|numbers|elements|integers)")
 
 
 def without_comments(whole: Piece) -> Piece:
-    """The same lines, with typeset signs as a keyboard writes them."""
+    """The text with its comments blanked out, and with typeset dashes and quotes in ASCII.
+
+    Every line keeps its number.
+    """
 
     def blank(comment: re.Match[str]) -> str:
         if comment["unclosed"] is not None:
@@ -38,7 +41,7 @@ def is_blank(line: str) -> bool:
 
 
 def _is_word(text: str) -> bool:
-    """Whether it is a word, and not a value that a slip has damaged, as S12 and O may be."""
+    """Whether this is a word, and not a mistyped value, as S12 and O may be."""
     letters = len(re.findall(r"[^\W\d]", text))
     damaged = text == "O" or (letters < 3 and re.search(r"\d", text))
     return text.lstrip("'")[:1].isalpha() and not damaged and not re.fullmatch(MISSING, text)
@@ -46,7 +49,7 @@ def _is_word(text: str) -> bool:
 
 def is_title(line: str, hexadecimal: bool) -> bool:
     """Whether a line above the values can be passed over without losing one of them."""
-    if is_blank(line) or _FURNITURE.fullmatch(line.strip()):
+    if is_blank(line) or _DECORATION.fullmatch(line.strip()):
         return True
     words = re.findall(r"""[^\s,;:="|()\[\]{}]+""", _DATE.sub("date ", line))
     # A header such as c0, c1, c2 has no word in it.

@@ -13,13 +13,14 @@ _WHOLE_UNITS = r"(in)?(|b|bytes?|cycles?|cc|mean|median|avg|min)"
 
 
 def plain(text: str) -> str:
-    """Letters and digits in lower case, by which names are compared."""
+    """The letters and digits of a name in lower case, by which names are compared."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def tidy(cell: str) -> str:
-    """On one line, and without the invisible marks that can reorder a line of text."""
-    text, joiners = " ".join(cell.split()), "\u200c\u200d"
+    """A cell's text on one line, without the invisible marks that can reorder a line of text."""
+    text = " ".join(cell.split())
+    joiners = "\u200c\u200d"
     kept = (c for c in text if c in joiners or unicodedata.category(c) not in ("Cc", "Cf"))
     return unicodedata.normalize("NFC", "".join(kept)).strip()
 
@@ -33,7 +34,9 @@ def _column(heading: str, names: Mapping[str, str]) -> tuple[str | None, str]:
 
 def _from_header(whole: Piece, names: Mapping[str, str], needed: set[str]) -> tuple[Piece, str]:
     """The text from the first line that names the needed columns, and that line's separator."""
-    lines, best, offset = whole.lines()[:200], (whole, needed), 0
+    lines = whole.lines()[:200]
+    closest, lacking = whole, needed
+    offset = 0
     for i, line in enumerate(lines):
         mark = delimited.separator(line.text)
         missing = needed - {_column(cell.strip(' "'), names)[0] for cell in line.text.split(mark)}
@@ -41,10 +44,11 @@ def _from_header(whole: Piece, names: Mapping[str, str], needed: set[str]) -> tu
             for title in (above for above in lines[:i] if not prose.is_blank(above.text)):
                 title.skip("the text")
             return whole.after(offset), mark
-        best = min(best, (line, missing), key=lambda candidate: len(candidate[1]))
+        if len(missing) < len(lacking):
+            closest, lacking = line, missing
         offset += len(line.text) + 1
-    raise best[0].refusal(
-        f"found no column named {' or '.join(sorted(best[1]))}; one line must name "
+    raise closest.refusal(
+        f"found no column named {' or '.join(sorted(lacking))}; one line must name "
         f"{', '.join(sorted(needed))}, with commas, semicolons or tabs between them"
     )
 
@@ -54,7 +58,8 @@ def _places(header: Row, names: Mapping[str, str], counts: Sequence[str]) -> dic
     places: dict[str, int] = {}
     for key in dict.fromkeys(names.values()):
         found = [i for i, cell in enumerate(header) if _column(cell.text, names)[0] == key]
-        for i in [i for i in found if plain(header[i].text) == key] or found:
+        exact = [i for i in found if plain(header[i].text) == key]
+        for i in exact or found:
             cell = header[i]
             if key in places:
                 both = f"{header[places[key]].quoted} and {cell.quoted}"
@@ -71,7 +76,8 @@ def _places(header: Row, names: Mapping[str, str], counts: Sequence[str]) -> dic
 def _check_width(row: Row, width: int, counted: Sequence[int], comma: bool) -> None:
     """Refuse a row whose cells may have slipped, as they do after a bare 159,176."""
     # Two small sizes side by side are usual, and a count of under 1,000 cycles is not.
-    for i in counted if len(row) > width else counted[:1]:
+    suspects = counted if len(row) > width else counted[:1]
+    for i in suspects:
         pair = ",".join(cell.text for cell in row[i : i + 2])
         if comma and re.fullmatch(r"[1-9]\d{0,2},\d{3}", pair):
             raise row[0].refusal(
@@ -88,14 +94,16 @@ def _check_width(row: Row, width: int, counted: Sequence[int], comma: bool) -> N
 def read(
     whole: Piece, columns: Mapping[str, Sequence[str]], needed: set[str], counts: Sequence[str]
 ) -> tuple[list[dict[str, Piece]], str]:
-    """The rows below the header, and their separator. `columns` gives each column's other names.
+    """The rows below the header, each as a dictionary of cells, and the separator between cells.
 
-    `counts` are the columns of numbers, and the first of them is needed.
+    `columns` gives the other names of each column, and the header must have those in `needed`.
+    `counts` are the columns of numbers, of which the first must be needed.
     """
     names = {plain(name): key for key, others in columns.items() for name in (key, *others)}
     body, mark = _from_header(whole, names, needed)
     rows = ([cell.saying(tidy(cell.text)) for cell in row] for row in delimited.rows(body, mark))
-    header, found = next(rows), []
+    header = next(rows)
+    found = []
     places = _places(header, names, counts)
     counted = [places[key] for key in counts if key in places]
     for row in rows:

@@ -13,6 +13,7 @@ GROUPED = r"[+-]?[1-9]\d{0,2}(?:[.,'\s]\d{3})+"
 HEX = r"(?i:[+-]?(?:0x)?[0-9a-f]+)"
 MISSING = r"(?i:[+-]?(?:nan|inf|infinity)|<?n/?a>?|nat|none|null|true|false|#.+)"
 
+# For each pattern of text that is no coefficient, what the message says of it.
 _CAUSES = {
     "": "is a gap among the values; write 0 for a zero coefficient, or remove it",
     MISSING: "stands for a value; write 0 for a zero coefficient, or remove it",
@@ -32,7 +33,7 @@ def is_number(text: str) -> bool:
 
 
 def refusal(cell: Piece) -> InputError:
-    """Why this text is no coefficient."""
+    """The error that says why this text is no coefficient."""
     causes = (cause for form, cause in _CAUSES.items() if re.fullmatch(form, cell.text[:100]))
     otherwise = "is not an integer; correct it, or put # before a comment"
     return cell.refusal(f"{cell.quoted} {next(causes, otherwise)}")
@@ -47,6 +48,11 @@ def unrounded(cell: Piece, text: str) -> Decimal:
 
 
 def _decimal(cell: Piece, padded: bool, places: bool) -> int:
+    """One value, in a file that is not read with --hex.
+
+    `padded` says that the file pads decimal numbers with zeros, and `places` that it writes three
+    decimal places, so that 12.000 is twelve.
+    """
     if not is_number(cell.text) or (re.fullmatch(GROUPED, cell.text) and not places):
         raise refusal(cell)
     if not padded and re.fullmatch(r"[+-]?0+([89]|[1-9]\d+)[uUlL]*", cell.text):
@@ -56,13 +62,14 @@ def _decimal(cell: Piece, padded: bool, places: bool) -> int:
         )
     if found := _INTEGER.fullmatch(cell.text):
         return int(found[1], 0 if re.search("[xob]", found[1].lower()) else 10)
-    if (value := unrounded(cell, cell.text.replace(",", "."))) % 1:
+    value = unrounded(cell, cell.text.replace(",", "."))
+    if value % 1:
         raise refusal(cell)
     return int(value)
 
 
 def integers(cells: Sequence[Piece], hexadecimal: bool, code: bool = False) -> list[int]:
-    """The values of these cells. In `code`, a leading zero is never taken for padding."""
+    """The values of these cells. `code` marks source code, where a leading zero may mean octal."""
     for cell in cells:
         if len(cell.text) > (19 if hexadecimal else 1000):
             raise cell.refusal(f"{cell.quoted} is too long for one value; are separators missing?")
