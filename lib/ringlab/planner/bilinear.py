@@ -135,5 +135,6 @@ def sketches(problem: Problem) -> Iterator[Sketch]:
     machine, wraps = problem.backend.machine, problem.ring.q.bit_count() == 1
     for rates in problem.rates(problem.word):
         yield from _split(problem, rates.wrapping if wraps else rates.splitter, forms)
-    if machine and machine.__name__ in model.SPLITTERS and suits(problem.ring):
-        yield from _split(problem, model.SPLITTERS[machine.__name__], forms)
+    special = model.SPLITTERS.get(model.instruction_set(machine)) if machine else None
+    if special and suits(problem.ring):
+        yield from _split(problem, special, forms)

@@ -132,7 +132,7 @@ class PlanSearch:
         return {sketch: kernel for sketch, kernel in kernels.items() if kernel}
 
     def _seek_shorter_code(self, failed: Sketch) -> None:
-        """This sketch's code broke the budget, so stop unrolling, and in the end try other code."""
+        """React to code that is too long: stop unrolling, and in the end give up its family."""
         family = NAMED if failed.kind == NAMED else failed.family
         self._too_long[family] += 1
         if self._too_long[family] >= _MOST_TOO_LONG:

@@ -23,7 +23,7 @@ from ringlab.operators.values import (
 
 @dataclass(frozen=True, eq=False)
 class Reduce(Value):
-    """A value of small absolute value that is congruent to this one."""
+    """A reduction: it gives a congruent value whose absolute value is small."""
 
     value: Value
 
