@@ -33,7 +33,7 @@ CHAINS = {
     "a sparse long division": ("4590, x^40-3*x^37-1", "embed().lift(1073741441).karatsuba(2, 2)"),
     "a dense long division": ("1000003, (x+2)^24", "embed().karatsuba(2, 2)"),
 }
-# The targets take turns here. scripts/bench_chains.py gives each of them a hundred larger chains.
+# Each chain runs on two targets. scripts/bench_chains.py gives all three a hundred larger chains.
 CASES = [(name, TARGETS[(i + j) % len(TARGETS)]) for i, name in enumerate(CHAINS) for j in range(2)]
 
 
@@ -60,7 +60,7 @@ def test_a_chain_is_tuned_right_and_proved(name, target):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
-def test_products_are_summed_before_the_way_back(target):
+def test_products_are_summed_before_the_inverse_transform(target):
     kernel = compiled(strategy_of("Good and a fold"), target)
     ring, (a, b) = kernel.ring, operands(kernel.ring, False, 2)
     expected = ring.representatives(sage_products(ring, a, b).sum(axis=0))
@@ -142,3 +142,13 @@ def test_a_broken_stage_is_noticed():
     files = kernel.files | {"stages.S": kernel.files["stages.S"].replace("usub16", "uadd16", 1)}
     broken = variant(kernel, "broken", replace(kernel._source, files=files))
     assert not broken.stages(*operands(kernel.ring, False, 1))["agrees"][0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_function_whose_words_wrap_says_that_in_place_of_a_range(target):
+    files = compiled(strategy_of("Toom with lost bits"), target).files
+    text = files.get("stages.S") or files["stages.c"]
+    comments = re.findall(r"/\* (?:polymul_|- ).*?\*/", text, re.S)
+    assert any("wrap around" in one for one in comments)
+    assert all(("wrap around" in one) != ("up to" in one) for one in comments)

@@ -67,21 +67,21 @@ def test_bounds_travel_with_their_lanes():
 
 def random_program(seed, alive):
     """A loop with this many values alive and scattered addresses, and its result by NumPy."""
-    rng, turns = np.random.default_rng(seed), 3
+    rng, iterations = np.random.default_rng(seed), 3
     data = rng.integers(-(2**15), 2**15, 1024)
-    c, a = Buffer("c", 8 * alive * turns), Buffer("a", len(data))
+    c, a = Buffer("c", 8 * alive * iterations), Buffer("a", len(data))
     f, expected = Neon(f"program{seed}", None, c, a), np.zeros(c.size, np.int64)
     spare = f.scratch(16)
 
     def loaded():
-        at = rng.integers(len(data) - 8, size=turns)
+        at = rng.integers(len(data) - 8, size=iterations)
         return f.load(a, at), data[at[:, None] + np.arange(8)]
 
-    for _ in f.loop(turns):
+    for _ in f.loop(iterations):
         pool = [loaded() for _ in range(alive)]
         for _ in range(8 * alive):
             (x, u), (y, v), (z, w) = (pool[i] for i in rng.integers(alive, size=3))
-            k, table = int(rng.integers(1, 8)), rng.integers(-(2**15), 2**15, (turns, 8))
+            k, table = int(rng.integers(1, 8)), rng.integers(-(2**15), 2**15, (iterations, 8))
             match rng.integers(7):
                 case 0:
                     new = x - y, u - v
@@ -102,7 +102,7 @@ def random_program(seed, alive):
             # Adding keeps every value needed, so that the pressure is real.
             old = pool[i := rng.integers(alive)]
             pool[i] = old[0] + new[0], (old[1] + new[1]) % 2**16
-        places = 8 * rng.permutation(alive * turns).reshape(alive, turns)
+        places = 8 * rng.permutation(alive * iterations).reshape(alive, iterations)
         for at, (x, u) in zip(places, pool, strict=True):
             f.store(c, at, x)
             expected[at[:, None] + np.arange(8)] = u

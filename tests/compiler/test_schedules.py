@@ -48,8 +48,8 @@ def test_each_choice_gives_other_code_and_the_same_product(target, choices):
 
 def test_the_layers_are_merged_as_asked():
     text = assembly(ntt().schedule(merge=[1, 3, 1]))
-    sweeps = re.findall(r"/\* polymul_forward_a_\d.*?\*/", text, re.S)
-    assert ["".join(re.findall(r"layer (\d)", one)) for one in sweeps] == ["1", "234", "5"]
+    comments = re.findall(r"/\* polymul_forward_a_\d.*?\*/", text, re.S)
+    assert ["".join(re.findall(r"layer (\d)", one)) for one in comments] == ["1", "234", "5"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What is settled before any code is made: the word size, and whether the schedule can be met."""
 
-from ringlab.compiler.ir.routine import Routine, largest
+from ringlab.arithmetic.words import largest
+from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.lowering.walk import is_layer
 from ringlab.errors import NotApplicable
 from ringlab.strategies import tree
@@ -12,21 +13,28 @@ SHORT_MODULUS = 2**14
 
 
 def outer_bits(strategy: Strategy) -> int:
-    """Of the caller's coefficients."""
+    """The bits of the words in which the caller passes coefficients."""
     q = strategy.ring.q
     return 16 if (q // 2 if q % 2 else q - 1) <= largest(16) else 32
 
 
+def _largest_short_modulus(m: int, is_asked_for: bool) -> int:
+    """The largest modulus of m's kind that gets words of 16 bits."""
+    if m.bit_count() == 1:
+        return 2**16
+    return 2**15 if is_asked_for else SHORT_MODULUS
+
+
 def word_size(strategy: Strategy) -> int:
-    """Sixteen bits where they are enough for every modulus."""
-    needs = {strategy.ring.q: outer_bits(strategy) == 32}
+    """The bits of a word: as scheduled, or else 16 if that suffices for every modulus, and 32."""
     asked = strategy.scheduled.word
+    wide = [strategy.ring.q] if outer_bits(strategy) == 32 else []
     for _, node in strategy.tree.walk():
-        m, lifted = node.product.modulus, node.children if isinstance(node.step, Lift) else ()
-        limit = 2**16 if m & m - 1 == 0 else 2**15 if asked else SHORT_MODULUS
-        needs[m] = needs.get(m, False) or m > limit
-        needs |= {one.product.modulus: True for one in lifted if one.product.modulus == 2**16}
-    wide = [m for m, needed in needs.items() if needed]
+        m = node.product.modulus
+        if m > _largest_short_modulus(m, asked is not None):
+            wide.append(m)
+        if isinstance(node.step, Lift) and any(x.product.modulus == 2**16 for x in node.children):
+            wide.append(2**16)
     if wide and asked == 16:
         raise NotApplicable(
             f"residues modulo {max(wide)} and their sums do not fit words of 16 bits"
@@ -35,18 +43,22 @@ def word_size(strategy: Strategy) -> int:
 
 
 def _layers(node: tree.Node) -> int:
-    return is_layer(node.step) + max(map(_layers, node.children), default=0)
+    """The most layers on any path from this node down to a leaf."""
+    below = max(map(_layers, node.children), default=0)
+    return below + 1 if is_layer(node.step) else below
 
 
 def _check_gain(strategy: Strategy, lanes: int) -> None:
-    """A C compiler does better with a few long base products, whose loops it vectorises."""
+    """Refuse a few long base products. A C compiler does better there, as it vectorises them."""
     if not strategy.steps:
         raise NotApplicable("it has no trick, and is the schoolbook method")
-    if 4 * (most := max(leaf.count for leaf in strategy.leaves)) <= lanes:
+    most = max(leaf.count for leaf in strategy.leaves)
+    if 4 * most <= lanes:
         raise NotApplicable(f"its base products would fill only {most} of {lanes} lanes")
 
 
 def check(strategy: Strategy, machine: type[Routine], word: int) -> None:
+    """Raise `NotApplicable` if the strategy is not for the compiler, or its schedule impossible."""
     schedule, layers, lanes = strategy.scheduled, _layers(strategy.tree), machine.lanes(word)
     if not strategy.strict:
         raise NotApplicable("it was made with strict=False, and tuned code trusts its algebra")

@@ -18,13 +18,14 @@ _WINDOW = 96
 
 
 def _predecessors(code: Sequence[Instruction]) -> list[set[int]]:
+    """For each instruction, the earlier ones that must stay before it."""
     made, before = dict[Vector, int](), list[set[int]]()
     readers: dict[Vector, list[int]] = defaultdict(list)
     accesses: list[tuple[int, Access, bool]] = []
     for i, one in enumerate(code):
         before.append({made[x] for x in one.operands if x in made})
-        if one.tied:
-            before[i].update(*(readers[x] for x in one.operands[: len(one.results)]))
+        for x in one.overwritten:
+            before[i].update(readers[x])
         for x in one.operands:
             readers[x].append(i)
         made.update(dict.fromkeys(one.results, i))
@@ -34,8 +35,8 @@ def _predecessors(code: Sequence[Instruction]) -> list[set[int]]:
                 if j < i - _WINDOW:
                     break
                 # A routine may work in place, so a store waits for loads from any buffer.
-                same = other.buffer is one.access.buffer
-                if (same if stored else stores) and other.overlaps(one.access):
+                may_conflict = other.buffer is one.access.buffer if stored else stores
+                if may_conflict and other.overlaps(one.access):
                     before[i].add(j)
             accesses.append((i, one.access, stores))
     return before
@@ -57,7 +58,7 @@ class _Pressure:
                 self.used[i + 1 : self.readers[x][-1] + 1] += self.weight[x]
 
     def move_up(self, i: int, first: int, room: tuple[int, int]) -> bool:
-        """Take instruction i ahead of those from `first` on, if there is room."""
+        """Move instruction i ahead of those from `first` on if there is room, and say if it did."""
         one = self.code[i]
         operands = [x for x in set(one.operands) if x in self.weight]
         used = self.used[first : i + 1].copy()
@@ -86,13 +87,20 @@ def ordered(
 
     `stall` gives the cycles that an instruction loses, or gains, by directly following another.
     """
-    before, after, pressure = _predecessors(code), defaultdict(list), _Pressure(code, kept)
+    pressure = _Pressure(code, kept)
+    before = _predecessors(code)
+    after = defaultdict(list)
     for i, earlier in enumerate(before):
         for j in earlier:
             after[j].append(i)
+    # The instructions whose predecessors have all been placed, with the time of their operands.
     ready = {i: 0.0 for i, earlier in enumerate(before) if not earlier}
-    free, started = defaultdict[str, float](float), dict[Vector, tuple[float, Instruction]]()
-    order, done, first, now = list[Instruction](), set[int](), 0, 0.0
+    free: dict[str, float] = defaultdict(float)  # When each pipe is free again.
+    started: dict[Vector, tuple[float, Instruction]] = {}  # When each value's instruction began.
+    order: list[Instruction] = []
+    done: set[int] = set()
+    first = 0  # The earliest instruction that is not done.
+    now = 0.0
 
     def operands_ready(one: Instruction) -> float:
         times = [0.0]
@@ -100,7 +108,10 @@ def ordered(
             if x in started:
                 time, maker = started[x]
                 chained = one.tied and k == 0 and one.unit.pipes == maker.unit.pipes
-                times.append(time + ((chained and maker.unit.forward) or maker.unit.latency))
+                if chained and maker.unit.forward:
+                    times.append(time + maker.unit.forward)
+                else:
+                    times.append(time + maker.unit.latency)
         return max(times)
 
     def start(i: int) -> float:

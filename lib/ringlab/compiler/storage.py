@@ -1,4 +1,8 @@
-"""Where the arrays really lie. A sweep works in place if it can, and dead arrays make room."""
+"""Storage: the buffer and the offset at which each array lies.
+
+Lowering gives every array addresses of its own. Here a merged pass writes over its input if it can,
+and an array that is no longer needed makes room for later ones.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,21 +11,22 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.values import Buffer
-from ringlab.compiler.lowering.memory import Memory
-from ringlab.compiler.merging import Sweep
+from ringlab.compiler.lowering.memory import AddressSpace
+from ringlab.compiler.merging import MergedPass
 
 _SEVERAL = -1
+"""In place of a group's number: more than one group loads this address."""
 
 
 class Storage:
     """For each address, its buffer and its offset there."""
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: AddressSpace) -> None:
         self.buffers: list[Buffer] = []
         self.numbers, self.offsets = np.zeros(memory.size, np.int8), np.zeros(memory.size, np.int64)
 
     def put(self, array: range, buffer: Buffer, offset: int = 0) -> None:
-        """The buffer replaces an earlier one of its name."""
+        """Place the array in this buffer, which replaces any earlier buffer of its name."""
         names = [one.name for one in self.buffers]
         number = names.index(buffer.name) if buffer.name in names else len(names)
         self.buffers[number : number + 1] = [buffer]
@@ -43,51 +48,57 @@ class _Space:
     """The address of the word that each place holds by now."""
     first: int
     last: int
-    """The sweeps from and to which it is in use."""
+    """The numbers of the first and the last pass during which it is in use."""
     arrays: dict[range, int]
-    """With their offsets."""
+    """Each array that lies here at some time, with its offset."""
     start: int = 0
 
 
-def _last_uses(sweeps: Sequence[Sweep], size: int) -> tuple[Ints, Ints]:
-    """For each address: the last sweep that loads it, and the only group there that does."""
+def _last_uses(merged_passes: Sequence[MergedPass], size: int) -> tuple[Ints, Ints]:
+    """For each address: the last pass that loads it, and the group of that pass that does so."""
     readers, groups = np.full(size, -1), np.full(size, _SEVERAL)
-    for i, sweep in enumerate(sweeps):
-        starts, own = sweep.loads()
-        addresses = (starts[:, None] + np.arange(sweep.last.lanes)).ravel()
-        own = own.repeat(sweep.last.lanes)
+    for i, merged_pass in enumerate(merged_passes):
+        starts, own = merged_pass.loads()
+        addresses = (starts[:, None] + np.arange(merged_pass.last.lanes)).ravel()
+        own = own.repeat(merged_pass.last.lanes)
         readers[addresses], groups[addresses] = i, own
         groups[addresses[groups[addresses] != own]] = _SEVERAL
     return readers, groups
 
 
 def _spaces(
-    sweeps: Sequence[Sweep],
-    memory: Memory,
+    merged_passes: Sequence[MergedPass],
+    memory: AddressSpace,
     given: Sequence[range],
     kept: Sequence[range],
     outside: range | None,
 ) -> list[_Space]:
-    readers, groups = _last_uses(sweeps, memory.size)
+    """The spaces that these passes need, if each writes over what it has loaded where it can."""
+    readers, groups = _last_uses(merged_passes, memory.size)
     for array in kept:
-        readers[array.start : array.stop] = len(sweeps)
+        readers[array.start : array.stop] = len(merged_passes)
 
     def last(array: range) -> int:
         return int(readers[array.start : array.stop].max())
 
     spaces = [_Space(np.array(array), -1, last(array), {array: 0}) for array in given]
-    for i, sweep in enumerate(sweeps):
-        array, stores, loads = sweep.last.array, sweep.last.stores, sweep.loads()[0]
+    for i, merged_pass in enumerate(merged_passes):
+        array, stores, loads = (
+            merged_pass.last.array,
+            merged_pass.last.stores,
+            merged_pass.loads()[0],
+        )
         if array == outside:
             continue
-        written = (stores[stores >= 0][:, None] + np.arange(sweep.last.lanes)).ravel()
-        writers = sweep.groups[-1][np.nonzero(stores >= 0)[0]].repeat(sweep.last.lanes)
+        written = (stores[stores >= 0][:, None] + np.arange(merged_pass.last.lanes)).ravel()
+        writers = merged_pass.groups[-1][np.nonzero(stores >= 0)[0]].repeat(merged_pass.last.lanes)
         for space in spaces:
             loaded = np.flatnonzero(np.isin(space.holders, loads))
             offset = int(loaded[0] - (written.min() - array.start)) if len(loaded) else -1
             if not 0 <= offset <= len(space.holders) - len(array):
                 continue
             old = space.holders[written - array.start + offset]
+            # A word may be overwritten if it is dead, or if only its overwriter's group reads it.
             if ((readers[old] < i) | ((readers[old] == i) & (groups[old] == writers))).all():
                 space.holders[written - array.start + offset] = written
                 space.arrays[array], space.last = offset, max(space.last, last(array))
@@ -98,17 +109,19 @@ def _spaces(
 
 
 def _lowest_free(space: _Space, others: Sequence[_Space], alignment: int) -> int:
+    """The lowest aligned start at which it overlaps no other space that is in use at the time."""
     start = 0
-    rivals = (one for one in others if one.first <= space.last and space.first <= one.last)
-    for other in sorted(rivals, key=lambda one: one.start):
+    concurrent = (one for one in others if one.first <= space.last and space.first <= one.last)
+    for other in sorted(concurrent, key=lambda one: one.start):
         if start + len(space.holders) > other.start:
-            start = max(start, -(-(other.start + len(other.holders)) // alignment) * alignment)
+            end = other.start + len(other.holders)
+            start = max(start, end + -end % alignment)
     return start
 
 
 def placed(
-    sweeps: Sequence[Sweep],
-    memory: Memory,
+    merged_passes: Sequence[MergedPass],
+    memory: AddressSpace,
     storage: Storage,
     names: tuple[str, str],
     bits: int,
@@ -117,24 +130,25 @@ def placed(
     kept: Sequence[range] = (),
     outside: range | None = None,
 ) -> tuple[Buffer, Buffer]:
-    """Place the arrays that these sweeps write, and give the two buffers with these names.
+    """Place the arrays that these passes write, and give the two buffers with these names.
 
     The first buffer is a transformed value: it holds the arrays that are `given` at the start, or
     `kept` to the end. The second is working space. The array `outside` is the caller's.
     """
-    spaces = _spaces(sweeps, memory, given, kept, outside)
+    spaces = _spaces(merged_passes, memory, given, kept, outside)
     pinned = [one for one in spaces if any(x in one.arrays for x in [*given, *kept])]
     value, work = list[_Space](), list[_Space]()
     for space in pinned:
         space.start = _lowest_free(space, value, alignment)
         value.append(space)
     size = max(one.start + len(one.holders) for one in value)
-    for space in sorted(
-        set(spaces).difference(pinned), key=lambda one: (-len(one.holders), one.first)
-    ):
+    # The other spaces borrow the value's buffer if they fit in it. The largest choose first.
+    others = set(spaces).difference(pinned)
+    for space in sorted(others, key=lambda one: (-len(one.holders), one.first)):
         fits = _lowest_free(space, value, alignment) + len(space.holders) <= size
-        space.start = _lowest_free(space, value if fits else work, alignment)
-        (value if fits else work).append(space)
+        home = value if fits else work
+        space.start = _lowest_free(space, home, alignment)
+        home.append(space)
     buffers = []
     for name, own in zip(names, (value, work), strict=True):
         size = max((one.start + len(one.holders) for one in own), default=0)

@@ -56,6 +56,7 @@ def comments(kernel: Kernel, *names: str) -> Assembly:
 
 
 def function(kernel: Kernel, name: str) -> Assembly:
+    """The instructions and labels of the function with this name."""
     return Assembly(_parts(kernel, name)[1])
 
 
@@ -87,7 +88,9 @@ def _effects(line: str) -> tuple[set[str], set[str]]:
     if name.startswith("str"):
         slots = {place for place in places if place.startswith("[")}
         return slots, set(places) - slots
-    results = 0 if name.startswith("cmp") else 2 if name in ("smull", "smlal") else 1
+    if name.startswith("cmp"):
+        return set(), set(places)
+    results = 2 if name in ("smull", "smlal") else 1
     return set(places[:results]), set(places if name in ("smlal", "movt") else places[results:])
 
 
@@ -98,7 +101,7 @@ def pressure(body: Assembly) -> Pressure:
         raise InputError("these lines read no register of the Cortex-M4")
     outside = [{x for x in written if not re.fullmatch(_CORE, x)} for written, _ in effects]
     slots, needed, before = set[str]().union(*outside), set[str](), []
-    # The first round finds what the next turn of the loop needs, and the second one counts.
+    # The first round finds what the next iteration of the loop needs, and the second one counts.
     for written, read in effects[::-1] * 2:
         needed = needed - written | read
         before.append(needed)

@@ -1,4 +1,4 @@
-"""Pictures of the chapter on the compiler: the groups of a sweep, and the registers of a loop."""
+"""Pictures of the chapter on the compiler: the groups of a pass, and the registers of a loop."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, SupportsIndex
@@ -11,9 +11,9 @@ REGISTERS = 14
 """The core registers of the Cortex-M4 that a function may use."""
 
 
-def sweep_groups(sweeps: Mapping[str, Sequence[Sequence[SupportsIndex]]]) -> Picture:
-    """For each labelled sweep, a row of the vectors in memory, with the group that each is in."""
-    rows = {label: [list(map(int, one)) for one in groups] for label, groups in sweeps.items()}
+def sweep_groups(passes: Mapping[str, Sequence[Sequence[SupportsIndex]]]) -> Picture:
+    """For each labelled pass, a row of the vectors in memory, with the group that each is in."""
+    rows = {label: [list(map(int, one)) for one in groups] for label, groups in passes.items()}
     alt = "The vectors in memory, numbered by their groups. " + " ".join(
         f"In {label}, there are {len(groups)} groups, and the first has the vectors {groups[0]}."
         for label, groups in rows.items()

@@ -18,16 +18,18 @@ from ringlab.targets.host import Host, address, has_avx2
 from ringlab.targets.tools import CC
 
 _KINDS = [np.dtype(f"{sign}{size}") for size in (1, 2, 4, 8) for sign in "iu"]
-"""In the order of `enum kind`."""
+"""The integer types that native/host/arrays.c reads, in the order of its `enum kind`."""
 
 _FROM_BUFFER: Any = _cffi_backend.FFI().from_buffer
-"""The method that compiled cffi modules have. That of `cffi.FFI` takes twice as long."""
+"""The `from_buffer` of compiled cffi modules. That of `cffi.FFI` takes twice as long."""
 
 type _Form = tuple[np.dtype[Any], tuple[int, ...], tuple[int, ...]]
 """An array's type, shape and strides."""
 
 
 class _Job(NamedTuple):
+    """What native/host/arrays.c needs for arrays of one form, and the form of the result."""
+
     shape: tuple[int, ...]
     kind: np.dtype[Any]
     words: Any
@@ -44,7 +46,11 @@ def _loaded() -> tuple[Any, Any]:
 
 
 class ArrayPath:
-    """It declines whatever is unusual or wrong, which `rings.operands` then reads or refuses."""
+    """Multiplies NumPy arrays with a host kernel, in one call of C for a whole batch.
+
+    A call gives None for whatever is unusual or wrong. The caller then takes the slower way through
+    `rings.operands`, which reads the operands or says what is wrong with them.
+    """
 
     def __init__(self, library: Host, ring: Ring, small: bool, tail: int) -> None:
         self._ring, self._small, self._tail, self._library = ring, small, tail, library
@@ -53,14 +59,15 @@ class ArrayPath:
         self._job = lru_cache(maxsize=64)(self._plan)
 
     def _rows(self, form: _Form, centred: bool) -> list[int] | None:
-        """`struct rows`."""
+        """The fields of `struct rows` for an array of this form, or None if C cannot read it."""
         kind, shape, strides = form
         if kind not in _KINDS or len(shape) not in (1, 2) or shape[-1] > self._ring.n:
             return None
         if 0 in shape or strides[-1] != kind.itemsize:
             return None
         low = -(self._ring.q // 2) if centred else 0
-        return [_KINDS.index(kind), shape[-1], strides[0] * (len(shape) - 1), low]
+        row_stride = strides[0] if len(shape) == 2 else 0
+        return [_KINDS.index(kind), shape[-1], row_stride, low]
 
     def _plan(self, a: _Form, b: _Form, c: _Form | None) -> _Job | None:
         q, n, word = self._ring.q, self._ring.n, coefficient_type(self._ring)

@@ -21,7 +21,7 @@ from ringlab.strategies.strategy import Strategy
 
 
 class Backend(NamedTuple):
-    """A target that has nothing here runs portable C."""
+    """The sources of tuned code for one target. A target that has none runs portable C."""
 
     machine: type[Routine] | None = None
     """The compiler's instruction set."""
@@ -30,19 +30,21 @@ class Backend(NamedTuple):
     families: Mapping[str, Family] = {}
     """Special code that also serves other rings, sizes, roots and points."""
     fitted: Callable[[Source, Ring, int], Source] | None = None
-    """What any source needs there, given how many polynomials a call has."""
+    """Adapts any source to the target, given how many polynomials a call has in memory."""
     guarded: Callable[[Strategy, Source], Source] | None = None
-    """What the compiler's code needs, if not every processor of the target can run it."""
+    """Adds a fallback to the compiler's code, if not every processor of the target can run it."""
     measured_on: str | None = None
     """The target whose stored figures rank its kernels, if that is another one."""
 
     def by_family(self, strategy: Strategy) -> Source | None:
+        """The source from the first family that takes this strategy, if there is one."""
         for family in self.families.values():
             with suppress(NotApplicable):
                 return family(strategy)
         return None
 
     def by_compiler(self, strategy: Strategy) -> Source:
+        """The compiler's source for this strategy. `NotApplicable` says why if there is none."""
         if self.machine is None:
             raise NotApplicable("the compiler does not know this target's instruction set")
         if self.guarded:

@@ -1,6 +1,7 @@
-"""Host kernels against FLINT, and from Python against C, timed in turns in one process.
+"""Timing host kernels against FLINT, and calls from Python against calls from C.
 
-A busy machine slows all sides of a turn, so ratios hold far better than times do.
+The rivals are timed in turns, in one process. A busy machine then slows them all alike, so their
+ratios hold far better than their times do.
 """
 
 import time
@@ -20,29 +21,29 @@ from ringlab.targets.host import Host, Timer, aligned_rows
 from ringlab.targets.library import Call
 
 type Clock = Callable[[], float]
-"""It does some work, and says how long one product took."""
+"""A function that does some work, and says how long one product took."""
 type Times = NDArray[np.float64]
 
 BATCH = 256
 """Rows of a batch: enough to hide the call, and few enough for the second-level cache."""
 
 
-class Ratio(NamedTuple):
+class Speedup(NamedTuple):
     """How many times faster than FLINT a kernel ran: the median and quartiles over the turns."""
 
     ratio: float
     low: float
     high: float
     quiet: float
-    """Of the two fastest turns, which other work on the machine has disturbed least."""
+    """The ratio of each side's fastest time, which other work has disturbed least."""
     ticks: float
     """The kernel's median time."""
     flint: float
-    """FLINT's."""
+    """FLINT's median time."""
 
 
 def in_turns[Label](clocks: Mapping[Label, Clock], turns: int) -> dict[Label, Times]:
-    """Read every clock once, and that `turns` times."""
+    """The readings of each clock, from so many rounds in each of which every clock is read once."""
     if turns < 1:
         raise InputError(f"timing needs at least one turn, not {turns}")
     readings = np.array([[clock() for clock in clocks.values()] for _ in range(turns)])
@@ -50,7 +51,7 @@ def in_turns[Label](clocks: Mapping[Label, Clock], turns: int) -> dict[Label, Ti
 
 
 def in_c(kernel: Kernel) -> Timer:
-    """Times `polymul`, called from C on random operands."""
+    """A timer for `polymul`, called from C on random operands."""
     if not is_timed(kernel.target):
         raise InputError(f"only host kernels are timed, and this one is for {kernel.target}")
     assert isinstance(kernel._library, Host)
@@ -85,12 +86,12 @@ def ways_to_call(kernel: Kernel, rows: int = BATCH) -> dict[str, Clock]:
     }
 
 
-def _ratio(ours: Times, flint: Times) -> Ratio:
+def _speedup(ours: Times, flint: Times) -> Speedup:
     figures = *np.percentile(flint / ours, [50, 25, 75]), flint.min() / ours.min()
-    return Ratio(*map(float, [*figures, np.median(ours), np.median(flint)]))
+    return Speedup(*map(float, [*figures, np.median(ours), np.median(flint)]))
 
 
-def against_flint[Label](kernels: Mapping[Label, Kernel], turns: int = 501) -> dict[Label, Ratio]:
+def against_flint[Label](kernels: Mapping[Label, Kernel], turns: int = 501) -> dict[Label, Speedup]:
     """Time `polymul` of some host kernels for one ring against `nmod_poly_mul` and the fold."""
     rings = {kernel.ring for kernel in kernels.values()}
     if len(rings) != 1:
@@ -102,4 +103,4 @@ def against_flint[Label](kernels: Mapping[Label, Kernel], turns: int = 501) -> d
             if not np.array_equal(kernel(a, b), ring.representatives(flint.product())):
                 raise Fault(f"the product of {label} is not FLINT's, so it is not timed")
         baseline, *ours = in_turns(dict(enumerate([flint.timer, *timers])), turns).values()
-    return {label: _ratio(ticks, baseline) for label, ticks in zip(kernels, ours, strict=True)}
+    return {label: _speedup(ticks, baseline) for label, ticks in zip(kernels, ours, strict=True)}

@@ -38,8 +38,9 @@ _NOT_COMPILED = "general", "schoolbook", "four-russians", PRODUCT_FORM.name
 """The named kernels that the compiler leaves to portable C."""
 
 PLANNED = "planned"
+"""The name of the kernel that the planner finds."""
 SEARCHED_DEGREE = 64
-"""Up to this degree, a first use does not wait for a search."""
+"""A kernel's first use waits for the planner's search only above this degree."""
 
 
 def checked_target(target: str) -> str:
@@ -49,14 +50,19 @@ def checked_target(target: str) -> str:
 
 
 def is_timed(target: str) -> bool:
-    """Whether its figures come from this processor's clock. A paper's own board is no target."""
+    """Whether its figures come from this processor's clock. An unknown target's do not."""
     return target in TARGETS and TARGETS[target].timed
 
 
 def tuning_of(name: str, ring: Ring, target: str, small: bool) -> Tuning | None:
-    """The first that serves; so one for a ternary operand is listed before one for any."""
-    offered = (one for one in backend(target).tunings if one.name == name and small >= one.small)
-    return next((one for one in offered if one.suits(ring)), None)
+    """The special code that the target has for this named kernel, if any serves these operands.
+
+    The first that serves is taken, so code for a ternary operand is listed before code for any.
+    """
+    for tuning in backend(target).tunings:
+        if tuning.name == name and (small or not tuning.small) and tuning.suits(ring):
+            return tuning
+    return None
 
 
 def is_tuned(name: str, ring: Ring, target: str, small: bool = True) -> bool:
@@ -66,7 +72,7 @@ def is_tuned(name: str, ring: Ring, target: str, small: bool = True) -> bool:
 
 
 def _special(strategy: Strategy, target: str) -> Source | None:
-    """From a generator for this very chain, or else for its family."""
+    """The source from a special generator for this very chain, or else for its family."""
     ring, small = strategy.ring, strategy.small
     for named in valid(ring, small):
         tuning = tuning_of(named.name, ring, target, small)
@@ -78,6 +84,7 @@ def _special(strategy: Strategy, target: str) -> Source | None:
 
 
 def _tuned(strategy: Strategy, target: str) -> Source:
+    """The tuned source for this strategy. `NotApplicable` says why if there is none."""
     if strategy.scheduled.design == PORTABLE:
         raise NotApplicable("its schedule asks for portable C")
     if strategy.scheduled.is_for_the_compiler:
@@ -107,11 +114,11 @@ def fitted(found: Source, ring: Ring, target: str, polynomials: int = 3) -> Sour
 
 
 def identify(strategy: Strategy) -> str | None:
-    """The name of a chain that the reader has rebuilt step by step."""
+    """The name of the kernel that has this strategy's maps, however the chain was written."""
     strategy = workloads.widened(strategy) or strategy
     ring, small = strategy.ring, strategy.small
-    twins = (one.name for one in valid(ring, small) if same(strategy, _built(one, ring, small)))
-    return next(twins, None)
+    equal = (one.name for one in valid(ring, small) if same(strategy, _built(one, ring, small)))
+    return next(equal, None)
 
 
 @lru_cache(maxsize=64)
@@ -120,7 +127,7 @@ def _built(named: Named, ring: Ring, workload: Workload | bool) -> Strategy:
 
 
 def _sums(named: Named, ring: Ring, workload: Workload) -> bool:
-    """Whether its lifts have room for the sums of a row. Narrower ranges do no harm."""
+    """Whether this kernel's lifts have room for the sum along a row of the workload's matrix."""
     with suppress(NotApplicable):
         return workload.columns == 1 or bool(_built(named, ring, workload))
     return False
@@ -132,7 +139,7 @@ def serving(ring: Ring) -> list[Named]:
 
 
 def valid(ring: Ring, small: bool) -> list[Named]:
-    """Those of them that are exact for these operands."""
+    """The named strategies for this ring that are exact for these operands."""
     return [named for named in serving(ring) if small or not named.small]
 
 
@@ -179,7 +186,9 @@ def choose(ring: Ring, name: str | None, target: str, workload: Workload | bool)
         return fastest(ring, target, workload)
     choices = {named.name: named for named in serving(ring)}
     if name not in choices:
-        names = [*choices, *[PRODUCT_FORM.name] * (ring in PRODUCT_FORM.weights)]
+        names = list(choices)
+        if ring in PRODUCT_FORM.weights:
+            names.append(PRODUCT_FORM.name)
         close = difflib.get_close_matches(str(name), names, n=1)
         raise InputError(
             f"{excerpt(ring.name)} has no kernel named {excerpt(name)}; it has {', '.join(names)}"

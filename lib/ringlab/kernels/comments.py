@@ -5,10 +5,9 @@ import textwrap
 
 def comment(text: str) -> str:
     """A C comment that no text can end early."""
-    lines = text.replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?").splitlines()
-    return (
-        "/* " + "\n * ".join(line.rstrip("\\ ") for line in lines).replace(" * \n", " *\n") + " */"
-    )
+    safe = text.replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?")
+    body = "\n * ".join(line.rstrip("\\ ") for line in safe.splitlines())
+    return "/* " + body.replace(" * \n", " *\n") + " */"
 
 
 def filled(*texts: str) -> str:

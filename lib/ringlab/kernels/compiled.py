@@ -20,7 +20,7 @@ from ringlab.targets.measurement import Measurement
 
 
 class Compiled[S: (Strategy, ProductForm)](ABC):
-    """Code for a strategy on a target. It is built at its first use."""
+    """The base of `Kernel` and `ProductFormKernel`: code for a target, built at its first use."""
 
     def __init__(self, strategy: S, target: str) -> None:
         self.strategy: S = strategy
@@ -79,7 +79,8 @@ class Compiled[S: (Strategy, ProductForm)](ABC):
         try:
             return self._measured()
         except MissingTool as missing:
-            if not (earlier := or_stored and self._stored()):
+            earlier = self._stored() if or_stored else None
+            if earlier is None:
                 raise
             why = f"Stored figures, not measured now: {missing}"
             return replace(earlier, ring=self.ring.name, stored=why)

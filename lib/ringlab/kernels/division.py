@@ -11,7 +11,7 @@ from ringlab.rings.ring import Ring
 
 SYMBOL = "polymul_divide"
 _MOST_TERMS = 8
-"""A polynomial modulus with more is folded from a table."""
+"""A polynomial modulus with more lower terms than this is folded from a table."""
 
 
 def _loop(head: str, *body: str) -> str:
@@ -23,7 +23,7 @@ def _each(count: int, *body: str) -> str:
 
 
 def _sparse(ring: Ring, low: dict[int, int], long: bool) -> str:
-    """From the top down, in runs so short that none adds to itself."""
+    """Division from the top down, in runs so short that no run adds to its own coefficients."""
     n, q = ring.n, ring.q
     run, loops = n - max(low), []
     for e, c in low.items():
@@ -37,7 +37,10 @@ def _sparse(ring: Ring, low: dict[int, int], long: bool) -> str:
 
 
 def _dense(ring: Ring, long: bool) -> str:
-    """An estimate of a quotient is off by less than 1/8, so a remainder is within 5q/8."""
+    """Division by one row of products for each coefficient, from the top down.
+
+    Each product's quotient by q is estimated to within 1/8, so its remainder lies within 5q/8.
+    """
     n, q = ring.n, ring.q
     low = centre(-np.array(ring.modulus[:-1]), q)
     fractions = np.minimum(((low << 32) + q // 2) // q, 2**31 - 1)

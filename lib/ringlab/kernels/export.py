@@ -25,16 +25,16 @@ from ringlab.targets.library import Standalone
 
 
 def _products(strategy: Strategy | ProductForm) -> tuple[Ints, Ints, Ints]:
-    ring, workload = strategy.ring, isinstance(strategy, Strategy) and strategy.workload
+    """The test vectors a, b and c = a·b, with one row for each test."""
+    ring = strategy.ring
+    workload = strategy.workload if isinstance(strategy, Strategy) else False
     samples = random_operands(ring, workload, 2), extreme_operands(ring, workload)
     a, b = (np.vstack([x[:2], y[:2]]) for x, y in zip(*samples, strict=True))
     dense = b
     if isinstance(strategy, ProductForm):
         forms = list(map(strategy.sample, range(len(a))))
-        b, dense = (
-            np.array([np.vstack(f) for f in forms]),
-            np.array(list(map(strategy.expand, forms))),
-        )
+        b = np.array([np.vstack(form) for form in forms])
+        dense = np.array(list(map(strategy.expand, forms)))
     return a, b, np.array(list(map(ring.multiply, a, dense)))
 
 
@@ -49,14 +49,14 @@ def _matrix_products(strategy: Strategy) -> tuple[Ints, Ints, Ints]:
 
 
 def vectors(head: str, tables: Mapping[str, Ints], target: str, kind: str = "polymul_t") -> str:
-    """test/vectors.h. Each table has one row for each test."""
+    """The text of test/vectors.h. Each table has one row for each test."""
     qualifier = TARGETS[target].standalone.table
     texts = [table(kind, f"vectors_{n}", x.ravel().tolist(), qualifier) for n, x in tables.items()]
     return "\n".join([f"/* {head} */", f"#define VECTORS {len(tables['a'])}", *texts, ""])
 
 
 def _command(name: str, found: str | None) -> str:
-    """The bare name, unless only ringlab's own environment has the program."""
+    """How a Makefile calls a program: by its name if that is on the PATH, and else by its path."""
     return name if found is None or shutil.which(name) else shlex.quote(found).replace("$", "$$")
 
 
@@ -122,6 +122,7 @@ def tests(target: str, check: str, vectors: str) -> dict[str, str]:
 
 
 def product_tests(strategy: Strategy | ProductForm, target: str) -> dict[str, str]:
+    """The folder test/ of a kernel, which holds its products against the ring's definition."""
     if isinstance(strategy, Strategy) and strategy.workload.has_matrix_function:
         head = "A random and an extreme matrix a times a vector b, and c by the definition."
         check, tables = "portable/check_matrix.c", _matrix_products(strategy)
@@ -132,12 +133,17 @@ def product_tests(strategy: Strategy | ProductForm, target: str) -> dict[str, st
 
 
 class Export:
-    """A library's files under the names that they will have. Making one builds and runs them."""
+    """A library's sources, tests and Makefile, under the names that they will have.
+
+    Making an `Export` builds the files and runs their tests in a temporary folder, and raises an
+    error if either fails. Only `write` touches the user's folder.
+    """
 
     def __init__(
         self, target: str, sources: Mapping[str, str], tests: Mapping[str, str], prefix: str | None
     ) -> None:
-        self.prefix, stem = prefix, "polymul" if prefix is None else checked_prefix(prefix)
+        self.prefix = prefix
+        stem = "polymul" if prefix is None else checked_prefix(prefix)
         self.names = file_names(sources, stem) if prefix else {name: name for name in sources}
         self.files = renamed({**sources, **tests}, stem, self.names, guards=bool(prefix))
         own = {name: self.files[name] for name in self.names.values()}

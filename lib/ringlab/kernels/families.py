@@ -1,6 +1,7 @@
-"""The families of chains for which a special generator beats the compiler, or there is none.
+"""The families of chains that a special generator takes, in place of the compiler.
 
-A family makes a source, or raises `NotApplicable` to say what its code needs.
+A family is a function that makes a strategy's source, or raises `NotApplicable` to say what its
+code needs. The planner knows the families by the keys of the tables at the end of this file.
 """
 
 from collections.abc import Callable
@@ -11,10 +12,9 @@ from ringlab.kernels.cortex_m4 import good, lanes, tmvp
 from ringlab.kernels.cortex_m4.halfwords.mixed_radix import DESIGNS
 from ringlab.kernels.dispatch import with_fallback
 from ringlab.kernels.source import Source
-from ringlab.kernels.vector import blocks, wrapping
-from ringlab.kernels.vector import neon_layers as rader
+from ringlab.kernels.vector import blocks, neon_layers, wrapping
 from ringlab.kernels.vector.blocks.place import LANES
-from ringlab.kernels.vector.wrapping.chain import Chain
+from ringlab.kernels.vector.wrapping.chain import BilinearChain
 from ringlab.strategies import chains
 from ringlab.strategies.equality import same
 from ringlab.strategies.strategy import Strategy
@@ -32,6 +32,8 @@ def _need(holds: object, what: str) -> None:
 
 
 def _or_refuse(make: Callable[[Strategy], Source | None], what: str) -> Family:
+    """A family from a generator that gives None for a strategy that it does not take."""
+
     def family(strategy: Strategy) -> Source:
         if found := make(strategy):
             return found
@@ -55,17 +57,17 @@ def _blocks(strategy: Strategy) -> Source:
     return with_fallback(strategy, blocks.lowered(strategy))
 
 
-def _sweeps(strategy: Strategy) -> Source:
+def _neon_layers(strategy: Strategy) -> Source:
     ring, moduli = strategy.ring, {leaf.modulus for leaf in strategy.leaves}
     suits = common.is_ntru_prime(ring) and ring.q < 2**14 and ring.q % 2 and moduli == {ring.q}
     whole = all(len(leaf.variables) == 1 and leaf.b_shape[0] % 8 == 0 for leaf in strategy.leaves)
     rings = all(leaf.relations for leaf in strategy.leaves) and len(strategy.steps) > 1
     _need(suits and whole and rings, "x^n − x − 1, an odd q < 2¹⁴, and leaves of whole vectors")
-    return rader.source(strategy)
+    return neon_layers.source(strategy)
 
 
 def _packed(strategy: Strategy) -> Source:
-    chain = Chain.of(strategy)
+    chain = BilinearChain.of(strategy)
     if not chain or chain.leaf not in PACKED_LEAVES:
         raise NotApplicable(f"this code needs {_BILINEAR}")
     known = [schemes.toom(3), schemes.toom(4), schemes.karatsuba(2), schemes.karatsuba(3)]
@@ -115,7 +117,7 @@ _GOOD = "Good's 3 × 512 for x^n − x − 1, with a prime that leaves its words
 AVX2: dict[str, Family] = {"wrapping": _or_refuse(wrapping.avx2, _BILINEAR), "blocks": _blocks}
 NEON: dict[str, Family] = {
     "wrapping": _or_refuse(wrapping.neon, _BILINEAR),
-    "sweeps": _sweeps,
+    "sweeps": _neon_layers,
 }
 CORTEX_M4: dict[str, Family] = {
     "good": _or_refuse(good.tuned, _GOOD),

@@ -7,30 +7,30 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.compiling import UNDIVIDED, compiled
-from ringlab.compiler.functions import Function
+from ringlab.compiler.functions import RoutineCall
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.storage import Storage
 from ringlab.kernels import division
-from ringlab.kernels.glue import Ending, Use, assemble
+from ringlab.kernels.glue import FinalStage, Use, assemble
 from ringlab.kernels.source import Source, Stage
 from ringlab.strategies.strategy import Strategy
 from ringlab.transforms.step import Step
 
 
-def _use(function: Function, storage: Storage) -> Use:
-    """The call, with what the strategy's own maps make of its buffers."""
-    sweep, last = function.sweep, function.sweep.last
+def _use(function: RoutineCall, storage: Storage) -> Use:
+    """The call, with the results that the strategy's own maps would give, to test it against."""
+    merged_pass, last = function.merged_pass, function.merged_pass.last
     stored = (last.stores[last.stores >= 0][:, None] + np.arange(last.lanes)).ravel()
     compared = np.intersect1d(last.targets, stored)
     moduli = np.ones(storage.buffer(last.array.start).size, np.int64)
     m = last.work.modulus
-    # The strategy's maps follow words that wrap to 30 bits only.
+    # The strategy's maps take no modulus above 2³⁰, so wrapping words are compared in 30 bits.
     moduli[storage.offsets[compared]] = last.work.valid or m.reducing or min(m.value, 2**30)
 
     def expected(held: Mapping[str, list[Ints]]) -> list[Ints]:
         words = np.zeros(len(storage.offsets), np.int64)
-        for one in sweep.operations:
-            outside = one.sources[(one.sources >= 0) & ~sweep.is_inside(one.sources)]
+        for one in merged_pass.operations:
+            outside = one.sources[(one.sources >= 0) & ~merged_pass.is_inside(one.sources)]
             for buffer in storage.buffers_at(outside):
                 own = outside[storage.numbers[outside] == storage.buffers.index(buffer)]
                 words[own] = (
@@ -45,7 +45,8 @@ def _use(function: Function, storage: Storage) -> Use:
     return Use(function.routine, function.buffers, expected, moduli)
 
 
-def _division(strategy: Strategy, machine: type[Routine]) -> Ending:
+def _division(strategy: Strategy, machine: type[Routine]) -> FinalStage:
+    """The long division by the polynomial modulus, which the compiler leaves to C."""
     ring, step = strategy.ring, strategy.steps[0]
     assert isinstance(step, Step)
 
@@ -54,11 +55,11 @@ def _division(strategy: Strategy, machine: type[Routine]) -> Ending:
 
     largest = ring.q // 2 if ring.q % 2 else ring.q - 1
     stage = Stage(division.SYMBOL, ("c", UNDIVIDED), [ring.q], [largest], expected)
-    return Ending(stage, division.division(ring, long=machine.width == 32))
+    return FinalStage(stage, division.division(ring, long=machine.width == 32))
 
 
 def generated(strategy: Strategy, machine: type[Routine], columns: int = 1) -> Source:
-    """It raises `NotApplicable` with the reason if the compiler has no code for this strategy."""
+    """The compiler's source for this strategy. `NotApplicable` says why if there is none."""
     code = compiled(strategy, machine, columns)
     parts = {name: [_use(one, code.storage) for one in calls] for name, calls in code.parts.items()}
     if not any(one.name == UNDIVIDED for one in code.buffers):

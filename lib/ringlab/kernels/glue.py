@@ -1,4 +1,4 @@
-"""From vector routines to a kernel: its header, its parts, and its stages to read back."""
+"""From routines to a kernel's source: its header, the C that calls them, and its stages."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Buffer
+from ringlab.kernels.header import HATS
 from ringlab.kernels.source import Source, Stage, layout
 from ringlab.strategies.strategy import Strategy
 
@@ -57,20 +58,22 @@ class Use:
     """With several iterations: the bytes by which each buffer moves on."""
 
     def stage(self, strategy: Strategy) -> Stage:
+        """The call as a stage, which `Kernel.stages` can run alone and read back."""
         routine, ring = self.routine, strategy.ring
         assert self.expected is not None
         bound = routine.bound[: ring.n] if self.buffers[0] == "c" else routine.bound
         moduli = (routine.q or ring.q) if self.moduli is None else self.moduli
         worst = None if routine.q is None else int(bound.max())
-        second = any(
+        writes_second = any(
             one.result is None and one.access and one.access.buffer in routine.buffers[1:2]
             for block in routine.blocks
             for one in block.instructions
         )
-        return Stage(routine.symbol, self.buffers, [moduli], [worst], self.expected, 1 + second)
+        outputs = 2 if writes_second else 1
+        return Stage(routine.symbol, self.buffers, [moduli], [worst], self.expected, outputs)
 
 
-class Ending(NamedTuple):
+class FinalStage(NamedTuple):
     """A function in C that the inverse calls last."""
 
     stage: Stage
@@ -80,10 +83,14 @@ class Ending(NamedTuple):
 def accumulation(
     machine: type[Routine], q: int | None, c_hat: Buffer, multiply: Sequence[Use]
 ) -> list[Use]:
-    """Multiply into a buffer "term" and add that. Afterwards c_hat's bound covers any sum."""
+    """The calls of `polymul_accumulate`: those of `multiply` into a buffer "term", and a sum.
+
+    It raises the bound of c_hat so that it covers a sum of any number of products.
+    """
     total, term = (Buffer(name, c_hat.size, c_hat.bits) for name in ("c_hat", "term"))
     limit = max(int(c_hat.bound.max()), q or 0)
-    total.bound[:], term.bound = limit, c_hat.bound
+    total.bound[:] = limit
+    term.bound = c_hat.bound
     f, lanes = machine("polymul_add", q, total, term), machine.lanes(c_hat.bits)
     count = c_hat.size // lanes
     for i in f.loop(count, unroll=int(np.gcd(count, 4))):
@@ -116,7 +123,7 @@ def assemble(
     buffers: Sequence[Buffer],
     tail: int = 0,
     *,
-    ending: Ending | None = None,
+    ending: FinalStage | None = None,
     **parts: Sequence[Use],
 ) -> Source:
     """The kernel whose five parts, and perhaps "dot", make these calls.
@@ -132,7 +139,8 @@ def assemble(
     for routine in routines:
         others = ", const void *" * (len(routine.buffers) - 1)
         lines.append(f"void {routine.symbol}(void *{others});")
-    lines += ["", ending.definition] if ending else []
+    if ending:
+        lines += ["", ending.definition]
     deepest = 0
     for name, parameters in _PARTS.items():
         if name not in parts:
@@ -148,13 +156,12 @@ def assemble(
         inner = max(sum(x.bytes for x in use.routine.scratches) for use in parts[name])
         deepest = max(deepest, inner + sum(named[x].bytes for x in own))
     layouts = {x.name: layout([(f"int{x.bits}", x.size)]) for x in buffers}
-    files = type(routines[0]).files(routines) | {
-        "polymul.c": "\n".join([*lines, "", _WHOLE]),
-    }
+    files = type(routines[0]).files(routines) | {"polymul.c": "\n".join([*lines, "", _WHOLE])}
     whole = (use for name in _PARTS if name not in ("accumulate", "dot") for use in parts[name])
     stages = [use.stage(strategy) for use in whole if use.expected]
-    stages += [ending.stage] if ending else []
-    hats = ["a_hat", "b_hat"] + ["c_hat"] * (layouts["a_hat"] != layouts["c_hat"])
+    if ending:
+        stages.append(ending.stage)
+    hats = ["a_hat", "b_hat"] if layouts["a_hat"] == layouts["c_hat"] else HATS
     stack = deepest + sum(named[name].bytes for name in hats)
     source = Source(files, layouts, stages, stack, tuned=True, tail=tail)
     return source.declared(strategy, has_dot="dot" in parts)

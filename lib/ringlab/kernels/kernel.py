@@ -1,5 +1,6 @@
 """A kernel: a strategy made into code for a target."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, overload
@@ -24,7 +25,7 @@ from ringlab.kernels.provenance import (
     valued,
 )
 from ringlab.kernels.source import Source
-from ringlab.kernels.transform import kernel as of_values
+from ringlab.kernels.transform import kernel as from_transform
 from ringlab.kernels.transform.definition import Definition
 from ringlab.prover import Proof, prove
 from ringlab.prover.contracts import of_product
@@ -51,9 +52,16 @@ from ringlab.targets.measurement import Measurement
 class Kernel(Compiled[Strategy]):
     """Compiled code for a strategy, on one of the four targets. It is built at its first use.
 
+        kernel = Kernel(Strategy("kyber768").cooley_tukey(2, layers=7), "cortex-m4")
+        kernel([1, 2], [3, 4])[:3]  # [3, 10, 8]
+
     `kernel(a, b)` takes Sage elements, lists or NumPy arrays, or batches of them as rows, and
     answers in kind. Values are reduced modulo q, and missing high coefficients are zero. Arrays
     come back as int64, or as int16 if both are that narrow; `out=` takes an array of yours.
+
+    Sage's default polynomials modulo q are FLINT's, whose words are copied whole. Other elements,
+    such as those of `GF(q^n)` or of `implementation="NTL"`, are converted one coefficient at a
+    time, which takes milliseconds.
 
     Operands outside the strategy's workload are refused. If that has a shape, a is a matrix of
     polynomials, b is a vector of them, and the answer has one for each row. An operand that
@@ -99,6 +107,9 @@ class Kernel(Compiled[Strategy]):
         Where the ring has none that is tuned for the target, that is the planner's winner, which
         the first use searches for and later ones remember. "planned" asks for it on any ring.
         "product-form" gives a `ProductFormKernel`, whose b is three lists of positions.
+
+        For a matrix, a kernel is valid only if its lifts have room for the sum along a row. If an
+        operand arrives transformed, the kernel is called "transform".
         """
         ring, workload = Ring(ring), Workload.of(workload, bool(small))
         if name == PRODUCT_FORM.name and ring in PRODUCT_FORM.weights:
@@ -106,10 +117,10 @@ class Kernel(Compiled[Strategy]):
                 raise InputError(f"{name} has weights of its own, and takes no range or shape")
             form = ProductForm(ring, PRODUCT_FORM.weights[ring])
             return ProductFormKernel(form, target)
-        if workload.transformed and name in (None, of_values.NAME):
-            own = chains.follow(Strategy(ring, workload), of_values.own_chain(ring))
+        if workload.transformed and name in (None, from_transform.NAME):
+            own = chains.follow(Strategy(ring, workload), from_transform.own_chain(ring))
             kernel = cls(own, target)
-            kernel.name = of_values.NAME
+            kernel.name = from_transform.NAME
             return kernel
         if name in (None, catalogue.PLANNED) and not workload.transformed:
             if planned := cls._planned(Strategy(ring, workload), target, asked=bool(name)):
@@ -122,6 +133,7 @@ class Kernel(Compiled[Strategy]):
 
     @classmethod
     def _planned(cls, start: Strategy, target: str, asked: bool) -> "Kernel | None":
+        """The planner's winner, if it was `asked` for or is the default here."""
         from ringlab import planner  # It makes kernels, so it can only be imported later.
 
         ring, target = start.ring, catalogue.checked_target(target)
@@ -136,7 +148,7 @@ class Kernel(Compiled[Strategy]):
 
     @cached_property
     def _source(self) -> Source:
-        source = of_values.source if self.workload.transformed else catalogue.source
+        source = from_transform.source if self.workload.transformed else catalogue.source
         return source(self.strategy, self.target)
 
     @cached_property
@@ -177,7 +189,11 @@ class Kernel(Compiled[Strategy]):
         return buffers | {name: np.zeros(1, one) for name, one in self._source.layouts.items()}
 
     def stages(self, a: Any, b: Any) -> Table:
-        """Run one stage at a time, and hold each against the strategy's maps and its bound."""
+        """Run one stage at a time, and hold each against the strategy's maps and its bound.
+
+        The table has a row for each stage. It says whether the results agree with the maps on these
+        operands, and whether their absolute values stay within the bound that the generator states.
+        """
         if self.workload.transformed:
             raise InputError(
                 "a kernel whose operand arrives transformed has no stages to read back"
@@ -253,12 +269,12 @@ class Kernel(Compiled[Strategy]):
         return stored.find(self._name(), self.ring, self.target, self.small)
 
     def _provenance(self, prefix: str, proof_time: float) -> tuple[Provenance, dict[str, str]]:
-        try:
+        proof = NOT_PROVED
+        with suppress(MissingTool):
             compiler = catalogue.TARGETS[self.target].compiler.version()
-            proof = proof_time and proof_status(self.prove(time_limit=proof_time), compiler)
-        except MissingTool:
-            proof = None
-        found = Provenance([], product_contract(self.ring, self.workload), proof or NOT_PROVED)
+            if proof_time:
+                proof = proof_status(self.prove(time_limit=proof_time), compiler)
+        found = Provenance([], product_contract(self.ring, self.workload), proof)
         name, files = self.name, {}
         # A plan may differ from one machine to the next, so it goes along as a file too.
         if name in ("custom", catalogue.PLANNED):
@@ -272,7 +288,9 @@ class Kernel(Compiled[Strategy]):
 
     def _name(self) -> str:
         """Its name, also where the reader has rebuilt a named chain step by step."""
-        return (self.name == "custom" and catalogue.identify(self.strategy)) or self.name
+        if self.name != "custom":
+            return self.name
+        return catalogue.identify(self.strategy) or self.name
 
     def __repr__(self) -> str:
         kind = "tuned" if self.tuned else "portable C"

@@ -28,7 +28,7 @@ _PARTS = {
 
 
 def buffers(source: Source, strategy: Strategy, a: Ints, b: Ints) -> dict[str, NDArray[Any]]:
-    """c, a and b of `polymul_matrix`, from the matrix's entries and the vector's as rows."""
+    """The arguments c, a and b of `polymul_matrix`, from a matrix's and a vector's polynomials."""
     ring = strategy.ring
     padding = [(0, 0), (0, stride(ring, source.tail) - ring.n)]
     rows = {"c": np.zeros((strategy.workload.rows, ring.n)), "a": a, "b": b}
@@ -36,11 +36,17 @@ def buffers(source: Source, strategy: Strategy, a: Ints, b: Ints) -> dict[str, N
 
 
 def _counts(workload: Workload) -> Mapping[str, int]:
+    """How often the measured call runs each part. A part that it never runs is left out."""
     rows, columns = workload.rows, workload.columns
-    counts = columns, rows * columns, rows, rows * (columns - 1), rows
+    counts = {
+        "forward_b": columns,
+        "forward_a": rows * columns,
+        "multiply": rows,
+        "accumulate": rows * (columns - 1),
+        "inverse": rows,
+    }
     left_out = [f"forward_{side}" for side in workload.reused + workload.transformed]
-    pairs = zip(_PARTS, counts, strict=True)
-    return {part: count for part, count in pairs if count and part not in left_out}
+    return {part: count for part, count in counts.items() if count and part not in left_out}
 
 
 def measure(library: Library, workload: Workload, given: Buffers) -> Measurement:
@@ -57,7 +63,7 @@ def measure(library: Library, workload: Workload, given: Buffers) -> Measurement
             side: given[side],
         }
         given = {**given, **library.run([Call("polymul_prepare", list(room))], room)}
-        call = Call("polymul_reuse", ("c", "prepared", "ab".replace(side, "")))
+        call = Call("polymul_reuse", ("c", "prepared", "b" if side == "a" else "a"))
     if isinstance(library, Host):
         parts = {
             part: (Call(f"polymul_{part}", _PARTS[part]), count)

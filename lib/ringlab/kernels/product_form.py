@@ -11,7 +11,7 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.arithmetic.reductions import nearest
 from ringlab.errors import InputError
 from ringlab.kernels import catalogue, stored
-from ringlab.kernels.avr.product_form import Plan
+from ringlab.kernels.avr.product_form import SparseMultiplier
 from ringlab.kernels.comments import comment
 from ringlab.kernels.compiled import Compiled
 from ringlab.kernels.header import Layout, coefficient_type
@@ -30,7 +30,7 @@ _SOURCES = "portable/product_form.c", "portable/polymul.c", "portable/reductions
 def _layouts(
     form: ProductForm, a: tuple[str, str, int], c: tuple[str, str, int]
 ) -> dict[str, Layout]:
-    """From the name, the type and the length of the one array in a_hat, and of that in c_hat."""
+    """The transformed values, from the name, type and length of the array in a_hat and in c_hat."""
     arrays = {"a_hat": a, "b_hat": ("terms", "int16", 2 * sum(form.weights)), "c_hat": c}
     return {key: np.dtype([(name, kind, (n,))]) for key, (name, kind, n) in arrays.items()}
 
@@ -44,16 +44,13 @@ def _portable(form: ProductForm) -> Source:
 
 
 def _for_avr(form: ProductForm) -> Source:
-    plan = Plan(form)
-    if not plan.suits:
+    multiplier = SparseMultiplier(form)
+    if not multiplier.suits:
         return _portable(form)
-    n, rows = plan.form.ring.n, plan.rows
-    layouts = _layouts(plan.form, ("extended", "int16", n - 1 + rows), ("rows", "int16", rows))
-    files = plan.files() | {"polymul.h": _header(plan.form, layouts, rows + 1 - n)}
+    n, rows = form.ring.n, multiplier.rows
+    layouts = _layouts(form, ("extended", "int16", n - 1 + rows), ("rows", "int16", rows))
+    files = multiplier.files() | {"polymul.h": _header(form, layouts, rows + 1 - n)}
     return Source(files, layouts, [], 2 * layouts["a_hat"].itemsize, tuned=True, tail=rows + 1 - n)
-
-
-_GENERATORS = {"avr": _for_avr}
 
 
 def _header(form: ProductForm, layouts: dict[str, Layout], tail: int) -> str:
@@ -145,7 +142,7 @@ class ProductFormKernel(Compiled[ProductForm]):
 
     @cached_property
     def _source(self) -> Source:
-        source = _GENERATORS.get(self.target, _portable)(self.form)
+        source = _for_avr(self.form) if self.target == "avr" else _portable(self.form)
         return catalogue.fitted(source, self.ring, self.target)
 
     def _buffers(self, a: Ints, b: list[Terms]) -> dict[str, NDArray[Any]]:

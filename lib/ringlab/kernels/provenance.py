@@ -20,8 +20,10 @@ NOT_PROVED = "none was tried."
 
 
 class Provenance(NamedTuple):
+    """What the comment at the top of an exported header says."""
+
     options: Sequence[str]
-    """Those of `ringlab export` that make the same files, but for the folder and the prefix.
+    """The options of `ringlab export` that make the same files, but for the folder and prefix.
 
     There are none where the command line cannot make this code.
     """
@@ -40,18 +42,19 @@ class Provenance(NamedTuple):
 
 
 def licensed(name: str, text: str) -> str:
+    """The text of this file, after a comment that names its licence."""
     return (f"/* {_LICENCE} */\n" if PurePath(name).suffix in _IN_C else f"# {_LICENCE}\n") + text
 
 
 def valued(options: Mapping[str, object]) -> list[str]:
-    """Those that have a value. The equals sign keeps a negative one from passing for an option."""
+    """The options that have a value. The equals sign keeps −4 from passing for an option."""
     return [f"--{name}={value}" for name, value in options.items() if value is not None]
 
 
 def of_workload(workload: Workload) -> list[str]:
-    """The options that state it."""
+    """The options of the command line that state this workload."""
     if workload.is_plain:
-        return ["--small"] * workload.small
+        return ["--small"] if workload.small else []
     pairs = (word.partition("=")[::2] for word in workload.text.split())
     names = {"a": "a-range", "b": "b-range", "a_weight": "a-weight", "b_weight": "b-weight"}
     return valued({names.get(name, name): value for name, value in pairs})
@@ -77,7 +80,7 @@ def _refuse_if_refuted(proof: Proof) -> None:
 
 
 def status_of_functions(proofs: Mapping[str, Proof], compiler: str) -> str:
-    """Of a transform. It raises `Fault` for code that the prover has refuted."""
+    """What a transform's header says of its proofs. It raises `Fault` if one is refuted."""
     for proof in proofs.values():
         _refuse_if_refuted(proof)
     proved = "; ".join(name for name, proof in proofs.items() if proof)
@@ -93,7 +96,7 @@ def status_of_functions(proofs: Mapping[str, Proof], compiler: str) -> str:
 
 
 def proof_status(proof: Proof, compiler: str) -> str:
-    """It raises `Fault` for code that the prover has refuted."""
+    """What a kernel's header says of its proof. It raises `Fault` if the kernel is refuted."""
     _refuse_if_refuted(proof)
     if proof.status == "open":
         return f"open, since {proof.reason}."

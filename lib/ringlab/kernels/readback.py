@@ -22,7 +22,7 @@ def _arrays(buffer: NDArray[Any], n: int) -> list[Ints]:
 def read_back(
     library: Library, stages: Sequence[Stage], inputs: Sequence[Buffers], n: int
 ) -> Table:
-    """One row for each stage, over all the inputs."""
+    """Run the stages in order on all the inputs, and give a table with a row for each stage."""
     if not inputs:
         raise InputError("reading stages back needs at least one pair of operands")
     states, rows = list(inputs), []
@@ -41,8 +41,10 @@ def read_back(
             for x, y, m, worst in zip(got, expected, stage.moduli, stage.worst, strict=True):
                 agrees &= not ((x - y) % m).any()
                 if worst is not None:
-                    largest = int(abs(x * (m != 1)).max())
-                    within, seen = within and largest <= worst, max(seen, largest)
+                    # An entry whose modulus is 1 is padding, which may hold anything.
+                    largest = int(abs(np.where(m == 1, 0, x)).max())
+                    within = within and largest <= worst
+                    seen = max(seen, largest)
         bound = max((worst for worst in stage.worst if worst is not None), default=None)
         rows.append(
             {

@@ -28,7 +28,7 @@ def _warn(what: str, missing: MissingTool) -> None:
 
 
 def _make(goal: str, folder: Path) -> str | None:
-    """What went wrong, or None."""
+    """Run `make` for this goal, and give what it says if it fails, or None if it succeeds."""
     # The options of a `make` that runs ringlab, such as -i or -n, could hide a failure.
     environment = {**os.environ, "MAKEFLAGS": "", "GNUMAKEFLAGS": ""}
     with process.started([MAKE.path(), goal], folder, environment) as running:
@@ -50,7 +50,8 @@ def library(target: str, files: Mapping[str, str], archive: str) -> None:
     with tempfile.TemporaryDirectory(prefix="ringlab-export-") as name:
         folder = Path(name)
         folders.write(folder, files, force=False)
-        if (said := _make(archive, folder)) is not None:
+        said = _make(archive, folder)
+        if said is not None:
             raise BuildError(f"{_REFUSED}, since the sources do not build:\n{said}")
         try:
             if emulator:
@@ -58,7 +59,8 @@ def library(target: str, files: Mapping[str, str], archive: str) -> None:
         except MissingTool as missing:
             _warn("that the sources, which build, pass their test vectors", missing)
             return
-        if (said := _make("check", folder)) is not None:
+        said = _make("check", folder)
+        if said is not None:
             raise Fault(f"{_REFUSED}, since the sources fail their test vectors:\n{said}")
 
 

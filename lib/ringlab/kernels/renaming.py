@@ -25,12 +25,13 @@ def checked_prefix(prefix: object) -> str:
 def renamed(
     files: Mapping[str, str], prefix: str, names: Mapping[str, str], guards: bool = False
 ) -> dict[str, str]:
-    """With this prefix for `polymul` in every identifier, and with these names for the files.
+    """The files with this prefix for `polymul` in every identifier, and with these new names.
 
-    With `guards`, the headers that all kernels share get guards of their own too.
+    With `guards`, the headers that all kernels share get include guards of their own too.
     """
     stems = {"polymul": prefix, "POLYMUL": prefix.upper()}
-    stems |= {"RINGLAB": prefix.upper()} if guards else {}
+    if guards:
+        stems["RINGLAB"] = prefix.upper()
 
     def new(found: re.Match[str]) -> str:
         if found["file"] in names:
@@ -49,4 +50,5 @@ def file_names(names: Iterable[str], prefix: str) -> dict[str, str]:
 
 
 def prefixed(files: Mapping[str, str], prefix: str) -> dict[str, str]:
+    """The files with this prefix in their names, and in place of `polymul` in their identifiers."""
     return renamed(files, prefix, file_names(files, prefix))

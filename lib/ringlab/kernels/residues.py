@@ -12,35 +12,42 @@ from ringlab.arithmetic.words import largest
 
 
 class Term(NamedTuple):
+    """One x·w of a sum: a C expression, the bound on its absolute value, and its constant."""
+
     name: str
     bound: int
     weight: int = 1
 
 
 class _Step(NamedTuple):
+    """A C expression, and the bound on its absolute value."""
+
     text: str
     bound: int
 
 
 def _sum(parts: Sequence[tuple[str, int]], cast: str) -> str:
-    """Unsigned words wrap, where a signed one that overflows is undefined."""
-    wraps = cast == "(uint32_t)"
-    factors = (f" * {w % 2**32}u" if wraps else f" * {w}" for _, w in parts)
-    return " + ".join(
-        f"{cast}{x}{factor * (w != 1)}" for (x, w), factor in zip(parts, factors, strict=True)
-    )
+    """Σ x·w in words of this type. Unsigned words wrap, whereas signed overflow is undefined."""
+    terms = []
+    for x, w in parts:
+        factor = f"{w % 2**32}u" if cast == "(uint32_t)" else str(w)
+        terms.append(f"{cast}{x}" if w == 1 else f"{cast}{x} * {factor}")
+    return " + ".join(terms)
 
 
 def _estimated(terms: Sequence[Term], m: int, k: int, drop: int, bits: int) -> _Step | None:
-    """With an estimate of this many bits, from operands that have dropped their lowest ones."""
+    """The sum less its estimated multiple of m, or None if the estimate overflows so many bits.
+
+    The estimate has k bits after the point, and ignores the lowest `drop` bits of each operand.
+    """
     fractions = [((t.weight << k + drop) + m // 2) // m for t in terms]
-    sizes = [-(-t.bound >> drop) for t in terms]
-    total = sum(size * abs(f) for size, f in zip(sizes, fractions, strict=True)) + (1 << k - 1)
+    bounds = [-(-t.bound >> drop) for t in terms]
+    total = sum(bound * abs(f) for bound, f in zip(bounds, fractions, strict=True)) + (1 << k - 1)
     if total > largest(bits) or max(map(abs, fractions)) > largest(32):
         return None
     error = sum(
-        size * abs((t.weight << k + drop) - f * m) + (abs(t.weight) * ((1 << drop) - 1) << k)
-        for t, size, f in zip(terms, sizes, fractions, strict=True)
+        bound * abs((t.weight << k + drop) - f * m) + (abs(t.weight) * ((1 << drop) - 1) << k)
+        for t, bound, f in zip(terms, bounds, fractions, strict=True)
     )
     names = (f"({t.name} >> {drop})" if drop else t.name for t in terms)
     estimate = _sum(list(zip(names, fractions, strict=True)), f"(int{bits}_t)")
@@ -69,7 +76,7 @@ def residue(name: str, terms: Sequence[Term], m: int, long: bool, centred: bool 
     terms = [t._replace(weight=int(centre(t.weight, m))) for t in terms if t.weight % m]
     wrapped = _sum([(t.name, t.weight) for t in terms], "(uint32_t)") or "0"
     if m & m - 1 == 0:
-        half = m // 2 * centred
+        half = m // 2 if centred else 0
         return f"int32_t {name} = (int32_t)(({wrapped} + {half}u) & {m - 1}u) - {half};"
     bound = sum(t.bound * abs(t.weight) for t in terms)
     # A plain sum that fits is the cheapest start, unless one estimate of 32 bits can finish.

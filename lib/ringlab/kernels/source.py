@@ -26,14 +26,16 @@ class Stage:
     expected: Callable[[Mapping[str, list[Ints]]], list[Ints]]
     """What the strategy's maps make of the buffers' contents."""
     outputs: int = 1
-    """2 if it uses its second buffer as working space."""
+    """How many of its buffers it writes: 2 if it uses the second as working space."""
 
 
 @dataclass(frozen=True)
 class Source:
+    """What every generator makes: a kernel's files, and what is known of the code in them."""
+
     files: dict[str, str]
     layouts: dict[str, Layout]
-    """Of "a_hat", "b_hat" and "c_hat", and of any other buffer that a stage names."""
+    """The structure of "a_hat", "b_hat" and "c_hat", and of any other buffer that a stage names."""
     stages: list[Stage]
     stack: int
     """The bytes of arrays that a call keeps on the stack."""
@@ -46,10 +48,11 @@ class Source:
     """What its polymul.h was written from."""
 
     def with_header(self, header: Header) -> "Source":
+        """The same source, with polymul.h written from this header."""
         return replace(self, files=self.files | {"polymul.h": header.text}, header=header)
 
     def declared(self, strategy: Strategy, has_dot: bool = False) -> "Source":
-        """With the polymul.h that declares this code for this strategy."""
+        """The same source, with the polymul.h that declares it for this strategy."""
         return self.with_header(
             Header(strategy, self.layouts, self.tail, strategy, has_dot=has_dot)
         )

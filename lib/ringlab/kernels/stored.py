@@ -35,7 +35,7 @@ def digest(files: Mapping[str, str], flags: Iterable[str]) -> str:
 
 
 def read_lines(path: Path) -> Iterator[Line]:
-    """Cells that are not text hold JSON."""
+    """The lines of a CSV file of measurements, in which the cells that are not text hold JSON."""
     if path.exists():
         with path.open(encoding="utf-8", newline="") as stream:
             for row in csv.DictReader(stream):
@@ -45,7 +45,7 @@ def read_lines(path: Path) -> Iterator[Line]:
 
 
 def write_lines(lines: Iterable[Line], path: Path, further: Iterable[str] = ()) -> None:
-    """Replace the file, whole or not at all."""
+    """Replace the file, whole or not at all. `further` names the columns that come first."""
     partial = path.with_suffix(".partial")
     path.parent.mkdir(parents=True, exist_ok=True)
     with partial.open("w", encoding="utf-8", newline="") as stream:
@@ -77,7 +77,7 @@ def find(kernel: str, ring: Ring, target: str, small: bool) -> Measurement | Non
 
 
 def needed(kernel: str, ring: str, target: str, small: bool = True) -> Measurement:
-    """The same, labelled as stored, where there is no doing without them."""
+    """Like `find`, but missing figures are an error, and the figures say that they are stored."""
     found = find(kernel, Ring(ring), target, small)
     if found is None:
         raise InputError(f"no figures are stored for {kernel} and {ring} on {target}")

@@ -10,11 +10,11 @@ from ringlab.strategies.strategy import Strategy
 
 @dataclass(frozen=True)
 class Tuning:
-    """Tuned stages for the strategy with this name, on the rings that they suit."""
+    """A special generator for the named kernel of this name, on the rings that it suits."""
 
     name: str
     suits: Callable[[Ring], bool]
     small: bool
     """Whether the code needs a ternary second operand, even if the strategy does not."""
     source: Callable[[Strategy], Source | None]
-    """It takes its constants from the strategy. None falls back to portable C."""
+    """Makes the code from the strategy. If it gives None, a family or the compiler is tried."""

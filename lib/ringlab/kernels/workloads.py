@@ -12,10 +12,11 @@ from ringlab.targets.cache import native
 
 
 def widened(strategy: Strategy) -> Strategy | None:
-    """The same chain for any a, and any b or any ternary one, which is what tuned code serves.
+    """The same chain for any a, and any b or any ternary one, which is what special code serves.
 
-    None if code for those would not do: it is made for as many of their products as a lift can
-    sum, and the workload's sums must stay within that.
+    It is None if code for those operands would not do. Such code has room for as many products as
+    the lifts can sum, and the workload's sums must stay within that. For example, `good-1536` on
+    sntrup761 can sum two products with a ternary b of weight 286, but not three.
     """
     root, workload, wide = strategy.tree, strategy.workload, Workload.of(strategy.small)
     if workload.is_plain:
@@ -42,7 +43,11 @@ def stated(source: Source, strategy: Strategy) -> Source:
         return source
     assert source.header
     a, b, c = (source.layouts[hat].itemsize for hat in HATS)
-    rows_of_a = workload.rows if workload.reused == "a" else int(source.header.has_dot)
+    rows_of_a = 0
+    if workload.reused == "a":
+        rows_of_a = workload.rows
+    elif source.header.has_dot:
+        rows_of_a = 1
     held = c + workload.columns * (b + rows_of_a * a)
     return replace(
         source,

@@ -1,4 +1,4 @@
-"""The loops of a sweep: groups of butterflies that are wired alike share one body."""
+"""The loops of a merged pass: groups of butterflies that are wired alike share one body."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.lowering.operations import Operation
-from ringlab.compiler.merging import Sweep
+from ringlab.compiler.merging import MergedPass
 from ringlab.compiler.storage import Storage
 
 _PRODUCT, _LOOKUP = 3, 2
@@ -18,10 +18,12 @@ _PRODUCT, _LOOKUP = 3, 2
 
 @dataclass(frozen=True, eq=False)
 class Loop:
+    """Groups of butterflies that one body can compute, one group in each iteration."""
+
     operations: Sequence[Operation]
-    """That of each butterfly of the body, in the order in which they are computed."""
+    """The operation of each butterfly of the body, in the order in which they are computed."""
     butterflies: Ints
-    """Their numbers, with a row for each iteration."""
+    """The number of each of those butterflies in its operation, with a row for each iteration."""
 
     @cached_property
     def instructions(self) -> float:
@@ -47,12 +49,17 @@ def _kinds(table: Ints) -> Ints:
     return np.unique(rows.view(f"V{rows.strides[0]}").ravel(), return_inverse=True)[1]
 
 
-def _alike(sweep: Sweep, storage: Storage) -> Iterator[Loop]:
-    """Groups are alike if their butterflies are, and if the same ones share their vectors."""
+def _alike(merged_pass: MergedPass, storage: Storage) -> Iterator[Loop]:
+    """A loop for each kind of group.
+
+    Two groups are of one kind if their butterflies load and store in the same way, and if the same
+    ones among them hand vectors to each other.
+    """
     members, rows = defaultdict[int, list[tuple[int, int]]](list), []
-    for i, (one, groups) in enumerate(zip(sweep.operations, sweep.groups, strict=True)):
+    for i, (one, groups) in enumerate(zip(merged_pass.operations, merged_pass.groups, strict=True)):
         count, loads = len(one.stores), one.loads
         addresses = np.hstack([loads.starts.reshape(count, -1), one.stores])
+        # All that the code of a butterfly depends on, apart from its addresses and constants.
         shape = [
             addresses >= 0,
             storage.numbers[addresses] * (addresses >= 0),
@@ -66,10 +73,13 @@ def _alike(sweep: Sweep, storage: Storage) -> Iterator[Loop]:
     found = defaultdict[tuple[object, ...], list[list[tuple[int, int]]]](list)
     for own in members.values():
         seen: dict[int, int] = {}
+        # Numbering the addresses by their first appearance shows which butterflies share a vector.
         wiring = (seen.setdefault(x, len(seen)) for i, k in own for x in rows[i][1][k])
         found[*((i, rows[i][0][k]) for i, k in own), *wiring].append(own)
     for iterations in found.values():
-        yield Loop([sweep.operations[i] for i, _ in iterations[0]], np.array(iterations)[..., 1])
+        yield Loop(
+            [merged_pass.operations[i] for i, _ in iterations[0]], np.array(iterations)[..., 1]
+        )
 
 
 def _trivial(one: Operation) -> Ints:
@@ -90,11 +100,14 @@ def _by_constants(loop: Loop) -> Iterator[Loop]:
         yield loop.take(rest)
 
 
-def _by_addresses(loop: Loop, sweep: Sweep) -> Iterator[Loop]:
-    """So do iterations whose vectors lie at the same distances from each other."""
+def _by_addresses(loop: Loop, merged_pass: MergedPass) -> Iterator[Loop]:
+    """Iterations whose vectors lie at the same distances get their own loop, if that pays.
+
+    The alternative is one loop that looks its addresses up in a table.
+    """
     loads = loop.table(lambda one: one.loads.starts)
-    stores = loop.table(lambda one: one.stores if one is sweep.last else one.stores[:, :0])
-    sides = loads[:, (loads[0] >= 0) & ~sweep.is_inside(loads[0])], stores[:, stores[0] >= 0]
+    stores = loop.table(lambda one: one.stores if one is merged_pass.last else one.stores[:, :0])
+    sides = loads[:, (loads[0] >= 0) & ~merged_pass.is_inside(loads[0])], stores[:, stores[0] >= 0]
     distances = np.hstack([x - x[:, :1] for x in sides])
     kinds = _kinds(distances)
     pointers = len(np.unique(distances - distances[0], axis=1).T) - 1 if distances.size else 0
@@ -142,11 +155,10 @@ def _in_blocks(loop: Loop, room: int) -> Loop:
     return Loop([loop.operations[i] for i in order], loop.butterflies[:, list(order)])
 
 
-def loops(sweep: Sweep, storage: Storage, room: int) -> list[Loop]:
-    alike = (_in_blocks(one, room) for one in _alike(sweep, storage))
-    return [
-        part
-        for one in alike
-        for split in _by_constants(one)
-        for part in _by_addresses(split, sweep)
-    ]
+def loops(merged_pass: MergedPass, storage: Storage, room: int) -> list[Loop]:
+    """The loops that together do this pass, on a machine whose registers hold `room` vectors."""
+    found: list[Loop] = []
+    for loop in _alike(merged_pass, storage):
+        for part in _by_constants(_in_blocks(loop, room)):
+            found += _by_addresses(part, merged_pass)
+    return found

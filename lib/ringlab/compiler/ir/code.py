@@ -7,12 +7,13 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.ir.values import Buffer, Vector
 
 
-class Unit(NamedTuple):
+class ExecutionUnit(NamedTuple):
     """What the scheduler knows of a kind of instruction."""
 
     pipes: tuple[str, ...]
-    """It takes one of these, the first if that is free."""
+    """The pipes that can run it. It takes the first one that is free."""
     busy: int
+    """The cycles for which it occupies that pipe."""
     latency: int
     forward: int | None = None
     """The latency into an accumulator, if that is shorter."""
@@ -35,9 +36,11 @@ class Access:
 
 @dataclass(frozen=True, eq=False)
 class Instruction:
+    """One instruction, whose operands and results are values and not yet registers."""
+
     text: str
     """A template: {d} is the result, {0}, {1}, … are the operands, and {at} is the address."""
-    unit: Unit
+    unit: ExecutionUnit
     result: Vector | None
     operands: tuple[Vector, ...] = ()
     access: Access | None = None
@@ -52,6 +55,11 @@ class Instruction:
     @property
     def results(self) -> list[Vector]:
         return [x for x in (self.result, self.second) if x]
+
+    @property
+    def overwritten(self) -> tuple[Vector, ...]:
+        """The operands whose registers its results take."""
+        return self.operands[: len(self.results)] if self.tied else ()
 
 
 @dataclass(eq=False)

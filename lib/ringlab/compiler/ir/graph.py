@@ -12,17 +12,20 @@ from ringlab.arithmetic.modular import Ints, centre
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Vector
 
-type Function = Callable[[Routine, Sequence[Vector | None]], Iterable[tuple[int, Vector]]]
+type Recorder = Callable[[Routine, Sequence[Vector | None]], Iterable[tuple[int, Vector]]]
 """Records instructions, and gives each of its results with its number as soon as it is made."""
 
 
 class Modulus(NamedTuple):
+    """The modulus in which a node computes."""
+
     value: int
     wraps: bool = False
     """The modulus is 2 to the word size, so nothing is ever reduced."""
 
     @property
     def reducing(self) -> int | None:
+        """The q of a routine that computes in it."""
         return None if self.wraps else self.value
 
 
@@ -32,19 +35,19 @@ class Node:
 
     operands: tuple["Node", ...]
     modulus: Modulus
-    birth: int = field(default_factory=count().__next__, kw_only=True)
-    """A node is born after its operands."""
+    serial: int = field(default_factory=count().__next__, kw_only=True)
+    """It counts up as nodes are made, so each node comes after its operands."""
 
 
 @dataclass(frozen=True, eq=False)
-class Sum(Node):
+class Addition(Node):
     """The first operand, plus or minus the second."""
 
     sign: int
 
 
 class Negation(Node):
-    pass
+    """Minus its only operand."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,15 +59,15 @@ class Dot(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Call(Node):
+class OpaqueCall(Node):
     """Instructions that the graph does not look into."""
 
-    function: Function
+    function: Recorder
     arguments: tuple[Node | None, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Result(Node):
+class CallResult(Node):
     """One of the results of a call, which is its operand."""
 
     number: int
@@ -79,14 +82,14 @@ def add(x: Node | None, y: Node | None, sign: int, m: Modulus) -> Node | None:
     if x is None:
         return y if sign > 0 else Negation((y,), m)
     if isinstance(x, Negation) and sign > 0:
-        return Sum((y, x.operands[0]), m, -1)
+        return Addition((y, x.operands[0]), m, -1)
     if isinstance(x, Negation):
-        return Negation((Sum((x.operands[0], y), m, 1),), m)
-    return Sum((x, y), m, sign)
+        return Negation((Addition((x.operands[0], y), m, 1),), m)
+    return Addition((x, y), m, sign)
 
 
 def dot(terms: Iterable[tuple[Ints, Node | None]], m: Modulus) -> Node | None:
-    """Σ constant·x. A product of a product is one product."""
+    """Σ constant·x. Terms with ±1 become sums, and a product of a product becomes one product."""
     kept: dict[Node, Ints] = {}
     for c, x in terms:
         while isinstance(x, Negation | Dot) and len(x.operands) == 1 and x.modulus == m:
@@ -117,20 +120,21 @@ def distributed(x: Node | None) -> Node | None:
     That pays if nothing else needs a·u and b·v, as in an inverse's last layer with its scale.
     """
     match x:
-        case Dot((Sum((Dot((u,), _, (a,)), Dot((v,), _, (b,))), m, sign),), _, (c,)):
+        case Dot((Addition((Dot((u,), _, (a,)), Dot((v,), _, (b,))), m, sign),), _, (c,)):
             return dot([(centre(c * a, m.value), u), (centre(sign * c * b, m.value), v)], m)
     return x
 
 
 def call(
-    function: Function, arguments: Sequence[Node | None], results: int, m: Modulus
+    function: Recorder, arguments: Sequence[Node | None], results: int, m: Modulus
 ) -> list[Node]:
-    node = Call(tuple(x for x in arguments if x), m, function, tuple(arguments))
-    return [Result((node,), m, number) for number in range(results)]
+    """The nodes for the results of a function that records its own instructions."""
+    node = OpaqueCall(tuple(x for x in arguments if x), m, function, tuple(arguments))
+    return [CallResult((node,), m, number) for number in range(results)]
 
 
 def apply(function: Callable[[Routine, Vector], Vector], x: Node | None, m: Modulus) -> Node | None:
-    """A function of one vector, which leaves zero as it is."""
+    """The node for a function of one vector. The function must map zero to zero."""
 
     def only(routine: Routine, arguments: Sequence[Vector | None]) -> list[tuple[int, Vector]]:
         return [(0, function(routine, one)) for one in arguments if one]
@@ -139,10 +143,11 @@ def apply(function: Callable[[Routine, Vector], Vector], x: Node | None, m: Modu
 
 
 def needed(outputs: Iterable[Node | None]) -> list[Node]:
-    """The nodes that these depend on, in the order of their birth."""
+    """The nodes that these depend on, in the order in which they were made."""
     seen, waiting = set[Node](), [x for x in outputs if x]
     while waiting:
-        if (x := waiting.pop()) not in seen:
+        x = waiting.pop()
+        if x not in seen:
             seen.add(x)
             waiting += x.operands
-    return sorted(seen, key=lambda x: x.birth)
+    return sorted(seen, key=lambda x: x.serial)

@@ -1,21 +1,21 @@
-"""A vector routine, written as Python that runs once and records instructions.
+"""A routine's arithmetic: operations on vectors that record instructions and keep ranges.
 
-Every value carries its worst case, lane by lane and iteration by iteration. A sum reduces an
-operand only where it could overflow, and a range that cannot be met is refused. This file knows
-arithmetic and ranges; a subclass knows an instruction set.
+Every value carries a bound on its absolute value, lane by lane and iteration by iteration. A sum
+reduces an operand only where it could overflow, and a range that cannot be met raises
+`NotApplicable`. The bounds ignore cancellation, so they are safe but not tight. This file knows
+arithmetic and ranges, and a subclass in `machines` knows an instruction set.
 """
 
-import textwrap
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from math import prod
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
-from ringlab.compiler.ir.code import Access, Block
+from ringlab.arithmetic.words import largest
+from ringlab.compiler.ir.code import Access
+from ringlab.compiler.ir.recording import Recording
 from ringlab.compiler.ir.values import (
     Buffer,
     Constant,
@@ -37,18 +37,19 @@ UNKNOWN = np.zeros((1, 1), np.int64)
 """Stands for the bound of a value that wraps, or that only a back end sees."""
 
 
-def largest(bits: int) -> int:
-    return (1 << bits - 1) - 1
-
-
-class Routine(ABC):
+class Routine(Recording):
     """The function `symbol`, whose arguments are these buffers. It writes to the first.
 
-    It computes modulo an odd q. With q = None, words wrap around and no range is kept.
+    It computes modulo q. With q = None, words wrap around and no range is kept. This routine
+    multiplies 64 coefficients by 17 modulo 3329:
+
+        y, x = Buffer("y", 64), Buffer("x", 64, bound=1664)
+        routine = Neon("times_17", 3329, y, x)
+        for i in routine.loop(8):
+            routine.store(y, 8 * i, routine.times(routine.load(x, 8 * i), 17))
+        Neon.files([routine])  # Its assembly. Now y.bound has the range of each result.
     """
 
-    width: ClassVar[int]
-    """The bits in a register."""
     methods: ClassVar[dict[int, tuple[str, ...]]]
     """For each word size, the ways in which it can multiply by a constant modulo q."""
     room: ClassVar[int]
@@ -56,12 +57,10 @@ class Routine(ABC):
     terms_at_once: ClassVar[int] = 1
     """How many products one instruction adds to a sum."""
     unrolled: ClassVar[int]
-    """The instructions in a loop's body beside which the loop itself costs little."""
+    """How many instructions a loop's body needs for the loop's own cost not to matter."""
 
     def __init__(self, symbol: str, q: int | None, *buffers: Buffer) -> None:
-        self.symbol, self.q, self.buffers = symbol, q, buffers
-        self.about: list[str] = []
-        """Paragraphs for its comment."""
+        super().__init__(symbol, q, *buffers)
         self.word = 16
         """The bits of the kernel's words. A register may hold such a word in a wider lane."""
         self.bits = 16
@@ -73,14 +72,9 @@ class Routine(ABC):
         self.sums_at_once = 1
         """How many sums of products are made side by side."""
         self.has_long_sums = False
-        """Whether that number matters."""
+        """Whether it has sums for which `sums_at_once` matters."""
         self.forced = 0
-        """How many reductions its sums have needed."""
-        self.scratches: list[Buffer] = []
-        self.blocks: list[Block] = []
-        # Later routines must not change what this one has stated of its output.
-        self.bound = buffers[0].bound = buffers[0].bound.copy()
-        self.begin(1)
+        """How many reductions it has had to add, to keep its values within their limits."""
 
     # What an instruction set supplies.
 
@@ -98,13 +92,16 @@ class Routine(ABC):
         """One of zip, unzip and trn."""
 
     @abstractmethod
-    def _window(self, low: Vector, high: Vector, start: int) -> Vector: ...
+    def _window(self, low: Vector, high: Vector, start: int) -> Vector:
+        """The instructions of `window`."""
 
     @abstractmethod
-    def _products(self, terms: Sequence[Signed], plus: Halves | None) -> Halves: ...
+    def _products(self, terms: Sequence[Signed], plus: Halves | None) -> Halves:
+        """The instructions of `products`."""
 
     @abstractmethod
-    def _narrow(self, halves: Halves) -> Vector: ...
+    def _narrow(self, halves: Halves) -> Vector:
+        """The instructions of `narrow`."""
 
     @abstractmethod
     def _load(self, access: Access) -> Vector: ...
@@ -120,81 +117,12 @@ class Routine(ABC):
     def _shortened(self, x: Vector) -> Vector:
         """The lanes in words of half the width, in the lower half of a vector."""
 
-    @abstractmethod
-    def cycles(self) -> float:
-        """An estimate for one call, with the spills that its registers will need."""
-
-    @classmethod
-    @abstractmethod
-    def files(cls, routines: Sequence[Any]) -> dict[str, str]:
-        """Source files that define these routines."""
-
-    @cached_property
-    def estimate(self) -> float:
-        """Its `cycles`, once it is complete."""
-        return self.cycles()
-
-    def comment(self) -> list[str]:
-        """The lines of `about`, which cannot end a comment early."""
-        texts = (
-            text.replace("*", "·").replace("\\", " ").replace("??", "? ?") for text in self.about
-        )
-        return [line for text in texts for line in textwrap.wrap(text, 96)]
-
-    # Loops and memory.
-
-    @classmethod
-    def lanes(cls, bits: int = 16) -> int:
-        return cls.width // bits
+    # Memory and constants.
 
     def begin(self, iterations: int) -> None:
-        """Start a loop. No iteration may read or write what another one writes."""
-        self.block = Block(iterations)
-        self.blocks.append(self.block)
+        super().begin(iterations)
         self._reduced: dict[Vector, Vector] = {}
         self._constants: dict[tuple[Any, ...], Vector] = {}
-        self._touched: list[tuple[Buffer, Ints, bool]] = []
-
-    def loop(self, *extents: int, unroll: int = 1) -> Iterator[Any]:
-        """One loop over a grid. Each index is an array, with an entry for every iteration."""
-        count = prod(extents)
-        if self.block.iterations > 1 or count % unroll:
-            raise ValueError(
-                f"loops do not nest, and {unroll} must divide their {count} iterations"
-            )
-        if not count:
-            return
-        self.begin(count // unroll)
-        for first in range(unroll):
-            indices = np.unravel_index(np.arange(first, count, unroll), extents)
-            yield indices if len(extents) > 1 else indices[0]
-        if self.q is not None:
-            self._check_iterations()
-        self.begin(1)
-
-    def _check_iterations(self) -> None:
-        """Ranges are found for all iterations at once, so none may see what another one writes."""
-        iterations, writers = np.arange(self.block.iterations)[:, None], dict[Buffer, Ints]()
-        for buffer, places, writes in self._touched:
-            if writes:
-                writers.setdefault(buffer, np.full(buffer.size, -1))[places] = iterations
-        for buffer, places, _ in self._touched:
-            if buffer in writers and ((w := writers[buffer][places]) != iterations)[w >= 0].any():
-                raise ValueError(f"two iterations of a loop in {self.symbol} share {buffer.name}")
-
-    def scratch(self, size: int, bits: int = 16) -> Buffer:
-        """Working space on the stack."""
-        self.scratches.append(Buffer(f"scratch{len(self.scratches)}", size, bits))
-        return self.scratches[-1]
-
-    def _access(self, buffer: Buffer, at: Any, half: bool, writes: bool) -> tuple[Access, Ints]:
-        count, word = self.lanes(buffer.bits) >> half, buffer.bits // 8
-        starts = np.zeros(self.block.iterations, np.int64) + at
-        if starts.min() < 0 or starts.max() + count > buffer.size:
-            raise ValueError(f"{self.symbol} reaches outside {buffer.name}")
-        places = starts[:, None] + np.arange(count)
-        self._touched.append((buffer, places, writes))
-        return Access(buffer, starts * word, count * word), places
 
     def load(self, buffer: Buffer, at: Any, half: bool = False) -> Vector:
         """The vector that starts at this entry. With `half`, its upper lanes are zero."""
@@ -247,6 +175,7 @@ class Routine(ABC):
         return x
 
     def _checked(self, x: Vector, bound: Ints) -> Vector:
+        """Give x this bound, and refuse one that its words cannot hold."""
         if self.q is not None and bound.max() > largest(x.bits):
             raise self._too_large(int(bound.max()), largest(x.bits))
         return self._bounded(x, bound)
@@ -307,7 +236,7 @@ class Routine(ABC):
     # Residues modulo q.
 
     def _barrett(self, x: Vector, c: Ints, shift: int = 0) -> tuple[Ints, Ints]:
-        """The m ≈ c·2^k/q that estimates the quotient of x·c, and what remainder it can leave."""
+        """The m ≈ c·2^k/q that estimates the quotient of x·c, and the bound on the remainder."""
         q, k = self.modulus, x.bits - 1 + shift
         m = ((c << k) + q // 2) // q
         # |x·c − round(x·m / 2^k)·q| ≤ q/2 + |x|·|c·2^k − m·q| / 2^k.
@@ -374,19 +303,26 @@ class Routine(ABC):
 
     @property
     def room_for_sums(self) -> int:
-        """The same for the kernel's words, within what the 64 bits of a bound can tell."""
+        """The `capacity` for the kernel's words, cut down so that bounds fit NumPy's 64 bits."""
         return min(self.capacity(self.word), 2**62 - 2)
+
+    def room_for_each(self, terms: int) -> int:
+        """How large each of so many products may be, if their sum is to have room for one more.
+
+        That last product is one of two residues, as when an earlier result is added.
+        """
+        return max(0, self.room_for_sums - self.modulus**2) // terms
 
     def products(self, terms: Sequence[Term], plus: Wide | None = None) -> Wide:
         """plus + Σ ±x·y, in wide words."""
         signed = [(term[0], term[1], term[2] if len(term) == 3 else 1) for term in terms]
-        sizes = [magnitude(y) for _, y, _ in signed]
+        magnitudes = [magnitude(y) for _, y, _ in signed]
 
         def bound(xs: list[Vector]) -> Ints:
             total = UNKNOWN if plus is None else plus.bound
-            for x, size in zip(xs, sizes, strict=True):
+            for x, y in zip(xs, magnitudes, strict=True):
                 # The cap keeps the sum in 64 bits, and is still too large to pass.
-                total = np.minimum(total + x.bound * size, 2**62 - 1)
+                total = np.minimum(total + x.bound * y, 2**62 - 1)
             return total
 
         limit = min(self.capacity(terms[0][0].bits), 2**62 - 2)
@@ -408,7 +344,7 @@ class Routine(ABC):
         return self._checked(self._narrow(x.halves), (self.modulus + (x.bound >> bits - 1)) // 2)
 
     def montgomery(self, c: Constant, bits: int = 16) -> Lanes:
-        """The constant times what `narrow` will divide by."""
+        """The constant times what `narrow` will divide by, so that the two cancel modulo q."""
         q = self.modulus
         return Lanes(centre(entries(c) % q * (self.divisor(bits, self.method) % q), q))
 

@@ -38,10 +38,11 @@ class Vector:
     bound: Ints
     """The largest absolute value, by iteration and by lane. An axis may have length 1."""
     table: Ints | None = None
-    """Of a constant: its words by iteration and lane, with one row if all iterations agree."""
+    """For a constant: its words by iteration and lane, with one row if all iterations agree."""
 
     @property
     def worst(self) -> int:
+        """The largest absolute value in any iteration and lane."""
         return int(self.bound.max())
 
     def lane(self, index: int) -> "Lane":
@@ -93,7 +94,7 @@ class Wide:
 
     halves: tuple[Vector, ...]
     bound: Ints
-    """By iteration and by lane of the factors."""
+    """The largest absolute value, by iteration and by lane of the factors."""
 
     def __add__(self, other: "Wide") -> "Wide":
         return self.halves[0].routine.add_wide(self, other)
@@ -116,12 +117,12 @@ def _collapsed(table: Ints) -> Ints:
 
 
 def entries(constant: Constant) -> Ints:
-    """By iteration and lane, with length 1 along an axis where nothing changes."""
+    """A constant's table by iteration and lane. An axis on which nothing changes has length 1."""
     if isinstance(constant, Lanes):
         return constant.table
     return _collapsed(np.asarray(constant, np.int64).reshape(-1, 1))
 
 
 def magnitude(factor: Factor) -> Ints:
-    """By iteration and lane."""
+    """A factor's largest absolute value, by iteration and lane."""
     return factor.bound if isinstance(factor, Vector | Lane) else abs(entries(factor))

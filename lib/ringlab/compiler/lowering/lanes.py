@@ -18,18 +18,18 @@ HOLE = -1
 
 @dataclass(frozen=True, eq=False)
 class Along:
-    """The lanes hold coefficients that are neighbours in memory."""
+    """A layout in which the lanes of a vector hold coefficients that are neighbours in memory."""
 
     positions: Ints
     """Where each coefficient of the array lies. There may be gaps."""
     size: int
-    """With the gaps."""
+    """The length of the array, with its gaps."""
     permuted: bool = False
     """Whether a permutation has left the coefficients where they were."""
 
     @classmethod
     def in_order(cls, size: int, rings: int = 1, lanes: int = 1) -> "Along":
-        """If there are several rings and each fills a vector, each starts with a whole one."""
+        """The natural order. Where several rings each fill a vector, each starts a new vector."""
         length = size // rings
         if size % rings or rings == 1 or length < lanes:
             return cls(np.arange(size), size)
@@ -38,11 +38,12 @@ class Along:
         return cls(positions.ravel(), rings * padded)
 
     def part(self, portion: slice) -> "Along":
-        """Some of the coefficients, in an array of their own."""
+        """The layout of some of the coefficients, as an array of their own."""
         ranks = self.positions[portion].argsort().argsort()
         return Along(ranks, len(ranks), self.permuted)
 
     def is_gap(self, positions: Ints) -> Ints:
+        """Whether each position lies within the array, but holds no coefficient."""
         gaps = np.ones(self.size + 1, bool)
         gaps[self.positions] = gaps[self.size] = False
         return np.asarray(gaps[np.minimum(positions, self.size)])
@@ -62,8 +63,8 @@ class Along:
         run = np.repeat(np.arange(len(starts)), counts)
         first = starts[run] + lanes * (np.arange(len(run)) - (counts.cumsum() - counts)[run])
         ends = (starts + lengths)[run]
-        spills = ~self.is_gap(places[first] + lanes - 1).all(axis=1)
-        first = np.where(spills & (lengths[run] >= lanes), np.minimum(first, ends - lanes), first)
+        overrun = ~self.is_gap(places[first] + lanes - 1).all(axis=1)
+        first = np.where(overrun & (lengths[run] >= lanes), np.minimum(first, ends - lanes), first)
         ranks = first[:, None] + np.arange(lanes)
         iterations = np.where(ranks < ends[:, None], order[ranks % len(order)], HOLE)
         return np.asarray(iterations[iterations[:, 0].argsort(kind="stable")])
@@ -78,7 +79,7 @@ class Along:
 
 @dataclass(frozen=True)
 class Across:
-    """Each lane holds what has become of one of so many rings."""
+    """A layout in which each lane belongs to one of so many rings, and to that ring's factors."""
 
     rings: int
     group: int = 1
@@ -88,6 +89,7 @@ class Across:
         return self
 
     def packed(self, writes: Ints, lanes: int) -> Ints:
+        """The iterations, by butterfly and lane. A vector takes the same one from several rings."""
         if len(writes) % self.rings:
             raise NotApplicable("a step treats the rings in different ways")
         iterations = np.arange(len(writes)).reshape(self.rings, -1)

@@ -19,7 +19,7 @@ from ringlab.compiler.ir.graph import Node
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Factor, Lanes, Vector, Wide
 from ringlab.compiler.lowering.lanes import Layout
-from ringlab.compiler.lowering.operations import Builder, Held, Iterations, Operation, Work
+from ringlab.compiler.lowering.operations import Builder, Computation, Held, Iterations, Operation
 from ringlab.errors import NotApplicable
 from ringlab.operators import maps
 from ringlab.operators.notation import typeset
@@ -36,7 +36,7 @@ type _Terms = list[tuple[int, int]]
 
 @dataclass
 class _Output:
-    """A coefficient of the result."""
+    """A coefficient of the result, as the products and the shared sums that make it up."""
 
     added: _Terms = field(default_factory=list)
     subtracted: _Terms = field(default_factory=list)
@@ -45,7 +45,7 @@ class _Output:
 
 
 def _rewriting(product: Product) -> Ints:
-    """By ring, coefficient of the result and monomial: how much of the monomial goes there."""
+    """The coefficient of each monomial's remainder, by ring, degree of the result and monomial."""
     full = prod(product.full_shape)
     identity = np.tile(np.eye(full, dtype=np.int64), (product.count, 1))
     if product.relations:
@@ -55,12 +55,14 @@ def _rewriting(product: Product) -> Ints:
     return identity.reshape(product.count, -1, full)
 
 
-class Schoolbook:
+class SchoolbookSums:
     """The sums of one small ring's product, and the constants that they need in each ring."""
 
     def __init__(self, product: Product) -> None:
         self.sizes = prod(product.a_shape), prod(product.b_shape)
-        rewriting, sums = _rewriting(product), defaultdict[bytes, _Terms](list)
+        rewriting = _rewriting(product)
+        # Monomials that are rewritten alike have the same key, and so share a sum.
+        sums: dict[bytes, _Terms] = defaultdict(list)
         keys = [rewriting[..., k].tobytes() for k in range(rewriting.shape[-1])]
         a, b = (
             np.ravel(np.ravel_multi_index(tuple(np.indices(shape)), product.full_shape))
@@ -86,6 +88,7 @@ class Schoolbook:
 
     @property
     def products(self) -> int:
+        """How many multiplications one base product takes."""
         own = sum(len(one.added) + len(one.subtracted) for one in self.outputs)
         return own + sum(map(len, self.shared)) + len(self.constants)
 
@@ -106,9 +109,10 @@ class Schoolbook:
         constants: Sequence[Ints],
         finish: Callable[[int, Wide], Vector] | None = None,
     ) -> Iterator[tuple[int, Vector]]:
-        """The inputs are the coefficients of a and of b, or of several such pairs to be summed.
+        """Record the product, and give each coefficient of the result with its number.
 
-        `finish` takes the place of the last reduction of each output.
+        The inputs are the coefficients of a and of b, or of several such pairs whose products are
+        summed. If `finish` is given, it takes the place of the last reduction of each output.
         """
         size_a, pairs = self.sizes[0], batched(inputs, sum(self.sizes), strict=True)
         operands = [(pair[:size_a], pair[size_a:]) for pair in pairs]
@@ -117,12 +121,13 @@ class Schoolbook:
             routine.expect_products([x for x in operand if x])
 
         def summed[K](sums: Mapping[K, _Terms], totals: dict[K, Wide]) -> dict[K, Wide]:
-            """It goes through b once, and adds to every sum on the way."""
+            """Add each sum's products to its total, in an order that goes through b only once."""
             chunks = defaultdict[tuple[int, int, int], list[tuple[Vector, Factor]]](list)
             for pair, (a, b) in enumerate(operands):
                 for number, terms in enumerate(sums.values()):
                     for i, j in terms:
-                        if (x := a[i]) and (y := b[j]):
+                        x, y = a[i], b[j]
+                        if x and y:
                             chunks[pair, j // routine.terms_at_once, number].append((x, y))
             names = list(sums)
             for (_, _, number), chunk in sorted(chunks.items(), key=lambda item: item[0]):
@@ -136,16 +141,13 @@ class Schoolbook:
         shared: dict[int, Vector] = {}
         for batch in self._batches(routine):
             outputs = {k: self.outputs[k] for k in batch}
-            due = {
-                s: self.shared[s]
-                for one in outputs.values()
-                for s, _ in one.scaled
-                if s not in shared
-            }
+            used = (s for one in outputs.values() for s, _ in one.scaled)
+            due = {s: self.shared[s] for s in used if s not in shared}
             shared |= {s: routine.finish(total) for s, total in summed(due, {}).items()}
             totals = {}
             for k, one in outputs.items():
-                if terms := [(shared[s], constant(c)) for s, c in one.scaled if s in shared]:
+                terms = [(shared[s], constant(c)) for s, c in one.scaled if s in shared]
+                if terms:
                     totals[k] = routine.accumulate(None, terms)
             summed({k: one.added for k, one in outputs.items()}, totals)
             below = summed({k: one.subtracted for k, one in outputs.items()}, {})
@@ -157,6 +159,7 @@ class Schoolbook:
 
 
 def _difference(routine: Routine, x: Wide | None, y: Wide | None) -> Vector:
+    """x − y as a word, with one reduction if the wide difference fits, and else with two."""
     if x and y and (not routine.q or (x.bound + y.bound).max() <= routine.room_for_sums):
         return routine.finish(x - y)
     first = routine.finish(x) if x else routine.zero()
@@ -166,7 +169,11 @@ def _difference(routine: Routine, x: Wide | None, y: Wide | None) -> Vector:
 def base_products(
     builder: Builder, product: Product, a: Held, b: Held, layout: Layout
 ) -> tuple[Operation, Held, int]:
-    """The operation, its results, and what these have been divided by."""
+    """The operation that multiplies a by b in each ring, its results, and their divisor.
+
+    The reduction of a wide sum divides it by a power of two, as Montgomery's does. The caller must
+    multiply the results by that divisor later.
+    """
     m, size = builder.modulus(product.modulus), prod(product.b_shape)
     if size > LONGEST:
         raise NotApplicable(
@@ -175,11 +182,8 @@ def base_products(
         )
     if m.value % 2 == 0 and not m.wraps:
         raise NotApplicable(f"its base products are modulo {m.value}, which is even; lift them")
-    schoolbook, divisor = (
-        Schoolbook(product),
-        builder.machine.divisor(builder.word, builder.method),
-    )
-    divisor = 1 if m.wraps else divisor
+    schoolbook = SchoolbookSums(product)
+    divisor = 1 if m.wraps else builder.machine.divisor(builder.word, builder.method)
 
     def body(inputs: Sequence[Node | None], constants: Sequence[Ints]) -> list[Node]:
         outputs = len(schoolbook.outputs)
@@ -190,9 +194,8 @@ def base_products(
         return y * pow(divisor, -1, product.modulus)
 
     count, sums = product.count, len(schoolbook.outputs) + len(schoolbook.shared)
-    work = Work(
-        f"products in {typeset(product)}", m, body, 2 * schoolbook.products + 5 * sums, meaning
-    )
+    title, instructions = f"products in {typeset(product)}", 2 * schoolbook.products + 5 * sums
+    work = Computation(title, m, body, instructions, meaning, terms=size, valid=product.modulus)
     iterations = Iterations(
         np.hstack([x.addresses.reshape(count, -1) for x in (a, b)]),
         np.arange(product.c_size).reshape(count, -1),
@@ -200,6 +203,5 @@ def base_products(
     )
     packed = np.arange(count)[:, None] if builder.has_scalars else None
     sources = np.concatenate([a.addresses, b.addresses])
-    return *builder.operation(
-        work._replace(terms=size, valid=product.modulus), iterations, sources, layout, packed
-    ), divisor
+    operation, results = builder.operation(work, iterations, sources, layout, packed)
+    return operation, results, divisor

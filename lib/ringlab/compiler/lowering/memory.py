@@ -10,10 +10,10 @@ ZERO, ANY = -1, -2
 """In place of an address: a coefficient that is known to be zero, and a lane that nothing uses."""
 
 _GAP = 32
-"""Between two arrays, so that no vector reaches from one into the next."""
+"""The unused addresses between two arrays, so that no vector reaches from one into the next."""
 
 
-class Memory:
+class AddressSpace:
     """Hands out arrays, each as a range of addresses of its own."""
 
     def __init__(self) -> None:
@@ -51,7 +51,7 @@ class Gather(NamedTuple):
     """−1 in the lanes that a piece keeps, and 0 in the others."""
 
     @classmethod
-    def of(cls, addresses: Ints, memory: Memory) -> "Gather":
+    def of(cls, addresses: Ints, memory: AddressSpace) -> "Gather":
         """The pieces of vectors whose lanes have these addresses."""
         lanes = addresses.shape[-1]
         ends = np.array([[one.start, one.stop - lanes] for one in memory.arrays])

@@ -13,30 +13,32 @@ from ringlab.compiler.ir.graph import Modulus, Node
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Buffer
 from ringlab.compiler.lowering.lanes import HOLE, Along, Layout, by_lane
-from ringlab.compiler.lowering.memory import ANY, ZERO, Gather, Memory
+from ringlab.compiler.lowering.memory import ANY, ZERO, AddressSpace, Gather
 
 type Body = Callable[[Sequence[Node | None], Sequence[Ints]], Sequence[Node | None]]
 """From a butterfly's inputs and its constants, each by iteration and lane, to its outputs."""
 
-
+_MOST_WASTE = 0.15
+"""The share of empty lanes and masked loads from which the Cortex-M4 takes single coefficients."""
 _MOSTLY = 0.85
+"""If more than this share of an operation's outputs can be nonzero, it stores them all."""
 
 
-class Work(NamedTuple):
+class Computation(NamedTuple):
     """What an operation computes."""
 
     title: str
     modulus: Modulus
-    """Of its results."""
+    """The modulus of its results."""
     body: Body
     instructions: float
-    """About how many the body takes."""
+    """About how many instructions the body takes."""
     meaning: Callable[[Ints], Ints]
     """The same map on whole arrays, by the strategy's own definitions, to test the code with."""
     simplifies: bool = False
     """Whether the body is shorter where a constant is 0 or ±1."""
     terms: int = 1
-    """Of base products: the most products that one coefficient sums."""
+    """For base products: the most products that are summed for one coefficient."""
     valid: int | None = None
     """The modulus to which `meaning` gives the results, if that is not `modulus`."""
 
@@ -45,25 +47,28 @@ class Held(NamedTuple):
     """An array of the strategy, as the machine holds it."""
 
     addresses: Ints
-    """Of each coefficient. A pass that only moves coefficients changes these, and costs nothing."""
+    """The address of each coefficient. A pass that only moves them changes these, at no cost."""
     vectors: Ints | None = None
     """The coefficients by vector and lane, if an operation has just written them so."""
 
 
 @dataclass(frozen=True, eq=False)
 class Operation:
-    """A *butterfly* is one iteration of it: it loads some vectors, computes, and stores some."""
+    """One linear map, or the base products, on whole vectors.
 
-    work: Work
+    A *butterfly* is one iteration of it, which loads some vectors, computes, and stores some.
+    """
+
+    work: Computation
     bits: int
-    """Of a lane."""
+    """The bits of a lane."""
     loads: Gather
     constants: Ints
     """By butterfly, constant and lane."""
     stores: Ints
     """The address of each output of each butterfly, or `ZERO` if it is not stored."""
     array: range
-    """What it writes."""
+    """The array that it writes."""
     sources: Ints
     targets: Ints
     """The addresses of the arrays that `work.meaning` takes and gives."""
@@ -83,10 +88,11 @@ class Operation:
         return float(len(self.stores) * self.work.instructions + memory)
 
     def numbered(self, layer: int | None) -> "Operation":
+        """The same operation, marked as belonging to this layer."""
         return replace(self, layer=layer) if layer else self
 
     def keeping(self, wanted: Ints) -> "Operation":
-        """With only the stores that are wanted, and the butterflies that have one."""
+        """The same operation with only the wanted stores, and the butterflies that have one."""
         stores = np.where(wanted, self.stores, ZERO)
         kept = np.flatnonzero((stores >= 0).any(axis=1))
         loads, constants = self.loads.take(kept), self.constants[kept]
@@ -97,9 +103,9 @@ class Iterations(NamedTuple):
     """A pass on single coefficients. Each table has a row for every iteration."""
 
     reads: Ints
-    """Addresses."""
+    """The addresses that an iteration reads."""
     writes: Ints
-    """Numbers of coefficients."""
+    """The numbers of the coefficients that it writes."""
     constants: Ints
     depends: Ints | None = None
     """Whether each output depends on each input. By default all do."""
@@ -109,7 +115,7 @@ class Builder:
     """Makes operations for one instruction set and one word size."""
 
     def __init__(self, machine: type[Routine], word: int, method: str | None) -> None:
-        self.machine, self.word, self.method, self.memory = machine, word, method, Memory()
+        self.machine, self.word, self.method, self.memory = machine, word, method, AddressSpace()
         self.lanes = machine.lanes(word)
 
     @property
@@ -118,7 +124,7 @@ class Builder:
         return self.machine.width == 32
 
     def modulus(self, m: int) -> Modulus:
-        """Modulo a power of two, words simply wrap around."""
+        """The modulus in which the machine computes. For a power of two, words just wrap around."""
         return Modulus(1 << self.word, wraps=True) if m & m - 1 == 0 else Modulus(m)
 
     def routine(self, symbol: str, m: Modulus, *buffers: Buffer) -> Routine:
@@ -128,44 +134,47 @@ class Builder:
 
     def operation(
         self,
-        work: Work,
+        work: Computation,
         iterations: Iterations,
         sources: Ints,
         layout: Layout,
         packed: Ints | None = None,
         into: range | None = None,
     ) -> tuple[Operation, Held]:
-        """`packed` says which iterations share a vector, if the layout is not to decide that."""
+        """The operation that does these iterations several at a time, and its results.
+
+        `packed` says which iterations share a vector, if the layout is not to decide that. The
+        results go to a new array, unless `into` names one.
+        """
         if packed is None:
             packed = self._packed(iterations, layout)
-        reads, writes = (
-            by_lane(iterations.reads, packed, ANY),
-            by_lane(iterations.writes, packed, HOLE),
-        )
+        reads = by_lane(iterations.reads, packed, ANY)
+        writes = by_lane(iterations.writes, packed, HOLE)
         # A lane that has no iteration takes the constants of the first, and so changes no pattern.
-        constants = iterations.constants[np.where(packed == HOLE, packed[:, :1], packed)].swapaxes(
-            1, 2
-        )
+        filled = np.where(packed == HOLE, packed[:, :1], packed)
+        constants = iterations.constants[filled].swapaxes(1, 2)
         present = (reads >= 0).any(axis=-1)
         if iterations.depends is None or into:
             stored = np.ones(writes.shape[:2], bool)
         else:
+            # An output that depends only on known zeros is zero too, and need not be stored.
             stored = present.astype(np.float32) @ iterations.depends.T > 0
         return self.on_vectors(work, reads, writes, constants, stored, sources, layout, into)
 
     def _packed(self, iterations: Iterations, layout: Layout) -> Ints:
+        """The iterations by butterfly and lane: in whole vectors, or singly if that is cheaper."""
         packed = layout.packed(iterations.writes, self.lanes)
         if self.has_scalars and self.lanes > 1:
             gather = Gather.of(by_lane(iterations.reads, packed, ANY), self.memory)
             wasted = packed.size / len(iterations.writes) - 1 + gather.masked.mean()
             vectors = by_lane(iterations.writes, packed, HOLE).reshape(-1, self.lanes)
-            if wasted > 0.15 or not (isinstance(layout, Along) and layout.holds(vectors)):
+            if wasted > _MOST_WASTE or not (isinstance(layout, Along) and layout.holds(vectors)):
                 return layout.packed(iterations.writes, 1)
         return packed
 
     def on_vectors(
         self,
-        work: Work,
+        work: Computation,
         reads: Ints,
         writes: Ints,
         constants: Ints,
@@ -174,7 +183,7 @@ class Builder:
         layout: Layout,
         into: range | None = None,
     ) -> tuple[Operation, Held]:
-        """The tables are by butterfly, input or output, and lane."""
+        """Like `operation`, for tables that go by butterfly, input or output, and lane."""
         # A few zeros are stored like other values, or every later loop would be split for them.
         stored = stored | (stored.mean() > _MOSTLY)
         lanes, size = writes.shape[-1], int(writes.max()) + 1
@@ -200,6 +209,5 @@ class Builder:
         held = Held(addresses[:size], vectors[np.sort(distinct)])
         loads, bits = Gather.of(reads, self.memory), self.machine.width // lanes
         by_butterfly = stores.reshape(writes.shape[:2])
-        return Operation(
-            work, bits, loads, constants, by_butterfly, array, sources, held.addresses
-        ), held
+        made = Operation(work, bits, loads, constants, by_butterfly, array, sources, held.addresses)
+        return made, held

@@ -9,7 +9,14 @@ from ringlab.compiler.ir import graph
 from ringlab.compiler.ir.graph import Modulus, Node
 from ringlab.compiler.lowering.lanes import Layout
 from ringlab.compiler.lowering.memory import ZERO
-from ringlab.compiler.lowering.operations import Body, Builder, Held, Iterations, Operation, Work
+from ringlab.compiler.lowering.operations import (
+    Body,
+    Builder,
+    Computation,
+    Held,
+    Iterations,
+    Operation,
+)
 from ringlab.operators import values
 from ringlab.operators.index import Within, lookup, loop
 from ringlab.operators.passes import Pass
@@ -20,6 +27,7 @@ _WIDEST = 2**30
 
 
 def only_moves(one: Pass) -> bool:
+    """Whether each output of the pass is one of its inputs, or zero."""
     return all(isinstance(value, Read) or value is values.ZERO for value in one.writes.values())
 
 
@@ -42,7 +50,7 @@ def _reads(one: Pass, reads: Sequence[Value]) -> Ints:
 
 
 def origins(one: Pass) -> Ints:
-    """Of a pass that only moves: the coefficient that each output is, or `ZERO`."""
+    """For a pass that only moves coefficients: the input that each output is, or `ZERO`."""
     found = np.full(one.outputs, ZERO)
     found[_writes(one).ravel()] = _reads(one, list(one.writes.values())).ravel()
     return found
@@ -53,6 +61,7 @@ def _through(addresses: Ints, coefficients: Ints) -> Ints:
 
 
 def moved(one: Pass, x: Held) -> Held:
+    """The results of a pass that only moves coefficients. They stay where its inputs lie."""
     return Held(_through(x.addresses, origins(one)))
 
 
@@ -69,6 +78,8 @@ def _by_output(one: Pass, modulus: int) -> Pass:
 
 
 def _body(one: Pass, reads: Sequence[Value], tables: Sequence[object], m: Modulus) -> Body:
+    """The pass's sums and products as a graph, with these reads as its inputs."""
+
     def body(inputs: Sequence[Node | None], constants: Sequence[Ints]) -> list[Node | None]:
         done: dict[Value, Node | None] = dict(zip(reads, inputs, strict=True))
         given = dict(zip(tables, constants, strict=True))
@@ -91,6 +102,7 @@ def _body(one: Pass, reads: Sequence[Value], tables: Sequence[object], m: Modulu
 
 
 def _depends(one: Pass, reads: Sequence[Value]) -> Ints:
+    """A matrix of zeros and ones that says which outputs depend on which of these reads."""
     found = dict(zip(reads, np.eye(len(reads), dtype=bool), strict=True))
     for value in one.values:
         nothing = np.zeros(len(reads), bool)
@@ -101,7 +113,7 @@ def _depends(one: Pass, reads: Sequence[Value]) -> Ints:
 def _instructions(value: Value) -> float:
     if isinstance(value, Dot):
         return 3 if len(value.terms) == 1 else 2 * len(value.terms) + 4
-    return isinstance(value, Add | Negate)
+    return 1 if isinstance(value, Add | Negate) else 0
 
 
 def computed(
@@ -117,11 +129,9 @@ def computed(
             tables[value] = np.where(value.when.on(one.grid), -1, 1)
         elif isinstance(value, Dot):
             tables |= {c: factor_on(c, one.grid) for c, _ in value.terms if isinstance(c, Constant)}
-    addresses, constants = (
-        _through(x.addresses, _reads(one, reads)),
-        _columns(one, [*tables.values()]),
-    )
-    work = Work(
+    addresses = _through(x.addresses, _reads(one, reads))
+    constants = _columns(one, [*tables.values()])
+    work = Computation(
         one.title,
         m,
         _body(one, reads, list(tables), m),

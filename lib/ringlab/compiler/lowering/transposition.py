@@ -11,11 +11,14 @@ from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Vector
 from ringlab.compiler.lowering.lanes import HOLE, Across, Along, Layout
 from ringlab.compiler.lowering.memory import ANY
-from ringlab.compiler.lowering.operations import Builder, Held, Operation, Work
+from ringlab.compiler.lowering.operations import Builder, Computation, Held, Operation
 
 
 def _tiles(along: Along, across: Across, lanes: int) -> Ints:
-    """Squares of groups of coefficients, by vector and lane. Each vector is from one ring."""
+    """The coefficients in the squares that are transposed, by square, vector and lane.
+
+    Each vector of a square comes from another ring.
+    """
     rings, side = across.rings, lanes // across.group
     size = len(along.positions) // rings
     columns = along.packed(np.arange(size)[:, None], lanes)[None, :, None, :]
@@ -24,7 +27,7 @@ def _tiles(along: Along, across: Across, lanes: int) -> Ints:
     return tiles.reshape(-1, side, lanes)
 
 
-def _turned(tiles: Ints) -> Ints:
+def _transposed(tiles: Ints) -> Ints:
     """Each square, transposed."""
     count, side, _ = tiles.shape
     return tiles.reshape(count, side, side, -1).swapaxes(1, 2).reshape(tiles.shape)
@@ -46,15 +49,18 @@ def _transposition(
     def body(inputs: Sequence[Node | None], constants: Sequence[Ints]) -> list[Node]:
         return graph.call(_square, inputs, side, m)
 
-    work = Work(title, m, body, side * (side.bit_length() - 1), lambda y: y)
+    work = Computation(title, m, body, side * (side.bit_length() - 1), lambda y: y)
     reads, constants = np.where(tiles == HOLE, ANY, x.addresses[tiles]), tiles[:, :0]
-    stored = (_turned(reads) >= 0).any(axis=2)
-    return builder.on_vectors(work, reads, _turned(tiles), constants, stored, x.addresses, layout)
+    stored = (_transposed(reads) >= 0).any(axis=2)
+    return builder.on_vectors(
+        work, reads, _transposed(tiles), constants, stored, x.addresses, layout
+    )
 
 
 def to_across(
     builder: Builder, modulus: int, x: Held, along: Along, across: Across
 ) -> tuple[Operation, Held]:
+    """The transposition after which each lane has a ring of its own."""
     each = "lane" if across.group == 1 else f"group of {across.group} lanes"
     title = f"transpose, so that each {each} has one of the {across.rings} rings"
     return _transposition(builder, title, modulus, x, _tiles(along, across, builder.lanes), across)
@@ -63,5 +69,6 @@ def to_across(
 def to_along(
     builder: Builder, modulus: int, x: Held, along: Along, across: Across
 ) -> tuple[Operation, Held]:
-    tiles = _turned(_tiles(along, across, builder.lanes))
+    """The inverse of `to_across`."""
+    tiles = _transposed(_tiles(along, across, builder.lanes))
     return _transposition(builder, "transpose back", modulus, x, tiles, along)

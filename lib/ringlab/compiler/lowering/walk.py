@@ -1,4 +1,4 @@
-"""The walk down a strategy's tree, which also finds the best place for the transposition."""
+"""The walk down a strategy's tree, which lowers each node and places the transposition."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,7 +10,7 @@ from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.lowering import leaves, passes, pointwise, transposition
 from ringlab.compiler.lowering.lanes import Across, Along, Layout
 from ringlab.compiler.lowering.operations import Builder, Held, Operation
-from ringlab.compiler.lowering.pointwise import Owed
+from ringlab.compiler.lowering.pointwise import PendingScale
 from ringlab.errors import NotApplicable
 from ringlab.operators.division import Remainder
 from ringlab.operators.maps import Operator
@@ -22,7 +22,7 @@ from ringlab.transforms.step import Lift, Step
 
 type Operands = Mapping[str, Held]
 type Layouts = Mapping[str, Layout]
-"""Of "a", "b" and "c"."""
+"""The layout of each of "a", "b" and "c"."""
 
 
 def is_layer(step: Step | Lift | None) -> bool:
@@ -36,23 +36,27 @@ class Lowered:
 
     parts: dict[str, list[Operation]] = field(default_factory=lambda: {part: [] for part in PARTS})
     product: Held = field(default_factory=lambda: Held(np.zeros(0, np.int64)))
-    owed: Owed = field(default_factory=Owed)
+    pending: PendingScale = field(default_factory=PendingScale)
 
     @property
     def instructions(self) -> float:
         return sum(one.instructions for part in self.parts.values() for one in part)
 
     def append(self, part: str, made: tuple[Operation, Held], layer: int | None = None) -> Held:
-        self.parts[part].append(made[0].numbered(layer))
-        return made[1]
+        """Add an operation to this part, and give its results."""
+        operation, results = made
+        self.parts[part].append(operation.numbered(layer))
+        return results
 
     def extend(self, below: "Lowered") -> None:
+        """Add the operations of a node further down, whose result then becomes this one's."""
         for part, operations in below.parts.items():
             self.parts[part] += operations
-        self.product, self.owed = below.product, below.owed
+        self.product, self.pending = below.product, below.pending
 
 
 def _checked(operators: Sequence[Operator]) -> list[Pass]:
+    """These operators as passes. The only other kind is a long division, which is refused."""
     found = [one for one in operators if isinstance(one, Pass)]
     if len(found) < len(operators):
         raise NotApplicable(
@@ -85,7 +89,9 @@ def _layouts(
 
     With `in_place`, a permutation leaves each coefficient where it lies.
     """
-    forward, found, near = side != "c", [], start
+    forward = side != "c"
+    found = []
+    near = start  # The layout on the parent's side of the pass. `far` is on the children's side.
     own = _checked(tree.operator_map(step, side) if forward else step.inverse[::-1])
     sizes = [one.outputs if forward else one.inputs for one in own]
     for i, one in enumerate(own):
@@ -106,26 +112,28 @@ def _layouts(
 
 
 class Walk:
+    """Lowers one strategy. Where there is a choice, it tries each way and keeps the shortest."""
+
     def __init__(self, builder: Builder, strategy: Strategy) -> None:
         self.builder, self.ring, self.workload = builder, strategy.ring, strategy.workload
         self._root, results = _without_division(strategy.tree)
         sizes = {"a": self.ring.n, "b": self.ring.n, "c": results}
         self.arrays = {side: builder.memory.array(size) for side, size in sizes.items()}
-        """The caller's."""
+        """The caller's arrays for the operands and the product."""
 
     def lowered(self) -> Lowered:
-        """The whole strategy."""
+        """The operations of the whole strategy, with the final reduction."""
         operands = {side: Held(np.array(self.arrays[side])) for side in "ab"}
         layouts = {side: Along.in_order(len(array)) for side, array in self.arrays.items()}
         found = self._node(self._root, operands, layouts, 0)
         last = pointwise.finished(
-            self.builder, self.ring.q, found.product, found.owed, self.arrays["c"]
+            self.builder, self.ring.q, found.product, found.pending, self.arrays["c"]
         )
         found.parts["inverse"].append(last)
         return found
 
     def _node(self, node: tree.Node, operands: Operands, layouts: Layouts, depth: int) -> Lowered:
-        """The cheapest of the ways that are open here. `depth` counts the layers above."""
+        """Lower a node, perhaps after a transposition. `depth` counts the layers above it."""
         given = node, operands, layouts, depth
         along = isinstance(layouts["c"], Along) and not self.builder.has_scalars
         if isinstance(node.step, Lift):
@@ -146,7 +154,7 @@ class Walk:
         return min(found, key=lambda one: one.instructions)
 
     def _scatters(self, step: Step) -> bool:
-        """Whether it has a permutation that tears vectors apart."""
+        """Whether the step has a permutation that separates the lanes of a vector."""
         lanes, orders = self.builder.lanes, map(_permutation, _checked(step.b))
         breaks = (np.flatnonzero(np.diff(one) != 1) + 1 for one in orders if one is not None)
         return any((one % lanes).any() for one in breaks)
@@ -154,17 +162,16 @@ class Walk:
     def _transposed(
         self, node: tree.Node, operands: Operands, layouts: Layouts, depth: int
     ) -> Lowered:
+        """Lower a node between a transposition and its inverse."""
         found, m, across = Lowered(), node.product.modulus, Across(node.product.count)
         along = {side: one for side, one in layouts.items() if isinstance(one, Along)}
-        turned = {
-            side: found.append(
-                f"forward_{side}", transposition.to_across(self.builder, m, x, along[side], across)
-            )
-            for side, x in operands.items()
-        }
-        found.extend(self._node(node, turned, dict.fromkeys("abc", across), depth))
-        back = transposition.to_along(self.builder, m, found.product, along["c"], across)
-        found.product = found.append("inverse", back)
+        transposed = {}
+        for side, x in operands.items():
+            made = transposition.to_across(self.builder, m, x, along[side], across)
+            transposed[side] = found.append(f"forward_{side}", made)
+        found.extend(self._node(node, transposed, dict.fromkeys("abc", across), depth))
+        made = transposition.to_along(self.builder, m, found.product, along["c"], across)
+        found.product = found.append("inverse", made)
         return found
 
     def _run(
@@ -177,6 +184,7 @@ class Walk:
         layout: Layout,
         layer: int | None,
     ) -> Held:
+        """Add a pass to this part, unless it only moves coefficients, and give its results."""
         if passes.only_moves(one):
             return passes.moved(one, x)
         return found.append(part, passes.computed(self.builder, one, modulus, x, layout), layer)
@@ -184,30 +192,39 @@ class Walk:
     def _step(
         self, node: tree.Node, operands: Operands, layouts: Layouts, depth: int, in_place: bool
     ) -> Lowered:
-        step, found = node.step, Lowered()
+        """Lower a step's forward maps, then its children, and then its inverse map."""
+        step = node.step
         assert isinstance(step, Step)
-        depth += is_layer(step)
-        layer, held, inner = depth if is_layer(step) else None, dict(operands), dict(layouts)
+        layer = None
+        if is_layer(step):
+            depth += 1
+            layer = depth
+        found, held, inner = Lowered(), dict(operands), dict(layouts)
         maps = {x: _layouts(step, x, layouts[x], self.builder.lanes, in_place) for x in "abc"}
         for side, own in maps.items():
-            for one, _, inner[side] in own:
+            for one, _, far in own:
+                inner[side] = far
                 if side != "c":
-                    given = one, step.modulus, held[side], inner[side], layer
-                    held[side] = self._run(found, f"forward_{side}", *given)
+                    part = f"forward_{side}"
+                    held[side] = self._run(found, part, one, step.modulus, held[side], far, layer)
         self._children(found, node, held, inner, depth)
-        for one, layout, _ in reversed(maps["c"]):
-            given = one, step.modulus, found.product, layout, layer
-            found.product = self._run(found, "inverse", *given)
+        for one, near, _ in reversed(maps["c"]):
+            x = found.product
+            found.product = self._run(found, "inverse", one, step.modulus, x, near, layer)
         m = self.builder.modulus(step.modulus).value
-        found.owed = Owed(
-            found.owed.factor * pow(step.scale, -1, m) % m, found.owed.shift + step.shift
+        found.pending = PendingScale(
+            found.pending.factor * pow(step.scale, -1, m) % m, found.pending.shift + step.shift
         )
         return found
 
     def _children(
         self, found: Lowered, node: tree.Node, operands: Operands, layouts: Layouts, depth: int
     ) -> None:
-        """Results must have the same pending scale to be joined. The largest one's is taken."""
+        """Lower a step's children, and join their results.
+
+        These must all have the same pending scale, so each is brought to that of the longest
+        result.
+        """
         if len(node.children) == 1:
             found.extend(self._node(node.children[0], operands, layouts, depth))
             return
@@ -217,15 +234,12 @@ class Walk:
             held = {side: Held(x.addresses[portions[side][i]]) for side, x in operands.items()}
             own = {side: one.part(portions[side][i]) for side, one in layouts.items()}
             results.append((self._node(child, held, own, depth), own["c"]))
-        factor = max(
-            (one for one, _ in results), key=lambda one: len(one.product.addresses)
-        ).owed.factor
-        owed, m = (
-            Owed(factor, max(one.owed.shift for one, _ in results)),
-            self.builder.modulus(node.step.modulus).value,
-        )
+        longest = max((one for one, _ in results), key=lambda one: len(one.product.addresses))
+        pending = PendingScale(longest.pending.factor, max(one.pending.shift for one, _ in results))
+        m = self.builder.modulus(node.step.modulus).value
         for one, layout in results:
-            ratio = (one.owed.factor * pow(factor, -1, m) << owed.shift - one.owed.shift) % m
+            ratio = one.pending.factor * pow(pending.factor, -1, m)
+            ratio = (ratio << (pending.shift - one.pending.shift)) % m
             if ratio != 1:
                 scaled = pointwise.scaled(
                     self.builder, node.step.modulus, one.product, ratio, layout
@@ -233,12 +247,14 @@ class Walk:
                 one.product = one.append("inverse", scaled)
             found.extend(one)
         found.product = Held(np.concatenate([one.product.addresses for one, _ in results]))
-        found.owed = owed
+        found.pending = pending
 
     def _is_callers(self, x: Held, side: str) -> bool:
+        """Whether this operand still lies in the caller's own array."""
         return self.builder.memory.arrays_at(x.addresses) == [self.arrays[side]]
 
     def _lift(self, node: tree.Node, operands: Operands, layouts: Layouts, depth: int) -> Lowered:
+        """Lower the product modulo each of a lift's moduli, and recombine the results."""
         found, held, m = Lowered(), dict(operands), node.product.modulus
         for side, x in operands.items():
             if not self._is_callers(x, side) or 2 * self.workload.word_bound(self.ring, side) >= m:
@@ -248,12 +264,13 @@ class Walk:
         residues = []
         for child in node.children:
             found.extend(self._node(child, held, layouts, depth))
-            residues.append((child.product.modulus, found.product, found.owed))
-        whole = pointwise.recombined(self.builder, m, residues, 1, layouts["c"])
-        found.product, found.owed = found.append("inverse", whole), Owed()
+            residues.append((child.product.modulus, found.product, found.pending))
+        whole = pointwise.recombined(self.builder, m, residues, layouts["c"])
+        found.product, found.pending = found.append("inverse", whole), PendingScale()
         return found
 
     def _leaf(self, node: tree.Node, operands: Operands, layouts: Layouts) -> Lowered:
+        """Lower base products. They take transformed values, so an untouched operand is copied."""
         found, held, product = Lowered(), dict(operands), node.product
         for side, x in operands.items():
             if self._is_callers(x, side):
@@ -263,5 +280,5 @@ class Walk:
             self.builder, product, held["a"], held["b"], layouts["c"]
         )
         found.product = found.append("multiply", (operation, results))
-        found.owed = Owed(divisor % self.builder.modulus(product.modulus).value)
+        found.pending = PendingScale(divisor % self.builder.modulus(product.modulus).value)
         return found

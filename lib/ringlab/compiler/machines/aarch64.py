@@ -8,21 +8,21 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler import allocation
-from ringlab.compiler.ir.code import Access, Block, Instruction, Unit
+from ringlab.compiler.ir.code import Access, Block, ExecutionUnit, Instruction
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Buffer, Vector
 from ringlab.compiler.ordering import ordered
 from ringlab.targets.cache import native
 
 # The Cortex-A72 multiplies on one of its two vector pipes, and shifts on the other.
-SIMPLE = Unit(("F1", "F0"), 1, 3)
-SHIFT = Unit(("F1",), 1, 4)
-MULTIPLY = Unit(("F0",), 2, 5, forward=2)
-LONG = Unit(("F0",), 1, 4, forward=1)
-LOAD = Unit(("L",), 1, 5)
-STORE = Unit(("S",), 2, 1)
+SIMPLE = ExecutionUnit(("F1", "F0"), 1, 3)
+SHIFT = ExecutionUnit(("F1",), 1, 4)
+MULTIPLY = ExecutionUnit(("F0",), 2, 5, forward=2)
+LONG = ExecutionUnit(("F0",), 1, 4, forward=1)
+LOAD = ExecutionUnit(("L",), 1, 5)
+STORE = ExecutionUnit(("S",), 2, 1)
 _RATE = 1.5
-"""Instructions on whole vectors that it dispatches in a cycle."""
+"""How many instructions on whole vectors the Cortex-A72 dispatches in a cycle."""
 
 _REGISTERS = 32
 _POINTERS = [f"x{i}" for i in range(4, 15)]
@@ -40,11 +40,16 @@ class _Register:
 
 
 def _add(target: str, source: str, amount: int) -> list[str]:
-    """An immediate has 12 bits, and may be shifted by 12."""
-    name, (high, low) = "sub" if amount < 0 else "add", divmod(abs(int(amount)), 4096)
-    lines = [f"{name} {target}, {source}, #{high}, lsl #12"] * (high > 0)
-    source = target if high else source
-    return lines + [f"{name} {target}, {source}, #{low}"] * (low > 0 or source != target)
+    """Instructions for target = source + amount. An immediate has 12 bits, shifted by 0 or 12."""
+    name = "sub" if amount < 0 else "add"
+    high, low = divmod(abs(int(amount)), 4096)
+    lines = []
+    if high:
+        lines.append(f"{name} {target}, {source}, #{high}, lsl #12")
+        source = target
+    if low or source != target:
+        lines.append(f"{name} {target}, {source}, #{low}")
+    return lines
 
 
 def _reaches(distance: int, size: int) -> bool:
@@ -89,11 +94,12 @@ class _Loop:
 
     def _home(self, x: Vector) -> Access:
         """Where a constant or a spilled value lies."""
-        buffer = self.spills if x.table is None else self.varying if self._varies(x) else self.fixed
+        if self._varies(x):
+            buffer, stride = self.varying, self.row
+        else:
+            buffer, stride = self.spills if x.table is None else self.fixed, 0
         slot = self.slots[buffer].setdefault(x, len(self.slots[buffer]))
-        return Access(
-            buffer, 16 * slot + np.arange(self.iterations) * self.row * self._varies(x), 16
-        )
+        return Access(buffer, 16 * slot + np.arange(self.iterations) * stride, 16)
 
     def _copy(self, new: Vector, old: Vector) -> Instruction:
         return Instruction("mov {d}.16b, {0}.16b", SIMPLE, new, (old,))
@@ -111,7 +117,8 @@ class _Loop:
             alike = leaders.setdefault((one.buffer, (one.offsets - one.offsets[0]).tobytes()), [])
             near = (x for x in alike if _reaches(one.offsets[0] - x.offsets[0], one.size))
             chosen[one] = next(near, one)
-            alike += [one] * (chosen[one] is one)
+            if chosen[one] is one:
+                alike.append(one)
         return chosen
 
     def _looked_up(self, offsets: Ints) -> str:
@@ -120,7 +127,7 @@ class _Loop:
         return f"ldr w{_TEMPORARY[1:]}, [{_ROW}, #{4 * len(self.offsets) - 4}]"
 
     def lines(self, bases: dict[Buffer, tuple[str, int]]) -> Iterator[str]:
-        """`bases` has a register and an offset for each buffer that is no table."""
+        """The loop's assembly. `bases` has a register and an offset for each buffer but tables."""
         leader = self._pointers([one.access for one, _ in self.entry + self.body if one.access])
         users = Counter(leader.values())
         ranked = sorted(users, key=lambda x: (x.buffer in bases, -users[x]))
@@ -130,7 +137,8 @@ class _Loop:
             base, start = bases.get(access.buffer, (pointer, 0))
             strides = set(np.diff(access.offsets)) or {0}
             if len(strides) == 1:
-                setup += [f"ADDRESS({pointer}, {access.buffer.name})"] * (base == pointer)
+                if base == pointer:
+                    setup.append(f"ADDRESS({pointer}, {access.buffer.name})")
                 setup += _add(pointer, base, start + access.offsets[0])
                 bottom += _add(pointer, pointer, strides.pop())
             elif users[access] > 1:
@@ -166,7 +174,7 @@ class _Loop:
             yield from [f"subs {_COUNTER}, {_COUNTER}, #1", "b.ne 1b"]
 
     def tables(self) -> Iterator[str]:
-        """Constants lie iteration by iteration, in the order of their use."""
+        """The loop's tables. Constants lie iteration by iteration, in the order of their use."""
         for buffer, iterations in (self.fixed, 1), (self.varying, self.iterations):
             vectors = self.slots[buffer]
             rows = [x.table[t] for t in range(iterations) for x in vectors if x.table is not None]
@@ -176,7 +184,7 @@ class _Loop:
 
 
 def cycles(routine: Routine) -> float:
-    """By the busiest pipe or by dispatch, and a little for each that must wait for the other."""
+    """An estimate: the busiest pipe or the dispatch sets the pace, and the other adds a little."""
     total = 10.0
     for block in routine.blocks:
         code, busy = _Loop("", block, Buffer("spills", 0)).code, Counter[tuple[str, ...]]()
@@ -201,10 +209,7 @@ def _function(routine: Routine) -> Iterator[str]:
     for buffer in spills, *routine.scratches:
         bases[buffer], frame = ("sp", frame), frame + -(-buffer.bytes // 16) * 16
     yield f"/* {symbol}({', '.join(buffer.name for buffer in routine.buffers)})"
-    if routine.about:
-        yield from (f" * {line}" for line in routine.comment())
-    elif routine.q:
-        yield f" * Modulo {routine.q}. It leaves absolute values up to {routine.bound.max()}."
+    yield from (f" * {line}" for line in routine.comment())
     yield from [" */", f"FUNCTION({symbol})", *_add("sp", "sp", -frame)]
     yield from (f"stp d{r}, d{r + 1}, [sp, #{16 * i}]" for i, r in enumerate(pairs))
     for loop in loops:
@@ -217,7 +222,7 @@ def _function(routine: Routine) -> Iterator[str]:
 
 
 def assembly(routines: Sequence[Routine]) -> dict[str, str]:
-    """These routines, for Linux and macOS."""
+    """The files that define these routines, for Linux and macOS."""
 
     def indented(line: str) -> str:
         flush = not line or line.startswith(("/*", " *", "FUNCTION", "END", "TABLES"))

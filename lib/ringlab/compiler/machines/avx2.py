@@ -7,22 +7,23 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.arithmetic.words import largest
 from ringlab.compiler import allocation
-from ringlab.compiler.ir.code import Access, Instruction, Unit
-from ringlab.compiler.ir.routine import UNKNOWN, Halves, Pair, Routine, Signed, largest
+from ringlab.compiler.ir.code import Access, ExecutionUnit, Instruction
+from ringlab.compiler.ir.routine import UNKNOWN, Halves, Pair, Routine, Signed
 from ringlab.compiler.ir.values import Buffer, Constant, Factor, Lane, Lanes, Vector, entries
 from ringlab.compiler.machines import intrinsics
 from ringlab.errors import NotApplicable
 
-_ANY = Unit((), 1, 1)
-"""The processor orders these instructions itself."""
+_ANY = ExecutionUnit((), 1, 1)
+"""The unit of every instruction, since the processor orders them itself."""
 _REGISTERS = 16
 _MOVES = allocation.Moves(
     lambda new, old: Instruction("copy", _ANY, new, (old,)),
     lambda x: Instruction("save", _ANY, None, (x,)),
     lambda new, _: Instruction("restore", _ANY, new),
 )
-"""The C compiler makes the real ones. These are only counted."""
+"""Stand-ins by which `cycles` counts spills. The C compiler makes the real ones."""
 _NAMES = {"add": "add", "sub": "sub", "mul": "mullo", "mulhr": "mulhrs", "high": "mulhi"}
 _OTHER_WIDTHS = {
     ("add", 8),
@@ -33,11 +34,12 @@ _OTHER_WIDTHS = {
     ("add", 64),
     ("sub", 64),
 }
+"""What AVX2 offers for lanes that are not of 16 bits."""
 _SHIFTS = {"left": "slli", "right": "srai", "logical": "srli"}
 
 
 class Avx2(Routine):
-    """A routine in intrinsics."""
+    """A routine in AVX2 intrinsics."""
 
     width, room, unrolled, terms_at_once = 256, 8, 24, 2
     methods: ClassVar = dict.fromkeys((16, 32), ("montgomery", "barrett"))
@@ -47,7 +49,7 @@ class Avx2(Routine):
         return intrinsics.source(routines)
 
     def cycles(self) -> float:
-        """It runs two products, and about three other instructions, in a cycle."""
+        """An estimate for a core that runs two products, or 3.5 instructions, in a cycle."""
         total = 0.0
         for block in self.blocks:
             code = allocation.spill(block.needed(), (), (_REGISTERS, _REGISTERS), _MOVES)
@@ -112,7 +114,7 @@ class Avx2(Routine):
         return self._known["odd", x]
 
     def _long_products(self, x: Vector, y: Factor) -> Pair:
-        """Of the even lanes, and of the odd ones."""
+        """The 64-bit products of the even lanes, and those of the odd ones."""
         even = self._call("mul_epi32", x, self._vector(y, 32), bits=64)
         return even, self._call("mul_epi32", self._odd(x), self._odd(y), bits=64)
 
@@ -191,7 +193,7 @@ class Avx2(Routine):
         return y if plus is None else plus + y
 
     def within(self, x: Vector, limit: int) -> Vector:
-        """A rough reduction would cost as much as Barrett's."""
+        """The same residue within ±limit. A rough reduction would cost as much as Barrett's."""
         x = self._reduced.get(x, x)
         if x.worst <= limit:
             return x
@@ -260,7 +262,8 @@ class Avx2(Routine):
                 factors.append((x if sign > 0 else -x, y))
             else:
                 factors.append((x, Lanes(sign * entries(y))))
-        factors += [(factors[-1][0], 0)] * (len(factors) % 2)
+        if len(factors) % 2:
+            factors.append((factors[-1][0], 0))
         for (x, c), (y, d) in batched(factors, 2, strict=True):
             pairs = zip(self.zip_halves(x, y), self._interleaved(c, d), strict=True)
             low, high = (self._call("madd_epi16", u, v, bits=32) for u, v in pairs)

@@ -11,8 +11,9 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
+from ringlab.arithmetic.words import largest
 from ringlab.compiler.ir.code import Access, Instruction
-from ringlab.compiler.ir.routine import UNKNOWN, Halves, Pair, Routine, Signed, largest
+from ringlab.compiler.ir.routine import UNKNOWN, Halves, Pair, Routine, Signed
 from ringlab.compiler.ir.values import Constant, Factor, Lanes, Vector, Wide, entries, magnitude
 from ringlab.compiler.machines import thumb
 from ringlab.compiler.machines.thumb import ARITHMETIC, LOAD, STORE
@@ -50,7 +51,10 @@ class _Unfinished(NamedTuple):
 
 
 class CortexM4(Routine):
-    """A routine in Thumb-2 assembly with the DSP instructions."""
+    """A routine in Thumb-2 assembly with the DSP instructions.
+
+    The name of each subclass of `Routine` is its key in data/measured/rates.csv.
+    """
 
     width, room, unrolled, terms_at_once = 32, 8, 100, 2
     methods: ClassVar = dict.fromkeys((16, 32), ("plantard", "barrett", "montgomery"))
@@ -75,7 +79,9 @@ class CortexM4(Routine):
 
     def _raw(self, name: str, *operands: Vector, last: str = "", bits: int = 32) -> Vector:
         """An instruction on registers. `last` is an immediate, or a shift of the last register."""
-        texts = ["{d}", *(f"{{{i}}}" for i in range(len(operands))), *[last] * bool(last)]
+        texts = ["{d}", *(f"{{{i}}}" for i in range(len(operands)))]
+        if last:
+            texts.append(last)
         result = Vector(self, bits, UNKNOWN)
         instruction = Instruction(f"{name} {', '.join(texts)}", ARITHMETIC, result, operands)
         self.block.instructions.append(instruction)
@@ -104,15 +110,15 @@ class CortexM4(Routine):
         registers = [self._register(y, bits) for y in operands]
         if name in ("mla", "mls"):
             return self._raw(name, *registers[1:], registers[0])
-        return self._raw(
-            (_ON_WORDS if bits == 32 else _ON_BOTH_HALVES)[name], *registers, bits=bits
-        )
+        names = _ON_WORDS if bits == 32 else _ON_BOTH_HALVES
+        return self._raw(names[name], *registers, bits=bits)
 
     def mul(self, x: Vector, y: Factor, plus: Vector | None = None, sign: int = 1) -> Vector:
-        """Doubling is a sum, since no instruction multiplies both halves at once."""
+        """plus ± x·y. Doubling is a sum, since no instruction multiplies both halves at once."""
         if x.bits == 32 or not isinstance(y, int | Lanes) or set(abs(entries(y)).flat) != {2}:
             return super().mul(x, y, plus, sign)
-        if len(signs := set(np.sign(sign * entries(y)).flat)) > 1:
+        signs = set(np.sign(sign * entries(y)).flat)
+        if len(signs) > 1:
             return super().mul(x, y, plus, sign)
         [sign] = signs
         if plus:
@@ -191,10 +197,10 @@ class CortexM4(Routine):
         return self._pairs[x, y], False
 
     def _short_sum(self, terms: Sequence[tuple[_Half, _Short]], plus: Vector | None) -> Vector:
-        """Two terms to an instruction, where their second factors are of one kind."""
+        """plus + Σ x·y. One instruction takes two terms if both y are constants, or neither is."""
         left = list(terms)
         while left:
-            (x, y), stem = left.pop(0), "smla" if plus else "smul"
+            x, y = left.pop(0)
             if left and isinstance(y, _Half) == isinstance(left[0][1], _Half):
                 u, v = left.pop(0)
                 first, crossed = self._paired(x, u)
@@ -202,10 +208,13 @@ class CortexM4(Routine):
                     second, swapped = self._paired(y, v)
                 else:
                     second, swapped = self._word(y, v), False
-                name = ("smlad" if plus else "smuad") + "x" * (crossed != swapped)
+                name = "smlad" if plus else "smuad"
+                if crossed != swapped:
+                    name += "x"
             else:
                 other = y if isinstance(y, _Half) else _Half(self._word(y, 0))
-                name, first, second = stem + x.letter + other.letter, x.register, other.register
+                name = ("smla" if plus else "smul") + x.letter + other.letter
+                first, second = x.register, other.register
             plus = self._raw(name, first, second, *([plus] if plus else []))
         assert plus
         return plus
@@ -266,19 +275,21 @@ class CortexM4(Routine):
         text = f"{first} {{d}}, {{0}}, {{2}}\n{then} {{e}}, {{1}}, {{3}}"
         operands = *x.halves, *y.halves
         self.block.instructions.append(
-            Instruction(text, ARITHMETIC, low, operands, None, True, None, high)
+            Instruction(text, ARITHMETIC, low, operands, tied=True, second=high)
         )
-        if (bound := x.bound + y.bound).max() > (limit := self.capacity(32)):
+        bound, limit = x.bound + y.bound, self.capacity(32)
+        if bound.max() > limit:
             raise self._too_large(int(bound.max()), limit)
         return Wide((low, high), bound)
 
     def capacity(self, bits: int) -> int:
-        """It goes by the kernel's words, whatever lanes hold them."""
+        """The largest sum that `narrow` takes. It depends on the kernel's words, not its lanes."""
         plantard = self.divisor(self.word, self.method) < 0
         return largest(32) if plantard else super().capacity(self.word)
 
     @classmethod
     def divisor(cls, word: int, method: str | None) -> int:
+        """Plantard's reduction divides by −2³², and Montgomery's by 2 to the word size."""
         return -(1 << 32) if word == 16 and method in (None, "plantard") else 1 << word
 
     def montgomery(self, c: Constant, bits: int = 16) -> Lanes:
@@ -334,10 +345,11 @@ class CortexM4(Routine):
         return self._plantard(multiple)
 
     def _plantard_on_halves(self, x: Vector, c: Constant, rounded: bool = False) -> Vector:
-        """Only the upper half of each multiple is found, so the product by q must be corrected.
+        """x·c modulo q in both lanes, by Plantard's method (Theorem 37.2 of the course).
 
-        An offset to the multiple shares the register of q. Rounding takes a register of its own,
-        and gives exactly the centred residue.
+        Only the upper half of each multiple is found, so its product by q must be corrected. By
+        default an offset is added to the multiple, and shares the register of q. Rounding takes a
+        register of its own, but gives exactly the centred residue.
         """
         q, forms = self.modulus, Lanes(self._plantard_form(c)[1])
         # The offset adds 2q to the discarded lower half, and the product itself up to q/4.
@@ -350,7 +362,7 @@ class CortexM4(Routine):
                 tops.append(self._raw("smlabt", multiple, both, self._word(2**15 + q // 2)))
             else:
                 tops.append(self._raw("smulbt", self._raw(f"smlaw{letter}", form, x, both), both))
-        result = self._bounded(self._both_tops(*tops), entries(q // 2 + (not rounded)))
+        result = self._bounded(self._both_tops(*tops), entries(q // 2 if rounded else q // 2 + 1))
         self._unrounded[result] = x, c
         return result
 
@@ -399,7 +411,7 @@ class CortexM4(Routine):
         return y if plus is None else plus + y
 
     def dot(self, terms: Sequence[tuple[Vector, Constant]]) -> Vector:
-        """Two terms, or terms that are too large for the halves, go by Plantard's method."""
+        """Σ x·c. Two terms, or terms too large for half a register, go by Plantard's method."""
         if len(terms) > 1 and terms[0][0].bits == 32:
             long = self.word == 32 or any(x.worst > largest(16) for x, _ in terms)
             if (long or len(terms) == 2) and (found := self._plantard_sum(terms)):
@@ -407,16 +419,18 @@ class CortexM4(Routine):
         return super().dot(terms)
 
     def add(self, x: Vector, y: Vector, sign: int = 1) -> Vector:
-        """A sum takes in the last instructions of a product, so a butterfly has three or four."""
+        """x ± y. It merges with the end of a product, so a butterfly has 3 or 4 instructions."""
         if sign > 0 and y not in self._unfinished:
             x, y = y, x
         bound = x.bound + y.bound
         if y not in self._unfinished or bound.max() > largest(32) or self.q is None:
             return super().add(x, y, sign)
-        (multiple, factors), q = self._unfinished[y], self._word(self.q)
+        multiple, factors = self._unfinished[y]
+        q = self._word(self.q)
         if not factors:
             result = self._raw("smmlar" if sign > 0 else "smmlsr", multiple, q, x)
         elif other := self._sums.get((x, y, -sign)):
+            # The butterfly's other half is known, and x ± y = 2x − (x ∓ y).
             result = self._raw("rsb.w", other, x, last="lsl #1")
         else:
             first, then = ("mla", "mls") if sign > 0 else ("mls", "mla")
@@ -432,7 +446,7 @@ class CortexM4(Routine):
     # Reductions.
 
     def _remainder(self, x: Vector, limit: int) -> Vector | None:
-        """Of one lane, if Barrett's reduction, with or without a shift, is sure of the limit."""
+        """Barrett's reduction of a single lane, or None if it is not sure to reach the limit."""
         q = self.modulus
         for shift in 0, max(1, (q - 1).bit_length() - 2):
             m, bound = self._barrett_form(x, entries(1), 32 + shift)

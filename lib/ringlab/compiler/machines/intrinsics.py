@@ -1,4 +1,4 @@
-"""Recorded AVX2 routines as C. The compiler hands out the registers, and the sanitizers see all."""
+"""Recorded AVX2 routines as C. The C compiler allocates the registers, and sanitizers see all."""
 
 from collections.abc import Sequence
 
@@ -60,10 +60,10 @@ class _Loop:
         if len(steps) > 1 and moved.tobytes() not in self._offsets:
             name = self._offsets[moved.tobytes()] = f"at{len(self._offsets)}"
             self._body.append(f"long {name} = row[{self._column('row', moved[:, None])}];")
+        if not moved.any():
+            return f"{access.buffer.name} + {start}"
         iteration = self._offsets[moved.tobytes()] if len(steps) > 1 else f"{sum(steps)} * turn"
-        return f"{access.buffer.name} + " + (
-            f"({iteration} + {start})" if moved.any() else str(start)
-        )
+        return f"{access.buffer.name} + ({iteration} + {start})"
 
     def _tables(self) -> dict[str, Ints]:
         return {kind: np.hstack(columns) for kind, columns in self._columns.items() if columns}
@@ -77,12 +77,10 @@ class _Loop:
     def lines(self) -> list[str]:
         if not self._body:
             return []
-        starts = [
-            f"const int32_t *{kind} = opaque({self.name}_{kind}"
-            + f" + {words.shape[1]} * turn" * (len(words) > 1)
-            + ");"
-            for kind, words in self._tables().items()
-        ]
+        starts = []
+        for kind, words in self._tables().items():
+            row = f" + {words.shape[1]} * turn" if len(words) > 1 else ""
+            starts.append(f"const int32_t *{kind} = opaque({self.name}_{kind}{row});")
         head = [
             "#pragma GCC unroll 1",
             f"  for (long turn = 0; turn < {self.iterations}; turn++) {{",
@@ -93,9 +91,9 @@ class _Loop:
 def _function(routine: Routine) -> str:
     loops = [_Loop(block, f"{routine.symbol}_{i}") for i, block in enumerate(routine.blocks)]
     names = [buffer.name for buffer in routine.buffers]
-    given = ", ".join(f"{'const ' * bool(i)}void *given_{name}" for i, name in enumerate(names))
+    given = "void *" + ", const void *".join(f"given_{name}" for name in names)
     lines = [text for loop in loops for text in loop.definitions()]
-    lines += ["/* " + "\n * ".join(routine.comment()) + " */"] * bool(routine.about)
+    lines.append("/* " + "\n * ".join(routine.comment()) + " */")
     lines.append(f"void {routine.symbol}({given}) {{")
     lines += (f"  BYTES({name});" for name in names)
     lines += (f"  _Alignas(64) char {x.name}[{x.bytes}];" for x in routine.scratches)

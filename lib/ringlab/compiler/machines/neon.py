@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
-from ringlab.compiler.ir.code import Access, Instruction, Unit
+from ringlab.compiler.ir.code import Access, ExecutionUnit, Instruction
 from ringlab.compiler.ir.routine import UNKNOWN, Halves, Pair, Routine, Signed
 from ringlab.compiler.ir.values import Constant, Factor, Lane, Lanes, Vector, entries
 from ringlab.compiler.machines import aarch64
@@ -19,7 +19,7 @@ _SHIFTS = {"left": "shl", "right": "sshr", "logical": "ushr", "rounded": "srshr"
 
 def shape(bits: int, half: bool = False) -> str:
     """8h for a register of 16-bit lanes, and 4h for half of one."""
-    return f"{128 // bits >> half}{_LETTERS[bits]}"
+    return f"{(64 if half else 128) // bits}{_LETTERS[bits]}"
 
 
 class Neon(Routine):
@@ -41,7 +41,7 @@ class Neon(Routine):
         *operands: Vector,
         bits: int,
         bound: Any = UNKNOWN,
-        unit: Unit = SIMPLE,
+        unit: ExecutionUnit = SIMPLE,
         tied: bool = False,
         low: Vector | None = None,
     ) -> Vector:
@@ -77,9 +77,13 @@ class Neon(Routine):
     def _multiply(
         self, name: str, plus: Vector | None, x: Vector, y: Factor, long: bool = False
     ) -> Vector:
-        """A long form reads the lower halves, or with a name that ends in 2 the upper ones."""
+        """plus + x·y, by the instruction with this name.
+
+        A long form reads the lower halves of its factors, or the upper ones if its name ends in 2.
+        """
         factor, first = self._factor(y, x.bits), int(plus is not None)
-        narrow, bits = shape(x.bits, long and not name.endswith("2")), x.bits << long
+        narrow = shape(x.bits, half=long and not name.endswith("2"))
+        bits = 2 * x.bits if long else x.bits
         if isinstance(factor, Lane):
             vector, last = factor.vector, f"{_LETTERS[x.bits]}[{factor.index}]"
         else:

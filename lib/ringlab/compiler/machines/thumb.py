@@ -13,18 +13,21 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler import allocation
-from ringlab.compiler.ir.code import Access, Block, Instruction, Unit
+from ringlab.compiler.ir.code import Access, Block, ExecutionUnit, Instruction
 from ringlab.compiler.ir.routine import UNKNOWN, Routine
 from ringlab.compiler.ir.values import Buffer, Vector
 from ringlab.compiler.ordering import ordered
 from ringlab.errors import NotApplicable
 
-ARITHMETIC, LOAD, STORE = (Unit((pipe,), 1, 1) for pipe in ("arithmetic", "load", "store"))
-_TABLE = Unit(("table",), 1, 1)
+ARITHMETIC, LOAD, STORE = (ExecutionUnit((pipe,), 1, 1) for pipe in ("arithmetic", "load", "store"))
+_TABLE = ExecutionUnit(("table",), 1, 1)
 
 _REGISTERS = [*(f"r{i}" for i in range(13)), "lr"]
 _FLOATING, _CALLER_SAVED = 32, 16
-_MOST_RESIDENT, _MOST_PER_ROW = 9, 20
+_MOST_RESIDENT = 9
+"""The most constants and pointers that keep a core register throughout a loop."""
+_MOST_PER_ROW = 20
+"""The most constants and offsets that an outer loop loads into floating-point registers."""
 _REACH = 4095
 """The largest offset of a load or a store."""
 _HEAD = """\
@@ -39,16 +42,21 @@ def _stall(previous: Instruction, one: Instruction) -> float:
     """A load that follows a load from the same memory saves a cycle. A fresh address costs one."""
     if one.access is None or one.unit == ARITHMETIC:
         return 0
-    if previous.result in one.operands[one.result is None :]:
+    address = one.operands if one.result else one.operands[1:]
+    if previous.result in address:
         return 1
     return -0.5 if one.result and previous.unit == one.unit else 0
 
 
 def _set(register: str, value: int) -> list[str]:
+    """The instructions that put a constant into a register."""
     high, low = divmod(int(value) % 2**32, 2**16)
     if high == 0xFFFF and low >= 0xFF00:
         return [f"mvn.w {register}, #{0xFFFF - low}"]
-    return [f"movw {register}, #{low}", *[f"movt {register}, #{high}"] * (high > 0)]
+    lines = [f"movw {register}, #{low}"]
+    if high:
+        lines.append(f"movt {register}, #{high}")
+    return lines
 
 
 def _address(register: str, label: str) -> list[str]:
@@ -60,19 +68,20 @@ def _floating(start: int, stop: int) -> str:
 
 
 def _advance(register: str, amount: int) -> list[str]:
-    """An immediate is 12 bits, or 8 bits anywhere in the word."""
-    name, size = "sub" if amount < 0 else "add", abs(int(amount))
-    parts = {f"{name}w": size & 0xFFF, f"{name}.w": size & 0xFF000, f"{name}.w ": size >> 20 << 20}
-    return [f"{op.strip()} {register}, {register}, #{part}" for op, part in parts.items() if part]
+    """The instructions that add a constant. An immediate is 12 low bits, or 8 bits anywhere."""
+    name, left = "sub" if amount < 0 else "add", abs(int(amount))
+    parts = [("w", left & 0xFFF), (".w", left & 0xFF000), (".w", left >> 20 << 20)]
+    return [f"{name}{form} {register}, {register}, #{part}" for form, part in parts if part]
 
 
 def _words(constant: Vector) -> Ints:
-    """By iteration, or one for all iterations."""
+    """A constant's word in each iteration, or a single word if all iterations agree."""
     assert constant.table is not None
     return np.array(constant.table, f"<i{constant.bits // 8}", order="C").view("<i4")[:, 0]
 
 
 def _varying(code: Sequence[Instruction]) -> list[Vector]:
+    """The constants that change from one iteration to another."""
     operands = (x for one in code for x in one.operands)
     return list(dict.fromkeys(x for x in operands if x.table is not None and len(x.table) > 1))
 
@@ -89,12 +98,10 @@ def _inner_iterations(code: Sequence[Instruction], iterations: int) -> int | Non
     moves = {(x.offsets - x.offsets[0]).tobytes(): x.offsets for one in code if (x := one.access)}
     if len(constants) + len(moves) > _MOST_PER_ROW and iterations > 1:
         return None
-    for inner in (
-        n for n in range(iterations, 0, -1) if iterations % n == 0 and n >= min(3, iterations)
-    ):
-        if all(_stride(x, inner) == 0 for x in constants) and all(
-            _stride(x, inner) is not None for x in moves.values()
-        ):
+    for inner in range(iterations, min(3, iterations) - 1, -1):
+        if iterations % inner or any(_stride(x, inner) != 0 for x in constants):
+            continue
+        if all(_stride(x, inner) is not None for x in moves.values()):
             return inner
     return None
 
@@ -138,10 +145,10 @@ class _Loop:
         self._place()
 
     def cycles(self) -> float:
-        """A load takes a second cycle unless it follows another, as about half of them do."""
+        """An estimate. A load takes a second cycle unless it follows another, as about half do."""
         loads = sum({LOAD: 0.4, _TABLE: 0.8}.get(one.unit, 0) for one in self.code)
         moving = [x for x, pointer in self.pointers.items() if self._step(pointer)]
-        control = sum(1 if x in self.kept else 3 for x in moving) + 4 * bool(moving)
+        control = sum(1 if x in self.kept else 3 for x in moving) + (4 if moving else 0)
         restored = {self.moved[one] for one in self.code if one.result and one in self.moved}
         varying = sum(x.table is not None and len(x.table) > 1 for x in {*self.kept, *restored})
         made = sum(one in self.moved and not one.access for one in self.code)
@@ -170,7 +177,9 @@ class _Loop:
     @staticmethod
     def _addressed(one: Instruction, *registers: Vector, distance: int = 0) -> Instruction:
         texts = [f"{{{len(one.operands) + i}}}" for i in range(len(registers))]
-        at = f"[{', '.join(texts + [f'#{distance}'] * bool(distance))}]"
+        if distance:
+            texts.append(f"#{distance}")
+        at = f"[{', '.join(texts)}]"
         return replace(one, text=one.text.replace("{at}", at), operands=one.operands + registers)
 
     def _with_offsets(self, code: Sequence[Instruction]) -> Iterator[Instruction]:
@@ -198,10 +207,8 @@ class _Loop:
     def _with_table_loads(self, code: Sequence[Instruction]) -> list[Instruction]:
         """Each constant of the iteration is loaded before its first use."""
         constants, loaded, result = _varying(code), dict[Vector, Vector](), []
-        rows, self.columns = (
-            4 * len(constants) * np.arange(self.iterations),
-            list(map(_words, constants)),
-        )
+        rows = 4 * len(constants) * np.arange(self.iterations)
+        self.columns = list(map(_words, constants))
         waiting = {x: Access(self.table, rows + 4 * i, 4) for i, x in enumerate(constants)}
         for one in code:
             for x in one.operands:
@@ -234,17 +241,19 @@ class _Loop:
         return Instruction("mov.w {d}, {0}", ARITHMETIC, new, (old,))
 
     def _spilled(self, x: Vector) -> Access:
-        """It only keeps the save and the restores of one value in order."""
+        """A made-up access, by which the scheduler keeps a value's save and restores in order."""
         slot = self._slots.setdefault(x, len(self._slots))
         return Access(self._spills, np.array([-4 * slot - 2**30]), 4)
 
     def _save(self, x: Vector) -> Instruction:
-        self.moved[one := Instruction("save", ARITHMETIC, None, (x,), self._spilled(x))] = x
+        one = Instruction("save", ARITHMETIC, None, (x,), self._spilled(x))
+        self.moved[one] = x
         return one
 
     def _restore(self, new: Vector, old: Vector) -> Instruction:
         access = self._spilled(old) if old.table is None else None
-        self.moved[one := Instruction("restore", ARITHMETIC, new, (), access)] = old
+        one = Instruction("restore", ARITHMETIC, new, (), access)
+        self.moved[one] = old
         return one
 
     def _fitted(
@@ -281,7 +290,8 @@ class _Loop:
             self.homes |= {x: self.homes[pointer] for x, pointer in self.pointers.items()}
         waiting = [x for x in self.pointers if x not in self.kept and x not in self.homes]
         self.homes |= dict(zip(["end", *waiting], numbers, strict=False))
-        if (first := max(self.homes.values()) + 1) > _FLOATING:
+        first = max(self.homes.values()) + 1
+        if first > _FLOATING:
             raise NotApplicable(f"a loop of {self.routine.symbol} needs too many pointers")
         slots = self._spill_slots(code)
         # A constant that has no floating-point register is made again by two instructions, and a
@@ -323,13 +333,14 @@ class _Loop:
     # Text.
 
     def _move(self, one: Instruction, register: str) -> list[str]:
+        """The text of a save or a restore."""
         x = self.moved[one]
         if x not in self.homes:
             return _set(register, _words(x)[0])
-        if (home := self.homes[x]) >= _FLOATING:
-            return [
-                f"{'ldr' if one.result else 'str'}.w {register}, [sp, #{4 * (home - _FLOATING)}]"
-            ]
+        home = self.homes[x]
+        if home >= _FLOATING:
+            name = "ldr" if one.result else "str"
+            return [f"{name}.w {register}, [sp, #{4 * (home - _FLOATING)}]"]
         return [f"vmov {register}, s{home}" if one.result else f"vmov s{home}, {register}"]
 
     def _printed(self) -> Iterator[str]:
@@ -348,7 +359,7 @@ class _Loop:
         return [] if x in self.kept else [f"vmov s{self.homes[x]}, {self.free[0]}"]
 
     def _before(self) -> Iterator[str]:
-        """What does not change at all."""
+        """The code before the loops, which sets up what never changes."""
         for x in [*self.kept, *self.fixed]:
             if x not in self.pointers and len(_words(x)) == 1:
                 yield from [*_set(self._register(x), _words(x)[0]), *self._put_away(x)]
@@ -358,7 +369,9 @@ class _Loop:
             yield from [*_advance(row, size), f"vmov s{self.homes['last row']}, {row}"]
 
     def _outer_start(self, counter: _Pointer | None) -> Iterator[str]:
-        nested, (spare, other, *_) = self.inner < self.iterations, self.free
+        """The start of the outer loop, which loads its row and sets the pointers and their end."""
+        nested = self.inner < self.iterations
+        spare, other, *_ = self.free
         if nested:
             first, row = len(self.routine.buffers), f"s{self.homes['row']}"
             yield from ["2:", f"vmov {spare}, {row}"]
@@ -393,11 +406,14 @@ class _Loop:
         moving.sort(key=lambda one: one.value in self.kept)
         yield from self._before()
         yield from self._outer_start(moving[-1] if moving else None)
-        yield from [*["1:"] * bool(moving), *self._printed()]
+        if moving:
+            yield "1:"
+        yield from self._printed()
         spare, other, *_ = self.free
         for pointer in moving:
             x, register = pointer.value, self._register(pointer.value)
-            yield from [f"vmov {register}, s{self.homes[x]}"] if x not in self.kept else []
+            if x not in self.kept:
+                yield f"vmov {register}, s{self.homes[x]}"
             yield from [*_advance(register, self._step(pointer)), *self._put_away(x)]
         if moving:
             yield from [
@@ -431,7 +447,7 @@ def _function(routine: Routine) -> Iterator[str]:
     for loop in loops:
         loop.allocate()
     top = max((loop.top for loop in loops), default=0)
-    saved = [_floating(_CALLER_SAVED, min(top, _FLOATING))] * (top > _CALLER_SAVED)
+    saved = [_floating(_CALLER_SAVED, min(top, _FLOATING))] if top > _CALLER_SAVED else []
     frame = 4 * max(0, top - _FLOATING)
     yield f"/* {symbol}({', '.join(buffer.name for buffer in routine.buffers)})"
     yield from [*(f" * {line}" for line in routine.comment()), " */"]

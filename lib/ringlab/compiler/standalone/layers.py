@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ringlab.compiler import merging
-from ringlab.compiler.emission.sweeps import Choices
-from ringlab.compiler.functions import Function, Part, cycles, fastest
+from ringlab.compiler.emission.emitter import Choices
+from ringlab.compiler.functions import Part, RoutineCall, cycles, fastest
 from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Buffer
 from ringlab.compiler.lowering import passes, pointwise, transposition
@@ -16,7 +16,7 @@ from ringlab.compiler.lowering.lanes import Across, Along, Layout
 from ringlab.compiler.lowering.operations import Builder, Held, Operation
 from ringlab.compiler.lowering.pointwise import Form
 from ringlab.compiler.lowering.walk import is_layer
-from ringlab.compiler.merging import Sweep
+from ringlab.compiler.merging import MergedPass
 from ringlab.compiler.storage import Storage, placed
 from ringlab.errors import NotApplicable
 from ringlab.operators.passes import Pass
@@ -25,26 +25,28 @@ from ringlab.transforms.step import Step
 
 GIVEN, RESULT = "given", "result"
 _UNROLLED = 320
-"""The instructions of a loop's body. Several groups of butterflies hide each other's latencies."""
+"""The instructions that a loop's body should have, so that its groups hide their latencies."""
 
 
-class Direction(NamedTuple):
+class TransformRequest(NamedTuple):
     """What is asked of the forward transform, or of the inverse one."""
 
     symbol: str
     inverse: bool
     given: Buffer
-    """With the bound on its words."""
+    """The input, with the bound on its words."""
     result_bits: int
     factor: int
-    """It multiplies the result."""
+    """The constant by which the result is multiplied."""
     form: Form
     limit: int | None = None
-    """On a result that is lazily reduced."""
+    """The bound that a lazily reduced result must keep."""
 
 
 class Layers(NamedTuple):
-    functions: list[Function]
+    """The code of one transform."""
+
+    functions: list[RoutineCall]
     scratch: list[Buffer]
     """The buffers, other than the caller's two, on which they work."""
 
@@ -56,19 +58,17 @@ class Layers(NamedTuple):
 def _choices(builder: Builder) -> Choices:
     """A transform is small, so its code can afford more than a whole kernel's."""
     # On whole registers, Montgomery's product needs half as many constants as Barrett's.
-    return Choices(methods=["montgomery"] * (builder.lanes == 1), unrolled=_UNROLLED)
+    return Choices(methods=["montgomery"] if builder.lanes == 1 else [], unrolled=_UNROLLED)
 
 
 class _Compilation:
     """From step `transposed` on, each lane, or each `group` of lanes, has a ring of its own."""
 
-    def __init__(self, builder: Builder, strategy: Strategy, direction: Direction) -> None:
+    def __init__(self, builder: Builder, strategy: Strategy, direction: TransformRequest) -> None:
         self.builder, self.ring, self.direction = builder, strategy.ring, direction
         self.steps = [one for one in strategy.steps if isinstance(one, Step)]
-        self.memory, (self.transposed, self.group) = (
-            builder.memory,
-            _transposition(strategy, builder),
-        )
+        self.memory = builder.memory
+        self.transposed, self.group = _transposition(strategy, builder)
         self.given, self.result = (self.memory.array(self.ring.n) for _ in range(2))
         self.operations = self._lowered()
         self.storage, self.scratch = Storage(self.memory), list[Buffer]()
@@ -108,17 +108,17 @@ class _Compilation:
             run(range(self.transposed), along)
             run_across()
         scale = prod(one.scale for one in steps) if inverse else 1
-        owed = pointwise.Owed(self.direction.factor * pow(scale, -1, q) % q)
+        pending = pointwise.PendingScale(self.direction.factor * pow(scale, -1, q) % q)
         last = pointwise.finished(
-            builder, q, x, owed, self.result, self.direction.form, distribute=inverse
+            builder, q, x, pending, self.result, self.direction.form, distribute=inverse
         )
         return [*operations, last]
 
-    def _merged(self, width: int) -> list[Sweep]:
-        rooms = self.builder.machine.room, width
-        return merging.merged(self.operations, self.memory, [self.result], rooms)
+    def _merged(self, width: int) -> list[MergedPass]:
+        room = self.builder.machine.room
+        return merging.merged(self.operations, self.memory, [self.result], room, width)
 
-    def _place(self, sweeps: Sequence[Sweep]) -> None:
+    def _place(self, merged_passes: Sequence[MergedPass]) -> None:
         """The layers work in the result's own array, if that has words of their size."""
         given, bits = self.direction.given, self.direction.result_bits
         sizes = self.builder.word, self.builder.lanes
@@ -127,17 +127,19 @@ class _Compilation:
             names, kept, outside = (RESULT, "work"), self.result, None
         else:
             self.storage.put(self.result, Buffer(RESULT, given.size, bits))
-            if len(sweeps) == 1:
+            if len(merged_passes) == 1:
                 return
-            names, kept, outside = ("wide", "work"), sweeps[-2].last.array, self.result
-        buffers = placed(sweeps, self.memory, self.storage, names, *sizes, (), [kept], outside)
+            names, kept, outside = ("wide", "work"), merged_passes[-2].last.array, self.result
+        buffers = placed(
+            merged_passes, self.memory, self.storage, names, *sizes, (), [kept], outside
+        )
         if buffers[0].name == RESULT and buffers[0].size != given.size:
             raise NotApplicable("its layers need more room than the values have")
         self.scratch = [one for one in buffers if one.name != RESULT and one.size]
 
-    def _check_in_place(self, functions: Sequence[Function]) -> None:
+    def _check_in_place(self, functions: Sequence[RoutineCall]) -> None:
         """No group of butterflies may write where another one has yet to read."""
-        first, *later = (one.sweep for one in functions)
+        first, *later = (one.merged_pass for one in functions)
         offsets, lanes = self.storage.offsets, np.arange(first.last.lanes)
         starts, groups = first.loads()
         readers = np.full(self.ring.n, -1)
@@ -179,7 +181,7 @@ def _transposition(strategy: Strategy, builder: Builder) -> tuple[int, int]:
 
 
 def compiled(
-    strategies: Sequence[Strategy], machine: type[Routine], word: int, direction: Direction
+    strategies: Sequence[Strategy], machine: type[Routine], word: int, direction: TransformRequest
 ) -> Layers:
     """The fastest code among these strategies, whose forward maps must all be the same."""
     found, reason = list[Layers](), "it has no layers"
@@ -190,4 +192,6 @@ def compiled(
             reason = str(why)
     if not found:
         raise NotApplicable(reason)
-    return min(found, key=lambda one: len(found) > 1 and cycles(one.functions))
+    if len(found) == 1:  # An estimate takes long, so a lone candidate gets none.
+        return found[0]
+    return min(found, key=lambda one: cycles(one.functions))

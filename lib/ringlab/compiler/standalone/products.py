@@ -1,30 +1,32 @@
 """Base products on the caller's values, and sums of them that are reduced only once."""
 
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
-from ringlab.compiler.ir.routine import Routine, largest
+from ringlab.arithmetic.words import largest
+from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Buffer, Vector, Wide
-from ringlab.compiler.lowering.leaves import LONGEST, Schoolbook
+from ringlab.compiler.lowering.leaves import LONGEST, SchoolbookSums
 from ringlab.compiler.lowering.pointwise import Form, in_form
 from ringlab.errors import NotApplicable
 from ringlab.operators.products import Product
 
 _LONGEST_BODY = 64
-"""The products past which a loop's body is not unrolled further."""
+"""A loop's body is unrolled only while it has at most this many products."""
 
 
-class Products(NamedTuple):
-    """c = factor·(a₁b₁ + a₂b₂ + …) in each leaf, or c plus that."""
+class ProductsRequest(NamedTuple):
+    """A request for c = factor·(a₁b₁ + a₂b₂ + …) in each leaf, or with `adding` for c plus that."""
 
     symbol: str
     leaves: Product
     terms: int
     adding: bool
     bound: int
-    """On every value that it is given."""
+    """The largest absolute value among the operands."""
     factor: int
     form: Form
 
@@ -32,7 +34,7 @@ class Products(NamedTuple):
 class _Emitter:
     """One iteration takes as many leaves as a vector has lanes, or just one on a scalar core."""
 
-    def __init__(self, machine: type[Routine], word: int, asked: Products) -> None:
+    def __init__(self, machine: type[Routine], word: int, asked: ProductsRequest) -> None:
         self.machine, self.word, self.asked = machine, word, asked
         self.n, self.q = asked.leaves.b_size, asked.leaves.modulus
         self.degree = self.n // asked.leaves.count
@@ -41,11 +43,11 @@ class _Emitter:
             raise NotApplicable(f"its base products do not fill vectors of {self.lanes}")
         if self.lanes > 1 and self.degree.bit_count() > 1:
             raise NotApplicable(f"vectors cannot be sorted into leaves of degree {self.degree}")
-        self.schoolbook = Schoolbook(asked.leaves)
+        self.schoolbook = SchoolbookSums(asked.leaves)
         self.iterations = asked.leaves.count // self.lanes
 
     def _load(self, routine: Routine, buffer: Buffer, at: Ints) -> list[Vector]:
-        """Vector i has coefficient i of each leaf."""
+        """Load some leaves, and unzip them so that vector i has coefficient i of each leaf."""
         bits, bound = self.machine.width // self.lanes, np.array([[self.asked.bound]])
         starts = (at + i * self.lanes for i in range(self.degree))
         rows = [routine.load_words(buffer, start, bits, bound) for start in starts]
@@ -97,15 +99,14 @@ class _Emitter:
 
 
 def largest_operand(machine: type[Routine], word: int, q: int, degree: int) -> int:
-    """The bound up to which a base product needs no reduction before its last."""
+    """The largest absolute value of operands whose base products need only one reduction."""
     routine = machine("", q, Buffer("", 0))
     routine.word = word
-    room = max(0, routine.room_for_sums - q * q) // degree
-    return min(max(int(room**0.5), q - 1), largest(word))
+    return min(max(isqrt(routine.room_for_each(degree)), q - 1), largest(word))
 
 
-def compiled(machine: type[Routine], word: int, asked: Products) -> Routine:
-    """Several iterations share a loop's body, and so hide each other's latencies."""
+def compiled(machine: type[Routine], word: int, asked: ProductsRequest) -> Routine:
+    """The routine for these base products. Unrolled iterations hide each other's latencies."""
     emitter = _Emitter(machine, word, asked)
     size = emitter.schoolbook.products * asked.terms
     unrolls = [u for u in (1, 2, 4, 8) if emitter.iterations % u == 0 and u * size <= _LONGEST_BODY]

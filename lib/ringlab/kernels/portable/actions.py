@@ -40,7 +40,7 @@ def _narrowed(total: str, arithmetic: Arithmetic, unit: Unit) -> str:
 
 
 def _toeplitz(work: Schoolbook, arithmetic: Arithmetic, unit: Unit) -> str:
-    """Row by row: entry (i, j) of the matrix is its diagonal n − 1 + i − j."""
+    """Toeplitz products, row by row. Entry (i, j) of a matrix is its diagonal n − 1 + i − j."""
     count, [n] = work.product.count, work.product.b_shape
     k, i, j = loop("k", count), loop("i", n), loop("j", n)
     term = _term(work, arithmetic, unit, k * (2 * n - 1) + i - j + n - 1, k * n + j)
@@ -76,6 +76,7 @@ def _schoolbook(work: Schoolbook, arithmetic: Arithmetic, unit: Unit) -> str:
 
 
 def _remainder(work: Remainder, arithmetic: Arithmetic, unit: Unit) -> str:
+    """Long division by the polynomial modulus, from the top coefficient down."""
     reduce, d, k = unit.centre(arithmetic.modulus), work.degree, loop("k", work.count)
     weights, exponents = work.relation.coefficients, work.relation.exponents[0, :, 0]
     terms = weights.shape[1]
@@ -100,7 +101,7 @@ def _remainder(work: Remainder, arithmetic: Arithmetic, unit: Unit) -> str:
 
 
 def _recombine(work: Recombine, size: int, arithmetic: Arithmetic, unit: Unit) -> str:
-    """Garner: the integer is d1 + m1·(d2 + m2·(d3 + …)) with centred digits."""
+    """Garner's method: the integer is d1 + m1·(d2 + m2·(d3 + …)) with centred digits."""
     i, q, many = index(loop("i", size), unit), arithmetic.modulus, len(work.moduli) > 1
     statements = []
     for n, m in enumerate(work.moduli, 1):
@@ -115,7 +116,7 @@ def _recombine(work: Recombine, size: int, arithmetic: Arithmetic, unit: Unit) -
 
 
 def body(action: Action, unit: Unit) -> str:
-    """It reads x (or x1, x2, …) and writes y, or works on x in place."""
+    """An action's statements. They read x (or x1, x2, …) and write y, or work on x in place."""
     work, arithmetic, in_place = action.work, action.arithmetic, action.target in action.sources
     match work:
         case Pass():

@@ -22,7 +22,7 @@ def _signed_sum(terms: Iterable[tuple[int, str]]) -> str:
 
 
 def _most(at: Index) -> int:
-    """A bound on its absolute value, and on that of every partial sum."""
+    """A bound on the absolute value of an index, and on that of each of its partial sums."""
     return abs(at.offset) + sum(abs(weight) * _most_of(one) for weight, one in at.terms)
 
 
@@ -36,6 +36,8 @@ def _most_of(one: Atom) -> int:
 
 
 def index(at: Index, unit: Unit) -> str:
+    """An index formula as C, with casts wherever an int of 16 bits would overflow."""
+
     def grouped(inner: Index) -> str:
         text = index(inner, unit)
         return f"({text})" if " " in text else text
@@ -45,27 +47,33 @@ def index(at: Index, unit: Unit) -> str:
             return one.name
         if isinstance(one, Lookup):
             return f"{unit.table(one.name, 'int32_t', one.entries)}[{index(one.at, unit)}]"
-        cast = "(int32_t)" * (one.symbol == "*" and _most_of(one) > _SHORT_INT)
+        cast = "(int32_t)" if one.symbol == "*" and _most_of(one) > _SHORT_INT else ""
         text = f"{cast}{grouped(one.left)} {one.symbol} {grouped(one.right)}"
         return text if alone else f"({text})"
 
-    def term(size: int, one: Atom, first: bool) -> str:
-        # Where an int may be too short, the first term widens the sum, and a large one itself.
-        wide = _most(at) > _SHORT_INT if first else size * _most_of(one) > _SHORT_INT
-        text = atom(one, not wide) if size == 1 else f"{size} * {atom(one, False)}"
-        return "(int32_t)" * wide + text
+    def term(weight: int, one: Atom, first: bool) -> str:
+        # Where an int may be too short, a cast of the first term widens the whole sum. A later
+        # term needs its own cast only if it is too large itself.
+        is_wide = _most(at) > _SHORT_INT if first else weight * _most_of(one) > _SHORT_INT
+        text = atom(one, not is_wide) if weight == 1 else f"{weight} * {atom(one, False)}"
+        return f"(int32_t){text}" if is_wide else text
 
     terms = [(w, term(abs(w), one, k == 0)) for k, (w, one) in enumerate(at.terms)]
-    return _signed_sum(terms + [(at.offset, str(abs(at.offset)))] * (at.offset != 0))
+    if at.offset:
+        terms.append((at.offset, str(abs(at.offset))))
+    return _signed_sum(terms)
 
 
 def _condition(conditions: Sequence[Within], unit: Unit) -> str:
     tests = []
     for within in conditions:
-        (least, most), offset = within.index.range(), within.index.offset
+        least, most = within.index.range()
+        offset = within.index.offset
         text = index(within.index - offset, unit)
-        tests += [f"{text} >= {within.low - offset}"] * (least < within.low)
-        tests += [f"{text} < {within.high - offset}"] * (most >= within.high)
+        if least < within.low:
+            tests.append(f"{text} >= {within.low - offset}")
+        if most >= within.high:
+            tests.append(f"{text} < {within.high - offset}")
     return " && ".join(tests)
 
 
@@ -92,7 +100,9 @@ def nest(loops: Sequence[tuple[str, int]], statements: Sequence[str], depth: int
             break_on_hyphens=False,
         )
         lines += [line.replace("\0", " ") for line in wrapped]
-    return "\n".join(lines + ["  " * (depth - 1) + "}"] * braces)
+    if braces:
+        lines.append("  " * (depth - 1) + "}")
+    return "\n".join(lines)
 
 
 class _Body:
@@ -131,14 +141,14 @@ class _Body:
         return self.text(value) if bare else f"({self.text(value)})"
 
     def product(self, factor: Factor, value: Value) -> tuple[int, str]:
-        sign, size = 1, ""
+        """The sign of a product by a constant, and the text of the rest."""
         if isinstance(factor, Constant):
             kind = word(self.arithmetic).removeprefix("u")
             table = self.unit.table(factor.name, kind, factor.entries)
-            size = f"{table}[{index(factor.at, self.unit)}]"
+            sign, text = 1, f"{table}[{index(factor.at, self.unit)}]"
         else:
-            sign, size = factor, str(abs(factor))
-        return sign, f"({wide(self.arithmetic)}){size} * {self.grouped(value)}"
+            sign, text = factor, str(abs(factor))
+        return sign, f"({wide(self.arithmetic)}){text} * {self.grouped(value)}"
 
     def text(self, value: Value) -> str:
         if value in self.names:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ringlab.arithmetic.machine import Arithmetic, WrappingArithmetic
+from ringlab.kernels.header import HATS
 from ringlab.kernels.portable.actions import body, frame
 from ringlab.kernels.portable.expressions import nest
 from ringlab.kernels.portable.unit import Unit, word
@@ -39,6 +40,7 @@ def _worst(arithmetic: Arithmetic | None, worst: int) -> int | None:
 
 
 def _call(action: Action, names: dict[Array, str], unit: Unit) -> str:
+    """Define the C function of this action, and give the statement that calls it."""
     if action.target in action.sources:
         arrays, parameters = [action.target], [f"{_kind(action.target)} *x"]
     else:
@@ -56,7 +58,7 @@ def _call(action: Action, names: dict[Array, str], unit: Unit) -> str:
 def _part(
     name: str, actions: Sequence[Action], fixed: dict[Array, str], unit: Unit
 ) -> tuple[str, int]:
-    """Its C function, and the bytes of its working arrays."""
+    """The C function of one part of polymul.h, and the bytes of its working arrays."""
     last_use = {a: i for i, action in enumerate(actions) for a in (action.target, *action.sources)}
     names, pool, calls = dict(fixed), list[_Scratch](), []
     for i, action in enumerate(actions):
@@ -145,6 +147,6 @@ def portable(strategy: Strategy, program: Program | None = None) -> Source:
     files = native("portable/polymul.c", "portable/reductions.h") | {
         "parts.c": "\n\n".join([head, unit.text(), *parts, accumulate]) + "\n",
     }
-    held = ["a_hat", "b_hat", *["c_hat"] * (layouts["c_hat"] != layouts["a_hat"])]
+    held = ["a_hat", "b_hat"] if layouts["c_hat"] == layouts["a_hat"] else HATS
     stack = sum(layouts[name].itemsize for name in held) + max(stacks)
     return Source(files, layouts, _stages(strategy, program), stack).declared(strategy)

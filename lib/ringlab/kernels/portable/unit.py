@@ -11,12 +11,13 @@ from ringlab.kernels.comments import comment
 
 
 def word(arithmetic: Arithmetic) -> str:
-    """The C type of its words."""
-    return f"{'u' * isinstance(arithmetic, WrappingArithmetic)}int{arithmetic.bits}_t"
+    """The C type of this arithmetic's words."""
+    kind = "uint" if isinstance(arithmetic, WrappingArithmetic) else "int"
+    return f"{kind}{arithmetic.bits}_t"
 
 
 def wide(arithmetic: Arithmetic) -> str:
-    """The C type of its sums of products."""
+    """The C type of this arithmetic's sums of products."""
     if isinstance(arithmetic, WrappingArithmetic):
         return "uint32_t"
     short = isinstance(arithmetic, MontgomeryArithmetic) and arithmetic.bits == 16
@@ -30,7 +31,7 @@ def _identifier(title: str) -> str:
 
 
 class Unit:
-    """Hands out names, and keeps the definitions behind them."""
+    """A translation unit of C. Its methods give names, and `text` gives their definitions."""
 
     def __init__(self) -> None:
         self._reductions: dict[str, str] = {}

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ringlab.kernels.transform.sources import Sources
+from ringlab.kernels.transform.sources import TransformSources
 from ringlab.prover.core.contract import Buffer, Contract, Operand
 from ringlab.prover.core.specifications import BaseProducts, Linear, Specification
 
 
-def _specification(name: str, sources: Sources) -> Specification:
+def _specification(name: str, sources: TransformSources) -> Specification:
     d = sources.definition
     if name == "forward":
         return Linear(d.matrix())
@@ -22,8 +22,8 @@ def _specification(name: str, sources: Sources) -> Specification:
     return BaseProducts(positions, d.powers(d.exponents), scale, adding=name == "accumulate")
 
 
-def contract(name: str, sources: Sources, in_place: bool) -> Contract:
-    """With `in_place`, the result is written over the operand a."""
+def contract(name: str, sources: TransformSources, in_place: bool) -> Contract:
+    """The contract of one function. With `in_place`, its result is written over the operand a."""
     d, (takes, gives) = sources.definition, sources.ranges[name]
     narrow, wide = d.coefficient_bits, d.value_bits
     terms = sources.interface.terms if name == "dot" else 1
@@ -49,12 +49,10 @@ def contract(name: str, sources: Sources, in_place: bool) -> Contract:
     )
 
 
-def contracts(sources: Sources, names: Sequence[str]) -> list[Contract]:
-    """Of these functions, and for the two transforms also in place."""
-    d = sources.definition
-    same_type = d.coefficient_bits == d.value_bits
-    return [contract(name, sources, False) for name in names] + [
-        contract(name, sources, True)
-        for name in names
-        if same_type and name in ("forward", "inverse")
-    ]
+def contracts(sources: TransformSources, names: Sequence[str]) -> list[Contract]:
+    """The contracts of these functions, and those of the two transforms in place if they can be."""
+    found = [contract(name, sources, in_place=False) for name in names]
+    if sources.definition.coefficient_bits == sources.definition.value_bits:
+        transforms = (name for name in names if name in ("forward", "inverse"))
+        found += (contract(name, sources, in_place=True) for name in transforms)
+    return found

@@ -23,6 +23,7 @@ _BITS = 80
 
 
 def _scale(value: Any, q: int) -> int:
+    """The scale modulo q, from a number or from a text such as "2^-16"."""
     if isinstance(value, str):
         found = re.fullmatch(
             r"\s*([-+]?)([0-9]{1,40})\s*(?:(?:\^|\*\*)\s*(-?[0-9]{1,9})\s*)?", value
@@ -31,12 +32,14 @@ def _scale(value: Any, q: int) -> int:
             raise InputError(f"a scale is written as 2285, 2^16 or 2^-16, not {excerpt(value)}")
         sign, base, exponent = -1 if found[1] == "-" else 1, int(found[2]), int(found[3] or 1)
         value = sign * pow(base, exponent, q) if base % q else 0
-    if (scale := integer(value, "the scale") % q) == 0:
+    scale = integer(value, "the scale") % q
+    if scale == 0:
         raise InputError(f"the scale must not be 0 modulo {q}, which nothing could undo")
     return scale
 
 
 def _arranged(order: Any, exponents: Ints, period: int) -> Ints:
+    """The exponents in the order that the user has named or listed."""
     if isinstance(order, str) and re.fullmatch(r"[\s,]*([0-9]{1,18}[\s,]+)+[0-9]{0,18}", order):
         order = map(int, order.replace(",", " ").split())
     if isinstance(order, str) and order in ORDERS:
@@ -48,7 +51,7 @@ def _arranged(order: Any, exponents: Ints, period: int) -> Ints:
         )
     listed = [integer(e, "an exponent") % period for e in order]
     if sorted(listed) != sorted(exponents):
-        first = ", ".join(map(str, np.sort(exponents)[:4])) + ", …" * (len(exponents) > 4)
+        first = ", ".join(map(str, np.sort(exponents)[:4])) + (", …" if len(exponents) > 4 else "")
         raise InputError(
             f"the order must list each of the {len(exponents)} exponents {first} once, "
             f"and {excerpt(listed)} does not"
@@ -67,21 +70,25 @@ class Definition:
     period: int
     """The order of the root."""
     split: Ints
-    """The exponents as the layers leave them."""
+    """The exponents in the order in which the layers leave the factors."""
     exponents: Ints
+    """The exponents e[j] in the order of the values."""
     order: str | None
-    """Its name, if it has one."""
+    """The name of that order, if it has one."""
     scale: int
     positive: bool
+    """Whether values lie in 0..q − 1, or else are centred."""
 
     @classmethod
     def of(
         cls, ring: Ring, root: Any, layers: Any, order: Any, scale: Any, positive: bool
     ) -> "Definition":
+        """The definition that `Transform`'s arguments ask for, which are checked here."""
         q = ring.q
         if q == 2 or not modular.is_prime(q):
             raise NotApplicable(f"a transform with base inversion needs an odd prime q, not {q}")
-        root = ROOTS.get(ring.name) if root is None and layers is None else root
+        if root is None and layers is None:
+            root = ROOTS.get(ring.name)
         root = None if root is None else integer(root, "the root") % q
         strategy, radices = factoring.chosen(ring, factoring.checked_layers(layers), root)
         period = factoring.root_order(strategy)
@@ -146,21 +153,21 @@ class Definition:
 
     @property
     def leaves(self) -> Ints:
-        """Where the layers leave each factor."""
+        """For each factor, its position among the leaves of the strategy."""
         ranks = np.argsort(self.split)
         return np.asarray(ranks[np.searchsorted(self.split[ranks], self.exponents)])
 
     def powers(self, exponents: Ints) -> Ints:
-        """Of the root, in 0..q−1."""
+        """These powers of the root, in 0..q − 1."""
         return modular.powers(self.root, exponents % self.period, self.ring.q) % self.ring.q
 
     def written(self, residues: Ints) -> Ints:
-        """Centred, or in 0..q−1."""
+        """These residues as values are written: centred, or in 0..q − 1."""
         q = self.ring.q
         return np.asarray(residues % q if self.positive else centre(residues, q))
 
     def values(self, a: Ints) -> Ints:
-        """By Horner's rule, with no butterfly."""
+        """The values of a polynomial by Horner's rule, which is a reference without butterflies."""
         q, roots = self.ring.q, self.powers(self.exponents)[:, None]
         remainders = np.zeros((len(roots), self.degree), np.int64)
         for piece in a.reshape(-1, self.degree)[::-1]:
@@ -168,7 +175,7 @@ class Definition:
         return self.written(remainders.ravel() * self.scale)
 
     def is_computed_by(self, strategy: Strategy) -> bool:
-        """Whether both its forward maps give the remainders in the layers' order, when probed."""
+        """Whether both forward maps of the strategy give these remainders, on random operands."""
         n, q = self.ring.n, self.ring.q
         probes = np.random.default_rng(0).integers(q, size=(2 + _BITS // (q.bit_length() - 1), n))
         wanted = np.array(list(map(self.values, probes))).reshape(len(probes), -1, self.degree)
@@ -180,7 +187,7 @@ class Definition:
         return True
 
     def matrix(self) -> Ints:
-        """Row i has the values of x^i."""
+        """The forward transform as a matrix, whose row i has the values of x^i."""
         n, d, q = self.ring.n, self.degree, self.ring.q
         powers = self.powers(np.outer(np.arange(n // d), self.exponents)) * self.scale % q
         return np.kron(powers, np.eye(d, dtype=np.int64))
@@ -219,5 +226,5 @@ class Definition:
 
 
 def bit_reversed(bits: int) -> Ints:
-    """0, 1, … with so many bits in the other order."""
+    """The numbers 0, 1, … of so many bits, each with its bits in the reverse order."""
     return np.arange(1 << bits).reshape([2] * bits).T.ravel()

@@ -30,11 +30,15 @@ def roots(strategy: Strategy) -> Ints:
 
 
 def root_order(strategy: Strategy) -> int:
+    """The order of the root of unity of which all the factors' constants are powers."""
     return modular.common_order(roots(strategy), strategy.ring.q)
 
 
 def _split(ring: Ring, radices: Radices, root: int | None) -> Strategy:
-    """With layers of radix 3, the first factor is the one whose constant is the lower power."""
+    """The first layer of a trinomial, which splits it into two binomials.
+
+    If layers of radix 3 follow, the first binomial is the one whose constant is the lower power.
+    """
     if ring.n % 2 or any(ring.modulus[1 : ring.n // 2] + ring.modulus[ring.n // 2 + 1 : -1]):
         raise NotApplicable(f"a transform splits x^n − c or x^(2h) + γ·x^h + δ, and not {ring!r}")
     if radices[0] != 2:
@@ -68,11 +72,14 @@ def layered(ring: Ring, radices: Radices, root: int | None) -> Strategy:
 
 
 def _candidates(ring: Ring, with_threes: bool) -> Iterator[Radices]:
-    """The most halvings first. Layers of radix 3 come as early as they can, as in NTRU+."""
-    powers, head = modular.factors(ring.n), () if _is_binomial(ring) else (2,)
-    for threes in range(powers.get(3, 0) * with_threes + 1):
+    """The possible layers, with the most halvings first. Radix 3 comes early, as in NTRU+."""
+    powers = modular.factors(ring.n)
+    head = () if _is_binomial(ring) else (2,)
+    most_threes = powers.get(3, 0) if with_threes else 0
+    for threes in range(most_threes + 1):
         for twos in range(powers.get(2, 0) - len(head), -1, -1):
-            if radices := head + (3,) * threes + (2,) * twos:
+            radices = head + (3,) * threes + (2,) * twos
+            if radices:
                 yield radices
 
 
@@ -90,7 +97,11 @@ def checked_layers(layers: Any) -> int | Radices | None:
 
 
 def chosen(ring: Ring, layers: int | Radices | None, root: int | None) -> tuple[Strategy, Radices]:
-    """By default with as many layers as the root allows, or else as many halvings as q does."""
+    """The strategy for these layers, and its radices.
+
+    If `layers` is None, there are as many as the root allows, or without a root as many halvings as
+    q allows.
+    """
     if isinstance(layers, tuple):
         return layered(ring, layers, root), layers
     possible = list[Radices]()
@@ -103,10 +114,10 @@ def chosen(ring: Ring, layers: int | Radices | None, root: int | None) -> tuple[
                 if not modular.wrong_order(root, root_order(strategy), ring.q):
                     return layered(ring, radices, root), radices
                 possible.append(radices)
-    # It is refused, with the reason.
+    # No candidate works. Building the likeliest one raises an error that gives the reason.
     most = (ring.n & -ring.n).bit_length() - 1
     if not possible and (layers or 1) > most:
-        allowed = f"at most {most} layer{'s' * (most > 1)}" if most else "none"
+        allowed = {0: "none", 1: "at most 1 layer"}.get(most, f"at most {most} layers")
         raise NotApplicable(f"a layer of radix 2 halves the degree, and {ring!r} allows {allowed}")
     radices = possible[0] if possible else (2,) * (layers or 1)
     return layered(ring, radices, root), radices

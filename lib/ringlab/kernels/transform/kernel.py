@@ -5,7 +5,7 @@ from ringlab.kernels import catalogue
 from ringlab.kernels.header import HATS
 from ringlab.kernels.source import Source, layout
 from ringlab.kernels.transform.definition import BIT_REVERSED, Definition
-from ringlab.kernels.transform.sources import Sources
+from ringlab.kernels.transform.sources import TransformSources
 from ringlab.kernels.transform.tuning import Interface
 from ringlab.rings.ring import Ring
 from ringlab.strategies.schedule import Schedule
@@ -13,7 +13,7 @@ from ringlab.strategies.strategy import Strategy
 from ringlab.targets.cache import native
 
 NAME = "transform"
-"""Of the kernel whose chain is the ring's own transform."""
+"""The name of the kernel whose chain is the ring's own transform."""
 
 
 def own_chain(ring: Ring) -> str:
@@ -25,7 +25,7 @@ def source(strategy: Strategy, target: str) -> Source:
     if strategy.scheduled != Schedule():
         raise NotApplicable("a kernel whose operand arrives transformed takes no schedule")
     d, workload = Definition.of_strategy(strategy), strategy.workload
-    own = Sources(d, Interface(True, False, workload.columns), target)
+    own = TransformSources(d, Interface(True, False, workload.columns), target)
     values = layout([(f"int{d.value_bits}", d.ring.n)])
     found = Source(
         own.files | native("portable/transformed.c"),

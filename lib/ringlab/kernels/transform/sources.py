@@ -12,17 +12,16 @@ from ringlab.compiler.standalone.layers import GIVEN, RESULT
 from ringlab.errors import NotApplicable
 from ringlab.kernels import catalogue
 from ringlab.kernels.backends import backend
-from ringlab.kernels.dispatch import for_avx2
-from ringlab.kernels.renaming import renamed
+from ringlab.kernels.dispatch import IF_AVX2, as_fallback, for_avx2
 from ringlab.kernels.transform import header
-from ringlab.kernels.transform.carrier import Carrier, carrier
 from ringlab.kernels.transform.definition import Definition
-from ringlab.kernels.transform.tuning import Body, Interface, tuned
+from ringlab.kernels.transform.portable_layers import PortableLayers, portable_layers
+from ringlab.kernels.transform.tuning import Interface, TunedCalls, tuned
 from ringlab.targets.cache import native
 
 _LAYERS, _PRODUCTS = ("forward", "inverse"), ("multiply", "accumulate", "dot")
-_IF_AVX2 = """\
-#if defined(__x86_64__) && !defined(POLYMUL_NO_AVX2)
+_GUARDED = f"""\
+{IF_AVX2}
 #define IF_TUNED(calls) (__builtin_cpu_supports("avx2") && (calls, 1))
 #else
 #define IF_TUNED(calls) 0
@@ -40,7 +39,7 @@ def _check(definition: Definition) -> None:
         raise NotApplicable(f"base products need q times their degree below 2³¹, not {q}·{d}")
 
 
-def _wrapper(name: str, body: Body | None) -> str:
+def _wrapper(name: str, body: TunedCalls | None) -> str:
     """A function that makes the tuned calls and returns 1, or returns 0 if there are none."""
     names = (RESULT, GIVEN) if name in _LAYERS else ("c", "a", "b")
     head = f"static inline int tuned_{name}(void *{', const void *'.join(names)}) {{"
@@ -57,7 +56,7 @@ def _wrapper(name: str, body: Body | None) -> str:
     return "\n".join([*declared, head, *lines, f"  return IF_TUNED(({calls}));", "}"])
 
 
-class Sources:
+class TransformSources:
     """All that is generated for one transform on one target."""
 
     def __init__(self, definition: Definition, interface: Interface, target: str) -> None:
@@ -69,11 +68,11 @@ class Sources:
         self.has_tuned_layers = self.tuned.bodies.keys() >= {*_LAYERS}
 
     @cached_property
-    def _carrier(self) -> Carrier | None:
+    def _portable(self) -> PortableLayers | None:
         """The layers in portable C, unless every processor of the target runs tuned ones."""
         if self.has_tuned_layers and not self._backend.guarded:
             return None
-        d, found = self.definition, carrier(self.definition)
+        d, found = self.definition, portable_layers(self.definition)
         # Values may be wider than coefficients, and inversion keeps two words for each factor.
         stack = max(found.source.stack, 2 * len(d.exponents) * self._word_bits // 8)
         wider = d.value_bits // d.coefficient_bits
@@ -87,6 +86,7 @@ class Sources:
         return 16 if d.degree * d.ring.q < 2**15 else 32
 
     def _constants(self) -> str:
+        """The text of ntt_constants.h, which has the word type, factors and tables of ntt.c."""
         d, bits = self.definition, self._word_bits
         q, montgomery = d.ring.q, Montgomery(d.ring.q, bits)
         r = montgomery.R % q
@@ -95,8 +95,8 @@ class Sources:
             "PRODUCT": r * pow(d.scale, -1, q),
             "RECIPROCAL": (d.scale * pow(r, -1, q)) ** 2,
         }
-        if self._carrier:
-            factors |= {"FORWARD": self._carrier.forward, "INVERSE": self._carrier.inverse}
+        if self._portable:
+            factors |= {"FORWARD": self._portable.forward, "INVERSE": self._portable.inverse}
 
         def stored(name: str, entries: Ints) -> str:
             return table("word", name, centre(entries % q * r, q), "static const IN_FLASH")
@@ -118,7 +118,8 @@ class Sources:
         return "\n".join([*lines, ""])
 
     def _calls(self) -> str:
-        guard = _IF_AVX2 if self._backend.guarded else "#define IF_TUNED(calls) (calls, 1)"
+        """The text of ntt_tuned.h, through which ntt.c reaches the compiler's routines."""
+        guard = _GUARDED if self._backend.guarded else "#define IF_TUNED(calls) (calls, 1)"
         wrappers = (_wrapper(name, self.tuned.bodies.get(name)) for name in _LAYERS + _PRODUCTS)
         head = "/* Generated for ntt.c: the tuned code of each function, where it has any. */"
         return "\n\n".join([head, guard, *wrappers]) + "\n"
@@ -133,9 +134,8 @@ class Sources:
         if routines := self.tuned.routines:
             own = type(routines[0]).files(routines)
             files |= for_avx2(own) if self._backend.guarded else own
-        if self._carrier:
-            names = {"polymul.h": "portable.h", "polymul.c": "portable.c"}
-            aside = renamed(self._carrier.source.files, "polymul_portable", names)
-            assert all(files.get(name, text) == text for name, text in aside.items())
-            files |= aside
+        if self._portable:
+            fallback = as_fallback(self._portable.source.files)
+            assert all(files.get(name, text) == text for name, text in fallback.items())
+            files |= fallback
         return files

@@ -28,7 +28,7 @@ from ringlab.kernels.renaming import checked_prefix, prefixed
 from ringlab.kernels.transform import twiddles
 from ringlab.kernels.transform.contracts import contracts
 from ringlab.kernels.transform.definition import BIT_REVERSED, Definition
-from ringlab.kernels.transform.sources import Sources
+from ringlab.kernels.transform.sources import TransformSources
 from ringlab.kernels.transform.tuning import Interface
 from ringlab.prover import Proof, prove
 from ringlab.prover.core.contract import Contract
@@ -59,15 +59,23 @@ def _call(name: str) -> Call:
 class Transform:
     """A polynomial's remainders modulo the factors x^d − root^e of the polynomial modulus.
 
+    These are its *values*, for a scheme that stores or transmits them.
+
+        ntt = Transform("ml-kem-768")
+        a_hat, b_hat = ntt.forward([1, 2]), ntt.forward([3, 4])
+        ntt.inverse(ntt.multiply(a_hat, b_hat))[:3]  # [3, 10, 8]
+
     `layers` lead to the factors. It is their number or the list of their radices, 2 or 3. By
-    default there are as many as `root` allows, or else as many halvings as q does, and a standard's
-    ring has the standard's root. `order` is "bit-reversed", "natural" or the list of the exponents
-    e. Every value is multiplied by `scale`, and is centred, or with `positive` in
-    0..q−1. With `lazy`, results are only congruent to those, within the `ranges`. `dot` sums
-    `terms` products.
+    default there are as many as `root` allows, with radix 3 as early as possible, or else as many
+    halvings as q allows. A standard's ring has the standard's root, and any other has a power of
+    the least generator.
+
+    `order` is "bit-reversed", "natural" or the list of the exponents e. Every value is multiplied
+    by `scale`, and is centred, or with `positive` in 0..q − 1. With `lazy`, results are only
+    congruent to those, within the `ranges`. `dot` sums `terms` products, at most 64.
 
     A polynomial is given as to a kernel, and values as a list or an array of all n. The methods
-    take no batches, and give lists.
+    reduce what they are given, take no batches, and give lists.
     """
 
     def __init__(
@@ -94,8 +102,10 @@ class Transform:
             raise InputError(f"a sum has at most {MOST_ROWS} terms, not {self.terms}")
 
     @cached_property
-    def _sources(self) -> Sources:
-        return Sources(self._definition, Interface(self.lazy, self.lazy, self.terms), self.target)
+    def _sources(self) -> TransformSources:
+        return TransformSources(
+            self._definition, Interface(self.lazy, self.lazy, self.terms), self.target
+        )
 
     @property
     def files(self) -> dict[str, str]:
@@ -104,7 +114,12 @@ class Transform:
 
     @property
     def tuned(self) -> bool:
-        """Whether its layers are the compiler's code for the target, and not portable C."""
+        """Whether its layers are the compiler's code for the target, and not portable C.
+
+        They are not on the AVR, or if the ring is too small to fill vectors. Inversion is always
+        portable C, and so is the extra pass for an order other than the layers' own. On Neon and
+        AVX2, so are base products whose degree is no power of two.
+        """
         return self._sources.has_tuned_layers
 
     @property
@@ -115,7 +130,11 @@ class Transform:
 
     @property
     def twiddles(self) -> str:
-        """A C header with its tables, and their derivation."""
+        """A C header with its tables, and their derivation.
+
+        For ML-KEM, the table of twiddle factors begins 1, 1729, 2580, 3289 with `positive`, and
+        −1044, −758, −359, −1517 with the scale 2^16.
+        """
         return twiddles.header(self._definition)
 
     @cached_property
@@ -164,7 +183,8 @@ class Transform:
 
     def invert(self, a_hat: Any) -> list[int]:
         """The values of 1/a."""
-        if not any(values := self._run("invert", a_hat=a_hat)):
+        values = self._run("invert", a_hat=a_hat)
+        if not any(values):
             raise InputError(
                 f"these are the values of a polynomial with no inverse in {self.ring!r}"
             )
@@ -185,7 +205,8 @@ class Transform:
             call = call._replace(buffers=[call.buffers[1]] * 2)
         buffers = {name: self._buffer(name, given[name]) for name in call.buffers}
         [found] = self._library.observe([call], buffers).costs
-        return replace(found, kernel="transform" + ", lazy" * self.lazy, ring=self.ring.name)
+        name = "transform, lazy" if self.lazy else "transform"
+        return replace(found, kernel=name, ring=self.ring.name)
 
     def measure(self) -> Table:
         """The cycles and the stack of each function."""
@@ -211,12 +232,10 @@ class Transform:
         """The real binary's results, for operands that stand in columns."""
         call, results = Call(contract.symbol, list(map(str, contract.arguments))), []
         for k in range(inputs["a"].shape[1]):
-            buffers = {
-                name: (inputs[name][:, k] if one.holds else np.zeros(contract.n)).astype(
-                    f"int{one.bits}"
-                )
-                for name, one in contract.buffers.items()
-            }
+            buffers = {}
+            for name, one in contract.buffers.items():
+                entries = inputs[name][:, k] if one.holds else np.zeros(contract.n)
+                buffers[name] = entries.astype(f"int{one.bits}")
             results.append(self._library.run([call], buffers)[contract.output])
         return np.array(results, np.int64).T
 
@@ -228,16 +247,14 @@ class Transform:
         """
         stated = self._sources.ranges
         names = [self._known(name, stated) for name in functions or stated]
-        return {
-            one.symbol.removeprefix("polymul_ntt_") + ", in place" * (one.output == "a"): prove(
-                self._library.elf,
-                one,
-                partial(self._on_inputs, one),
-                time_limit=time_limit,
-                widen=False,
-            )
-            for one in contracts(self._sources, names)
-        }
+        proofs = {}
+        for one in contracts(self._sources, names):
+            label = one.symbol.removeprefix("polymul_ntt_")
+            if one.output == "a":
+                label += ", in place"
+            run = partial(self._on_inputs, one)
+            proofs[label] = prove(self._library.elf, one, run, time_limit=time_limit, widen=False)
+        return proofs
 
     def _vectors(self) -> str:
         samples = random_operands(self.ring, False, 1), extreme_operands(self.ring, False)
@@ -255,13 +272,14 @@ class Transform:
 
     def _provenance(self, what: str, contract: str, proof: str) -> Provenance:
         d = self._definition
-        layers = (
-            ",".join(map(str, d.radices)) + "," * (d.layers == 1) if 3 in d.radices else d.layers
-        )
+        layers = str(d.layers)
+        if 3 in d.radices:
+            # A lone radix gets a comma, or it would be read as a number of layers.
+            layers = "3," if d.layers == 1 else ",".join(map(str, d.radices))
         options = {"ring": self.ring.name, "target": self.target, "root": d.root}
         options |= {"layers": layers, "order": d.order or ",".join(map(str, d.exponents))}
         options |= {"scale": d.scale, "terms": self.terms if self.terms > 1 else None}
-        flags = ["--positive"] * d.positive + ["--lazy"] * self.lazy
+        flags = [f"--{name}" for name, on in (("positive", d.positive), ("lazy", self.lazy)) if on]
         return Provenance([f"--{what}", *valued(options), *flags], contract, proof)
 
     def export(
@@ -298,15 +316,15 @@ class Transform:
         [(name, text)] = files.items()
         rehearsal.header(self.target, name, text)
         proof = "none is needed, since it holds no code."
-        head = self._provenance("twiddles", "the next comment defines the tables.", proof).text(
-            prefix
-        )
+        provenance = self._provenance("twiddles", "the next comment defines the tables.", proof)
+        head = provenance.text(prefix)
         return folders.write(Path(folder), {name: licensed(name, f"{head}\n{text}")}, force)
 
     def __repr__(self) -> str:
         d = self._definition
+        layers = "1 layer" if d.layers == 1 else f"{d.layers} layers"
         return (
-            f"Transform of {self.ring!r} on {self.target}: {d.layers} layer{'s' * (d.layers > 1)} "
+            f"Transform of {self.ring!r} on {self.target}: {layers} "
             f"with the root {d.root}, in {d.order or 'the given'} order, "
             f"times {d.scale}, {'lazily reduced' if self.lazy else f'in {d.span}'}"
         )

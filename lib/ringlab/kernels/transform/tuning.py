@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ringlab.arithmetic.modular import centre
-from ringlab.compiler.ir.routine import Routine, largest
+from ringlab.arithmetic.words import largest
+from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Buffer
 from ringlab.compiler.lowering.pointwise import Form
 from ringlab.compiler.standalone import layers, products
@@ -18,6 +19,7 @@ from ringlab.operators.products import Product
 from ringlab.strategies.strategy import Strategy
 
 _MARGIN = 16
+"""What is added to the stated bound of a lazy result."""
 
 
 class Interface(NamedTuple):
@@ -29,7 +31,7 @@ class Interface(NamedTuple):
     """The products that `dot` sums."""
 
 
-class Body(NamedTuple):
+class TunedCalls(NamedTuple):
     """The calls that make up one function."""
 
     calls: list[tuple[Routine, tuple[str, ...]]]
@@ -38,7 +40,7 @@ class Body(NamedTuple):
 
 @dataclass
 class Tuned:
-    """A function that has no body here is portable C."""
+    """The compiler's code for a transform. A function that has no body here is portable C."""
 
     values: int
     """A bound on what the forward transform gives, and on what the base products take."""
@@ -46,7 +48,7 @@ class Tuned:
     """A bound on what the base products give, and on what the inverse takes."""
     coefficients: int
     """A bound on what the inverse gives."""
-    bodies: dict[str, Body] = field(default_factory=dict)
+    bodies: dict[str, TunedCalls] = field(default_factory=dict)
 
     @property
     def routines(self) -> list[Routine]:
@@ -54,7 +56,7 @@ class Tuned:
 
 
 def coefficient_bound(definition: Definition) -> int:
-    """On what the forward transform takes: centred residues, or more if its words hold that."""
+    """The bound on the forward transform's inputs: q − 1 if their words hold that, or else q/2."""
     q = definition.ring.q
     return q - 1 if q - 1 <= largest(definition.coefficient_bits) else q // 2
 
@@ -65,31 +67,33 @@ def _inverses(d: Definition) -> Iterator[Strategy]:
     with suppress(NotApplicable):
         # Its inverse has Cooley–Tukey butterflies, many of them with no product, and one twist.
         start = Strategy(d.ring).cut(d.degree) if d.degree > 1 else Strategy(d.ring)
-        if d.is_computed_by(other := start.gentleman_sande(2, d.layers, d.root)):
+        other = start.gentleman_sande(2, d.layers, d.root)
+        if d.is_computed_by(other):
             yield other
 
 
 def _stated(bound: int, form: Form) -> int:
-    """The prover rounds outwards in each layer, so a lazy result's range gets a margin."""
-    return bound + _MARGIN * (form == "lazy")
+    """The bound that the header states. A lazy one gets a margin, as the prover rounds outwards."""
+    return bound + _MARGIN if form == "lazy" else bound
 
 
 def _limit(most: int, q: int, form: Form) -> int:
-    """On a result whose stated bound is to be `most`. No reduction does better than centring."""
+    """The limit on a result whose stated bound is to be `most`. No reduction gets below q/2."""
     return max(most - _stated(0, form), q // 2)
 
 
 def _add_layers(found: Tuned, name: str, layered: layers.Layers) -> None:
     calls = [(one.routine, one.buffers) for one in layered.functions]
-    found.bodies[name] = Body(calls, layered.scratch)
+    found.bodies[name] = TunedCalls(calls, layered.scratch)
 
 
 def _add_forward(found: Tuned, d: Definition, machine: type[Routine], form: Form) -> None:
     q, word = d.ring.q, d.value_bits
     given = Buffer("a", d.ring.n, d.coefficient_bits, coefficient_bound(d))
     limit = _limit(products.largest_operand(machine, word, q, d.degree), q, form)
-    asked = layers.Direction("polymul_ntt_forward", False, given, word, d.scale, form, limit)
-    _add_layers(found, "forward", layered := layers.compiled([d.strategy], machine, word, asked))
+    asked = layers.TransformRequest("polymul_ntt_forward", False, given, word, d.scale, form, limit)
+    layered = layers.compiled([d.strategy], machine, word, asked)
+    _add_layers(found, "forward", layered)
     found.values = max(_stated(layered.bound, form), q - 1)
 
 
@@ -98,7 +102,7 @@ def _add_products(
 ) -> None:
     q, moduli = d.ring.q, np.zeros((len(d.exponents), d.degree + 1), np.int64)
     moduli[:, 0], moduli[:, -1] = centre(-d.powers(d.exponents), q), 1
-    asked = products.Products(
+    asked = products.ProductsRequest(
         symbol=f"polymul_ntt_{name}_1",
         leaves=Product.modulo(q, moduli),
         terms=terms,
@@ -108,7 +112,7 @@ def _add_products(
         form=form,
     )
     routine = products.compiled(machine, d.value_bits, asked)
-    found.bodies[name] = Body([(routine, ("c", "a", "b"))], [])
+    found.bodies[name] = TunedCalls([(routine, ("c", "a", "b"))], [])
     found.sums = max(found.sums, _stated(int(routine.bound.max()), form))
 
 
@@ -116,13 +120,14 @@ def _add_inverse(found: Tuned, d: Definition, machine: type[Routine], form: Form
     q, word = d.ring.q, d.value_bits
     given, unscale = Buffer("values", d.ring.n, word, found.sums), pow(d.scale, -1, q)
     limit, bits = _limit(coefficient_bound(d), q, form), d.coefficient_bits
-    asked = layers.Direction("polymul_ntt_inverse", True, given, bits, unscale, form, limit)
-    _add_layers(found, "inverse", layered := layers.compiled([*_inverses(d)], machine, word, asked))
+    asked = layers.TransformRequest("polymul_ntt_inverse", True, given, bits, unscale, form, limit)
+    layered = layers.compiled([*_inverses(d)], machine, word, asked)
+    _add_layers(found, "inverse", layered)
     found.coefficients = min(max(_stated(layered.bound, form), q // 2), largest(bits))
 
 
 def tuned(d: Definition, interface: Interface, machine: type[Routine] | None) -> Tuned:
-    """Each function is compiled for the range that the one before it gives."""
+    """The code of all functions. Each is compiled for the range that the one before it gives."""
     q = d.ring.q
     sums = q // 2 if interface.lazy_values and not d.positive else q - 1
     found = Tuned(values=q - 1, sums=sums, coefficients=q // 2)

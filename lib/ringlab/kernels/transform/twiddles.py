@@ -26,7 +26,8 @@ def _exponents(d: Definition) -> tuple[Ints, str]:
     # The first factor of a split has the constant of its first leaf, to the power of its leaves.
     entries, leaves = [np.zeros(1, np.int64)], len(d.split)
     for radix in d.radices:
-        firsts = d.split[::leaves] * (leaves := leaves // radix)
+        firsts = d.split[::leaves] * (leaves // radix)
+        leaves //= radix
         entries.append(np.outer(firsts, np.arange(1, radix)).ravel() % d.period)
     found = np.concatenate(entries)
     rule = f"t = {', '.join(map(str, found))}"
@@ -46,7 +47,7 @@ def _exponents(d: Definition) -> tuple[Ints, str]:
 
 
 def header(definition: Definition) -> str:
-    """twiddles.h. It needs no other file."""
+    """The text of twiddles.h, which needs no other file."""
     d, (t, rule) = definition, _exponents(definition)
     listed = f"layers of radix {', '.join(map(str, d.radices))}"
     layers = listed if 3 in d.radices else f"{d.layers} radix-2 layers"

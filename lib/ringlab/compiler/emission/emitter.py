@@ -1,4 +1,4 @@
-"""A sweep as a routine: its loads, its arithmetic and its stores, loop by loop."""
+"""A merged pass as a routine: its loads, its arithmetic and its stores, loop by loop."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,21 +9,24 @@ from typing import NamedTuple
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
+from ringlab.arithmetic.words import largest
 from ringlab.compiler.emission.arithmetic import recorded
 from ringlab.compiler.emission.loops import Loop, loops
 from ringlab.compiler.ir import graph
 from ringlab.compiler.ir.graph import Node
-from ringlab.compiler.ir.routine import Routine, largest
+from ringlab.compiler.ir.routine import Routine
 from ringlab.compiler.ir.values import Lanes, Vector
 from ringlab.compiler.lowering.operations import Builder, Operation
-from ringlab.compiler.merging import Sweep
+from ringlab.compiler.merging import MergedPass
 from ringlab.compiler.storage import Storage
 from ringlab.errors import NotApplicable
 
 _MOST_COPIES = 8
+"""The most iterations that are unrolled into one body, unless the schedule says otherwise."""
 _SUMS_AT_ONCE = 2, 4
+"""The numbers of sums that are tried side by side, besides one at a time."""
 _TOO_LONG_TO_SEARCH = 8000
-"""Instructions. A sweep with more has long sums, which are best made side by side."""
+"""A pass with more instructions than this has long sums, which are best made side by side."""
 _WORTH_UNROLLING = 0.02
 """The share of its cycles that a loop must save to be made twice as long."""
 
@@ -38,11 +41,11 @@ class Choices:
     unrolled: int | None = None
     """The instructions that a loop's body should have, in place of the machine's usual number."""
     methods: Sequence[str] = ()
-    """Further ways to multiply by a constant, which each sweep tries for itself."""
+    """Further ways to multiply by a constant, which each pass tries for itself."""
 
 
 class _Tuning(NamedTuple):
-    """What is searched for in each sweep."""
+    """The choices that are searched for in each pass."""
 
     sums_at_once: int
     unrolled: float
@@ -51,6 +54,7 @@ class _Tuning(NamedTuple):
 
 
 def _piece(shift: int, mask: Ints | None, routine: Routine, x: Vector) -> Vector:
+    """One piece of a gathered vector: x, moved up by `shift` lanes and masked."""
     zero, lanes = routine.zero(), routine.lanes(x.bits)
     if shift:
         x = routine.window(zero, x, lanes - shift) if shift > 0 else routine.window(x, zero, -shift)
@@ -58,14 +62,15 @@ def _piece(shift: int, mask: Ints | None, routine: Routine, x: Vector) -> Vector
 
 
 def _small(routine: Routine, x: Vector) -> Vector:
+    """The reduction that a schedule asks for. Every machine has a cheap one to within 3q/4."""
     return routine.within(x, routine.modulus * 3 // 4)
 
 
 class Emitter:
-    """It can record one sweep several times, to compare where the reductions might go.
+    """Records one merged pass as a routine. It can do so again and again, to compare choices.
 
-    With several `terms`, each buffer that it reads stands for a row of so many, and the body gets
-    the inputs from one after those from another.
+    With several `terms`, each buffer that the pass reads stands for a row of so many buffers. The
+    body then gets the inputs from the first of them, followed by those from the second, and so on.
     """
 
     def __init__(
@@ -73,17 +78,24 @@ class Emitter:
         builder: Builder,
         storage: Storage,
         bounds: Ints,
-        sweep: Sweep,
+        merged_pass: MergedPass,
         choices: Choices,
         terms: int = 1,
     ) -> None:
-        self.builder, self.storage, self.sweep, self.choices = builder, storage, sweep, choices
+        self.builder, self.storage, self.merged_pass, self.choices = (
+            builder,
+            storage,
+            merged_pass,
+            choices,
+        )
         self.bounds = bounds
         """For each address, its word's largest absolute value. Recording updates it for results."""
         self.tuning = _Tuning(1, choices.unrolled or builder.machine.unrolled, builder.method)
-        self.loops = loops(sweep, storage, builder.machine.room)
-        self.target = storage.buffer(sweep.last.array.start)
-        self.buffers = list(dict.fromkeys([self.target, *storage.buffers_at(sweep.loads()[0])]))
+        self.loops = loops(merged_pass, storage, builder.machine.room)
+        self.target = storage.buffer(merged_pass.last.array.start)
+        self.buffers = list(
+            dict.fromkeys([self.target, *storage.buffers_at(merged_pass.loads()[0])])
+        )
         self.terms = terms
         self._rows = {one: one.repeated(terms) for one in self.buffers[1:]}
         self.buffers[1:] = self._rows.values()
@@ -94,8 +106,11 @@ class Emitter:
         return self.terms * sum(one.instructions for one in self.loops) > _TOO_LONG_TO_SEARCH
 
     def record(self, symbol: str, limit: int | None = None, accumulating: bool = False) -> Routine:
-        """No result is larger than the limit. When accumulating, it is added to what is there."""
-        last, builder = self.sweep.last, self.builder
+        """A routine none of whose results exceeds the limit in absolute value.
+
+        When `accumulating`, the routine adds its results to what their buffer holds.
+        """
+        last, builder = self.merged_pass.last, self.builder
         routine = builder.routine(symbol, last.work.modulus, *self.buffers)
         routine.bits, routine.sums_at_once = last.bits, self.tuning.sums_at_once
         routine.method = self.tuning.method
@@ -108,14 +123,9 @@ class Emitter:
             whole = iterations - iterations % copies
             self._block([loop.take(slice(first, whole, copies)) for first in range(copies)])
             if whole < iterations:
-                self._block(
-                    [
-                        loop.take(slice(iteration, iteration + 1))
-                        for iteration in range(whole, iterations)
-                    ]
-                )
+                self._block([loop.take(slice(i, i + 1)) for i in range(whole, iterations)])
         routine.modulo(last.work.modulus.reducing)
-        # A word that holds no coefficient may overflow, since it reaches only such words.
+        # A padding word may overflow, since it only ever affects other padding words.
         real = np.zeros(len(last.array), bool)
         real[last.targets[last.targets >= 0] - last.array.start] = True
         routine.bound = self._written * real
@@ -134,7 +144,8 @@ class Emitter:
             nonlocal best
             before, self.tuning = self.tuning, trial
             routine = self.record(symbol, limit)
-            if faster := routine.estimate < best.estimate * (1 - gain):
+            faster = routine.estimate < best.estimate * (1 - gain)
+            if faster:
                 best = routine
             else:
                 self.tuning = before
@@ -142,17 +153,23 @@ class Emitter:
 
         for method in self.choices.methods:
             keep_if_faster(self.tuning._replace(method=method), 0)
-        for sums in _SUMS_AT_ONCE if best.has_long_sums else ():
-            if not keep_if_faster(self.tuning._replace(sums_at_once=sums), 0):
-                break
+        if best.has_long_sums:
+            for sums in _SUMS_AT_ONCE:
+                if not keep_if_faster(self.tuning._replace(sums_at_once=sums), 0):
+                    break
         longest, unrolled = max(one.instructions for one in self.loops), self.tuning.unrolled
         if not self.choices.unroll and unrolled / 2 < longest < 2 * unrolled:
             keep_if_faster(self.tuning._replace(unrolled=2 * longest), _WORTH_UNROLLING)
-        self.bounds[self.sweep.last.array] = best.bound
+        self.bounds[self.merged_pass.last.array] = best.bound
         return best
 
     def _copies(self, loop: Loop) -> int:
-        """How many iterations the unrolled body holds. If possible, that divides the runs."""
+        """How many iterations the unrolled body holds.
+
+        A *run* is a stretch of iterations over which the addresses move evenly, and if possible the
+        constants stay the same. A number that divides the length of the runs keeps the loop
+        regular.
+        """
         iterations = len(loop.butterflies)
         if self.choices.unroll:
             return min(self.choices.unroll, iterations)
@@ -172,6 +189,7 @@ class Emitter:
         return fitting[-1] if 2 * fitting[-1] > wanted or run < iterations else wanted
 
     def _block(self, copies: Sequence[Loop]) -> None:
+        """Record one loop, whose body is the bodies of these copies one after another."""
         self._routine.begin(len(copies[0].butterflies))
         for one in copies:
             self._body(one)
@@ -185,8 +203,9 @@ class Emitter:
         return self._routine.load_words(buffer, offsets, bits, bound)
 
     def _body(self, loop: Loop) -> None:
+        """Build the graph of one group of butterflies, and record it with its loads and stores."""
+        # For each term, the vectors by their addresses in the first iteration.
         held: list[dict[int, Node | None]] = [{} for _ in range(self.terms)]
-        """For each term, the vectors by their addresses in the first iteration."""
         loaded, stores = dict[Node, Vector](), defaultdict[Node | None, list[Ints]](list)
         for one, numbers in zip(loop.operations, loop.butterflies.T, strict=True):
             inputs = [
@@ -200,12 +219,12 @@ class Emitter:
             for x, addresses in zip(outputs, one.stores[numbers].T, strict=True):
                 if addresses[0] >= 0:
                     held[0][int(addresses[0])] = x
-                    stores[x] += [addresses] * (one is self.sweep.last)
+                    if one is self.merged_pass.last:
+                        stores[x].append(addresses)
         for addresses in stores.pop(None, []):
             self._store(addresses, self._routine.zero())
-        for node, value in recorded(
-            self._routine, loaded, [x for x, at in stores.items() if x and at]
-        ):
+        results = [x for x in stores if x]
+        for node, value in recorded(self._routine, loaded, results):
             for addresses in stores.pop(node, []):
                 self._store(addresses, value)
         assert not any(stores.values()), "every result is stored"
@@ -219,35 +238,38 @@ class Emitter:
         held: dict[int, Node | None],
         loaded: dict[Node, Vector],
     ) -> Node | None:
+        """Input i of these butterflies, put together from pieces that are held or are loaded."""
         total, m, first = None, one.work.modulus, numbers[0]
         for piece in np.flatnonzero(one.loads.starts[first, i] >= 0):
-            if (address := int(one.loads.starts[first, i, piece])) not in held:
+            address = int(one.loads.starts[first, i, piece])
+            if address not in held:
                 held[address] = node = Node((), m)
                 loaded[node] = self._load(one.loads.starts[numbers, i, piece], one.bits, term)
-            x, shift = held[address], int(one.loads.shifts[first, i, piece])
-            masks = (
-                None
-                if one.loads.masks[first, i, piece].all()
-                else one.loads.masks[numbers, i, piece]
-            )
-            if shift or masks is not None:
+            x = held[address]
+            shift = int(one.loads.shifts[first, i, piece])
+            is_masked = not one.loads.masks[first, i, piece].all()
+            if shift or is_masked:
+                masks = one.loads.masks[numbers, i, piece] if is_masked else None
                 x = graph.apply(partial(_piece, shift, masks), x, m)
             total = graph.add(total, x, 1, m)
         return total
 
     def _store(self, addresses: Ints, x: Vector) -> None:
-        routine, last, limit = self._routine, self.sweep.last, self._limit
+        """Store a result, which is first reduced if it could exceed the limit."""
+        routine, last, limit = self._routine, self.merged_pass.last, self._limit
         places = addresses[:, None] + np.arange(last.lanes)
         routine.modulo(last.work.modulus.reducing)
         if self._accumulating:
-            x, limit = x + self._load(addresses, last.bits), self.bounds[places].max()
+            x = x + self._load(addresses, last.bits)
+            limit = self.bounds[places].max()
         if routine.q and x.worst > limit:
-            if not routine.may_reduce and any(one.layer for one in self.sweep.operations):
+            if not routine.may_reduce and any(one.layer for one in self.merged_pass.operations):
                 raise NotApplicable(
                     f"modulo {routine.q}, a result of “{last.work.title}” can reach {x.worst}, "
                     f"past its limit {limit}"
                 )
-            x, routine.forced = routine.within(x, int(limit)), routine.forced + 1
+            x = routine.within(x, int(limit))
+            routine.forced += 1
         routine.store_words(self.target, self.storage.offsets[addresses], x)
         bound = x.bound if routine.q else 1 << self.target.bits - 1
         np.maximum.at(
