@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 
 from ringlab.prover.core import process
-from ringlab.prover.core.algebra import Hints, Lift, Relation
+from ringlab.prover.core.algebra import DigitRelation, Hints, LiftHint
 from ringlab.prover.core.contract import Buffer, Contract, Operand
 from ringlab.prover.core.decision import decide
 from ringlab.prover.core.image import Image
 from ringlab.prover.core.polynomials import Polynomials, levels
-from ringlab.prover.core.process import Stopped
+from ringlab.prover.core.process import CallStopped
 from ringlab.prover.core.residues import Residues
 from ringlab.prover.core.specifications import Products
 from ringlab.symbolic.circuit import Circuit, Kind
@@ -259,9 +259,9 @@ def test_exact_divisions_in_a_row_lose_all_their_bits():
 
 def lift(*moduli, change=0, products=None):
     def hints(execution):
-        relation = Relation(0, (execution.outputs[0] + change,), (1,))
+        relation = DigitRelation(0, (execution.outputs[0] + change,), (1,))
         own = products or execution.contract.specification
-        return Hints(lift=Lift(own, execution.operands, moduli, [relation]))
+        return Hints(lift=LiftHint(own, execution.operands, moduli, [relation]))
 
     return hints
 
@@ -331,7 +331,7 @@ def test_a_result_may_not_rest_on_what_could_be_anything(symbol):
     ],
 )
 def test_a_breach_stops_the_proof(symbol, reason):
-    with pytest.raises(Stopped) as stopped:
+    with pytest.raises(CallStopped) as stopped:
         decided(contract(symbol))
     assert reason in str(stopped.value.reason)
 
@@ -343,7 +343,7 @@ def test_a_breach_stops_the_proof(symbol, reason):
 def test_each_limit_ends_an_endless_loop(limit, deadline, reason, monkeypatch):
     if limit:
         monkeypatch.setattr(process, limit, 300)
-    with pytest.raises(Stopped) as stopped:
+    with pytest.raises(CallStopped) as stopped:
         decided(contract("endless"), deadline=deadline)
     assert reason in str(stopped.value.reason)
 
@@ -351,7 +351,7 @@ def test_each_limit_ends_an_endless_loop(limit, deadline, reason, monkeypatch):
 def is_proved_on_x86(symbol):
     try:
         return decided(contract(symbol, 256), image=x86_image).proved
-    except Stopped:
+    except CallStopped:
         return False
 
 

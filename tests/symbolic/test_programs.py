@@ -5,7 +5,7 @@ import random
 import pytest
 
 from ringlab.symbolic import division, logic, progressions, values
-from ringlab.symbolic.circuit import Ratio
+from ringlab.symbolic.circuit import FloorRatio
 from ringlab.symbolic.expansion import Expansion
 from support.programs import Program
 
@@ -31,19 +31,19 @@ def narrower_ranges(patch):
 
 
 def no_remainders(patch):
-    def put_in_ratio(form, node, true=Expansion.put_in_ratio):
+    def substitute_ratio(form, node, true=Expansion.substitute_ratio):
         met, form.high = true(form, node), form.low
         return met
 
-    patch.setattr(Expansion, "put_in_ratio", put_in_ratio)
+    patch.setattr(Expansion, "substitute_ratio", substitute_ratio)
 
 
 def late_thresholds(patch):
-    def preimage(ratio, low, high, true=Ratio.preimage):
+    def preimage(ratio, low, high, true=FloorRatio.preimage):
         first, last = true(ratio, low, high)
         return first + 1, last
 
-    patch.setattr(Ratio, "preimage", preimage)
+    patch.setattr(FloorRatio, "preimage", preimage)
 
 
 def swapped_branches(patch):
@@ -51,28 +51,28 @@ def swapped_branches(patch):
 
 
 def narrower_images(patch):
-    def image(ratio, low, high, true=Ratio.image):
+    def image(ratio, low, high, true=FloorRatio.image):
         first, last = true(ratio, low, high)
         return first + 1, last - 1
 
-    patch.setattr(Ratio, "image", image)
+    patch.setattr(FloorRatio, "image", image)
 
 
 def ends_never_taken(patch):
     patch.setattr(progressions, "_takes", lambda *_: False)
 
 
-def too_many_turns(patch):
-    def less_turns(x, whole, k, true=division._less_turns):
+def too_many_wraps(patch):
+    def less_wraps(x, whole, k, true=division._less_wraps):
         return true(x, {node: c + (c > 0) for node, c in whole.items()}, k)
 
-    patch.setattr(division, "_less_turns", less_turns)
+    patch.setattr(division, "_less_wraps", less_wraps)
 
 
 FAULTS = [narrower_ranges, no_remainders, late_thresholds, swapped_branches]
 
 
-@pytest.mark.parametrize("fault", [*FAULTS, narrower_images, ends_never_taken, too_many_turns])
+@pytest.mark.parametrize("fault", [*FAULTS, narrower_images, ends_never_taken, too_many_wraps])
 def test_a_planted_fault_is_found(fault, monkeypatch):
     fault(monkeypatch)
     with pytest.raises(AssertionError):

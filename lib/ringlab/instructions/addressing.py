@@ -12,4 +12,4 @@ class Indexed[Base, Offset]:
     updates: bool = False
     """Whether the base then moves by the offset."""
     after: bool = False
-    """Whether the access is at the base itself."""
+    """Whether the access is at the base itself, and the offset is only added afterwards."""

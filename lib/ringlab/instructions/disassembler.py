@@ -10,7 +10,7 @@ from ringlab.instructions.stops import Unknown
 
 @cache
 def disassembler(machine: str) -> Any:
-    """For a machine as ELF files name it, or None if Capstone lacks it."""
+    """Capstone's decoder for a machine, as pyelftools names it, or None for any other machine."""
     # conda-forge's capstone looks for its library under CONDA_PREFIX, and fails if that is unset.
     unset = "CONDA_PREFIX" not in os.environ
     os.environ.setdefault("CONDA_PREFIX", sys.base_prefix)

@@ -26,7 +26,7 @@ class Flags:
     overflow: Flag = undefined
     signed_sum: Flag | None = None
     unsigned_sum: Flag | None = None
-    """After an addition: its true result, and the same less 2^bits if the words are unsigned.
+    """After an addition, the exact sum of the signed words, and that of the unsigned less 2^bits.
 
     A condition on several flags is then one comparison, which the ranges can follow.
     """
@@ -34,15 +34,15 @@ class Flags:
     addends: tuple[Word, Word, Value] | None = None
     """The words and the carry that were added, if `carry` comes from that."""
 
-    def continued(self, x: Word, y: Word) -> Word:
-        """x + y + the carry. After an addition it is the high half of one sum of twice the size."""
+    def sum_with_carry(self, x: Word, y: Word) -> Word:
+        """x + y + the carry. After an addition, it is the high half of a sum of double width."""
         if not (long := self._long_addends(x, y)):
             return Word.of(x.value + y.value + self.carry(), x.bits)
         first, second, carry = long
         return Word.of(first.value + second.value + carry, 2 * x.bits).part(x.bits, x.bits)
 
-    def after_continuing(self, x: Word, y: Word) -> "Flags":
-        """The flags of that sum, with which a comparison of two long numbers is one comparison."""
+    def after_sum_with_carry(self, x: Word, y: Word) -> "Flags":
+        """The flags that `sum_with_carry` leaves. A comparison of two long numbers stays one."""
         _, flags = addition(x, y, self.carry())
         if not (long := self._long_addends(x, y)):
             return flags
@@ -52,6 +52,7 @@ class Flags:
         )
 
     def _long_addends(self, x: Word, y: Word) -> tuple[Word, Word, Value] | None:
+        """The addends of double width and their carry, if x and y continue the last addition."""
         if not self.addends or self.addends[0].bits != x.bits:
             return None
         u, v, carry = self.addends
@@ -95,12 +96,12 @@ CONDITIONS = {*_OPPOSITES, *_OPPOSITES.values(), "cs"}
 
 
 def of_result(result: Word, carry: Flag, overflow: Flag) -> Flags:
-    """After a move or a bitwise operation."""
+    """The flags after a move or a bitwise operation, which sets N and Z by its result."""
     return Flags(lambda: less(result.signed, 0), lambda: equal(result.signed, 0), carry, overflow)
 
 
 def of_logic(result: Word, carry: int = 0) -> Flags:
-    """The same, where the overflow flag is cleared and the carry is fixed."""
+    """The flags after a bitwise operation that also clears the overflow and fixes the carry."""
     plain = of_result(result, lambda: carry, lambda: 0)
     return Flags(plain.negative, plain.zero, plain.carry, plain.overflow, lambda: result.signed)
 
@@ -128,8 +129,10 @@ def addition(x: Word, y: Word, carry: Value = 0) -> tuple[Word, Flags]:
 
 def selected_flags(condition: Value, x: Flags, y: Flags) -> Flags:
     """x where the truth value is 1, and y where it is 0."""
-    if isinstance(condition, int) or x is y:
-        return x if x is y or condition else y
+    if x is y:
+        return x
+    if isinstance(condition, int):
+        return x if condition else y
 
     def either(name: str) -> Flag:
         return lambda: select(condition, getattr(x, name)(), getattr(y, name)())

@@ -13,6 +13,7 @@ type Lanewise = Callable[..., Value]
 
 
 def lanewise(operation: Lanewise, bits: int, *vectors: Word) -> Word:
+    """Apply an operation to each lane of so many bits."""
     lanes = zip(*(vector.lanes(bits) for vector in vectors), strict=True)
     return Word.pack([operation(*lane) for lane in lanes], bits)
 
@@ -60,7 +61,7 @@ def truncated_quotient(x: int, y: int) -> int:
 
 
 def shifted(word: Word, kind: str, count: int) -> Word:
-    """By one of the kinds "lsl", "lsr", "asr" and "ror", as Arm names them."""
+    """Shift or rotate a word. `kind` is "lsl", "lsr", "asr" or "ror", as Arm names them."""
     match kind:
         case "lsl":
             return word << count

@@ -15,7 +15,7 @@ type Meaning = Callable[..., None]
 """It takes the machine and then the instruction's operands."""
 
 
-class Table(dict[str, Meaning]):
+class InstructionTable(dict[str, Meaning]):
     """The meanings of an instruction set, by mnemonic."""
 
     def define[M: Meaning](self, *mnemonics: str) -> Callable[[M], M]:
@@ -31,7 +31,7 @@ class Table(dict[str, Meaning]):
         return enter
 
     def meaning(self, mnemonic: str, operands: Sequence[Any]) -> Meaning:
-        """It refuses an instruction that it lacks, or that has too few or too many operands."""
+        """Look up an instruction, or raise `Unknown` if its mnemonic or operands do not fit."""
         if mnemonic not in self:
             raise Unknown
         try:
@@ -42,13 +42,15 @@ class Table(dict[str, Meaning]):
 
 
 class Instruction(NamedTuple):
+    """A decoded instruction, with its size in bytes."""
+
     size: int
     meaning: Meaning
     operands: tuple[Any, ...]
 
 
 def split_operands(text: str) -> list[str]:
-    """A disassembler's operands. A comma inside brackets or braces separates nothing."""
+    """Split a disassembler's operands at each comma that is outside brackets and braces."""
     return [one.strip() for one in re.findall(r"(?:[^,\[{]|\[[^\]]*\]|\{[^}]*\})+", text)]
 
 
@@ -56,7 +58,7 @@ class Machine(ABC):
     """Registers, flags and memory. At first nothing is known of the registers and the flags."""
 
     widths: ClassVar[Mapping[str, int]]
-    """Every register, with its bits. A register that is a part of another is not listed."""
+    """The width in bits of every register. One that is a part of another is not listed."""
     arguments: ClassVar[Sequence[str]]
     result: ClassVar[str]
     stack_pointer: ClassVar[str]
@@ -80,10 +82,10 @@ class Machine(ABC):
 
     @abstractmethod
     def decode(self, address: int) -> Instruction:
-        """Read the instruction at this address. Whatever it does not understand, it refuses."""
+        """Read the instruction at this address, or raise `Unknown` if it is not understood."""
 
     @abstractmethod
-    def enter(self, function: int, back: int) -> None:
+    def enter(self, function: int, return_address: int) -> None:
         """Call a function as a caller does, once the stack pointer and the arguments are set."""
 
     @abstractmethod

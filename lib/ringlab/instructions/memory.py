@@ -10,6 +10,8 @@ from ringlab.symbolic.words import Word
 
 @dataclass(frozen=True, eq=False)
 class Region:
+    """A named stretch of memory that a program may use."""
+
     name: str
     addresses: range
     writable: bool = False
@@ -26,7 +28,7 @@ def anything(circuit: Circuit, bits: int) -> Word:
 
 
 class Memory:
-    """An access outside the regions stops the run, and so does a store to a read-only one."""
+    """Regions of memory. An access outside them, or a store to a read-only one, raises `Stop`."""
 
     def __init__(self, circuit: Circuit, regions: list[Region]) -> None:
         self.circuit, self.regions = circuit, regions
@@ -57,9 +59,11 @@ class Memory:
         return parts[0] if len(parts) == 1 else Word.join(parts)
 
     def _initial(self, address: int, size: int) -> Word:
+        """What these bytes hold if nothing has been stored to them."""
         if not (region := self.region(address, 1)):
             raise Stop(f"reads the address {address:#x}, where there is no memory")
-        if (own := region.addresses.stop - address) < size:
+        own = region.addresses.stop - address
+        if own < size:
             return Word.join(
                 [self._initial(address, own), self._initial(address + own, size - own)]
             )
@@ -80,15 +84,16 @@ class Memory:
         self.stores.append((address, word))
 
     def put(self, address: int, word: Word) -> None:
-        """Set memory as the caller does, wherever it is."""
+        """Set memory on the caller's behalf, with no check and no record of a store."""
         self.cells.update(dict.fromkeys(range(address, address + word.bits // 8), (word, address)))
 
     def forget(self, addresses: range) -> None:
+        """Drop what was stored at these addresses, so that a load finds unknown contents."""
         for address in addresses:
             self.cells.pop(address, None)
 
     def code(self, address: int, size: int) -> bytes:
-        """Up to so many bytes of instructions."""
+        """Up to `size` bytes of read-only code from this address."""
         region = self.region(address, 1)
         if not (region and region.executable and region.data) or region.writable:
             raise Stop(f"leads to the address {address:#x}, which holds no read-only code")

@@ -24,14 +24,17 @@ class Dependence(Stop):
 
 
 def public(value: Value, kind: str) -> int:
-    """The value, which decides a "branch", an "address" or a "division", and so must be known."""
+    """Return a value that decides a "branch", an "address" or a "division", if it is known.
+
+    Otherwise the code is not constant-time, and `Dependence` is raised.
+    """
     if not isinstance(value, int):
         raise Dependence(kind, value)
     return value
 
 
 def known(value: Value, what: str) -> int:
-    """The value, which the table can follow only if it is known: a shift's count, say."""
+    """Return a value that the table needs to know, such as a shift's count, or raise `Unknown`."""
     if not isinstance(value, int):
         raise Unknown(f"has {what} that depends on the operands, which the table cannot follow")
     return value

@@ -16,6 +16,8 @@ _BYTES_AT_ONCE = 2**27
 
 
 class Batch:
+    """A circuit that is prepared to run on real inputs. Its quotients take their true values."""
+
     def __init__(self, circuit: Circuit, operands: dict[str, list[Value]]) -> None:
         order, self.size = levels(circuit), len(circuit.nodes)
         self._words = Residues(2**32)
@@ -26,9 +28,10 @@ class Batch:
         }
         self._quotients = []
         for level in order:
+            # A level whose dividends may not fit 64 bits is divided in Python's own integers.
             ratios = [node.ratio for node in level.quotients if node.ratio]
-            sizes = (abs(c) * max(-x.low, x.high) + abs(d) + (1 << k) for x, c, d, k in ratios)
-            dtype = np.int64 if max(sizes, default=0) < 2**63 else object
+            bounds = (abs(c) * max(-x.low, x.high) + abs(d) + (1 << k) for x, c, d, k in ratios)
+            dtype = np.int64 if max(bounds, default=0) < 2**63 else object
             numbers = np.array([ratio[1:] for ratio in ratios], dtype).reshape(-1, 3).T[..., None]
             rows = [node.index for node in level.quotients], [one.node.index for one in ratios]
             self._quotients.append((*rows, *numbers))

@@ -8,20 +8,25 @@ from ringlab.symbolic.circuit import Span
 
 
 def representatives(q: int) -> Span:
-    """Centred for odd q, and 0..q − 1 for even q."""
+    """The range in which ringlab stores residues: centred for odd q, and 0..q − 1 for even q."""
     return (-(q // 2), q // 2) if q % 2 else (0, q - 1)
 
 
 def _operand(promise: Promise, q: int, polynomials: int) -> Operand:
-    """Each residue comes once, as the integer that is nearest to the promised range."""
+    """The integers that a promise allows, but at most q of them, so that no residue repeats."""
     low, high = promise.ends(q)
     return Operand((low, min(high, low + q - 1)), promise.weight, polynomials)
 
 
 def of_product(ring: Ring, workload: Workload, bits: int, length: int, stride: int) -> Contract:
-    """Of `polymul`, or of `polymul_matrix` if the workload has that."""
+    """The contract of `polymul`, or of `polymul_matrix` if the workload has that function.
+
+    A coefficient is stored in `bits` bits. `Contract` explains `length` and `stride`.
+    """
     stored, rows, columns = representatives(ring.q), workload.rows, workload.columns
     b = _operand(workload.b, ring.q, columns)
+    if workload.small and workload.b.span:
+        b = b._replace(values=workload.b.span)
     return Contract(
         symbol="polymul_matrix" if workload.has_matrix_function else "polymul",
         arguments=("c", "a", "b"),
@@ -29,10 +34,7 @@ def of_product(ring: Ring, workload: Workload, bits: int, length: int, stride: i
         n=ring.n,
         length=length,
         stride=stride,
-        operands={
-            "a": _operand(workload.a, ring.q, rows * columns),
-            "b": b._replace(values=workload.b.span) if workload.small and workload.b.span else b,
-        },
+        operands={"a": _operand(workload.a, ring.q, rows * columns), "b": b},
         buffers={
             "c": Buffer(bits),
             "a": Buffer(bits, holds="a", residues=stored),
@@ -49,7 +51,7 @@ def span_text(span: Span) -> str:
 
 
 def covered(contract: Contract) -> str:
-    """Its inputs, such as "every a in -1664..1664, and every b in -1..1"."""
+    """The contract's inputs in words, such as "every a in -1664..1664, and every b in -1..1"."""
     phrases = []
     for name, operand in contract.operands.items():
         stored = next(one.residues for one in contract.buffers.values() if one.holds == name)

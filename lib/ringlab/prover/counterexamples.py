@@ -28,42 +28,59 @@ _EVALUATED = 2**24
 """How many values of a circuit are computed for random inputs."""
 
 
-class Search:
+class InputSearch:
+    """Proposes inputs on which a circuit may fail. The caller tries them on the real binary.
+
+    `samples` gives cheap ones, `extremes` solves for those that may make one node overflow, and
+    `drawn_wrong` sifts many random ones. The search is seeded, so it finds the same inputs each
+    time.
+    """
+
     def __init__(
         self, circuit: Circuit, operands: dict[str, list[Value]], contract: Contract
     ) -> None:
         self.circuit, self.operands, self.contract = circuit, operands, contract
         self.random = np.random.default_rng(0)
         self._batch: Batch | None = None
-        self._known_sides: list[int] = []
+        self._known_dependencies: list[int] = []
         self.places = {
             x.node: (name, i)
             for name, values in operands.items()
             for i, x in enumerate(values)
             if isinstance(x, Form)
         }
+        """For the node of each input, its operand's name and its index in that operand."""
 
     @property
     def batch(self) -> Batch:
-        """It is made again when `summands` has added nodes."""
+        """The circuit, ready to run. It is prepared again whenever `summands` has added nodes."""
         if self._batch is None or self._batch.size < len(self.circuit.nodes):
             self._batch = Batch(self.circuit, self.operands)
         return self._batch
 
     @property
-    def _sides(self) -> list[int]:
-        """For each node, the operands on which it depends, as bits."""
-        bits, sides = {name: 1 << i for i, name in enumerate(self.operands)}, self._known_sides
-        for node in self.circuit.nodes[len(sides) :]:
+    def _dependencies(self) -> list[int]:
+        """For each node, a mask with one bit for each operand on which the node depends."""
+        bits = {name: 1 << i for i, name in enumerate(self.operands)}
+        masks = self._known_dependencies
+        for node in self.circuit.nodes[len(masks) :]:
             own = bits[self.places[node][0]] if node in self.places else 0
-            inner = [x for x, _ in node.terms] or [*node.operands, *(node.ratio or ())[:1]]
+            if node.terms:
+                inner = [x for x, _ in node.terms]
+            elif node.ratio:
+                inner = [node.ratio.node]
+            else:
+                inner = list(node.operands)
             for x in inner:
-                own |= sides[(x.node if isinstance(x, Form) else x).index]
-            sides.append(own)
-        return sides
+                own |= masks[(x.node if isinstance(x, Form) else x).index]
+            masks.append(own)
+        return masks
 
     def samples(self) -> Iterator[Inputs]:
-        """Random inputs, extreme ones, and constant ones beside constants and beside 1."""
+        """Random inputs, extreme ones, and then every combination of a few simple operands.
+
+        A simple operand has one value in all its coefficients, or only in its constant term.
+        """
         yield drawn(self.contract, self.random, _CANDIDATES)
         yield drawn(self.contract, self.random, _CANDIDATES, ends=True)
         choices = {}
@@ -98,24 +115,30 @@ class Search:
                     yield inputs
 
     def _linear(self, terms: Terms, inputs: Inputs, name: str) -> Terms:
-        """The terms that depend on this operand, with each product's other factor as it is now."""
-        side, sides = 1 << list(self.operands).index(name), self._sides
+        """The terms that depend on this operand. `inputs` fixes each product's other factor."""
+        mask, masks = 1 << list(self.operands).index(name), self._dependencies
         found, factors = dict[Node, int](), []
         for node, c in terms.items():
-            if node.kind is Kind.PRODUCT and sides[node.index] & side:
-                x, y = sorted(node.operands, key=lambda one: not sides[one.index] & side)
+            if node.kind is Kind.PRODUCT and masks[node.index] & mask:
+                x, y = sorted(node.operands, key=lambda one: not masks[one.index] & mask)
                 factors.append((x, y, c))
-            elif sides[node.index] & side:
+            elif masks[node.index] & mask:
                 add_term(found, node, c)
         if factors:
             values = self.batch([Form(y) for _, y, _ in factors], inputs)[:, 0].tolist()
             for (x, _, c), value in zip(factors, values, strict=True):
                 add_term(found, x, c * (value or 1))
-        found, sides = summands(found), self._sides
-        return {node: c for node, c in found.items() if sides[node.index] & side}
+        found, masks = summands(found), self._dependencies
+        return {node: c for node, c in found.items() if masks[node.index] & mask}
 
     def _raised(self, terms: Terms, inputs: Inputs, name: str) -> Inputs:
-        """Change this operand so that the sum grows. The best few inputs come first."""
+        """Change one operand so that the sum grows, and return the best few inputs, best first.
+
+        A term that is a coefficient of the operand goes to an end of its range. If the operand can
+        take every residue modulo the terms' modulus m, we solve for inputs that put the other terms
+        near ±m/2, and improve the best of them over several rounds. Otherwise we draw inputs at
+        random.
+        """
         contract, operand = self.contract, self.contract.operands[name]
         nodes = sorted(terms, key=lambda node: node not in self.places)
         weights = np.array([float(terms[node]) for node in nodes])[:, None]

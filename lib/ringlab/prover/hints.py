@@ -12,7 +12,7 @@ from math import gcd, lcm
 
 import numpy as np
 
-from ringlab.prover.core.algebra import Algebra, Hints, Lift, Relation, is_close
+from ringlab.prover.core.algebra import Algebra, DigitRelation, Hints, LiftHint, is_close
 from ringlab.prover.core.polynomials import Exact
 from ringlab.prover.core.residues import LARGEST_MODULUS, Array, Residues, coprime_parts
 from ringlab.prover.core.specifications import Products
@@ -25,7 +25,7 @@ _LARGEST_FOLDED_DEGREE = 2048
 
 
 def hints(algebra: Algebra) -> Iterator[Hints]:
-    """What may lead to a proof, with the most likely first."""
+    """The sets of hints that may lead to a proof, with the most likely first."""
     even = algebra.execution.contract.q % 2 == 0
     exact = exact_divisions(algebra) if even else {}
     yield Hints(exact)
@@ -38,7 +38,7 @@ def hints(algebra: Algebra) -> Iterator[Hints]:
 
 
 def exact_divisions(algebra: Algebra) -> Exact:
-    """The short shifts that push out the same bits at every point, as in Toom–Cook."""
+    """The short shifts that drop the same bits at every random point, as those of Toom–Cook do."""
     shifts = [
         [one for one in level.quotients if one.ratio and one.ratio.shift <= _LONGEST_EXACT_SHIFT]
         for level in algebra.levels
@@ -61,7 +61,10 @@ def exact_divisions(algebra: Algebra) -> Exact:
 
 
 def moduli(nodes: Sequence[Node], least_count: int) -> list[int]:
-    """The constants by which quotients are most often multiplied, as q is in x − q·h."""
+    """Guess the moduli of the reductions, as the constants that most often multiply a quotient.
+
+    A reduction x − q·h multiplies its quotient h by q. A constant must occur `least_count` times.
+    """
     counts: Counter[int] = Counter()
     for node in nodes:
         for inner, c in node.terms:
@@ -75,12 +78,16 @@ def moduli(nodes: Sequence[Node], least_count: int) -> list[int]:
         if count >= least_count and _SMALLEST_MODULUS <= m <= LARGEST_MODULUS
         if m % 2 or m.bit_count() == 1
     ]
-    # A power of two is most often only the size of a word.
+    # A power of two most often comes from a word that wraps around, so those go last.
     return sorted(usable[:_MODULI], key=lambda m: m % 2 == 0)
 
 
 class _Sample:
-    """Every node at a few points modulo one modulus, and the nodes by how their values vary."""
+    """The value of every node at a few random points, modulo one modulus.
+
+    The nodes are indexed by a fingerprint that ignores an added constant, so that we can look up
+    which of them are congruent to a wanted value.
+    """
 
     def __init__(self, algebra: Algebra, modulus: int, exact: Exact) -> None:
         self.modulus, self.residues = modulus, Residues(modulus)
@@ -92,14 +99,14 @@ class _Sample:
         self._mixer = np.random.default_rng(0).integers(
             2**63, size=self.values.shape[1], dtype="u8"
         )
-        prints = self._prints(self.values)
-        self._order = np.argsort(prints, kind="stable")
-        self._sorted = prints[self._order]
+        fingerprints = self._fingerprints(self.values)
+        self._order = np.argsort(fingerprints, kind="stable")
+        self._sorted = fingerprints[self._order]
 
     def of(self, forms: Sequence[Value]) -> Array:
         return self.polynomials.of(forms, self.values)
 
-    def _prints(self, rows: Array) -> Array:
+    def _fingerprints(self, rows: Array) -> Array:
         changes = self.residues.minus(rows, rows[:, :1]) % self.residues.dtype.type(self.modulus)
         return np.asarray(changes.astype(np.uint64) @ self._mixer)
 
@@ -108,9 +115,9 @@ class _Sample:
         found: list[list[Form]] = [[] for _ in rows]
         varies = ~self.residues.zero(self.residues.minus(rows, rows[:, :1])).all(axis=1)
         for sign in 1, -1:
-            prints = self._prints(self.residues.times(rows, sign))
-            starts = np.searchsorted(self._sorted, prints, "left")
-            stops = np.searchsorted(self._sorted, prints, "right")
+            fingerprints = self._fingerprints(self.residues.times(rows, sign))
+            starts = np.searchsorted(self._sorted, fingerprints, "left")
+            stops = np.searchsorted(self._sorted, fingerprints, "right")
             for i in np.flatnonzero((starts < stops) & varies):
                 for index in self._order[starts[i] : stops[i]].tolist():
                     constant = int(rows[i, 0]) - sign * int(self.values[index, 0])
@@ -118,7 +125,7 @@ class _Sample:
         return [sorted(forms, key=lambda form: -form.node.index) for forms in found]
 
     def moved(self, forms: Sequence[Form], step: int, goal: Value) -> list[Form]:
-        """Those that a multiple of `step` makes congruent to the goal, each with that added."""
+        """Add a multiple of `step` to each form to make it congruent to the goal, or drop it."""
         gaps = self.residues.minus(self.of([goal]), self.of(forms)) % self.modulus
         inverse = pow(step, -1, self.modulus)
         return [
@@ -129,6 +136,8 @@ class _Sample:
 
 
 class _Lifts:
+    """The search for values in a circuit that add up to the coefficients of an integer product."""
+
     def __init__(self, algebra: Algebra, exact: Exact) -> None:
         self.algebra, self.execution = algebra, algebra.execution
         self.sample = cache(lambda modulus: _Sample(algebra, modulus, exact))
@@ -139,14 +148,16 @@ class _Lifts:
         found = moduli(self.execution.process.circuit.nodes, max(1, contract.n // 4))
         return [m for m in found if m != contract.q]
 
-    def first(self) -> Lift | None:
+    def first(self) -> LiftHint | None:
         """A lift that accounts for all coefficients of a product, or else for the most."""
-        specification, best, share = self.execution.contract.specification, None, 0.0
+        specification = self.execution.contract.specification
         if not isinstance(specification, Products):
             return None
-        kinds = [specification] * (specification.n <= _LARGEST_FOLDED_DEGREE)
+        # The kernel may reduce by the polynomial modulus before it leaves the integers, or after.
+        kinds = [specification] if specification.n <= _LARGEST_FOLDED_DEGREE else []
         kinds.append(replace(specification, modulus=None))
         kinds += [replace(one, apart=True) for one in kinds if one.columns > 1]
+        best, share = None, 0.0
         for start in self.moduli:
             for operands, products in product(self._operands(), kinds):
                 spans = self.algebra.product_spans(products, operands)
@@ -154,7 +165,8 @@ class _Lifts:
                     covered = len({one.coefficient for one in lift.relations}) / len(spans)
                     if covered == 1:
                         return lift
-                    best, share = (lift, covered) if covered > share else (best, share)
+                    if covered > share:
+                        best, share = lift, covered
         return best
 
     def _operands(self) -> Iterator[dict[str, Sequence[Value]]]:
@@ -187,7 +199,7 @@ class _Lifts:
         products: Products,
         operands: Mapping[str, Sequence[Value]],
         spans: list[Span],
-    ) -> Lift | None:
+    ) -> LiftHint | None:
         """Follow Garner's digits from the residues modulo `start`, one more modulus at a time."""
 
         @cache
@@ -199,28 +211,34 @@ class _Lifts:
 
         residues = self.sample(start).congruent(product_modulo(start))
         open_ones = [
-            Relation(k, (_centred(form, start, sum(spans[k]) // 2),), (1,))
+            DigitRelation(k, (_centred(form, start, sum(spans[k]) // 2),), (1,))
             for k, forms in enumerate(residues)
             for form in forms
         ]
-        paths: list[tuple[tuple[int, ...], list[Relation]]] = [((start,), open_ones)]
+        paths: list[tuple[tuple[int, ...], list[DigitRelation]]] = [((start,), open_ones)]
         for used, relations in paths:
             whole = lcm(*used)
             closed = [one for one in relations if is_close(one, spans[one.coefficient], whole)]
             if 2 * len({one.coefficient for one in closed}) > len(spans):
                 # Each first digit is fixed once, by the newest digits that follow it.
                 once = {one.digits[0].node: one for one in reversed(closed)}
-                return Lift(products, operands, used, list(once.values()))
-            for m in self.moduli if relations else ():
+                return LiftHint(products, operands, used, list(once.values()))
+            if not relations:
+                continue
+            for m in self.moduli:
                 if gcd(m, whole) == 1:
                     longer = self._continued(relations, product_modulo(m), m, whole, spans)
                     paths.append(((*used, m), longer))
         return None
 
     def _continued(
-        self, relations: list[Relation], products: Array, m: int, whole: int, spans: list[Span]
-    ) -> list[Relation]:
-        """The relations that hold modulo m too: as they are, with another constant, or digit."""
+        self, relations: list[DigitRelation], products: Array, m: int, whole: int, spans: list[Span]
+    ) -> list[DigitRelation]:
+        """Extend the relations, which hold modulo `whole`, so that they hold modulo m too.
+
+        A relation may hold as it is, or with another constant in its first digit, or with one more
+        digit.
+        """
         sample = self.sample(m)
         residues, rest = sample.residues, products[[one.coefficient for one in relations]]
         by_length = defaultdict(list)
@@ -244,12 +262,12 @@ class _Lifts:
             for form in forms:
                 digit = _centred(form, m, middle // whole)
                 longer.append(
-                    Relation(one.coefficient, (*one.digits, digit), (*one.weights, whole))
+                    DigitRelation(one.coefficient, (*one.digits, digit), (*one.weights, whole))
                 )
         return longer
 
 
 def _centred(x: Form, modulus: int, middle: int) -> Form:
-    """x plus the multiple of the modulus that brings the middle of its range nearest to this."""
-    turns = (sum(span(x)) - 2 * middle + modulus) // (2 * modulus)
-    return Form(x.node, x.factor, x.constant - turns * modulus)
+    """Add to x the multiple of the modulus that centres its range most nearly on `middle`."""
+    multiple = (sum(span(x)) - 2 * middle + modulus) // (2 * modulus)
+    return Form(x.node, x.factor, x.constant - multiple * modulus)

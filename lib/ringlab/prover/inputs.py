@@ -18,7 +18,10 @@ type Run = Callable[[Inputs], Ints]
 
 
 def allowed(contract: Contract, name: str, x: Ints, keep: Ints | None = None) -> Ints:
-    """x, clipped to the operand's range and thinned to its weight. High `keep` stays longest."""
+    """Make x a valid operand, by clipping it to its range and zeroing it down to its weight.
+
+    The coefficients with the lowest entries in `keep` are zeroed first.
+    """
     operand = contract.operands[name]
     x = x.clip(*operand.values)
     if operand.weight is None:
@@ -43,7 +46,7 @@ def drawn(
 
 
 def stored(contract: Contract, inputs: Inputs) -> Inputs:
-    """As their buffers hold them."""
+    """The inputs as their buffers hold them, which may be as residues."""
     found = dict(inputs)
     for buffer in contract.buffers.values():
         if buffer.holds and buffer.residues:
@@ -66,7 +69,7 @@ def expected(contract: Contract, inputs: Inputs) -> Ints:
 
 
 def wrong(contract: Contract, inputs: Inputs, outputs: Ints) -> Ints:
-    """Which outputs break the contract."""
+    """A mask of the outputs that are not congruent to the specification, or are out of range."""
     broken = (outputs - expected(contract, inputs)) % contract.q != 0
     if contract.output_range:
         broken |= (outputs < contract.output_range[0]) | (outputs > contract.output_range[1])

@@ -1,4 +1,4 @@
-"""Inputs on which a value differs that decides a path, an address or a division."""
+"""The search for two inputs that show a leak, by differing in a branch, address or division."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -7,23 +7,23 @@ import numpy as np
 
 from ringlab.instructions.stops import Dependence
 from ringlab.prover.core.contract import Contract
-from ringlab.prover.core.process import Stopped
-from ringlab.prover.counterexamples import Search
+from ringlab.prover.core.process import CallStopped
+from ringlab.prover.counterexamples import InputSearch
 from ringlab.prover.inputs import Inputs, allowed, drawn
 from ringlab.prover.summands import summands
-from ringlab.symbolic.circuit import Ratio
+from ringlab.symbolic.circuit import FloorRatio
 from ringlab.symbolic.values import Form
 
 _COMPARISONS = 4
 
 
-def leads(stopped: Stopped, contract: Contract) -> list[Inputs]:
-    """Two such inputs, or none."""
+def leads(stopped: CallStopped, contract: Contract) -> list[Inputs]:
+    """Two inputs on which the value that stopped the call differs, or an empty list."""
     assert isinstance(stopped.reason, Dependence)
     value, process = stopped.reason.value, stopped.process
     if not isinstance(value, Form) or not process.operands:
         return []
-    search = Search(process.circuit, process.operands, contract)
+    search = InputSearch(process.circuit, process.operands, contract)
     terms = summands({value.node: 1})
     ratios = [(node.ratio, node.high) for node in terms if node.ratio][:_COMPARISONS]
     seen: dict[int, Inputs] = {}
@@ -37,8 +37,8 @@ def leads(stopped: Stopped, contract: Contract) -> list[Inputs]:
     return []
 
 
-def _at_thresholds(search: Search, ratio: Ratio, top: int) -> Iterator[Inputs]:
-    """Where a coefficient itself is compared with a constant: inputs on each side of that."""
+def _at_thresholds(search: InputSearch, ratio: FloorRatio, top: int) -> Iterator[Inputs]:
+    """If the quotient compares a coefficient with a constant, inputs on each side of that."""
     if ratio.node in search.places:
         name, index = search.places[ratio.node]
         inputs = dict(drawn(search.contract, search.random, 3))

@@ -1,6 +1,7 @@
 """Why a function is not proved, in words, and the values that a failing input has to move."""
 
 from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
 from ringlab.prover.contracts import span_text
@@ -15,14 +16,16 @@ _RANKED, _TARGETS = 400, 6
 
 
 class Obstacle(NamedTuple):
+    """An instruction that stands in the way of a proof, and why."""
+
     step: int
-    """Of the instruction that is named."""
+    """The instruction's position in the trace."""
     reason: str
     """It continues a sentence whose subject is that instruction."""
 
 
 class Obstacles:
-    """Of a function that ran to its end."""
+    """Explains a failed decision about a function that was followed to its end."""
 
     def __init__(self, decision: Decision) -> None:
         self.decision, self.execution = decision, decision.execution
@@ -32,6 +35,7 @@ class Obstacles:
         self._wraps = {node.terms[0][0] for node in nodes if node.wrapped}
 
     def first(self) -> Obstacle:
+        """The first obstacle, for when no failing input is known."""
         decision, contract = self.decision, self.execution.contract
         last = len(self.execution.process.trace) - 1
         if decision.undecided:
@@ -40,18 +44,21 @@ class Obstacles:
             reach = span_text(span(self.execution.outputs[decision.outside]))
             reason = (
                 f"stores a result that is right modulo {contract.q}, but is proved only to lie "
+                f"in {reach}, and not in {span_text(contract.output_range)}"
             )
-            reason += f"in {reach}, and not in {span_text(contract.output_range)}"
             return Obstacle(self.execution.steps[decision.outside], reason)
         if self.suspects:
             return self._of_suspect(self.suspects[0])
         step = self.execution.steps[decision.incongruent or 0]
         return Obstacle(step, f"stores a result that is not shown to be right modulo {contract.q}")
 
-    def on(self, run: Evaluation, calm: Evaluation, output: int) -> Obstacle:
-        """Where one input goes wrong. `calm` is the run on zeros, in which nothing overflows."""
+    def on(self, run: Evaluation, on_zeros: Evaluation, output: int) -> Obstacle:
+        """The instruction at which the failing input of `run` first goes wrong.
+
+        `on_zeros` is the run on zero operands, in which nothing overflows.
+        """
         for node in self.suspects:
-            if run.values[node.index] != calm.values[node.index]:
+            if run.values[node.index] != on_zeros.values[node.index]:
                 return self._of_suspect(node, run)
         return Obstacle(self.execution.steps[output], "stores the result")
 
@@ -70,26 +77,33 @@ class Obstacles:
             return Obstacle(
                 node.step, f"reads a word that {'has' if run else 'may have'} overflowed"
             )
-        low, high = inner.low, inner.high
-        size = f"{abs(run(Form(inner))):,}" if run else f"up to {max(-low, high):,}"
-        verb = "does not fit" if run else "may not fit"
-        kind = (
-            "a signed"
-            if abs(constant % 2**bits - 2 ** (bits - 1)) < 2 ** (bits - 2)
-            else "an unsigned"
-        )
+        if run:
+            value, verb = f"{abs(run(Form(inner))):,}", "does not fit"
+        else:
+            value, verb = f"up to {max(-inner.low, inner.high):,}", "may not fit"
+        # Reading a word as signed adds half of 2^bits before it divides.
+        is_signed = abs(constant % 2**bits - 2 ** (bits - 1)) < 2 ** (bits - 2)
+        kind = "a signed" if is_signed else "an unsigned"
         reason = (
-            f"makes a value of {size} in absolute value, which {verb} {kind} word of {bits} bits"
+            f"makes a value of {value} in absolute value, which {verb} {kind} word of {bits} bits"
         )
         return Obstacle(inner.step, reason)
 
     def targets(self) -> list[Node]:
-        """The first value at risk, and then those that pass their word's limit by the most."""
+        """The nodes that a failing input should make large, at most one for each instruction.
+
+        The first value at risk comes first, and then those that pass their word's limit by the
+        most.
+        """
         if self.decision.outside is not None:
             x = self.execution.outputs[self.decision.outside]
             return [x.node] if isinstance(x, Form) else []
-        trace, ratios = self.execution.process.trace, [x.ratio for x in self.suspects if x.ratio]
-        ratios = ratios[:: -(-len(ratios) // _RANKED) or 1]
+        trace = self.execution.process.trace
+        ratios = [x.ratio for x in self.suspects if x.ratio]
+        if not ratios:
+            return []
+        # Ranking is slow, so we take an evenly spaced sample.
+        ratios = ratios[:: ceil(len(ratios) / _RANKED)]
 
         def excess(index: int) -> Fraction:
             node, factor, _, bits = ratios[index]
@@ -98,6 +112,6 @@ class Obstacles:
 
         ranked = sorted(range(len(ratios)), key=excess, reverse=True)
         by_place: dict[int, Node] = {}
-        for index in [0, *ranked] if ratios else []:
+        for index in [0, *ranked]:
             by_place.setdefault(trace[ratios[index].node.step], ratios[index].node)
         return list(by_place.values())[:_TARGETS]

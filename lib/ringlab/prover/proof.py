@@ -19,14 +19,15 @@ class Widest(NamedTuple):
     inputs: Span
     outputs: Span
     beyond: str | None
-    """What is in the way of a wider range, unless the inputs fill their words already."""
+    """What prevents a proof for a wider range, or None if the inputs fill their words already."""
 
 
 def operand_text(values: list[int]) -> str:
-    """A few entries, or for a sparse operand those that are not zero."""
+    """An operand for a report: its first few entries, or if it is sparse its nonzero ones."""
     present = [(i, x) for i, x in enumerate(values) if x]
     if len(values) <= _SHOWN or (len(present) > _SHOWN and any(values[:_SHOWN])):
-        return ", ".join([*map(str, values[:_SHOWN]), *["…"] * (len(values) > _SHOWN)])
+        start = ", ".join(map(str, values[:_SHOWN]))
+        return f"{start}, …" if len(values) > _SHOWN else start
     if not present:
         return "0 everywhere"
     shown = ", ".join(f"{x} at {i}" for i, x in present[:_SHOWN])
@@ -36,34 +37,48 @@ def operand_text(values: list[int]) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Proof:
-    """True if the function is proved. A cell shows the whole report."""
+    """The prover's answer for one function. It counts as true only if the function is proved.
+
+    `Kernel.prove()` returns one, and a notebook cell shows it as a whole report.
+
+    >>> from ringlab import Kernel
+    >>> proof = Kernel.named("kyber768", "ntt-plantard", "cortex-m4").prove()
+    >>> proof.status, proof.output_range
+    ('proved', (-1664, 1664))
+
+    - `status` is "proved", "refuted" or "open", for the function that is named `symbol`.
+    - `covers` states the inputs of the contract in words.
+    - `reason` says what went wrong or what stopped the proof, and `instruction` says where. After
+      an overflow, that is where the word first overflows. For any other wrong result, it is the
+      instruction that stores the result.
+    - `input` has the operands that fail on the real binary, as their buffers hold them.
+    - `output_range` is the proved range of the result.
+    - `widest`, for a transform, has the widest `inputs` for which it is proved right modulo q, the
+      `outputs` that they give, and what overflows `beyond` them.
+    - `instructions` is the length of the trace, and `seconds` is the proof's processor time.
+    """
 
     status: Literal["proved", "refuted", "open"]
     symbol: str
     covers: str
-    """The inputs of the contract, in words."""
     reason: str | None = None
-    """What went wrong, or what stopped the proof."""
     instruction: str | None = None
-    """Where that is: the instruction, its source line if that is known, and its function."""
     input: dict[str, list[int]] | None = None
-    """Operands that fail on the real binary, as their buffers hold them."""
     output_range: Span | None = None
     widest: Widest | None = None
     instructions: int = 0
     seconds: float = 0.0
-    """Of processor time."""
     stages: list[Stage] = field(default_factory=list)
     fullness: list[tuple[int, float]] = field(default_factory=list)
-    """Along the trace: a step, and the largest share of its word that a value read there fills."""
+    """Steps of the trace, each with the largest share of its word that a value read there fills."""
     leads: list[dict[str, list[int]]] = field(default_factory=list)
-    """Operands on which a path, an address or a division seems to differ. Internal."""
+    """Operands on which a branch, an address or a division seems to differ, for `check` to try."""
 
     def __bool__(self) -> bool:
         return self.status == "proved"
 
     def table(self) -> Table:
-        """The proved range of what each stage leaves in memory."""
+        """The proved range of all that each stage leaves in memory, working space included."""
         rows = [
             {
                 "stage": stage.name,
@@ -74,18 +89,18 @@ class Proof:
             }
             for stage in self.stages
         ]
-        full = any(stage.fills_words for stage in self.stages)
-        return Table(
-            rows, note="A range that fills its word is one of words that wrap around." * full
-        )
+        if any(stage.fills_words for stage in self.stages):
+            return Table(rows, note="A range that fills its word is one of words that wrap around.")
+        return Table(rows)
 
     def plot(self) -> Any:
-        """The spare bits of the words along the trace, if the function is proved."""
+        """Draw the spare bits of the words along the trace. The function must be proved."""
         from ringlab.prover import picture  # Matplotlib is slow to import.
 
         return picture.headroom_along_trace(self)
 
     def as_dict(self) -> dict[str, Any]:
+        """The answer as plain data, ready for JSON."""
         keys = "status", "covers", "reason", "instruction", "input", "instructions", "seconds"
         widest = self.widest and {
             "input_range": list(self.widest.inputs),
@@ -125,18 +140,22 @@ class Proof:
 
     def __repr__(self) -> str:
         lines = [f"{self.symbol}: {self.status}"]
-        lines += [
-            textwrap.fill(line, _WIDTH, initial_indent="  " * (i > 0), subsequent_indent="  ")
-            for paragraph in self.paragraphs()
-            for i, line in enumerate(paragraph)
-        ]
-        return "\n".join([*lines, *[repr(self.table())] * bool(self.stages)])
+        for first, *others in self.paragraphs():
+            lines.append(textwrap.fill(first, _WIDTH, subsequent_indent="  "))
+            for line in others:
+                lines.append(
+                    textwrap.fill(line, _WIDTH, initial_indent="  ", subsequent_indent="  ")
+                )
+        if self.stages:
+            lines.append(repr(self.table()))
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         mark = {"proved": "✓", "refuted": "✗", "open": "?"}[self.status]
         parts = [f"<p><b>{mark} {html.escape(self.symbol)}: {self.status}</b></p>"]
         parts += [f"<p>{'<br>'.join(map(html.escape, lines))}</p>" for lines in self.paragraphs()]
-        parts += [self.table()._repr_html_()] * bool(self.stages)
+        if self.stages:
+            parts.append(self.table()._repr_html_())
         return f'<div class="mathjax_ignore tex2jax_ignore">{"".join(parts)}</div>'
 
     def _ipython_display_(self) -> None:

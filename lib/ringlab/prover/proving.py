@@ -17,11 +17,11 @@ from ringlab.prover import inputs as real
 from ringlab.prover.contracts import covered
 from ringlab.prover.core.contract import Contract
 from ringlab.prover.core.decision import Decision, decide
-from ringlab.prover.core.execution import Execution
+from ringlab.prover.core.execution import SymbolicExecution
 from ringlab.prover.core.image import Image
-from ringlab.prover.core.process import Stopped
+from ringlab.prover.core.process import CallStopped
 from ringlab.prover.core.specifications import Linear
-from ringlab.prover.counterexamples import Search
+from ringlab.prover.counterexamples import InputSearch
 from ringlab.prover.hints import hints
 from ringlab.prover.inputs import Inputs, Run
 from ringlab.prover.leaks import leads
@@ -48,10 +48,12 @@ def prove(
     failing: Inputs | None = None,
     widen: bool = True,
 ) -> Proof:
-    """`run` runs the real binary, and `where` names the instruction at an address.
+    """Prove or refute that a function of the binary `elf` meets its contract.
 
-    `failing` is an input that is already known to fail, so that only its cause is looked for.
-    With `widen`, the widest inputs of a linear map are looked for too.
+    `run` runs the real binary on given inputs, which confirms a proof and every refutation. `where`
+    names the instruction at an address, for the report. `failing` is an input that is already known
+    to fail, so that we only look for its cause. With `widen`, a linear map is also proved for the
+    widest inputs that it allows.
     """
     start = time.thread_time()
     prover = _Prover(contract, run, where or partial(qemu.where, elf), start + time_limit)
@@ -59,8 +61,9 @@ def prove(
 
 
 class _Failure(NamedTuple):
+    """One input on which the real binary fails, the index of a wrong output, and that in words."""
+
     inputs: Inputs
-    """One input."""
     output: int
     result: str
 
@@ -80,7 +83,7 @@ class _Prover:
             decision = decide(image, self.contract, hints, self.deadline)
         except Stop as stop:
             return replace(self.open, reason=f"the function {stop}")
-        except Stopped as stopped:
+        except CallStopped as stopped:
             return self._stopped(stopped)
         proof = self._confirmed(decision) if decision.proved else self._searched(decision, failing)
         if widen and isinstance(self.contract.specification, Linear):
@@ -88,11 +91,12 @@ class _Prover:
             proof = replace(proof, widest=found)
         return replace(proof, instructions=len(decision.execution.process.trace))
 
-    def _stopped(self, stopped: Stopped) -> Proof:
+    def _stopped(self, stopped: CallStopped) -> Proof:
+        """The answer for a call that could not be followed to its end."""
         process, reason = stopped.process, stopped.reason
         # A jump that leads nowhere is the fault of the instruction before.
-        addresses = [process.machine.address, *process.trace[-2:][::-1]]
-        place = self.where(next(filter(lambda x: process.memory.region(x, 1), addresses), 0))
+        addresses = [process.machine.address, *reversed(process.trace[-2:])]
+        place = self.where(next((at for at in addresses if process.memory.region(at, 1)), 0))
         proof = replace(
             self.open,
             reason=f"{place} {reason}",
@@ -105,7 +109,10 @@ class _Prover:
         return replace(proof, leads=[self._listed(one) for one in found])
 
     def _confirmed(self, decision: Decision) -> Proof:
-        """One input goes through the circuit, with all its ranges, and through the real binary."""
+        """Accept a proof only if the circuit and the real binary agree on one random input.
+
+        That input also checks every range in the circuit.
+        """
         execution = decision.execution
         inputs = real.drawn(self.contract, np.random.default_rng(0), 1)
         try:
@@ -125,12 +132,15 @@ class _Prover:
         )
 
     def _searched(self, decision: Decision, failing: Inputs | None) -> Proof:
+        """The answer if there is no proof: "refuted" if we find an input, or else "open"."""
         execution, obstacles = decision.execution, Obstacles(decision)
         candidates = chain([failing] if failing else [], self._candidates(obstacles))
         failure = next(filter(None, map(self._failure, candidates)), None)
         if failure:
-            calm = _evaluated(execution, {name: 0 * x for name, x in failure.inputs.items()})
-            step, reason = obstacles.on(_evaluated(execution, failure.inputs), calm, failure.output)
+            on_zeros = _evaluated(execution, {name: 0 * x for name, x in failure.inputs.items()})
+            step, reason = obstacles.on(
+                _evaluated(execution, failure.inputs), on_zeros, failure.output
+            )
         else:
             step, reason = obstacles.first()
             reason += ". No input was found on which it fails"
@@ -147,20 +157,21 @@ class _Prover:
             if not others:
                 return _Failure(first, 0, f"the real binary fails: {fault}")
             return next(filter(None, map(self._failure, [first, *others])), None)
-        for column, output in np.argwhere(real.wrong(self.contract, inputs, outputs).T).tolist()[
-            :1
-        ]:
-            one = _columns(inputs)[column]
-            return _Failure(one, output, self._result(one, outputs[:, [column]], output))
-        return None
+        wrong = np.argwhere(real.wrong(self.contract, inputs, outputs).T)
+        if len(wrong) == 0:
+            return None
+        column, output = wrong[0].tolist()
+        one = _columns(inputs)[column]
+        return _Failure(one, output, self._result(one, outputs[:, [column]], output))
 
     def _refuted(self, proof: Proof, failure: _Failure) -> Proof:
         reason = f"{proof.reason}, and {failure.result}"
         return replace(proof, status="refuted", reason=reason, input=self._listed(failure.inputs))
 
     def _candidates(self, obstacles: Obstacles) -> Iterator[Inputs]:
+        """Batches of inputs that may fail, with the cheapest first, until the time is up."""
         execution = obstacles.execution
-        search = Search(execution.process.circuit, execution.operands, self.contract)
+        search = InputSearch(execution.process.circuit, execution.operands, self.contract)
         solved = map(search.extremes, obstacles.targets())
         for inputs in chain(search.samples(), *solved, search.drawn_wrong(execution.outputs)):
             yield inputs
@@ -168,8 +179,9 @@ class _Prover:
                 return
 
     def _result(self, inputs: Inputs, outputs: Ints, index: int) -> str:
+        """Say in words what is wrong with one output."""
         contract, got = self.contract, int(outputs[index, 0])
-        low = (contract.output_range or (-(contract.q // 2),))[0]
+        low = contract.output_range[0] if contract.output_range else -(contract.q // 2)
         right = (int(real.expected(contract, inputs)[index, 0]) - low) % contract.q + low
         if (got - right) % contract.q:
             return f"coefficient {index} comes out as {got} in place of {right}"
@@ -179,7 +191,7 @@ class _Prover:
         return {name: x[:, 0].tolist() for name, x in real.stored(self.contract, inputs).items()}
 
 
-def _evaluated(execution: Execution, inputs: Inputs) -> Evaluation:
+def _evaluated(execution: SymbolicExecution, inputs: Inputs) -> Evaluation:
     given = {
         x.node: value
         for name, operand in execution.operands.items()
@@ -190,5 +202,6 @@ def _evaluated(execution: Execution, inputs: Inputs) -> Evaluation:
 
 
 def _columns(inputs: Inputs) -> list[Inputs]:
+    """Split a batch into its single inputs."""
     count = next(iter(inputs.values())).shape[1]
     return [{name: x[:, [i]] for name, x in inputs.items()} for i in range(count)]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ringlab.prover.core.execution import Execution
+from ringlab.prover.core.execution import SymbolicExecution
 from ringlab.prover.core.process import Process
-from ringlab.symbolic.circuit import Kind, Span
+from ringlab.symbolic.circuit import Kind, Node, Span
 from ringlab.symbolic.values import Form, span
 from ringlab.symbolic.words import Slice, Word
 
@@ -19,10 +19,11 @@ class Stage(NamedTuple):
 
     name: str
     steps: range
-    """Its instructions, as they count in the trace."""
+    """The positions of its instructions in the trace."""
     bits: int | None
+    """The width of the widest word that it leaves in memory, outside its own stack frame."""
     span: Span | None
-    """Of the words that it leaves in memory for others, read as signed, and their widest size."""
+    """The range of all those words, read as signed. Both are None if it leaves no such word."""
 
     @property
     def fills_words(self) -> bool:
@@ -31,7 +32,10 @@ class Stage(NamedTuple):
 
 
 def _calls(process: Process) -> list[tuple[str, range]]:
-    """A function that is jumped to, and not called, takes the place of the one that jumps."""
+    """The name and the steps of each call that the proved function makes.
+
+    A function that is jumped to, and not called, takes the place of the one that jumps.
+    """
     elf, trace = process.image.elf, np.array(process.trace)
     names = {one.start: one.name for one in elf.symbols if one.kind == "FUNC"}
     calls, done = [], 1
@@ -47,7 +51,7 @@ def _calls(process: Process) -> list[tuple[str, range]]:
 
 
 def _lanes(word: Word) -> Iterator[Word]:
-    """Its values, as far as its slices tell where one ends."""
+    """Cut a stored word into its lanes, as far as its slices show where one ends."""
     lane, bits = list[Slice](), 0
     for one in word.slices:
         if bits and bits % (8 if isinstance(one[0], Form) else 16) == 0:
@@ -58,7 +62,14 @@ def _lanes(word: Word) -> Iterator[Word]:
     yield Word(tuple(lane), bits)
 
 
-def stages(execution: Execution) -> list[Stage]:
+def _is_data(lane: Word, inputs: set[Node]) -> bool:
+    """Whether the lane is an input or a result, and not a constant or a caller's saved register."""
+    x = lane.slices[0][0]
+    return isinstance(x, Form) and (x.node.kind is not Kind.UNKNOWN or x.node in inputs)
+
+
+def stages(execution: SymbolicExecution) -> list[Stage]:
+    """The range of what each stage leaves in memory. Only words that depend on an input count."""
     process = execution.process
     inputs = {x.node for one in execution.operands.values() for x in one if isinstance(x, Form)}
     steps_of_stores = np.array([step for step, _, _ in process.stores])
@@ -73,12 +84,7 @@ def stages(execution: Execution) -> list[Stage]:
             if address not in frame and taken.isdisjoint(own):
                 left += _lanes(word)
             taken.update(own)
-        left = [
-            lane
-            for lane in left
-            if isinstance(x := lane.slices[0][0], Form)
-            if x.node.kind is not Kind.UNKNOWN or x.node in inputs
-        ]
+        left = [lane for lane in left if _is_data(lane, inputs)]
         ends = [end for lane in left for end in span(lane.signed)]
         bits = max((lane.bits for lane in left), default=None)
         found.append(Stage(name, steps, bits, (min(ends), max(ends)) if ends else None))

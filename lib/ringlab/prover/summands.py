@@ -8,7 +8,7 @@ _MOST_EXPANDED = 4000
 
 
 def summands(start: Terms) -> Terms:
-    """A sum with its plain sums put in, and with each word read as if it had not wrapped.
+    """Expand a sum down to its inputs, products and reduced values, as if no word had wrapped.
 
     Barrett's k·x − m·h may lie inside a longer sum. It then becomes a node of its own.
     """
@@ -25,13 +25,16 @@ def summands(start: Terms) -> Terms:
             add_term(terms, inner, -weight * k)
         for node in plain:
             c = terms.pop(node, 0)
+            if not c:
+                continue
             # The newer term of a remainder is the quotient that makes it wrap.
-            for inner, d in (node.terms[1:] if node.wrapped else node.terms) if c else ():
+            for inner, d in node.terms[1:] if node.wrapped else node.terms:
                 add_term(terms, inner, c * d)
     return terms
 
 
 def _is_plain(node: Node) -> bool:
+    """Whether `summands` expands the node, because it is a sum and not a reduction's result."""
     if not node.terms or node.wrapped:
         return node.wrapped
     if node.ratio:
@@ -44,7 +47,7 @@ def _is_plain(node: Node) -> bool:
 
 
 def _remainder(quotient: Node, c: int) -> Node | None:
-    """k·x − m·h, if h estimates k·x/m and c is ±m."""
+    """The node k·x − m·h, if the quotient h estimates k·x/m for m = |c|, and otherwise None."""
     m, slope, x = abs(c), Fraction(1), quotient
     while x.kind is Kind.QUOTIENT and x.ratio and (x is quotient or abs(slope * m) > 2):
         slope, x = slope * Fraction(x.ratio.factor, 1 << x.ratio.shift), x.ratio.node

@@ -1,13 +1,13 @@
 """Where a proof went wrong: the quotients that the result still depends on.
 
-A right reduction multiplies its quotient by the modulus, so the result does not depend on it. A
+A correct reduction multiplies its quotient by the modulus, so the result does not depend on it. A
 word that may overflow leaves a quotient whose weight in the result is no such multiple.
 """
 
 from random import Random
 
 from ringlab.prover.core.algebra import Hints
-from ringlab.prover.core.execution import Execution
+from ringlab.prover.core.execution import SymbolicExecution
 from ringlab.prover.core.polynomials import Exact
 from ringlab.prover.hints import moduli
 from ringlab.symbolic.circuit import Kind, Node
@@ -17,8 +17,12 @@ _SCALE = 2**32
 """Modulo a power of two, weights are kept times this, so that an exact division can halve them."""
 
 
-def suspects(execution: Execution, hints: Hints) -> list[Node]:
-    """The quotients and the bitwise operations that count modulo every modulus, oldest first."""
+def suspects(execution: SymbolicExecution, hints: Hints) -> list[Node]:
+    """The nodes on which the result depends although it should not, with the oldest first.
+
+    They are quotients, bitwise operations and words that were never set, whose weight is nonzero
+    modulo q and modulo each auxiliary modulus.
+    """
     nodes, contract = execution.process.circuit.nodes, execution.contract
     inputs = {x.node for one in execution.operands.values() for x in one if isinstance(x, Form)}
     found = [node for node in nodes if not node.terms and node.kind is not Kind.PRODUCT]
@@ -29,12 +33,13 @@ def suspects(execution: Execution, hints: Hints) -> list[Node]:
         weights = _weights(execution, modulus, hints.exact)
         counting = [node for node in found if weights[node.index]]
         # A guess that would leave no suspect is only a constant that multiplies the overflow.
-        found = counting if counting or modulus in sure else found
+        if counting or modulus in sure:
+            found = counting
     return found
 
 
-def _weights(execution: Execution, modulus: int, exact: Exact) -> list[int]:
-    """How a random combination of the outputs changes with each node, at a random point."""
+def _weights(execution: SymbolicExecution, modulus: int, exact: Exact) -> list[int]:
+    """The derivative of a random combination of the outputs by each node, at a random point."""
     nodes, random = execution.process.circuit.nodes, Random(0)
     scale = 1 if modulus % 2 else _SCALE
     m, values = modulus * scale**2, list[int]()
@@ -46,9 +51,11 @@ def _weights(execution: Execution, modulus: int, exact: Exact) -> list[int]:
         else:
             values.append(random.randrange(m))
     weights = [0] * len(nodes)
+    # Modulo a power of two, an output's random factor must be odd, or it could hide a weight.
+    spacing = 1 if modulus % 2 else 2
     for x in execution.outputs:
         if isinstance(x, Form):
-            weights[x.node.index] += x.factor * scale * random.randrange(1, m, 1 + (scale > 1))
+            weights[x.node.index] += x.factor * scale * random.randrange(1, m, spacing)
     for node in reversed(nodes):
         if not (weight := weights[node.index] % m):
             continue

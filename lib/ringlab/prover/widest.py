@@ -7,7 +7,7 @@ from itertools import count
 from ringlab.prover.core.contract import Contract
 from ringlab.prover.core.decision import Decision, decide
 from ringlab.prover.core.image import Image
-from ringlab.prover.core.process import Stopped
+from ringlab.prover.core.process import CallStopped
 from ringlab.prover.hints import hints
 from ringlab.prover.obstacles import Obstacles
 from ringlab.prover.proof import Widest
@@ -21,6 +21,7 @@ _NEAR = 256
 
 
 def output_span(decision: Decision) -> Span:
+    """The least range that holds the proved ranges of all outputs."""
     ends = [end for x in decision.execution.outputs for end in span(x)]
     return min(ends), max(ends)
 
@@ -32,9 +33,11 @@ def widest(
     deadline: float,
     own: Decision | None = None,
 ) -> Widest | None:
-    """The inputs are −r..r, or 0..r if the contract has no negative ones. None if no r will do.
+    """Search for the greatest r such that the transform is proved right modulo q on −r..r.
 
-    The contract's `own` decision may save the first attempt.
+    The inputs are 0..r if the contract has no negative ones, and the result is None if no r will
+    do. Each attempt is a whole proof, so we save attempts by extrapolating how the words fill up
+    between two bounds that are proved. The contract's `own` decision may save the first attempt.
     """
     low, high = contract.operands["a"].values
     buffer = next(one for one in contract.buffers.values() if one.holds)
@@ -44,8 +47,11 @@ def widest(
     def inputs(r: int) -> Span:
         return (-r if low < 0 and buffer.signed else 0), min(r, limit - 1)
 
+    # `good` keeps the least and the greatest r that are proved, and `bad` is the least that is not.
     good: dict[int, Decision] = {}
-    bad, failure, r, gap = limit + 1, None, max(-low, high, 1), 1
+    bad, failure = limit + 1, None
+    r = max(-low, high, 1)
+    gap = 1
     for attempt in count():
         operand = contract.operands["a"]._replace(values=inputs(r))
         wider = replace(contract, operands={"a": operand}, buffers=buffers, output_range=None)
@@ -54,12 +60,12 @@ def widest(
                 decision = own
             else:
                 decision = decide(image, wider, hints, deadline)
-        except Stopped:
+        except CallStopped:
             return None
         if decision.proved:
             # Bounds are rounded, so their growth is measured over the longest distance.
-            sizes = sorted((good | {r: decision}).items())
-            good = dict([sizes[0], sizes[-1]])
+            proved = sorted((good | {r: decision}).items())
+            good = dict([proved[0], proved[-1]])
         else:
             bad, failure = r, decision
         best = max(good, default=0)
@@ -68,18 +74,25 @@ def widest(
         middle = (best + bad) // 2
         if len(good) < 2:
             # Two bounds that are proved are needed first, and a smaller one is the safer guess.
-            r = best // 2 if best > 8 and attempt < _GUESSES else middle if good else bad // 16
+            if best > 8 and attempt < _GUESSES:
+                r = best // 2
+            elif good:
+                r = middle
+            else:
+                r = bad // 16
             r = max(r, 1)
         elif attempt >= _GUESSES:
             r = middle
-        elif best < (r := min(_extrapolated(good) or limit, limit)) < bad:
-            gap = 1
-        elif r <= best:
-            # Rounding leaves a bound or two past the guess, so the first two steps are single.
-            r, gap = min(best + max(1, gap // 2), middle), 2 * gap
         else:
-            # A guess from afar is slightly off, and a bound just below it gives a better one.
-            r, gap = max(bad - gap * max(1, (bad - best) // _NEAR), middle), 4 * gap
+            guess = min(_extrapolated(good) or limit, limit)
+            if best < guess < bad:
+                r, gap = guess, 1
+            elif guess <= best:
+                # Rounding leaves a bound or two past the guess, so the first two steps are single.
+                r, gap = min(best + max(1, gap // 2), middle), 2 * gap
+            else:
+                # A guess from afar is slightly off, and a bound just below it gives a better one.
+                r, gap = max(bad - gap * max(1, (bad - best) // _NEAR), middle), 4 * gap
     if not good:
         return None
     beyond = None
@@ -90,7 +103,7 @@ def widest(
 
 
 def _covers(decision: Decision, words: Span) -> bool:
-    """Whether it is a proof for these words, each of which is an operand as it stands."""
+    """Whether the decision is a proof for inputs in exactly this range, stored as they are."""
     execution = decision.execution
     pairs = zip(execution.operands["a"], execution.stored["a"], strict=True)
     return decision.proved and all(same(x, y) and span(x) == words for x, y in pairs)
@@ -98,7 +111,7 @@ def _covers(decision: Decision, words: Span) -> bool:
 
 def _extrapolated(good: dict[int, Decision]) -> int | None:
     """Where the first word would be full, if each goes on growing as it did between two bounds."""
-    (r, before), (s, after) = ((size, _shares(one)) for size, one in sorted(good.items()))
+    (r, before), (s, after) = ((bound, _shares(one)) for bound, one in sorted(good.items()))
     rooms = [
         (1 - share) / (share - before[step])
         for step, share in after.items()

@@ -7,21 +7,23 @@ from typing import Any, NamedTuple
 type Terms = dict[Node, int]
 """A sum of nodes, each with its integer coefficient."""
 type Span = tuple[int, int]
-"""The least and the greatest value."""
+"""A range of integers, given by its least and its greatest value."""
 
 
 class Kind(IntEnum):
+    """How a node is defined."""
+
     UNKNOWN = 0
     """An input, or what a register or memory held before the call."""
     SUM = 1
     PRODUCT = 2
     QUOTIENT = 3
     AND = 4
-    """Of two nodes that are not negative, bit by bit."""
+    """The bitwise AND of two values that are not negative."""
 
 
-class Ratio(NamedTuple):
-    """floor((factor·node + constant) / 2^shift)."""
+class FloorRatio(NamedTuple):
+    """The expression floor((factor·node + constant) / 2^shift), which defines a quotient."""
 
     node: "Node"
     factor: int
@@ -55,31 +57,36 @@ class Node:
         self.index = len(circuit.nodes)
         """A node is defined by nodes with lower indices."""
         self.step = circuit.step
+        """The position in the trace of the instruction that made the node."""
         self.terms: tuple[tuple[Node, int], ...] = ()
         """What a sum adds up, the newest node first."""
         self.operands: tuple[Any, ...] = ()
         """The two nodes of a product, or the two values of an AND."""
-        self.ratio: Ratio | None = None
+        self.ratio: FloorRatio | None = None
         """The definition of a quotient. A sum has one too if a division gave it."""
         self.wrapped = False
         """Whether the sum is a remainder: what was divided, less 2^k times a quotient."""
         self.multiples = 0
         """A hint for the searches: some term within the sum gets smaller modulo 2^multiples."""
         self.support: tuple[Node, ...] | None = None
-        """A hint too: the terms of the sum nearly cancel, and leave only these nodes."""
+        """A hint too. If it is set, the sum's terms nearly cancel, and leave only these nodes."""
         circuit.nodes.append(self)
 
 
 class Circuit:
-    """The nodes of one run, and the memory that makes equal expressions the same node."""
+    """The nodes of one run, in the order in which they were made."""
 
     def __init__(self) -> None:
         self.nodes: list[Node] = []
         self.known: dict[Hashable, Any] = {}
+        """What has been worked out already, so that equal expressions become the same node."""
         self.step = 0
         """The number of the instruction that is running. New nodes remember it."""
         self.fullest: dict[int, float] = {}
-        """For reports: by step, the largest share of its word that a value could fill when read."""
+        """For each step, the largest share of its word that a value read there could fill.
+
+        Only reports and searches use this, and no proof rests on it.
+        """
 
 
 def twos(c: int) -> int:

@@ -1,32 +1,32 @@
 """Division by a power of two: the one operation behind shifts, masks, high halves and overflows.
 
-To divide x by 2^k, write it as 2^k·whole + rest, by rounding each coefficient to a multiple of 2^k.
-If the rest stays between two neighbouring multiples, the quotient is known exactly. That shows that
-a word does not overflow, and that Montgomery's and Plantard's divisions are exact. Otherwise a
-definition is put into the rest, and it is rounded again. If that leads nowhere, the quotient of the
-rest becomes a new node, as Barrett's does.
+To divide x by 2^k, we write it as 2^k·whole + rest, by rounding each coefficient to a multiple of
+2^k. If the rest stays between two neighbouring multiples, the quotient is known exactly. That shows
+that a word does not overflow, and that Montgomery's and Plantard's divisions are exact. Otherwise
+we replace a node of the rest by its definition, and round again. If that leads nowhere, the
+quotient of the rest becomes a new node, as Barrett's does.
 """
 
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from ringlab.symbolic.circuit import Kind, Node, Ratio, Span, Terms, add_term, span_of, twos
+from ringlab.symbolic.circuit import FloorRatio, Kind, Node, Span, Terms, add_term, span_of, twos
 from ringlab.symbolic.expansion import Expansion
 from ringlab.symbolic.unwrapping import unwrapped
 from ringlab.symbolic.values import Form, Value, reduced, span, total, within
 
 _STEPS, _PATIENCE = 256, 4
-"""A search ends after so many definitions in all, or so many in a row that narrow nothing."""
+"""A search ends after so many substitutions in all, or so many in a row that narrow nothing."""
 
 
 class _Split(NamedTuple):
-    """x = 2^k·whole + rest."""
+    """A value x, written as 2^k·whole + rest."""
 
     whole: Terms
     rest: Value | None
-    """None where it was not worked out, which happens only if it has one quotient."""
+    """It may be None if floor(rest / 2^k) is the same for all inputs, as it is not needed then."""
     span: Span
-    """Of the rest."""
+    """The range of the rest."""
 
 
 def floor(x: Value, k: int) -> Value:
@@ -64,7 +64,7 @@ def signed(x: Value, k: int) -> Value:
 
 
 def congruent(x: Value, k: int) -> Value:
-    """A value that equals x modulo 2^k, as plain and as small as it gets with no new quotient."""
+    """A value that equals x modulo 2^k, as simple and as small as it gets with no new quotient."""
     if isinstance(x, Form):
         x = unwrapped(x, k)[1]
     half, (low, high) = 1 << k - 1, span(x)
@@ -76,10 +76,17 @@ def congruent(x: Value, k: int) -> Value:
 
 
 def _floor(x: Form, k: int, low: int, high: int) -> Value:
+    """floor(x / 2^k), for a quotient that is known to lie in low..high and is not constant.
+
+    If the result is a new sum, it also remembers that it is this quotient, so that a later search
+    for a range can use either definition.
+    """
     is_sign = high - low == 1 and x.node.wrapped and not _is_product(x)
-    if is_sign and (turns := x.node.terms[0][0]).high - turns.low > 1:
-        # The sign of a word that has wrapped many times says nothing of where it came from.
-        return _quotient(x, k)
+    if is_sign:
+        wraps = x.node.terms[0][0]
+        if wraps.high - wraps.low > 1:
+            # The sign of a word that has wrapped many times says nothing of where it came from.
+            return _quotient(x, k)
     before = len(x.node.circuit.nodes)
     whole, rest = unwrapped(x, k)
     if rest is not x:
@@ -99,27 +106,32 @@ def _floor(x: Form, k: int, low: int, high: int) -> Value:
         own = Node(h.node.circuit, Kind.SUM, *span(h - h.constant))
         own.terms, h = ((h.node, h.factor),), Form(own, 1, h.constant)
     if isinstance(last, int) or (isinstance(rest, Form) and twos(rest.factor) >= k):
-        # Montgomery's result is of no use to a search, but Barrett's quotient may be exact too.
+        # The division is exact. A search for a range gains nothing by expanding Montgomery's
+        # result, but Barrett's quotient can be exact too, and has to cancel against x.
         h.node.support, h.node.multiples = (x.node,), 0
     # The node is ±(h − constant), and −floor(y / 2^k) = floor((2^k − 1 − y) / 2^k).
     factor, constant = x.factor, x.constant - (h.constant << k)
     if h.factor < 0:
         factor, constant = -factor, (1 << k) - 1 - constant
-    h.node.ratio = Ratio(x.node, factor, constant, k)
+    h.node.ratio = FloorRatio(x.node, factor, constant, k)
     return h
 
 
 def _remainder(x: Form, k: int) -> Value:
-    if (plain := unwrapped(x, k)[1]) is not x:
+    """x modulo 2^k. Where x may wrap around, that is a sum x − 2^k·h, which is marked `wrapped`."""
+    _, plain = unwrapped(x, k)
+    if plain is not x:
         return remainder(plain, k)
     whole, rest, (low, high) = _split(x, k)
     if low >> k == high >> k:
         base = low >> k << k
         is_new = rest is None or (isinstance(rest, Form) and rest.node.index > x.node.index)
         if is_new and whole and _is_product(x):
-            found = _less_turns(x, whole, k) - base
+            found = _less_wraps(x, whole, k) - base
+        elif rest is None or not whole:
+            found = x - floor(x, k) * (1 << k)
         else:
-            found = x - floor(x, k) * (1 << k) if rest is None or not whole else rest - base
+            found = rest - base
         return within(found, low - base, high - base)
     assert isinstance(rest, Form)
     h, terms = _quotient(rest, k), {rest.node: rest.factor}
@@ -133,26 +145,27 @@ def _remainder(x: Form, k: int) -> Value:
 
 
 def _is_product(x: Form) -> bool:
-    """Whether its factor is more than a sign or a shift."""
+    """Whether the factor of x is more than a sign and a power of two."""
     return x.factor.bit_count() > 1
 
 
-def _less_turns(x: Form, whole: Terms, k: int) -> Value:
-    """x − 2^k·whole, which is the rest of that split, but written as a word that has wrapped.
+def _less_wraps(x: Form, whole: Terms, k: int) -> Value:
+    """x − 2^k·whole, which is the rest of a split of x, but written as a word that has wrapped.
 
-    Montgomery's low product of a sum of a few tiny numbers is exact term by term. Written so, it
-    would no longer show the sum, and the two high products would not share their quotient.
+    Montgomery's low product of a sum of a few tiny numbers is exact term by term. If we wrote it
+    that way, it would no longer show the sum, and the two high products would not share their
+    quotient.
     """
-    turns = Node(x.node.circuit, Kind.SUM, *span_of(whole))
-    turns.terms = tuple(sorted(whole.items(), key=lambda term: -term[0].index))
-    found = reduced(total({turns: -1 << k, x.node: x.factor}, search=False))
+    wraps = Node(x.node.circuit, Kind.SUM, *span_of(whole))
+    wraps.terms = tuple(sorted(whole.items(), key=lambda term: -term[0].index))
+    found = reduced(total({wraps: -1 << k, x.node: x.factor}, search=False))
     if isinstance(found, Form):
         found.node.wrapped = True
     return found + x.constant
 
 
 def _quotient(x: Value, k: int) -> Value:
-    """floor(x / 2^k), by a node that all equal quotients share."""
+    """floor(x / 2^k) as a quotient node, in a normal form, so that equal quotients share one."""
     if isinstance(x, int):
         return x >> k
     (low, high), node = span(x), x.node
@@ -171,11 +184,11 @@ def _quotient(x: Value, k: int) -> Value:
         inner, factor, constant, shift = node.ratio
         return _quotient(Form(inner, factor, constant + (x.constant << shift)), shift + k)
     offset = low if high - low == 1 else x.constant >> k
-    ratio = Ratio(node, x.factor, x.constant - (offset << k), k)
+    ratio = FloorRatio(node, x.factor, x.constant - (offset << k), k)
     key, rising = _comparison(ratio) if high - low == 1 else (ratio, True)
     if key not in (known := node.circuit.known):
         # A sign stays −1 or 0, since a constant in a factor would double the terms of a product.
-        moved = int((low, high) == (-1, 0))
+        moved = 1 if (low, high) == (-1, 0) else 0
         new = Node(node.circuit, Kind.QUOTIENT, low - offset - moved, high - offset - moved)
         new.ratio, own = ratio._replace(constant=ratio.constant - (moved << k)), Form(new, 1, moved)
         known[key] = own if rising else 1 - own
@@ -183,10 +196,11 @@ def _quotient(x: Value, k: int) -> Value:
     return (found if rising else 1 - found) + offset
 
 
-def _comparison(ratio: Ratio) -> tuple[Hashable, bool]:
-    """A quotient that is 0 or 1 tells whether some node has reached a threshold, or has not.
+def _comparison(ratio: FloorRatio) -> tuple[Hashable, bool]:
+    """Read a quotient that is 0 or 1 as a comparison of some node with a threshold.
 
-    The result is the oldest such node with its threshold, and which of the two it tells.
+    The result is a key that names the oldest such node and its threshold, and a flag. The flag is
+    true if the quotient is 1 from the threshold upwards, and false if it is 1 below the threshold.
     """
     threshold, rising = 1, True
     while True:
@@ -200,6 +214,7 @@ def _comparison(ratio: Ratio) -> tuple[Hashable, bool]:
 
 
 def _split(x: Form, k: int) -> _Split:
+    """The result of `_search`, which is worked out only once for each x and k."""
     known, key = x.node.circuit.known, (_split, k, *x.key)
     if key not in known:
         known[key] = _search(x, k)
@@ -207,7 +222,11 @@ def _split(x: Form, k: int) -> _Split:
 
 
 def _search(x: Form, k: int) -> _Split:
-    """A split whose rest has one quotient or, failing that, x with its factor rounded."""
+    """Look for a split whose rest has the same quotient by 2^k for all inputs.
+
+    If there is none to be found, the result is the first split that was tried, which only rounds
+    the factor of x.
+    """
     form, whole = Expansion({x.node: x.factor}, x.constant, x.constant), dict[Node, int]()
     # On a 32-bit machine, Clang builds the high word of a long product in many steps.
     most = _PATIENCE * (2 if k == 32 and abs(x.factor) == 1 else 1)
@@ -225,22 +244,27 @@ def _search(x: Form, k: int) -> _Split:
             break
         patience -= 1
         if node.terms:
-            form.put_in_sum(node)
+            form.substitute_sum(node)
         else:
-            form.put_in_ratio(node)
+            form.substitute_ratio(node)
     assert first
     return first
 
 
 def _round(form: Expansion, k: int, whole: Terms) -> tuple[int, int, Node | None]:
-    """Move multiples of 2^k into `whole`. Give the rest's range, and the node to put in next."""
+    """Move the multiples of 2^k from the sum's coefficients into `whole`.
+
+    The result is the least and the greatest value of what is left, and the node to substitute next,
+    or None if no substitution looks useful.
+    """
     terms, low, high, half = form.terms, form.low, form.high, 1 << k - 1
     choice, rank = None, (0, 0)
     for node, c in list(terms.items()):
         if abs(c) > half:
             multiple = c + half >> k
             add_term(whole, node, multiple)
-            if not (c := c - (multiple << k)):
+            c -= multiple << k
+            if not c:
                 del terms[node]
                 continue
             terms[node] = c

@@ -11,7 +11,11 @@ class OutOfRange(AssertionError):
 
 
 class Evaluation:
-    """An unknown that is not given takes the value nearest to 0. Every range is checked."""
+    """A circuit run on one input. Calling it with a symbolic value gives that value's integer.
+
+    An unknown that is not in `inputs` takes the value nearest to 0 in its range. Every node is
+    checked against its proved range, and `OutOfRange` is raised if it lies outside.
+    """
 
     def __init__(self, circuit: Circuit, inputs: Mapping[Node, int]) -> None:
         values = self.values = list[int]()

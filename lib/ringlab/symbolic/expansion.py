@@ -1,4 +1,4 @@
-"""A sum of nodes, into which their definitions are put one at a time."""
+"""A sum of nodes, in which nodes are replaced by their definitions one at a time."""
 
 from ringlab.symbolic.circuit import Node, Terms, add_term
 
@@ -6,8 +6,9 @@ from ringlab.symbolic.circuit import Node, Terms, add_term
 class Expansion:
     """The value (Σ terms + e) / 2^shift, for some e in low..high.
 
-    A quotient h = floor(x / 2^k) is put in as (x − ρ) / 2^k. Its remainder ρ is known only to lie
-    in 0..2^k − 1, and so becomes a part of e.
+    For a quotient h = floor(x / 2^k) we substitute (x − ρ) / 2^k. The remainder ρ is known only to
+    lie in 0..2^k − 1, and so it becomes a part of e. Each substitution returns whether a new term
+    met one that was already in the sum, since only then can anything cancel.
     """
 
     __slots__ = "high", "low", "shift", "terms"
@@ -15,15 +16,15 @@ class Expansion:
     def __init__(self, terms: Terms, low: int = 0, high: int = 0, shift: int = 0) -> None:
         self.terms, self.low, self.high, self.shift = dict(terms), low, high, shift
 
-    def put_in_sum(self, node: Node) -> bool:
-        """Replace a sum by its terms, and tell whether one of them met a term that was there."""
+    def substitute_sum(self, node: Node) -> bool:
+        """Replace a sum by its terms."""
         c, met = self.terms.pop(node), False
         for inner, d in node.terms:
             met |= add_term(self.terms, inner, c * d)
         return met
 
-    def put_in_ratio(self, node: Node) -> bool:
-        """The same for a quotient."""
+    def substitute_ratio(self, node: Node) -> bool:
+        """Replace a quotient by its dividend and its remainder, and scale the rest to match."""
         assert node.ratio
         inner, factor, constant, shift = node.ratio
         c = self.terms.pop(node)
@@ -34,18 +35,21 @@ class Expansion:
         self.shift += shift
         return add_term(self.terms, inner, c * factor)
 
-    def put_in_comparison(self, node: Node) -> bool:
-        """The same for a quotient h of x with two values, whose term c·h is written as r − d·x.
+    def substitute_comparison(self, node: Node) -> bool:
+        """Replace the term c·h by r − d·x, where h is a quotient of x with only two values.
 
-        The range of r = c·h + d·x is found for each value of h apart. With d = ±1, r is what a
+        The range of r = c·h + d·x is found separately for each value of h. With d = ±1, r is what a
         conditional subtraction leaves.
         """
         assert node.ratio
-        inner, c, ends = node.ratio.node, self.terms.pop(node), []
+        inner = node.ratio.node
+        c = self.terms.pop(node)
         d = self.terms.get(inner) or (1 if c * node.ratio.factor < 0 else -1) << self.shift
+        ends = []
         for value in node.low, node.high:
             low, high = node.ratio.preimage(value, value)
-            if (low := max(low, inner.low)) <= (high := min(high, inner.high)):
+            low, high = max(low, inner.low), min(high, inner.high)
+            if low <= high:
                 ends += [c * value + d * low, c * value + d * high]
         self.low, self.high = self.low + min(ends), self.high + max(ends)
         return add_term(self.terms, inner, -d)

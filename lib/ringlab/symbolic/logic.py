@@ -11,6 +11,7 @@ type Choice = tuple[Form, Value, Value]
 
 
 def less(x: Value, y: Value) -> Value:
+    """The truth value of x < y."""
     gap = x - y
     if isinstance(gap, Form) and (clipped := _clipped(gap)) is not None:
         return clipped
@@ -23,7 +24,10 @@ def less(x: Value, y: Value) -> Value:
 
 
 def _clipped(x: Form) -> Value | None:
-    """Whether x is negative, if it is ±min(y, c) plus a constant: that is a comparison of y."""
+    """The truth value of x < 0, if x is ±min(y, c) plus a constant, and otherwise None.
+
+    In that case the answer is a comparison of y itself, which the ranges can follow better.
+    """
     if not (found := x.node.circuit.known.get((minimum, x.node))):
         return None
     least, y, c = found
@@ -37,7 +41,10 @@ def _clipped(x: Form) -> Value | None:
 
 
 def _unclipped(x: Value, y: Value) -> Value | None:
-    """Whether x = y, if x is min(y, c) or max(y, c): that is how AVX2 compares without a sign."""
+    """The truth value of x = y, if x is min(y, c) or max(y, c), and otherwise None.
+
+    AVX2 has no unsigned comparison, so compilers make one in this way.
+    """
     if isinstance(x, Form) and (found := x.node.circuit.known.get((minimum, x.node))):
         least, own, c = found
         if any(same(x, least * sign) and same(y, own * sign) for sign in (1, -1)):
@@ -46,6 +53,7 @@ def _unclipped(x: Value, y: Value) -> Value | None:
 
 
 def equal(x: Value, y: Value) -> Value:
+    """The truth value of x = y."""
     for one, other in (x, y), (y, x):
         if (found := _unclipped(one, other)) is not None:
             return found
@@ -74,10 +82,13 @@ def select(condition: Value, x: Value, y: Value) -> Value:
 
 
 def minimum(x: Value, y: Value) -> Value:
-    (a, b), (c, d) = span(x), span(y)
-    if b <= c or d <= a:
-        return x if b <= c else y
-    least = within(select(less(x, y), x, y), min(a, c), min(b, d))
+    """min(x, y). A minimum with a constant is remembered, for `_clipped` and `_unclipped`."""
+    (x_low, x_high), (y_low, y_high) = span(x), span(y)
+    if x_high <= y_low:
+        return x
+    if y_high <= x_low:
+        return y
+    least = within(select(less(x, y), x, y), min(x_low, y_low), min(x_high, y_high))
     new = isinstance(least, Form) and isinstance(x, Form) and least.node.index > x.node.index
     if new and isinstance(least, Form) and isinstance(y, int):
         least.node.circuit.known[minimum, least.node] = least, x, y
@@ -97,13 +108,21 @@ def saturated(x: Value, bits: int, signed: bool = True) -> Value:
 
 
 def choice_of(*values: Value) -> Choice | None:
-    """One of these as a selection: one that has only two values, or else one that a mask made."""
+    """Write one of these values as a selection, or return None if none of them is one.
+
+    A value whose node has only two values is preferred. Failing that, we take one that `select` has
+    made from a constant and another value, as a mask does.
+    """
     forms = [x for x in values if isinstance(x, Form)]
     for x in forms:
         if x.node.high - x.node.low == 1:
             first, second = (x.factor * end + x.constant for end in (x.node.low, x.node.high))
             return Form(x.node, 1, -x.node.low), second, first
-    return next(filter(None, (x.node.circuit.known.get((select, *x.key)) for x in forms)), None)
+    for x in forms:
+        choice: Choice | None = x.node.circuit.known.get((select, *x.key))
+        if choice:
+            return choice
+    return None
 
 
 def branches(x: Value, condition: Form) -> tuple[Value, Value]:

@@ -1,30 +1,34 @@
 """The range of a sum whose terms partly cancel, such as Barrett's a − q·h.
 
-The search puts in definitions, and keeps the tightest range that it sees on the way. Each of them
-is a true range, so the order of the search and its limits cost only tightness. A quotient with two
-values, as a comparison has, is followed case by case if what it compares is in the sum.
+The search replaces nodes by their definitions, and keeps the tightest range that it sees on the
+way. Each of those is a true range, so the order of the search and its limits cost only tightness. A
+quotient with two values, such as a comparison, is followed case by case if the value that it
+compares is in the sum.
 """
 
 from collections.abc import Iterator, Sequence
 
-from ringlab.symbolic.circuit import Node, Ratio, Span, Terms
+from ringlab.symbolic.circuit import FloorRatio, Node, Span, Terms
 from ringlab.symbolic.expansion import Expansion
 
-_STEPS, _PATIENCE, _SPLITS = 48, 3, 3
-"""A search ends after so many definitions in all, or so many in a row that show no promise."""
+_STEPS, _PATIENCE = 48, 3
+"""A search ends after so many substitutions in all, or so many in a row that show no promise."""
+_SPLITS = 3
+"""How many comparisons, one within another, a search follows case by case."""
 _MOST_CASES = 64
+"""`sharpen` tries each value of a quotient that has at most so many."""
 
 type _Limits = dict[Node, Span]
 """Narrower ranges, which hold in the case that is being followed."""
 
 
 def tightest(terms: Terms) -> tuple[Span, tuple[Node, ...]]:
-    """A range of the sum, and the nodes that were left when it was found."""
+    """The tightest range that is found for the sum, and the nodes that were left in it then."""
     return _search(Expansion(terms), {}, _SPLITS)
 
 
 def sharpen(node: Node) -> None:
-    """Narrow a sum's range by taking each value of a quotient apart, which is slow but exact."""
+    """Narrow a sum's range by trying each value of a quotient in it. This is slow."""
     for inner, _ in node.terms:
         if inner.ratio and inner.high - inner.low < _MOST_CASES:
             low, high = _by_cases(Expansion(dict(node.terms)), inner, {}, _SPLITS)
@@ -32,7 +36,8 @@ def sharpen(node: Node) -> None:
 
 
 def _search(form: Expansion, limits: _Limits, splits: int) -> tuple[Span, tuple[Node, ...]]:
-    (low, high), node = _look(form, limits)
+    """`tightest` for the case that `limits` describes, with at most `splits` more splits."""
+    (low, high), node = _range_and_next(form, limits)
     support, patience, compared = tuple(form.terms), _PATIENCE, list[Node]()
     if sorted(map(abs, form.terms.values())) == [1, 2]:
         # A butterfly may find a − t as 2a − (a + t), where t is a long sum.
@@ -42,15 +47,17 @@ def _search(form: Expansion, limits: _Limits, splits: int) -> tuple[Span, tuple[
             break
         patience -= 1
         if not node.ratio:
-            met = form.put_in_sum(node)
-            if met or _has_quotient(form.terms):
-                patience = _PATIENCE if met else max(patience, _PATIENCE)
+            met = form.substitute_sum(node)
+            if met:
+                patience = _PATIENCE
+            elif _has_quotient(form.terms):
+                patience = max(patience, _PATIENCE)
         elif node.high - node.low > 1:
             if abs(node.ratio.factor) == 1 and node.ratio.node in form.terms:
                 # After a mere shift, the quotient's few values say more than its dividend's range.
-                (least, most), _ = _look(form.by_quotient(node), limits, compared)
+                (least, most), _ = _range_and_next(form.by_quotient(node), limits, compared)
                 low, high = max(low, least), min(high, most)
-            form.put_in_ratio(node)
+            form.substitute_ratio(node)
             patience = _PATIENCE
         else:
             if splits and any(x in form.terms or _shifts(form, x) for x in _dividends(node)):
@@ -58,23 +65,24 @@ def _search(form: Expansion, limits: _Limits, splits: int) -> tuple[Span, tuple[
                 return (max(low, least), min(high, most)), tuple(form.terms)
             patience = _PATIENCE + 1
             if _compares(node.ratio):
-                form.put_in_comparison(node)
+                form.substitute_comparison(node)
                 compared.append(node.ratio.node)
             else:
-                form.put_in_ratio(node)
-        (least, most), node = _look(form, limits, compared)
+                form.substitute_ratio(node)
+        (least, most), node = _range_and_next(form, limits, compared)
         if least > low or most < high:
             low, high, support = max(low, least), min(high, most), tuple(form.terms)
     return (low, high), support
 
 
-def _look(
+def _range_and_next(
     form: Expansion, limits: _Limits, compared: Sequence[Node] = ()
 ) -> tuple[Span, Node | None]:
-    """The range as the sum stands, and the newest of its large terms that is worth putting in.
+    """The range of the sum as it stands, and the newest large term that is worth substituting.
 
-    A compiler may have spread what it compares over several terms, so once a value has been
-    `compared`, the terms that have been reduced are put in too, and that value however small.
+    A compiler may have spread the value that it compares over several terms. So once a value has
+    been `compared`, we also substitute terms that have been reduced, and that value itself however
+    small it is.
     """
     terms, low, high = form.terms, form.low, form.high
     widest, widths = high - low, []
@@ -87,7 +95,8 @@ def _look(
         widths.append((node.index, width, node))
     span = -(-low >> form.shift), high >> form.shift
     widths.sort(reverse=True)
-    # The oldest node has nothing left with which to cancel, but for what has been passed over.
+    # The oldest node's definition has no older term to cancel against, so it is left alone. That
+    # changes if it is a quotient, or after a comparison, as newer terms may have been passed over.
     if widths and not (len(widths) > 1 and (compared or widths[-1][2].ratio)):
         widths.pop()
     for _, width, node in widths:
@@ -98,6 +107,7 @@ def _look(
 
 
 def _may_cancel(node: Node, terms: Terms, thorough: bool) -> bool:
+    """Whether replacing the node by its definition might narrow the range of the sum."""
     if node.support is None:
         return bool(node.terms or node.ratio)
     if not terms.keys().isdisjoint(node.support):
@@ -110,15 +120,17 @@ def _has_quotient(terms: Terms) -> bool:
     return any(x.ratio and x.support is None and x.high - x.low > 1 for x in terms)
 
 
-def _compares(ratio: Ratio) -> bool:
+def _compares(ratio: FloorRatio) -> bool:
     """Whether a quotient with two values is a comparison, and not Barrett's on a small number."""
     node, factor, _, shift = ratio
     return abs(factor) == 1 or 4 * abs(factor) * (node.high - node.low) < 1 << shift
 
 
 def _dividends(node: Node) -> Iterator[Node]:
+    """The node that a quotient divides, then the node that this one divides, and so on."""
     while node.ratio:
-        yield (node := node.ratio.node)
+        node = node.ratio.node
+        yield node
 
 
 def _shifts(form: Expansion, dividend: Node) -> list[Node]:
@@ -132,22 +144,28 @@ def _shifts(form: Expansion, dividend: Node) -> list[Node]:
 
 
 def _by_cases(form: Expansion, node: Node, limits: _Limits, splits: int) -> Span:
-    """The hull of the ranges for each value of a quotient. An impossible case adds nothing."""
+    """A range that holds the sum for every value of a quotient. Impossible cases are left out."""
     spans = []
     for value in range(node.low, node.high + 1):
         if case := _narrowed(limits, node, value, value):
             for dividend in _dividends(node):
                 for x in _shifts(form, dividend):
                     assert x.ratio
-                    (a, b), (c, d) = x.ratio.image(*case[dividend]), case.get(x, (x.low, x.high))
-                    case[x] = max(a, c), min(b, d)
+                    low, high = x.ratio.image(*case[dividend])
+                    old_low, old_high = case.get(x, (x.low, x.high))
+                    case[x] = max(low, old_low), min(high, old_high)
             spans.append(_search(form.with_value(node, value), case, splits)[0])
-    spans = [(least, most) for least, most in spans if least <= most] or [_look(form, limits)[0]]
+    spans = [(least, most) for least, most in spans if least <= most] or [
+        _range_and_next(form, limits)[0]
+    ]
     return min(least for least, _ in spans), max(most for _, most in spans)
 
 
 def _narrowed(limits: _Limits, node: Node, low: int, high: int) -> _Limits | None:
-    """The limits, on its dividend too, if the node lies in low..high. None if it cannot."""
+    """The limits for the case that the node lies in low..high, or None if it cannot.
+
+    If the node is a quotient, its dividend is narrowed too.
+    """
     least, most = limits.get(node) or (node.low, node.high)
     low, high = max(low, least), min(high, most)
     if low > high:

@@ -12,20 +12,28 @@ _DEPTH = 6
 
 
 def by_cases(condition: Form, x: Value, y: Value) -> Value | None:
-    """x where the truth value is 1 and y elsewhere, if both it and they depend on such an input."""
+    """`select`, as a polynomial in an input with three values, or None if that does not apply.
+
+    It applies if such an input decides the condition, and x or y depends on that input too.
+    """
     source = condition.node
     for _ in range(_DEPTH):
-        source = source.terms[-1][0] if source.terms else (source.ratio or [source])[0]
+        if source.terms:
+            source = source.terms[-1][0]
+        elif source.ratio:
+            source = source.ratio.node
     if source.kind is not Kind.UNKNOWN or source.high - source.low != 2:
         return None
     if _given(x, source, source.low) is x and _given(y, source, source.low) is y:
         return None
     cases = []
     for value in range(source.low, source.high + 1):
-        if not isinstance(holds := _given(condition, source, value), int):
+        holds = _given(condition, source, value)
+        if not isinstance(holds, int):
             return None
         cases.append(_given(x if holds else y, source, value))
     first, middle, last = cases
+    # `sign` is −1, 0 or 1 in the three cases, and its half, rounded down, is −1, 0 or 0.
     sign = Form(source, 1, -source.low - 1)
     return middle + sign * (last - middle) - floor(sign, 1) * (first + last - middle * 2)
 
@@ -48,6 +56,8 @@ def _given(x: Value, source: Node, value: int, depth: int = _DEPTH) -> Value:
         return x
     if node.terms:
         found = sum(after)
+    elif node.ratio:
+        found = floor(after[0], node.ratio.shift)
     else:
-        found = floor(after[0], node.ratio.shift) if node.ratio else after[0] * after[1]
+        found = after[0] * after[1]
     return found * x.factor + x.constant

@@ -1,8 +1,8 @@
-"""Leaving out of a value what does not count modulo 2^k.
+"""Dropping the terms of a value that are multiples of 2^k, when only its low k bits matter.
 
 A compiler widens a short word as it pleases when only the low bits of the result will be used, and
 Montgomery's reduction wraps a word on purpose. Either way a value holds terms that are multiples of
-2^k. The same sum is built again without them, step by step, so that each step gets its own range.
+2^k. We build the same sum again without them, step by step, so that each step gets its own range.
 """
 
 from ringlab.symbolic.circuit import Node, Terms, add_term
@@ -14,20 +14,20 @@ type _Parts = tuple[Terms, Value]
 
 
 def unwrapped(x: Form, k: int) -> _Parts:
-    """`whole` and `rest`, with x = 2^k·whole + rest. The rest is x itself if nothing goes."""
+    """`whole` and `rest`, with x = 2^k·whole + rest. If no term can be dropped, the rest is x."""
     bits = max(8, 1 << (k - 1).bit_length())
     whole, rest = _unwrapped(x, bits, _DEPTH)
     return {node: c << bits - k for node, c in whole.items()}, rest
 
 
 def _unwrapped(x: Form, bits: int, depth: int) -> _Parts:
-    """The same for the size of a word."""
+    """`unwrapped`, where `bits` is the width of a word. It looks `depth` definitions deep."""
     node, half = x.node, 1 << bits - 1
     negative = node.high - node.low == 1 or is_unsigned_modulus(node, x.factor)
     if not x.factor % (2 * half) or (negative and abs(x.factor) > half):
         # A mask may have selected a negative constant that is written without its sign.
-        turns = x.factor + half >> bits
-        return {node: turns}, Form(node) * (x.factor - (turns << bits)) + x.constant
+        wraps = x.factor + half >> bits
+        return {node: wraps}, Form(node) * (x.factor - (wraps << bits)) + x.constant
     if node.wrapped and depth and not node.terms[0][1] * x.factor % (2 * half):
         whole, rest = _of_sum(node, x.factor, bits, depth) or ({}, x - x.constant)
         return whole, rest + x.constant
@@ -44,6 +44,7 @@ def _unwrapped(x: Form, bits: int, depth: int) -> _Parts:
 
 
 def _of_sum(node: Node, factor: int, bits: int, depth: int) -> _Parts | None:
+    """`_unwrapped` for factor·node, term by term. It is None if no term changes."""
     forms = [Form(inner, c * factor) for inner, c in reversed(node.terms)]
     parts = [_unwrapped(form, bits, depth - 1) for form in forms]
     if all(rest is form for form, (_, rest) in zip(forms, parts, strict=True)):
@@ -58,14 +59,17 @@ def _of_sum(node: Node, factor: int, bits: int, depth: int) -> _Parts | None:
 
 
 def long_product(x: Value, y: Value) -> Value:
-    """x·y. If a factor holds two small numbers, as low + 2^16·high, each is multiplied apart."""
+    """x·y. If a factor packs two small numbers, as low + 2^16·high, we multiply by each."""
     if isinstance(x, int) or isinstance(y, int):
         return x * y
-    (a, b), (c, d), ends = _halves(x), _halves(y), [s * t for s in span(x) for t in span(y)]
+    a, b = _halves(x)
+    c, d = _halves(y)
+    ends = [s * t for s in span(x) for t in span(y)]
     return within(a * c + (a * d + b * c + b * d * 2**16) * 2**16, min(ends), max(ends))
 
 
 def _halves(x: Form) -> tuple[Value, Value]:
+    """`low` and `high`, with x = low + 2^16·high. If x packs no two numbers, they are x and 0."""
     if x.node.multiples >= 16 and x.node.high - x.node.low >= 2**17:
         whole, low = unwrapped(x, 16)
         if max(map(abs, span(low))) < 2**16:

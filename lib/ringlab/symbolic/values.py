@@ -1,4 +1,4 @@
-"""Values: integers that are known, and forms that depend on the inputs. Sums and products."""
+"""Sums and products of values. A value is a known `int`, or a `Form` that depends on the inputs."""
 
 from math import gcd
 
@@ -54,11 +54,12 @@ class Form:
 
 
 def unknown(circuit: Circuit, low: int, high: int) -> Value:
-    """A new input."""
+    """A new input that may be any integer in low..high."""
     return low if low == high else Form(Node(circuit, Kind.UNKNOWN, low, high))
 
 
 def span(x: Value) -> Span:
+    """The least and the greatest value that are proved for x so far."""
     if isinstance(x, int):
         return x, x
     low, high = x.factor * x.node.low + x.constant, x.factor * x.node.high + x.constant
@@ -66,12 +67,15 @@ def span(x: Value) -> Span:
 
 
 def same(x: Value, y: Value) -> bool:
-    """Whether they are written alike. Values that are not may still be equal."""
+    """Whether x and y are written alike. Values that are written differently may still be equal."""
     return x.key == y.key if isinstance(x, Form) and isinstance(y, Form) else x == y
 
 
 def within(x: Value, low: int, high: int) -> Value:
-    """x, whose node now remembers this range. The caller must have proved it for all inputs."""
+    """Record that x lies in low..high, and return x, or an `int` if only one value is left.
+
+    The caller must have proved this range for all inputs.
+    """
     if isinstance(x, int):
         return x
     node, (first, last) = x.node, (low, high) if x.factor > 0 else (high, low)
@@ -91,13 +95,15 @@ def total(terms: Terms, search: bool = True) -> Value:
     factor = gcd(*terms.values())
     if factor > 1 and any(is_unsigned_modulus(*term) for term in ordered):
         factor = 1
-    factor *= 1 if ordered[0][1] > 0 else -1
+    if ordered[0][1] <= 0:
+        factor = -factor
     key = tuple(ordered if factor == 1 else [(node, c // factor) for node, c in ordered])
     circuit = ordered[0][0].circuit
     if (node := circuit.known.get(key)) is None:
         own = dict(key)
         node = circuit.known[key] = Node(circuit, Kind.SUM, *span_of(own))
-        node.terms, loose = key, node.high - node.low
+        node.terms = key
+        loose = node.high - node.low
         # A product that is added to an older sum, as most are, has nothing to cancel.
         if search and (len(key) > 2 or key[0][0].kind is not Kind.PRODUCT or key[1][0].ratio):
             (node.low, node.high), support = tightest(own)
@@ -108,7 +114,11 @@ def total(terms: Terms, search: bool = True) -> Value:
 
 
 def _multiples(node: Node, corrected: bool) -> int:
-    """A constant that a comparison selects counts too, unless it has `corrected` the sum."""
+    """The hint `Node.multiples` for a new sum.
+
+    A constant that a comparison selects counts too, unless it has `corrected` the sum, which means
+    that it has narrowed the range as a conditional subtraction does.
+    """
     bits = 0
     for inner, c in node.terms:
         if inner.multiples > bits:
@@ -130,7 +140,7 @@ def is_unsigned_modulus(node: Node, c: int) -> bool:
 
 
 def reduced(x: Value) -> Value:
-    """x, with the hint that its terms are far larger than their sum."""
+    """Return x, marked as a sum that is far smaller than its terms, as after a reduction."""
     if isinstance(x, Form) and x.node.terms and x.node.support is None:
         x.node.support = ()
     return x
@@ -144,16 +154,18 @@ def difference(x: Value, y: Value) -> Value:
         for _ in range(_CANCELLING_STEPS):
             if len(terms) < 2:
                 return total(terms) + (x.constant - y.constant)
-            if not (sums := [node for node in terms if node.terms]):
+            sums = [node for node in terms if node.terms]
+            if not sums:
                 break
-            c = terms.pop(newest := max(sums, key=lambda node: node.index))
+            newest = max(sums, key=lambda node: node.index)
+            c = terms.pop(newest)
             for inner, d in newest.terms:
                 add_term(terms, inner, c * d)
     return x - y
 
 
 def _sum(x: Node, c: int, y: Node, d: int) -> Value:
-    """c·x + d·y. Where one takes back what the other has added, both of those are left out."""
+    """c·x + d·y. Where one node subtracts what the other has added, both terms are left out."""
     if x is y:
         return Form(x, c + d) if c + d else 0
     if x.index < y.index:
@@ -188,6 +200,7 @@ def _add_quotients(terms: Terms, node: Node, c: int, depth: int = 3) -> bool:
 
 
 def _product(x: Form, y: Form) -> Value:
+    """x·y, multiplied out so that only the product of the two nodes is new."""
     ends = [u * v for u in span(x) for v in span(y)]
     whole = _product_of_nodes(x.node, y.node) * (x.factor * y.factor)
     if x.constant or y.constant:
@@ -197,6 +210,7 @@ def _product(x: Form, y: Form) -> Value:
 
 def _product_of_nodes(x: Node, y: Node) -> Value:
     if x is y and x.high - x.low == 1:
+        # A node with two values satisfies (x − low)·(x − high) = 0.
         return Form(x) * (x.low + x.high) - x.low * x.high
     key = (Kind.PRODUCT, x, y) if x.index > y.index else (Kind.PRODUCT, y, x)
     if (node := x.circuit.known.get(key)) is None:

@@ -15,7 +15,7 @@ from ringlab.symbolic.logic import branches, choice_of, conjunction, select
 from ringlab.symbolic.values import Form, Value, difference, same, span, within
 
 type Slice = tuple[Value, int, int]
-"""A value, and the first and the number of those of its bits that are taken."""
+"""(value, start, width) stands for `width` bits of the value, from bit `start` upwards."""
 type _Bitwise = Callable[[int, int], int]
 
 _CHOICES = 2
@@ -23,7 +23,15 @@ _CHOICES = 2
 
 
 class Word:
-    """So many bits, with the lowest slice first. +, −, * and the bitwise operators wrap around."""
+    """A string of bits, as a tuple of slices with the lowest first.
+
+    The operators +, −, * and the bitwise ones act as a processor's do, and wrap around. To read a
+    word as a number, take `signed` or `unsigned`. If only its low bits will matter, `value` is
+    cheaper.
+
+    >>> (Word.of(100, 8) + Word.of(100, 8)).signed
+    -56
+    """
 
     __slots__ = "bits", "slices"
 
@@ -32,7 +40,7 @@ class Word:
 
     @staticmethod
     def of(value: Value, bits: int) -> "Word":
-        """The low bits of a value."""
+        """The word that holds the low bits of a value."""
         return Word(((value, 0, bits),), bits)
 
     @staticmethod
@@ -57,7 +65,7 @@ class Word:
         return Word(tuple(slices), bits)
 
     def part(self, start: int, bits: int) -> "Word":
-        """So many bits, from this one upwards."""
+        """The word that is made of `bits` bits of this one, from bit `start` upwards."""
         if not 0 <= start <= start + bits <= self.bits:
             raise ValueError(f"a word of {self.bits} bits has no {bits} bits from bit {start}")
         if bits == self.bits:
@@ -73,13 +81,15 @@ class Word:
         return Word(tuple(slices), bits)
 
     def lanes(self, bits: int) -> list["Word"]:
+        """The word cut into lanes of so many bits, with the lowest first."""
         if self.bits % bits:
             raise ValueError(f"a word of {self.bits} bits has no lanes of {bits} bits")
         lanes, lane, room = [], list[Slice](), bits
         for x, offset, width in self.slices:
             while width >= room:
                 lanes.append(Word((*lane, (x, offset, room)), bits))
-                offset, width, lane, room = offset + room, width - room, [], bits
+                offset, width = offset + room, width - room
+                lane, room = [], bits
             if width:
                 lane.append((x, offset, width))
                 room -= width
@@ -102,7 +112,7 @@ class Word:
 
     @property
     def known(self) -> int | None:
-        """The unsigned number, if no slice depends on the inputs."""
+        """The word as an unsigned `int`, or None if it depends on the inputs."""
         number = 0
         for x, start, width in reversed(self.slices):
             if not isinstance(x, int):
@@ -113,14 +123,14 @@ class Word:
     @property
     def signed(self) -> Value:
         top = self.slices[-1]
-        return _noted(self._below(division.signed(_value(top), top[2])), self.bits - 1)
+        return _note_fullness(self._below(division.signed(_value(top), top[2])), self.bits - 1)
 
     @property
     def unsigned(self) -> Value:
         top = self.slices[-1]
         if len(self.slices) > 1 and span(top[0]) == (-1, 0):
             return remainder(self.value, self.bits)
-        return _noted(self._below(_unsigned(top)), self.bits)
+        return _note_fullness(self._below(_unsigned(top)), self.bits)
 
     @property
     def value(self) -> Value:
@@ -129,13 +139,18 @@ class Word:
         return self.signed if isinstance(top, int) else self._below(top)
 
     def _below(self, top: Value) -> Value:
-        """The word's value, given that of its highest slice, which may be a lower one's sign."""
+        """The word's value, given the value of its highest slice.
+
+        A slice that only extends the sign of the one below it is recognised, and left out.
+        """
         for one in self.slices[-2::-1]:
-            extends = isinstance(top, Form) and span(top) == (-1, 0)
-            if extends and same(top, floor(low := division.signed(_value(one), one[2]), one[2])):
-                top = low
-            else:
-                top = top * (1 << one[2]) + _unsigned(one)
+            width = one[2]
+            if isinstance(top, Form) and span(top) == (-1, 0):
+                low = division.signed(_value(one), width)
+                if same(top, floor(low, width)):
+                    top = low
+                    continue
+            top = top * (1 << width) + _unsigned(one)
         return top
 
     def __add__(self, other: "Word") -> "Word":
@@ -162,7 +177,7 @@ class Word:
         return self.part(count, self.bits - count).extended(self.bits)
 
     def rotated(self, count: int) -> "Word":
-        """To the right."""
+        """The word rotated to the right by so many places."""
         count %= self.bits
         return Word.join([self.part(count, self.bits - count), self.part(0, count)])
 
@@ -196,8 +211,8 @@ def selected(condition: Value, x: Word, y: Word) -> Word:
     return Word.of(select(condition, u, v), x.bits)
 
 
-def _noted(x: Value, bits: int) -> Value:
-    """x, which has been read from a word with so many bits for its size."""
+def _note_fullness(x: Value, bits: int) -> Value:
+    """Record how nearly x can reach 2^bits in absolute value, for the reports, and return x."""
     if isinstance(x, Form) and not x.node.wrapped and x.node.kind is not Kind.UNKNOWN:
         (low, high), circuit = span(x), x.node.circuit
         share = max(-low, high + 1) / (1 << bits)
@@ -236,7 +251,7 @@ def _bitwise(op: _Bitwise, x: Word, y: Word) -> Word:
 
 
 def _of_fields(op: _Bitwise, x: Word, y: Word, depth: int = _CHOICES) -> Word:
-    """Each of the two is known, or is one slice."""
+    """A bitwise operation on two words, each of which is either known or a single slice."""
     if x.known is not None:
         x, y = y, x
     bits, known = x.bits, y.known
@@ -272,13 +287,21 @@ def _with_constant(op: _Bitwise, x: Word, constant: int) -> Word:
     for digit, run in groupby(f"{constant:0{x.bits}b}"[::-1]):
         own = x.part(start, len(list(run)))
         zero, one = op(0, int(digit)), op(1, int(digit))
-        runs.append(Word.of(-one, own.bits) if zero == one else own if one else ~own)
+        if zero == one:
+            runs.append(Word.of(-one, own.bits))
+        elif one:
+            runs.append(own)
+        else:
+            runs.append(~own)
         start += own.bits
     return Word.join(runs)
 
 
 def _of_unknowns(op: _Bitwise, x: Form, y: Form, bits: int) -> Value:
-    """It remembers each exclusive or, so that the usual x ^ ((x ^ y) & mask) selects y."""
+    """A bitwise operation on two unknown values, written in terms of their AND.
+
+    Each exclusive or is remembered, so that the usual x ^ ((x ^ y) & mask) is seen to select y.
+    """
     known = x.node.circuit.known
     for one, other in (x, y), (y, x):
         third, width = known.get((op, one.key, other.key), (0, 0))

@@ -5,13 +5,13 @@ from typing import ClassVar
 from ringlab.instructions.aarch64.operands import Address, Modified, Register, parsed
 from ringlab.instructions.disassembler import disassembled
 from ringlab.instructions.lanes import shifted
-from ringlab.instructions.machine import Instruction, Machine, Table
+from ringlab.instructions.machine import Instruction, InstructionTable, Machine
 from ringlab.instructions.stops import Stop, Unknown, public
 from ringlab.symbolic.values import Value
 from ringlab.symbolic.words import Word
 
-TABLE = Table()
-"""An instruction that names a vector register, and is no load or store, is entered as "add.v"."""
+TABLE = InstructionTable()
+"""A mnemonic gets ".v", as in "add.v", if it has a vector register and is no load or store."""
 
 type Source = int | Register | Modified
 
@@ -20,6 +20,8 @@ _GENERAL, _VECTORS = [f"x{n}" for n in range(31)], [f"v{n}" for n in range(32)]
 
 
 class AArch64(Machine):
+    """The Cortex-A72, with its general registers and Neon's vectors."""
+
     widths: ClassVar = dict.fromkeys([*_GENERAL, "sp"], 64) | dict.fromkeys(_VECTORS, 128)
     arguments, result, stack_pointer, link = _GENERAL[:8], "x0", "sp", "x30"
     saved: ClassVar = dict.fromkeys([*_GENERAL[19:30], *_VECTORS[8:16]], 64)
@@ -42,8 +44,8 @@ class AArch64(Machine):
             mnemonic += ".v"
         return Instruction(size, TABLE.meaning(mnemonic, operands), operands)
 
-    def enter(self, function: int, back: int) -> None:
-        self.set_known("x30", back)
+    def enter(self, function: int, return_address: int) -> None:
+        self.set_known("x30", return_address)
         self.pc = function
 
     def leave(self) -> None:
@@ -85,7 +87,7 @@ class AArch64(Machine):
         self.write(register, Word.of(value, register.bits))
 
     def resolve(self, at: Address, registers: list[Register]) -> int:
-        """The address of an access to these registers. The base moves here, if it is to."""
+        """The address of an access to these registers. This also does the base's write-back."""
         base = public(self.read(at.base).unsigned, "address")
         moved = (base + public(self.source(at.offset, 64).unsigned, "address")) % 2**64
         if at.base.name == "sp" and base % 16:

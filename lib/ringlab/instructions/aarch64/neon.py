@@ -30,11 +30,12 @@ def _vector(m: AArch64, x: Source, bits: int, lane: int) -> Word:
 
 
 def _define(name: str, operation: Lanewise, adds: bool = False) -> None:
-    """An operation on lanes of one size. If it `adds`, the destination is its first operand."""
+    """Enter an operation on lanes of one width. With `adds`, it reads the destination first."""
 
     @TABLE.define(f"{name}.v")
     def meaning(m: AArch64, d: Register, *sources: Source) -> None:
-        vectors = [_vector(m, x, d.bits, d.lane) for x in [d] * adds + [*sources]]
+        operands = (d, *sources) if adds else sources
+        vectors = [_vector(m, x, d.bits, d.lane) for x in operands]
         m.write(d, lanewise(operation, d.lane, *vectors))
 
 
@@ -60,12 +61,13 @@ _define("cmhs", lambda x, y: less(x.unsigned, y.unsigned) - 1)
 
 
 def _define_bitwise(name: str, operation: Callable[..., Word], adds: bool = False) -> None:
-    """With a constant, the destination is the first operand."""
+    """Enter a bitwise operation. With `adds` or with a constant, it reads the destination first."""
 
     @TABLE.define(f"{name}.v")
     def meaning(m: AArch64, d: Register, *sources: Source) -> None:
-        first = [d] * (adds or not isinstance(sources[0], Register))
-        m.write(d, operation(*(_vector(m, x, d.bits, d.lane) for x in [*first, *sources])))
+        reads_destination = adds or not isinstance(sources[0], Register)
+        operands = (d, *sources) if reads_destination else sources
+        m.write(d, operation(*(_vector(m, x, d.bits, d.lane) for x in operands)))
 
 
 _define_bitwise("and", lambda x, y: x & y)
@@ -80,7 +82,7 @@ _define_bitwise("bif", lambda d, x, mask: blended(mask, d, x), adds=True)
 
 
 def _define_shift(name: str, operation: Callable[[Word, Word, int], Word]) -> None:
-    """It takes a lane of the destination, a lane of the source, and the count."""
+    """Enter a shift, whose operation takes the destination's lane, the source's, and the count."""
 
     @TABLE.define(f"{name}.v")
     def meaning(m: AArch64, d: Register, x: Register, count: int) -> None:
@@ -104,7 +106,10 @@ def _narrow_lanes(m: AArch64, x: Register, d: Register, upper: bool) -> list[Wor
 
 
 def _define_long(name: str, operation: Callable[..., Value], signed: bool, adds: int = 0) -> None:
-    """Its result has lanes of twice the size, and is added to the destination `adds` times."""
+    """Enter an operation that doubles the width of its lanes.
+
+    If `adds` is 1 or −1, the result is added to the destination or subtracted from it.
+    """
 
     def meaning(m: AArch64, d: Register, *sources: Register | int, upper: bool) -> None:
         columns: list[list[Value]] = []
@@ -126,13 +131,13 @@ def _define_long(name: str, operation: Callable[..., Value], signed: bool, adds:
 
 
 def _define_narrow(name: str, operation: Callable[..., Word]) -> None:
-    """Its result is the low half of each lane that the operation gives."""
+    """Enter an operation that keeps the low half of each lane of its result."""
 
     def meaning(m: AArch64, d: Register, *sources: Register | int, upper: bool) -> None:
         vectors = [m.read(x).lanes(x.lane) for x in sources if isinstance(x, Register)]
         counts = [x for x in sources if isinstance(x, int)]
         lanes = [operation(*lane, *counts).part(0, d.lane) for lane in zip(*vectors, strict=True)]
-        m.write(d, Word.join([m.read(d).part(0, 64 * upper), *lanes]))
+        m.write(d, Word.join([m.read(d).part(0, 64 if upper else 0), *lanes]))
 
     TABLE[f"{name}.v"] = partial(meaning, upper=False)
     TABLE[f"{name}2.v"] = partial(meaning, upper=True)
@@ -164,7 +169,7 @@ _define_long("shll", lambda x, n: x * (1 << n), signed=True)
 
 
 def _define_either_sign(p: str, signed: bool) -> None:
-    """The instructions whose prefix, s or u, says how they read their lanes."""
+    """Enter the instructions whose prefix `p`, which is s or u, says how they read their lanes."""
 
     def on_numbers(name: str, operation: _OfNumbers, clips: bool = False) -> None:
         def lane(x: Word, y: Word) -> Value:
@@ -220,7 +225,7 @@ _define_either_sign("u", signed=False)
 
 
 def _doubling(m: AArch64, d: Register, x: Register, y: Register, *, adds: int, upper: bool) -> None:
-    """A long product, doubled, and added to the destination `adds` times. Both steps saturate."""
+    """A doubled long product, which `adds` may add or subtract. Both steps saturate."""
     pairs = zip(_narrow_lanes(m, x, d, upper), _narrow_lanes(m, y, d, upper), strict=True)
     values = [saturated(u.signed * v.signed * 2, d.lane) for u, v in pairs]
     if adds:

@@ -18,10 +18,10 @@ _ALIASES = {"fp": "x29", "lr": "x30", "sp": "xsp"}
 @dataclass(frozen=True)
 class Register:
     name: str
-    """Of the whole register: x0 to x30, sp, zr, or v0 to v31."""
+    """The name of the whole register: x0 to x30, sp, zr, or v0 to v31."""
     bits: int
     lane: int
-    """The bits of a lane. A scalar has one lane."""
+    """The width of a lane, in bits. A scalar has one lane."""
     index: int | None = None
     """If it names one lane of a vector, that lane's number. `bits` is then the lane's."""
 
@@ -76,7 +76,7 @@ def _operand(text: str) -> Operand:
 
 
 def parsed(text: str) -> list[Operand]:
-    """A shift or an extension joins what is before it, and so does an offset after an address."""
+    """Parse the operands. A shift, an extension or an offset joins the operand before it."""
     operands: list[Operand] = []
     for word in split_operands(text):
         before = operands[-1] if operands else None

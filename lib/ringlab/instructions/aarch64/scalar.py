@@ -31,6 +31,8 @@ def _move_keeping(m: AArch64, d: Register, x: int | Modified) -> None:
 
 
 def _define_sum(name: str, terms: _Terms, compare: str = "", negate: str = "") -> None:
+    """Enter an addition, its flag-setting form, and their aliases that use the zero register."""
+
     def plain(m: AArch64, d: Register, x: Register, y: Source) -> None:
         u, v, carry = terms(m, m.read(x), m.source(y, d.bits))
         m.put(d, u.value + v.value + carry)
@@ -160,7 +162,7 @@ def _high_product(m: AArch64, d: Register, x: Register, y: Register, *, signed: 
 
 def _divide(m: AArch64, d: Register, x: Register, y: Register, *, signed: bool) -> None:
     u, v = (public(number(m.read(one), signed), "division") for one in (x, y))
-    m.put(d, v and truncated_quotient(u, v))
+    m.put(d, truncated_quotient(u, v) if v else 0)
 
 
 for _prefix in "su":
@@ -169,7 +171,10 @@ for _prefix in "su":
 
 
 def _define_selection(name: str, change: Callable[[Word], Word], short: str = "") -> None:
-    """The second source is changed if it is taken. The short form changes its one source if."""
+    """Enter a selection that gives x if the condition holds, and otherwise `change(y)`.
+
+    Its alias `short` has one source, and changes that if the condition holds.
+    """
 
     @TABLE.define(name)
     def select(m: AArch64, d: Register, x: Register, y: Register, condition: str) -> None:

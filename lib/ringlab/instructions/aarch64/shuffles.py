@@ -50,11 +50,10 @@ def _window(m: AArch64, d: Register, low: Register, high: Register, start: int) 
 
 def _permute(m: AArch64, d: Register, x: Register, y: Register, *, kind: str, half: int) -> None:
     u, v = m.read(x).lanes(d.lane), m.read(y).lanes(d.lane)
-    own = (
-        slice(half * len(u) // 2, (half + 1) * len(u) // 2)
-        if kind == "zip"
-        else slice(half, None, 2)
-    )
+    if kind == "zip":
+        own = slice(half * len(u) // 2, (half + 1) * len(u) // 2)
+    else:
+        own = slice(half, None, 2)
     m.write(d, Word.join(u[own] + v[own]) if kind == "uzp" else interleaved(u[own], v[own]))
 
 

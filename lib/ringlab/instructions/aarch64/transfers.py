@@ -10,7 +10,7 @@ from ringlab.symbolic.words import Word
 
 
 def _load(m: AArch64, d: Register, at: Address | int, *, bits: int, signed: bool) -> None:
-    """With no bits, it loads as many as the register has. A number is the address of a literal."""
+    """Load `bits` bits, or a whole register if that is 0. An `int` is the address of a literal."""
     address = at if isinstance(at, int) else m.resolve(at, [d])
     m.write(d, m.memory.load(address, bits or d.bits).extended(d.bits, signed))
 

@@ -32,7 +32,12 @@ def _carry_out(m: Thumb, word: Word, kind: str, count: int) -> Flag:
         return m.flags.carry
     if kind in ("lsl", "lsr") and count > 32:
         return lambda: 0
-    at = 32 - count if kind == "lsl" else (min(count, 32) if kind == "asr" else count) - 1
+    if kind == "lsl":
+        at = 32 - count
+    elif kind == "asr":
+        at = min(count, 32) - 1
+    else:
+        at = count - 1
     return lambda: word.part(at % 32, 1).unsigned
 
 
@@ -71,9 +76,9 @@ def _add_carry(
 ) -> None:
     u, v = _sources(m, d, x, y)
     v = ~v if subtracts else v
-    m.write(d, m.flags.continued(u, v))
+    m.write(d, m.flags.sum_with_carry(u, v))
     if flagged:
-        m.flags = m.flags.after_continuing(u, v)
+        m.flags = m.flags.after_sum_with_carry(u, v)
 
 
 for _name in "adc", "adcs", "sbc", "sbcs":
@@ -226,10 +231,10 @@ def _multiply_setting_flags(m: Thumb, d: str, x: str, y: str) -> None:
 
 
 def _quotient(m: Thumb, x: Value, y: Value) -> int:
-    """Rounded towards zero, and 0 for a division by 0."""
+    """x / y as the processor gives it: rounded towards zero, and 0 if y is 0."""
     m.unconditional("division")
     u, v = public(x, "division"), public(y, "division")
-    return v and truncated_quotient(u, v)
+    return truncated_quotient(u, v) if v else 0
 
 
 TABLE["sdiv"] = lambda m, d, x, y: m.put(d, _quotient(m, m.signed(x), m.signed(y)))

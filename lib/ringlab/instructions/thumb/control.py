@@ -41,9 +41,9 @@ def _call(m: Thumb, target: int) -> None:
 
 @TABLE.define("blx")
 def _call_register(m: Thumb, x: str | int) -> None:
-    target, back = m.read(x), m.pc | 1
+    target, return_address = m.read(x), m.pc | 1
     m.exchange(target)
-    m.put("lr", back)
+    m.put("lr", return_address)
 
 
 def _branch_by_table(m: Thumb, at: Address, *, bits: int) -> None:
@@ -57,7 +57,7 @@ TABLE["tbb"], TABLE["tbh"] = partial(_branch_by_table, bits=8), partial(_branch_
 
 @TABLE.define("it")
 def _if_then(m: Thumb, condition: str, block: _Block) -> None:
-    """Its instructions take steps of their own, since an interrupt can come between them."""
+    """Start a block. Each instruction is a step of its own, as an interrupt can come between."""
     if block:
         m.pending = Instruction(0, _continue_block, (condition, block))
 
@@ -85,8 +85,12 @@ def _run(m: Thumb, block: _Block, holds: bool) -> None:
 
 
 def _run_both_cases(m: Thumb, block: _Block, holds: Value) -> None:
-    """Each register then selects. Neither case may jump, or reach memory."""
-    start, before, flags, greater, after = m.pc, m.registers, m.flags, m.greater, []
+    """Run a block whose condition is unknown both ways, and select each register's result.
+
+    Neither case may jump or access memory, since an observer could then tell them apart.
+    """
+    start, before, flags, greater = m.pc, m.registers, m.flags, m.greater
+    after = []
     m.condition = holds
     for case in True, False:
         m.pc, m.registers, m.flags = start, dict(before), flags

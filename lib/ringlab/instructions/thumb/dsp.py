@@ -28,7 +28,7 @@ def _write_long(m: Thumb, low: str, high: str, value: Value) -> None:
 
 
 def _define_product(of: _Product, plain: str | None, adding: str | None, long: str | None) -> None:
-    """A product by itself, added to a word, and added to a pair of words."""
+    """Enter a product under up to three names: alone, added to a word, and added to a pair."""
 
     def add_long(m: Thumb, low: str, high: str, x: str, y: str) -> None:
         before = Word.join([m.read(low), m.read(high)]).value
@@ -111,7 +111,7 @@ def _pack_top_bottom(m: Thumb, d: str, x: str, y: Source) -> None:
 
 
 def _define_lanes(name: str, bits: int, operations: list[_Operation], swap: int = 0) -> None:
-    """The six forms of an operation on lanes: wrapping, saturating and halving, of either sign."""
+    """Enter the wrapping, saturating and halving forms of an operation, signed and unsigned."""
 
     def lanes(m: Thumb, x: str, y: str) -> list[tuple[_Operation, Word, Word]]:
         pairs = m.read(x).lanes(bits), m.read(y).rotated(swap).lanes(bits)

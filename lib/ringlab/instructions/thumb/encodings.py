@@ -42,7 +42,7 @@ def is_predictable(code: bytes, mnemonic: str, operands: Sequence[Operand]) -> b
 
 
 def _fits(mnemonic: str, operands: Sequence[Operand], at: int, fields: int) -> bool:
-    """Whether a long instruction may have this operand, which its second half may encode."""
+    """Whether a 32-bit instruction, whose second half is `fields`, may have operand `at`."""
     match operands[at]:
         case "sp":
             return _takes_sp(mnemonic, operands, at)

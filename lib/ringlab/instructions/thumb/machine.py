@@ -6,7 +6,7 @@ from typing import ClassVar
 from ringlab.instructions.disassembler import disassembled
 from ringlab.instructions.flags import Flag, undefined
 from ringlab.instructions.lanes import shifted
-from ringlab.instructions.machine import Instruction, Machine, Table
+from ringlab.instructions.machine import Instruction, InstructionTable, Machine
 from ringlab.instructions.memory import Memory
 from ringlab.instructions.stops import Dependence, Stop, Unknown, public
 from ringlab.instructions.thumb.encodings import is_predictable
@@ -14,7 +14,7 @@ from ringlab.instructions.thumb.operands import Shifted, parsed
 from ringlab.symbolic.values import Value
 from ringlab.symbolic.words import Word
 
-TABLE = Table()
+TABLE = InstructionTable()
 
 type Source = int | str | Shifted
 
@@ -23,6 +23,8 @@ _CORE, _FLOATING = [f"r{n}" for n in range(13)], [f"s{n}" for n in range(32)]
 
 
 class Thumb(Machine):
+    """The Cortex-M4, with its core registers and the FPU's single-precision ones."""
+
     widths: ClassVar = dict.fromkeys([*_CORE, "sp", "lr", *_FLOATING], 32)
     arguments, result, stack_pointer, link = _CORE[:4], "r0", "sp", "lr"
     saved: ClassVar = dict.fromkeys([*_CORE[4:12], *_FLOATING[16:]], 32)
@@ -46,7 +48,10 @@ class Thumb(Machine):
         return self.decode_as(address, conditional=False)
 
     def decode_as(self, address: int, conditional: bool) -> Instruction:
-        """The disassembler never sees an `it`, since it would carry that over to later calls."""
+        """Decode an instruction, which is `conditional` if it lies in an `it` block.
+
+        We decode `it` ourselves, since the disassembler would carry its state over to later calls.
+        """
         code = self.memory.code(address, 4)
         if code[1:2] == b"\xbf" and code[0] & 15:
             if conditional:
@@ -57,7 +62,7 @@ class Thumb(Machine):
         if conditional:
             if mnemonic in ("cbz", "cbnz") or (mnemonic[0] == "b" and mnemonic[1:] in _CONDITIONS):
                 raise Unknown("is a conditional branch inside an `it` block")
-            # There, the short encodings leave the flags alone.
+            # Inside an `it` block, the 16-bit encodings leave the flags alone.
             if size == 2 and mnemonic.endswith("s"):
                 if mnemonic == "movs" and "#" not in text:
                     raise Unknown("is unpredictable inside an `it` block")
@@ -79,8 +84,8 @@ class Thumb(Machine):
             address, state = address + instruction.size, state << 1
         return _CONDITIONS[bits >> 4], block
 
-    def enter(self, function: int, back: int) -> None:
-        self.set_known("lr", back | 1)
+    def enter(self, function: int, return_address: int) -> None:
+        self.set_known("lr", return_address | 1)
         self.pc = function & ~1
 
     def leave(self) -> None:

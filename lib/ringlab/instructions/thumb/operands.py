@@ -52,7 +52,7 @@ def _operand(text: str) -> Operand:
 
 
 def parsed(text: str) -> list[Operand]:
-    """A shift joins the register before it, and so does the offset that follows an address."""
+    """Parse the operands. A shift, or an offset after an address, joins the operand before it."""
     operands: list[Operand] = []
     last = ""
     for word in split_operands(text):

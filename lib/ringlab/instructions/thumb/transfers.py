@@ -10,16 +10,19 @@ from ringlab.symbolic.words import Word
 
 
 def _singles(registers: Sequence[str]) -> list[str]:
-    """Each d register is two s registers."""
+    """The names of these registers, with each d register replaced by its two s registers."""
     singles: list[str] = []
     for name in registers:
-        low = 2 * int(name[1:]) if name[0] == "d" else None
-        singles += [name] if low is None else [f"s{low}", f"s{low + 1}"]
+        if name[0] == "d":
+            low = 2 * int(name[1:])
+            singles += [f"s{low}", f"s{low + 1}"]
+        else:
+            singles.append(name)
     return singles
 
 
 def _resolve(m: Thumb, at: Address, registers: Sequence[str], alignment: int = 1) -> int:
-    """The address of an access to these registers. The base moves here, if it is to."""
+    """The address of an access to these registers. This also does the base's write-back."""
     m.unconditional("address")
     base = m.address + 4 & ~3 if at.base == "pc" else public(m.read(at.base).unsigned, "address")
     moved = (base + public(m.read(at.offset).unsigned, "address")) % 2**32
@@ -95,7 +98,8 @@ def _several(m: Thumb, base: str | Address, listed: list[str], *, load: bool, do
         raise Unknown("has a list of registers, or a base, that is unpredictable")
     size = 4 * len(registers)
     at = Address(at.base, -size if down else size, at.updates, after=not down)
-    (_load_words if load else _store_words)(m, registers, _resolve(m, at, registers, 4))
+    transfer = _load_words if load else _store_words
+    transfer(m, registers, _resolve(m, at, registers, 4))
 
 
 def _on_stack(m: Thumb, listed: list[str], *, load: bool) -> None:
@@ -110,7 +114,7 @@ for _stem, _stacking, _loads in ("ldm", "pop", True), ("stm", "push", False):
 
 @TABLE.define("vmov", "vmov.f32")
 def _move_floating(m: Thumb, *operands: str | int) -> None:
-    """The first half of the words that it names take those of the second half."""
+    """Copy the second half of the words that the operands name into the first half."""
     registers = _singles([one for one in operands if isinstance(one, str)])
     half = len(registers) // 2
     if len(registers) not in (2, 4) or len(set(registers[:half])) < half:

@@ -19,7 +19,8 @@ LANES = {"b": 8, "w": 16, "d": 32, "q": 64}
 def define(names: str, operation: Operation, *, unary: bool = False, sized: bool = False) -> None:
     """Enter each name in both forms, or only as AVX if it starts with a v.
 
-    A `unary` operation does not read its destination. A `sized` one is first told the bits of that.
+    A `unary` operation does not read its destination. A `sized` one takes the destination's width
+    as its first argument.
     """
 
     def run(m: X86, d: Place, sources: tuple[Operand, ...], sse: bool) -> None:
@@ -36,7 +37,7 @@ def define(names: str, operation: Operation, *, unary: bool = False, sized: bool
 
 
 def in_halves(operation: Operation) -> Operation:
-    """The same on each 128 bits of the sources, apart."""
+    """The operation, applied separately to each 128 bits of the sources."""
 
     def on_both(*sources: Word | int) -> Word:
         vectors = [x.lanes(128) for x in sources if isinstance(x, Word)]

@@ -6,7 +6,7 @@ The flags are kept as Arm has them, so `carry` is the opposite of x86's carry fl
 from typing import ClassVar
 
 from ringlab.instructions.disassembler import disassembled
-from ringlab.instructions.machine import Instruction, Machine, Table
+from ringlab.instructions.machine import Instruction, InstructionTable, Machine
 from ringlab.instructions.memory import Memory
 from ringlab.instructions.stops import Stop, Unknown, public
 from ringlab.instructions.x86_64.encodings import has_plain_prefixes
@@ -14,7 +14,7 @@ from ringlab.instructions.x86_64.operands import GENERAL, Address, Operand, Regi
 from ringlab.symbolic.values import Value, unknown
 from ringlab.symbolic.words import Word
 
-TABLE = Table()
+TABLE = InstructionTable()
 
 type Place = Register | Address
 
@@ -34,11 +34,14 @@ CONDITIONS = {
     "g": "gt",
     "le": "le",
 }
+"""Arm's name for each of x86's conditions."""
 _CANARY = Address(64, (), 0x28, in_thread=True)
 """Where the stack protector finds its random word."""
 
 
 class X86(Machine):
+    """An x86-64 processor with AVX2, under the calling convention of System V."""
+
     widths: ClassVar = dict.fromkeys(GENERAL, 64) | {f"ymm{n}": 256 for n in range(16)}
     arguments, result, stack_pointer = ("rdi", "rsi", "rdx", "rcx", "r8", "r9"), "rax", "rsp"
     saved: ClassVar = dict.fromkeys(["rbx", "rbp", "r12", "r13", "r14", "r15"], 64)
@@ -57,8 +60,8 @@ class X86(Machine):
         operands = () if mnemonic == "nop" else tuple(parsed(text, address + size))
         return Instruction(size, TABLE.meaning(mnemonic, operands), operands)
 
-    def enter(self, function: int, back: int) -> None:
-        self.push(Word.of(back, 64))
+    def enter(self, function: int, return_address: int) -> None:
+        self.push(Word.of(return_address, 64))
         self.pc = function
 
     def leave(self) -> None:
@@ -90,7 +93,7 @@ class X86(Machine):
         return address
 
     def read(self, x: Operand, bits: int = 0, alignment: int = 1) -> Word:
-        """A constant needs to be told its bits."""
+        """Read an operand. A constant has no width of its own, and takes `bits`."""
         if isinstance(x, int):
             return Word.of(x, bits)
         if isinstance(x, Register):
@@ -100,7 +103,10 @@ class X86(Machine):
         return self.memory.load(self.resolve(x, alignment), x.bits)
 
     def write(self, d: Place, word: Word, *, keeps: bool = False, alignment: int = 1) -> None:
-        """A register loses its other bits, unless it has under 32 or the instruction `keeps`."""
+        """Write a word. The rest of a register is cleared, unless the word has under 32 bits.
+
+        With `keeps`, as in SSE, the upper half of a vector register stays too.
+        """
         if word.bits != d.bits:
             raise Unknown(f"gives {word.bits} bits to a place of {d.bits}")
         if isinstance(d, Address):

@@ -12,7 +12,7 @@ _SIZES = {"byte": 8, "word": 16, "dword": 32, "qword": 64, "xmmword": 128, "ymmw
 @dataclass(frozen=True)
 class Register:
     name: str
-    """Of the whole register: rax, say, or ymm0."""
+    """The name of the whole register, such as rax or ymm0."""
     bits: int
     start: int = 0
 
@@ -24,7 +24,7 @@ class Register:
 @dataclass(frozen=True)
 class Address:
     bits: int
-    """Of the access, and 0 for `lea`."""
+    """The width of the access, which is 0 for `lea`."""
     terms: tuple[tuple[Register, int], ...]
     """Registers, each with its scale."""
     offset: int
@@ -36,7 +36,8 @@ type Operand = int | Register | Address
 
 
 def _registers() -> dict[str, Register]:
-    found = {f"{x}mm{n}": Register(f"ymm{n}", 128 << (x == "y")) for x in "xy" for n in range(16)}
+    found = {f"xmm{n}": Register(f"ymm{n}", 128) for n in range(16)}
+    found |= {f"ymm{n}": Register(f"ymm{n}", 256) for n in range(16)}
     for name in GENERAL:
         if (stem := name[1:]).isdigit():
             names = [name, f"{name}d", f"{name}w", f"{name}b"]
@@ -65,7 +66,7 @@ def _address(size: str, text: str, in_thread: bool, following: int) -> Address:
 
 
 def parsed(text: str, following: int) -> list[Operand]:
-    """`following` is the address of the next instruction, which rip stands for."""
+    """Parse the operands. rip stands for `following`, the address of the next instruction."""
     operands: list[Operand] = []
     for word in filter(None, text.split(", ")):
         found = re.fullmatch(rf"(?:({'|'.join(_SIZES)}) ptr )?([cf]s:|es:)?\[(.*)\]", word)

@@ -1,4 +1,4 @@
-"""x86-64's instructions on general registers. A flag that a table leaves out cannot be read."""
+"""x86-64's instructions on general registers. Reading a flag that is left out here stops a run."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -40,7 +40,7 @@ def _logic(result: Word) -> tuple[Word, Flags]:
 
 
 def _define_binary(name: str, operation: _Flagged, test: str = "") -> None:
-    """Its `test` sets the flags alone."""
+    """Enter an operation that sets the flags, and as `test` its form that writes no result."""
 
     def meaning(m: X86, d: Place, x: Operand, *, writes: bool) -> None:
         result, m.flags = operation(m, m.read(d), m.read(x, d.bits))
@@ -93,12 +93,11 @@ def _shift(m: X86, d: Place, count: Operand = 1, *, kind: str) -> None:
     if places and kind in ("rol", "ror"):
         m.flags = Flags(m.flags.negative, m.flags.zero)
     elif places:
-        last = (
-            word.part(d.bits - places if kind == "lsl" else places - 1, 1)
-            if places < d.bits
-            else None
-        )
-        m.flags = of_result(result, (lambda: 1 - last.unsigned) if last else undefined, undefined)
+        if places < d.bits:
+            last = word.part(d.bits - places if kind == "lsl" else places - 1, 1)
+            m.flags = of_result(result, lambda: 1 - last.unsigned, undefined)
+        else:
+            m.flags = of_result(result, undefined, undefined)
 
 
 def _shift_apart(m: X86, d: Register, x: Place, count: Operand, *, kind: str) -> None:
@@ -167,7 +166,7 @@ TABLE["bsf"], TABLE["bsr"] = partial(_scan_bits, lowest=True), partial(_scan_bit
 
 
 def _pair(bits: int) -> tuple[Register, Register]:
-    """Where a product or a dividend of twice so many bits lies: its low half and its high half."""
+    """The registers for the low and high halves of a product or dividend of double width."""
     return Register("rax", bits), REGISTERS["ah"] if bits == 8 else Register("rdx", bits)
 
 
@@ -202,7 +201,7 @@ def _divide(m: X86, x: Place, *, signed: bool) -> None:
     low, high = _pair(x.bits)
     words = Word.join([m.read(low), m.read(high)]), m.read(x)
     dividend, divisor = (public(number(word, signed), "division") for word in words)
-    quotient = divisor and truncated_quotient(dividend, divisor)
+    quotient = truncated_quotient(dividend, divisor) if divisor else 0
     if not divisor or number(Word.of(quotient, x.bits), signed) != quotient:
         raise Stop("divides by zero, or has a quotient that is too large")
     m.put(low, quotient)

@@ -26,7 +26,7 @@ def _move_low(m: X86, d: Place, x: Place, *, bits: int, sse: bool) -> None:
 def _move_float(
     m: X86, d: Place, x: Place, y: Place | None = None, *, bits: int, sse: bool
 ) -> None:
-    """Between registers it keeps the other lanes, which a load clears.
+    """`movss` and `movsd`. Between registers they keep the other lanes, which a load clears.
 
     From memory to memory, `movsd` is another instruction of the same name.
     """
@@ -54,7 +54,7 @@ for _v, _sse in ("", True), ("v", False):
         TABLE[_v + _whole] = partial(_move_low, bits=_bits, sse=_sse)
         TABLE[_v + _float] = partial(_move_float, bits=_bits, sse=_sse)
     for _name in "movlps", "movlpd", "movhps", "movhpd":
-        TABLE[_v + _name] = partial(_move_half, start=64 * ("h" in _name), sse=_sse)
+        TABLE[_v + _name] = partial(_move_half, start=64 if "h" in _name else 0, sse=_sse)
 
 
 @TABLE.define("vzeroupper")

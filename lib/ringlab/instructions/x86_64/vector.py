@@ -22,7 +22,7 @@ def _times_sign(x: Word, y: Word) -> Value:
 
 
 def _high_products(x: Word, y: Word, *, signed: bool) -> Word:
-    """As slices, so that a high half and a low half join to the product from which they came."""
+    """The high halves, as slices, so that joining one to its low half gives the product again."""
     pairs = zip(x.lanes(16), y.lanes(16), strict=True)
     products = (Word.of(number(u, signed) * number(v, signed), 32) for u, v in pairs)
     return Word.join([product.part(16, 16) for product in products])

@@ -1,7 +1,7 @@
 """The test that a run's outputs are congruent to the specification, for all operands.
 
-It takes hints, and checks each of them before it uses it. All its points are drawn afresh, after
-the hints are fixed. So its chance of error is that of the first false identity that it meets.
+The test takes hints, and checks each of them before it uses it. All its points are drawn afresh
+after the hints are fixed, so its chance of error is that of the first false identity that it meets.
 """
 
 import time
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from math import lcm
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.prover.core.execution import Execution
+from ringlab.prover.core.execution import SymbolicExecution
 from ringlab.prover.core.polynomials import Exact, Polynomials, levels, rows_of
 from ringlab.prover.core.residues import Array, Residues, coprime_parts
 from ringlab.prover.core.specifications import Products
@@ -26,10 +26,11 @@ class Undecided(Exception):
 
 
 @dataclass(frozen=True)
-class Relation:
-    """A coefficient of an integer product equals the sum of these digits, each times its weight.
+class DigitRelation:
+    """The claim that a coefficient of an integer product is a sum of digits, each times its weight.
 
-    The first digit has the weight 1, and is its node or the negative of that, plus a constant.
+    These are the digits of Garner's algorithm, which joins the residues modulo several moduli. The
+    first digit has the weight 1, and is its node or the negative of that, plus a constant.
     """
 
     coefficient: int
@@ -38,27 +39,31 @@ class Relation:
 
 
 @dataclass(frozen=True)
-class Lift:
+class LiftHint:
     """The hint that a kernel finds integer products from their residues modulo other moduli.
 
-    A relation holds if both sides are congruent modulo each of these, and differ by less than
-    their least common multiple.
+    One of its `relations` holds if the two sides are congruent modulo each of the `moduli`, and
+    differ by less than their least common multiple.
     """
 
     products: Products
     operands: Mapping[str, Sequence[Value]]
     moduli: tuple[int, ...]
-    relations: Sequence[Relation]
+    relations: Sequence[DigitRelation]
 
 
 @dataclass(frozen=True)
 class Hints:
+    """Untrusted guesses at which divisions are exact, and at the kernel's lift."""
+
     exact: Exact = field(default_factory=dict)
-    lift: Lift | None = None
+    lift: LiftHint | None = None
 
 
 class Algebra:
-    def __init__(self, execution: Execution, deadline: float) -> None:
+    """The random test for one execution. `deadline` is a value of `time.thread_time()`."""
+
+    def __init__(self, execution: SymbolicExecution, deadline: float) -> None:
         self.execution, self.deadline = execution, deadline
         circuit = execution.process.circuit
         self.levels, self.size = levels(circuit), len(circuit.nodes)
@@ -67,15 +72,17 @@ class Algebra:
         return Polynomials(self.levels, self.size, residues, exact)
 
     def wrong_output(self, hints: Hints) -> int | None:
-        """None if every output is proved congruent; else the first one that is not."""
+        """None if every output is proved congruent, and otherwise the index of one that is not.
+
+        It raises `Undecided` if a hint is false, or if the test cannot be made.
+        """
         if hints.exact:
             self._check_exact(hints.exact)
         if hints.lift:
             self._check_lift(hints.lift, hints.exact)
         for residues in coprime_parts(self.execution.contract.q):
-            if (
-                wrong := self._wrong_output(self.polynomials(residues, hints.exact), hints.lift)
-            ) >= 0:
+            wrong = self._wrong_output(self.polynomials(residues, hints.exact), hints.lift)
+            if wrong is not None:
                 return wrong
         return None
 
@@ -93,12 +100,13 @@ class Algebra:
             yield polynomials.random(min(at_once, points - start))
 
     def _check_exact(self, exact: Exact) -> None:
-        if not exact:
-            return
+        """Check that each of these divisions always leaves the remainder that the hint gives."""
         nodes = self.execution.process.circuit.nodes
         for index, remainder in exact.items():
-            if not ((ratio := nodes[index].ratio) and 0 <= remainder < 1 << ratio.shift):
+            ratio = nodes[index].ratio
+            if not (ratio and 0 <= remainder < 1 << ratio.shift):
                 raise Undecided("a division cannot leave the remainder that it seemed to")
+        # These two compute in words of 32 and of 64 bits. Take the narrower one that will do.
         for residues in Residues(2), Residues(2**32):
             polynomials = self.polynomials(residues, exact)
             if polynomials.lost_bits({}).max() <= residues.bits:
@@ -112,8 +120,13 @@ class Algebra:
     def product_spans(
         self, products: Products, operands: Mapping[str, Sequence[Value]]
     ) -> list[Span]:
-        """Of the coefficients of an integer product. A weight holds for the operands themselves."""
-        execution, hulls, weights = self.execution, [], []
+        """The range of each coefficient of an integer product, or an empty list if none is known.
+
+        The contract's bound on an operand's weight is used only if the product is of that operand
+        itself.
+        """
+        execution = self.execution
+        hulls, weights = [], []
         same_length = products.n == execution.contract.n
         for name in "ab":
             ends = [end for x in operands[name] for end in span(x)]
@@ -123,7 +136,8 @@ class Algebra:
                 weights.append(weight)
         return products.spans(hulls[0], hulls[1], min(weights, default=None)) or []
 
-    def _check_lift(self, lift: Lift, exact: Exact) -> None:
+    def _check_lift(self, lift: LiftHint, exact: Exact) -> None:
+        """Check that each relation holds over the integers, by its range and by its residues."""
         spans = self.product_spans(lift.products, lift.operands)
         for relation in lift.relations:
             if not (spans and is_close(relation, spans[relation.coefficient], lcm(*lift.moduli))):
@@ -141,10 +155,11 @@ class Algebra:
                 if not residues.zero(residues.minus(firsts, others)).all():
                     raise Undecided("a value that seemed to be an integer product is not")
 
-    def _wrong_output(self, polynomials: Polynomials, lift: Lift | None) -> int:
-        """Its index, or −1."""
+    def _wrong_output(self, polynomials: Polynomials, lift: LiftHint | None) -> int | None:
+        """`wrong_output` modulo one part of q, once the hints have been checked."""
         execution, residues = self.execution, polynomials.residues
-        specification, given_degrees, given_losses = execution.contract.specification, {}, {}
+        specification = execution.contract.specification
+        given_degrees, given_losses = {}, {}
         if lift:
             digits = rows_of([digit for relation in lift.relations for digit in relation.digits])
             factors = list(lift.operands.values())
@@ -163,10 +178,10 @@ class Algebra:
             right = residues.zero(residues.minus(got, specification.at(operands, residues)))
             if not right.all():
                 return int(right.all(axis=1).argmin())
-        return -1
+        return None
 
 
-def is_close(relation: Relation, product: Span, modulus: int) -> bool:
+def is_close(relation: DigitRelation, product: Span, modulus: int) -> bool:
     """Whether the two sides of the relation differ by less than the modulus."""
     low, high = -product[1], -product[0]
     for digit, weight in zip(relation.digits, relation.weights, strict=True):
@@ -176,16 +191,18 @@ def is_close(relation: Relation, product: Span, modulus: int) -> bool:
 
 
 def _most(measure: Ints, *lists: Sequence[Value]) -> int:
+    """The greatest entry of `measure` at the nodes of all these values."""
     return max(int(measure[rows_of(values)].max()) for values in lists)
 
 
 def _check_bits(polynomials: Polynomials, lost: Ints, *lists: Sequence[Value]) -> None:
+    """Check that exact divisions leave enough good bits of these values for a test modulo 2^k."""
     residues = polynomials.residues
     if residues.wraps and residues.modulus << _most(lost, *lists) > 1 << residues.bits:
         raise Undecided("its exact divisions leave too few bits for a test")
 
 
-def _first_digits(lift: Lift, polynomials: Polynomials, values: Array, digits: Array) -> Array:
+def _first_digits(lift: LiftHint, polynomials: Polynomials, values: Array, digits: Array) -> Array:
     """What each relation says that its first digit is, given the rows of the other digits."""
     residues = polynomials.residues
     operands = {name: polynomials.of(x, values) for name, x in lift.operands.items()}
@@ -199,19 +216,21 @@ def _first_digits(lift: Lift, polynomials: Polynomials, values: Array, digits: A
     return found
 
 
-def _digits(lift: Lift, polynomials: Polynomials, values: Array) -> dict[int, Array]:
-    """The later digits become variables, and each relation then fixes the node of its first."""
+def _digits(lift: LiftHint, polynomials: Polynomials, values: Array) -> dict[int, Array]:
+    """The values that the lift gives to the nodes of its digits, by their indices.
+
+    The later digits become free variables, and each relation then fixes the node of its first
+    digit.
+    """
     residues, free = polynomials.residues, values.copy()
     later = rows_of([digit for relation in lift.relations for digit in relation.digits[1:]])
     free[later] = residues.random(len(later), values.shape[1])
     firsts = [relation.digits[0] for relation in lift.relations]
-    if any(abs(first.factor) != 1 for first in firsts) or {
-        r.weights[0] for r in lift.relations
-    } != {1}:
+    first_weights = {relation.weights[0] for relation in lift.relations}
+    if any(abs(first.factor) != 1 for first in firsts) or first_weights != {1}:
         raise ValueError("a first digit must have the factor 1 or −1, and the weight 1")
     constants = residues.of(first.constant for first in firsts)[:, None]
     signs = residues.of(first.factor for first in firsts)[:, None]
     nodes = residues.minus(_first_digits(lift, polynomials, values, free), constants) * signs
-    return {row: free[row] for row in later} | dict(
-        zip(rows_of(firsts), residues.reduced(nodes), strict=True)
-    )
+    fixed = dict(zip(rows_of(firsts), residues.reduced(nodes), strict=True))
+    return {row: free[row] for row in later} | fixed

@@ -13,7 +13,7 @@ class Operand(NamedTuple):
 
     values: Span
     weight: int | None = None
-    """The most coefficients of each polynomial that are not zero."""
+    """If it is given, each polynomial has at most so many nonzero coefficients."""
     polynomials: int = 1
 
 
@@ -25,7 +25,7 @@ class Buffer(NamedTuple):
     holds: str | None = None
     """The operand that is in it before the call. Without one it may hold anything."""
     residues: Span | None = None
-    """The operand is stored as its residues in this range of q values, and not as it is."""
+    """If it is given, each coefficient is stored as its residue in this range of q values."""
 
 
 class Global(NamedTuple):
@@ -36,16 +36,22 @@ class Global(NamedTuple):
 
 @dataclass(frozen=True)
 class Contract:
+    """The claim that a call of `symbol` leaves a result that is congruent to a specification.
+
+    `operands` gives the integers that the call may receive, and `buffers` says how they lie in
+    memory. `ringlab.prover.contracts.of_product` builds the contract of a multiplier.
+    """
+
     symbol: str
     arguments: tuple[str | int | Global, ...]
-    """A buffer's name stands for its address."""
+    """The function's arguments, in which a buffer's name stands for its address."""
     q: int
     n: int
-    """The coefficients of a polynomial."""
+    """The number of coefficients of a polynomial."""
     length: int
-    """The entries of a polynomial's buffer. Those after the first n are zero in an operand."""
+    """The number of entries that store a polynomial. In an operand, those after n are zero."""
     stride: int
-    """The entries from one polynomial of a buffer to the next."""
+    """The distance, in entries, from one polynomial of a buffer to the next."""
     operands: Mapping[str, Operand]
     buffers: Mapping[str, Buffer]
     output: str

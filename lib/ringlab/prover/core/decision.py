@@ -8,20 +8,21 @@ from dataclasses import dataclass, field
 from ringlab.prover.core.algebra import Algebra, Hints, Undecided
 from ringlab.prover.core.contract import Contract
 from ringlab.prover.core.enumeration import enumerated
-from ringlab.prover.core.execution import Execution, executions
+from ringlab.prover.core.execution import SymbolicExecution, executions
 from ringlab.prover.core.image import Image
 from ringlab.symbolic.circuit import Span
 from ringlab.symbolic.ranges import sharpen
 from ringlab.symbolic.values import Form, Value, span, within
 
 type Guesser = Callable[[Algebra], Iterable[Hints]]
+"""It proposes hints for the algebraic test, which are tried in order and are not trusted."""
 
 
 @dataclass(frozen=True)
 class Decision:
     """A function is proved unless one of the last three fields says why not."""
 
-    execution: Execution
+    execution: SymbolicExecution
     hints: Hints = field(default_factory=Hints)
     incongruent: int | None = None
     """An output that is not proved to be congruent to the specification."""
@@ -35,16 +36,22 @@ class Decision:
 
 
 def decide(image: Image, contract: Contract, guess: Guesser, deadline: float) -> Decision:
-    """It raises `Stopped` if a call cannot be followed to its end."""
+    """Try to prove that the function meets its contract, on its first call and all later ones.
+
+    It raises `CallStopped` if a call cannot be followed to its end.
+    """
     with _no_collection():
         for execution in executions(image, contract, deadline):
-            if not (decision := _of_call(execution, guess, deadline)).proved:
+            decision = _of_call(execution, guess, deadline)
+            if not decision.proved:
                 break
     return decision
 
 
-def _of_call(execution: Execution, guess: Guesser, deadline: float) -> Decision:
-    algebra, decision = Algebra(execution, deadline), Decision(execution, undecided="no hints")
+def _of_call(execution: SymbolicExecution, guess: Guesser, deadline: float) -> Decision:
+    """Decide one call, with the first hints that prove its algebra or else with the last ones."""
+    algebra = Algebra(execution, deadline)
+    decision = Decision(execution, undecided="no hints")
     for hints in guess(algebra):
         try:
             wrong = algebra.wrong_output(hints)
@@ -57,7 +64,8 @@ def _of_call(execution: Execution, guess: Guesser, deadline: float) -> Decision:
     return decision
 
 
-def _outside(execution: Execution) -> int | None:
+def _outside(execution: SymbolicExecution) -> int | None:
+    """The index of the first output that is not proved to lie in its range, if there is one."""
     if execution.contract.output_range is None:
         return None
     limits = execution.contract.output_range
@@ -80,7 +88,7 @@ def _narrows_to(x: Value, limits: Span) -> bool:
 
 @contextmanager
 def _no_collection() -> Iterator[None]:
-    """Python's collector would walk the growing circuit again and again, and free nothing."""
+    """Pause the garbage collector, which would walk the growing circuit and free nothing."""
     enabled = gc.isenabled()
     gc.disable()
     try:

@@ -1,8 +1,8 @@
-"""The exact range of a value that depends on one earlier value alone, by trying all of those.
+"""The exact range of a value that depends on only one earlier value, found by trying all of those.
 
-A last reduction may be exact only because its input is a small integer, which no interval shows.
-In every real run the earlier value lies in its proved range, and each definition after it holds.
-So the real value is among those that are tried, and their hull is a true range.
+A last reduction may be exact only because its input is a small integer, which no interval shows. In
+every real run the earlier value lies in its proved range, and each definition after it holds. So
+the real value is among those that are tried, and lies between the least and the greatest of them.
 """
 
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ def enumerated(node: Node) -> Iterator[Span]:
 
 
 def _definition(node: Node) -> tuple[Terms, int, int]:
-    """The node is floor((Σ terms + constant) / 2^shift)."""
+    """The terms, constant and shift for which the node is floor((Σ terms + constant) / 2^shift)."""
     if node.kind is Kind.SUM:
         return dict(node.terms), 0, 0
     assert node.ratio
@@ -38,17 +38,21 @@ def _definition(node: Node) -> tuple[Terms, int, int]:
 
 
 def _tried(start: Node, between: list[Node]) -> Span | None:
-    """Of the first node between. None if there are too many values, or 64 bits may not do."""
+    """The range of `between[0]` over all values of `start`, by evaluating the nodes between.
+
+    It is None if there are too many values, or if they might not fit 64 bits.
+    """
     if start.high - start.low >= MOST_VALUES or max(-start.low, start.high) >= _LARGEST:
         return None
     values: dict[Node, Ints] = {start: np.arange(start.low, start.high + 1, dtype=np.int64)}
     # The proved ranges hold for real runs only, and so cannot vouch for the values that are tried.
-    sizes = {start: max(-start.low, start.high, 1)}
+    # We therefore bound their absolute values afresh.
+    bounds = {start: max(-start.low, start.high, 1)}
     for node in reversed(between):
         terms, constant, shift = _definition(node)
-        size = abs(constant) + sum(abs(c) * sizes[inner] for inner, c in terms.items())
-        if size >= _LARGEST:
+        bound = abs(constant) + sum(abs(c) * bounds[inner] for inner, c in terms.items())
+        if bound >= _LARGEST:
             return None
         total = sum((c * values[inner] for inner, c in terms.items()), np.int64(constant))
-        values[node], sizes[node] = np.asarray(total >> min(shift, 63)), (size >> shift) + 1
+        values[node], bounds[node] = np.asarray(total >> min(shift, 63)), (bound >> shift) + 1
     return int(values[between[0]].min()), int(values[between[0]].max())

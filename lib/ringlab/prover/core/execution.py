@@ -9,7 +9,7 @@ from ringlab.instructions.memory import Region
 from ringlab.instructions.stops import Stop
 from ringlab.prover.core.contract import Buffer, Contract, Global
 from ringlab.prover.core.image import Image
-from ringlab.prover.core.process import Process, Stopped
+from ringlab.prover.core.process import CallStopped, Process
 from ringlab.symbolic.division import remainder
 from ringlab.symbolic.logic import less
 from ringlab.symbolic.values import Value, span, unknown, within
@@ -21,7 +21,9 @@ _CALLS, _STACK_ALIGNMENT = 3, 16
 
 
 @dataclass(frozen=True)
-class Execution:
+class SymbolicExecution:
+    """One call that has been followed to its end, with the values that it left in its output."""
+
     contract: Contract
     process: Process
     stored: dict[str, list[Value]]
@@ -35,8 +37,11 @@ class Execution:
         return self.process.operands
 
 
-def executions(image: Image, contract: Contract, deadline: float) -> Iterator[Execution]:
-    """The first call, and more for as long as static data could make the next one differ."""
+def executions(image: Image, contract: Contract, deadline: float) -> Iterator[SymbolicExecution]:
+    """Follow the first call, and more for as long as static data could make the next one differ.
+
+    The program's constructors run first.
+    """
     for constructor in image.constructors(MACHINES[image.elf.machine]):
         process = Process(image)
         process.call(constructor, [], deadline)
@@ -57,16 +62,18 @@ def executions(image: Image, contract: Contract, deadline: float) -> Iterator[Ex
         if all(memory.load(at, 8).known == before.load(at, 8).known for at in read):
             return
     reason = Stop(f"returns with static data that is still changing after {_CALLS} calls")
-    raise Stopped(reason, execution.process)
+    raise CallStopped(reason, execution.process)
 
 
-def _executed(image: Image, contract: Contract, deadline: float, sp: int) -> Execution:
+def _executed(image: Image, contract: Contract, deadline: float, sp: int) -> SymbolicExecution:
+    """Lay out unknown operands in memory, follow one call, and read its output."""
     places, regions = _layout(contract, image.stack.stop)
     # Arguments for which there are no registers lie on the stack, where they may be overwritten.
     machine = MACHINES[image.elf.machine]
     in_registers, slot = len(machine.arguments), machine.widths[machine.stack_pointer] // 8
     slots = range(sp, sp + slot * len(contract.arguments[in_registers:]))
-    process, n = Process(image, [Region("its arguments", slots, True), *regions]), contract.n
+    process = Process(image, [Region("its arguments", slots, writable=True), *regions])
+    n = contract.n
     operands = process.operands = {
         name: [unknown(process.circuit, *one.values) for _ in range(one.polynomials * n)]
         for name, one in contract.operands.items()
@@ -96,22 +103,25 @@ def _executed(image: Image, contract: Contract, deadline: float, sp: int) -> Exe
     steps = {
         at: step for step, start, word in stores for at in range(start, start + word.bits // 8)
     }
-    outputs, last = [], [steps.get(at, len(process.trace) - 1) for at in addresses]
+    last = [steps.get(at, len(process.trace) - 1) for at in addresses]
+    outputs = []
     for address, step in zip(addresses, last, strict=True):
         process.circuit.step = step
         outputs.append(number(process.memory.load(address, buffer.bits), buffer.signed))
-    return Execution(contract, process, stored, outputs, last)
+    return SymbolicExecution(contract, process, stored, outputs, last)
 
 
 def _layout(contract: Contract, first: int) -> tuple[dict[str, list[int]], list[Region]]:
-    """Where each polynomial of each buffer starts. A buffer is aligned to 32 bytes, and no more."""
+    """The address of each polynomial of each buffer, and the regions of memory that hold them.
+
+    A buffer is aligned to 32 bytes and not to 64, so that code which needs more is not proved.
+    """
     places, regions, end = {}, [], first
     for name, buffer in contract.buffers.items():
-        count = (
-            contract.operands[buffer.holds].polynomials
-            if buffer.holds
-            else contract.specification.rows
-        )
+        if buffer.holds:
+            count = contract.operands[buffer.holds].polynomials
+        else:
+            count = contract.specification.rows
         start, size = (end + _MARGIN) // 64 * 64 + 32, buffer.bits // 8
         places[name] = [start + row * contract.stride * size for row in range(count)]
         end = places[name][-1] + contract.length * size
@@ -121,6 +131,7 @@ def _layout(contract: Contract, first: int) -> tuple[dict[str, list[int]], list[
 
 
 def _stored(x: Value, buffer: Buffer) -> Value:
+    """The value that the buffer holds for the coefficient x."""
     if buffer.residues:
         low, high = buffer.residues
         q = high - low + 1

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.enums import ENUM_RELOC_TYPE_AARCH64, ENUM_RELOC_TYPE_x64
 from elftools.elf.relocation import RelocationSection
@@ -13,23 +14,24 @@ from ringlab.instructions.stops import Stop
 from ringlab.targets.elf import Elf
 
 RESERVED = range(0x5000_0000, 0x7000_0000)
-"""For the addresses of other libraries' functions, and then for the stack and the buffers."""
+"""Addresses that we keep for other libraries' functions, the stack and the buffers."""
 _STACK, _HIGH = range(0x6000_0000, 0x6080_0000), 0x7F00_0000_0000
 _RELOCATIONS = {
-    machine: {number: name.split("_", 2 + (machine == "x64"))[-1] for name, number in names.items()}
-    for machine, names in (("x64", ENUM_RELOC_TYPE_x64), ("AArch64", ENUM_RELOC_TYPE_AARCH64))
+    "x64": {n: name.removeprefix("R_X86_64_") for name, n in ENUM_RELOC_TYPE_x64.items()},
+    "AArch64": {n: name.removeprefix("R_AARCH64_") for name, n in ENUM_RELOC_TYPE_AARCH64.items()},
 }
 _RELOCATIONS["AArch64"][1032] = "IRELATIVE"
 _RUNTIME = {"frame_dummy", "__cpu_indicator_init", "init_cacheinfo", "init_have_lse_atomics"}
 """Constructors of the compiler and the C library, which set nothing that a kernel computes with."""
-_CPU_MODEL = (0).to_bytes(12) + sum(1 << bit for bit in [*range(11), 14, 16, 17]).to_bytes(
-    4, "little"
-)
+_CPU_FEATURES = sum(1 << bit for bit in [*range(11), 14, 16, 17])
+_CPU_MODEL = bytes(12) + _CPU_FEATURES.to_bytes(4, "little")
 """What `__builtin_cpu_supports` reads, for a processor with AVX2, FMA and BMI2."""
 
 
 @dataclass(frozen=True)
 class Image:
+    """A program's sections as regions of memory, after the loader's relocations."""
+
     elf: Elf
     regions: list[Region]
     imports: dict[int, str]
@@ -63,7 +65,11 @@ class Image:
 
     @property
     def stack(self) -> range:
-        """The buffers follow it. With 64 bits they lie so high that a pointer needs over 32."""
+        """The addresses of the stack, which the buffers follow.
+
+        On a 64-bit machine they lie above 2^32, so that code which truncates a pointer is not
+        proved.
+        """
         base = 0 if self.elf.machine == "ARM" else _HIGH
         return range(base + _STACK.start, base + _STACK.stop)
 
@@ -74,7 +80,7 @@ class Image:
         return found.pop()
 
     def constructors(self, machine: type[Machine]) -> list[int]:
-        """The functions of the program's own that run before `main`."""
+        """The addresses of the program's own functions that run before `main`."""
         size = machine.widths[machine.stack_pointer] // 8
         lists = [r.data or b"" for r in self.regions if r.name in (".preinit_array", ".init_array")]
         found = [
@@ -83,7 +89,9 @@ class Image:
             for at in range(0, len(data), size)
         ]
         skipped = {one.start for one in self.elf.symbols if one.name in _RUNTIME}
-        return [one for one in found if one & ~int(size == 4) not in skipped]
+        # A pointer to Thumb code has its lowest bit set, and a symbol's address does not.
+        thumb_bit = 1 if size == 4 else 0
+        return [one for one in found if one & ~thumb_bit not in skipped]
 
     def after(self, memory: Memory) -> Self:
         """The image with its static data as a call has left it."""
@@ -91,8 +99,10 @@ class Image:
         for region in self.regions:
             assert region.data is not None
             data, addresses = bytearray(region.data), region.addresses
-            for address in filter(addresses.__contains__, memory.cells) if region.writable else ():
-                if (byte := memory.load(address, 8).known) is None:
+            written = [at for at in memory.cells if at in addresses] if region.writable else []
+            for address in written:
+                byte = memory.load(address, 8).known
+                if byte is None:
                     unknown.add(address)
                 else:
                     data[address - addresses.start] = byte
@@ -101,12 +111,17 @@ class Image:
 
 
 def _relocations(elf: Elf, imports: dict[int, str]) -> list[tuple[int, bytes]]:
-    """What the loader writes, and where. The program is loaded where it was linked."""
+    """The addresses at which the loader writes, each with its bytes.
+
+    The program is loaded where it was linked. A function whose code is chosen at run time is added
+    to `imports`.
+    """
     patches = []
     with elf.path.open("rb") as stream:
         file = ELFFile(stream)
         for section in file.iter_sections():
-            if not (isinstance(section, RelocationSection) and section["sh_flags"] & 2):
+            is_loaded = section["sh_flags"] & SH_FLAGS.SHF_ALLOC
+            if not (isinstance(section, RelocationSection) and is_loaded):
                 continue
             for one in section.iter_relocations():
                 kind = _RELOCATIONS.get(elf.machine, {}).get(one["r_info_type"])

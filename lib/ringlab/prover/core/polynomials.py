@@ -1,8 +1,8 @@
 """A circuit as polynomials, evaluated at many points at once.
 
-The variables are the unknowns and the quotients. A right reduction is c·x − q·h, which is congruent
-to c·x whatever the quotient h is. So an identity that holds for all values of the variables holds
-for the values that they take in any real run.
+The variables are the unknowns and the quotients. A correct reduction is c·x − q·h, which is
+congruent to c·x whatever the quotient h is. An identity that holds for all values of the variables
+also holds for the values that they take in any real run.
 """
 
 from collections import defaultdict
@@ -13,16 +13,22 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints
 from ringlab.prover.core.residues import Array, Residues
-from ringlab.symbolic.circuit import Circuit, Kind, Node, Ratio
+from ringlab.symbolic.circuit import Circuit, FloorRatio, Kind, Node
 from ringlab.symbolic.values import Form, Value
 
 type Exact = Mapping[int, int]
-"""Quotients that are no variables, because their remainder never changes: that, by their index."""
+"""The constant remainder of each exact division, by the index of its quotient.
+
+Such a quotient is a polynomial in older nodes, and so is not a variable.
+"""
 
 
 @dataclass(frozen=True)
-class Level:
-    """Nodes, by their indices, that depend only on the nodes of lower levels."""
+class CircuitLevel:
+    """Nodes that depend only on those of lower levels, and so can be evaluated together.
+
+    The arrays hold the indices of nodes.
+    """
 
     sums: Ints
     starts: Ints
@@ -38,13 +44,13 @@ def _indices(nodes: Sequence[Node]) -> Ints:
     return np.array([node.index for node in nodes], np.int64)
 
 
-def _level(nodes: list[Node]) -> Level:
+def _level(nodes: list[Node]) -> CircuitLevel:
     sums, products, quotients = (
         [node for node in nodes if node.kind is kind]
         for kind in (Kind.SUM, Kind.PRODUCT, Kind.QUOTIENT)
     )
     terms = [term for node in sums for term in node.terms]
-    return Level(
+    return CircuitLevel(
         _indices(sums),
         np.cumsum([0, *(len(node.terms) for node in sums)])[:-1],
         _indices([node for node, _ in terms]),
@@ -55,12 +61,13 @@ def _level(nodes: list[Node]) -> Level:
     )
 
 
-def _ratio(node: Node) -> Ratio:
+def _ratio(node: Node) -> FloorRatio:
     assert node.ratio
     return node.ratio
 
 
-def levels(circuit: Circuit) -> list[Level]:
+def levels(circuit: Circuit) -> list[CircuitLevel]:
+    """The circuit's nodes, grouped by the length of their longest chain of definitions."""
     heights, rows = list[int](), defaultdict(list)
     for node in circuit.nodes:
         height = 0
@@ -88,9 +95,15 @@ class _Divisions:
 
 
 class Polynomials:
-    """The first `size` nodes of a circuit, modulo one modulus."""
+    """The first `size` nodes of a circuit, as polynomials modulo one modulus.
 
-    def __init__(self, order: list[Level], size: int, residues: Residues, exact: Exact) -> None:
+    `random` draws points, `evaluate` finds every node at them, and `of` reads off the values that
+    we want. An array of values has one row for each node, and one column for each point.
+    """
+
+    def __init__(
+        self, order: list[CircuitLevel], size: int, residues: Residues, exact: Exact
+    ) -> None:
         self.levels, self.size, self.residues = order, size, residues
         self._coefficients = [residues.of(level.coefficients)[:, None] for level in order]
         self._divisions = [self._exact(level, exact) for level in order]
@@ -99,7 +112,8 @@ class Polynomials:
             free[level.sums] = free[level.products] = free[divisions.nodes] = False
         self.variables = np.flatnonzero(free)
 
-    def _exact(self, level: Level, exact: Exact) -> _Divisions:
+    def _exact(self, level: CircuitLevel, exact: Exact) -> _Divisions:
+        """Prepare a level's exact divisions, as shifts if words wrap and else as products."""
         residues, nodes = self.residues, [one for one in level.quotients if one.index in exact]
         ratios = list(map(_ratio, nodes))
         scales = [1 if residues.wraps else pow(2, -r.shift, residues.modulus) for r in ratios]
@@ -109,11 +123,11 @@ class Polynomials:
             _indices([ratio.node for ratio in ratios]),
             residues.of(r.factor * s for r, s in zip(ratios, scales, strict=True))[:, None],
             residues.of(c * s for c, s in zip(constants, scales, strict=True))[:, None],
-            np.array([ratio.shift * residues.wraps for ratio in ratios], np.int64),
+            np.array([ratio.shift if residues.wraps else 0 for ratio in ratios], np.int64),
         )
 
     def degrees(self, given: Mapping[int, int]) -> Ints:
-        """A bound on each node's degree, where some nodes are given with theirs."""
+        """A bound on each node's degree. `given` fixes the degrees of some nodes, by index."""
         return self._measured(1, lambda x, y: np.minimum(x + y, 2**20), lambda _: 0, given)
 
     def lost_bits(self, given: Mapping[int, int]) -> Ints:
@@ -127,6 +141,11 @@ class Polynomials:
         of_division: Callable[[_Divisions], Ints | int],
         given: Mapping[int, int],
     ) -> Ints:
+        """Carry a number, such as a degree, through the circuit.
+
+        A variable has `start`, a sum has the greatest of its terms' numbers, a product has
+        `of_product` of its factors', and an exact division adds `of_division` to its numerator's.
+        """
         found = np.full(self.size, start, np.int64)
         at, own = np.array(list(given), np.int64), list(given.values())
         for level, divisions in zip(self.levels, self._divisions, strict=True):
@@ -160,7 +179,7 @@ class Polynomials:
 
     def filling(
         self, values: Array, given: Mapping[int, Array]
-    ) -> Iterator[tuple[Level, _Divisions]]:
+    ) -> Iterator[tuple[CircuitLevel, _Divisions]]:
         """Fill in the sums and products level by level. The caller does each level's quotients."""
         reduced, fixed = self.residues.reduced, np.zeros(self.size, bool)
         fixed[list(given)] = True
@@ -178,12 +197,13 @@ class Polynomials:
                 first, second = level.factors.T
                 values[level.products] = reduced(values[first] * values[second])
             yield level, divisions
-            for nodes in (level.sums, level.products, divisions.nodes) if given else ():
-                for index in nodes[fixed[nodes]].tolist():
-                    values[index] = given[index]
+            if given:
+                for nodes in level.sums, level.products, divisions.nodes:
+                    for index in nodes[fixed[nodes]].tolist():
+                        values[index] = given[index]
 
     def of(self, forms: Sequence[Value], values: Array) -> Array:
-        """One row for each of these values."""
+        """One row for each of these forms, computed from the rows of their nodes."""
         residues = self.residues
         factors = residues.of(x.factor if isinstance(x, Form) else 0 for x in forms)[:, None]
         constants = residues.of(x.constant if isinstance(x, Form) else x for x in forms)[:, None]
@@ -191,5 +211,5 @@ class Polynomials:
 
 
 def rows_of(forms: Sequence[Value]) -> list[int]:
-    """The node of each value. A known one has none, and is given the first."""
+    """The index of each value's node. A known value has no node, and gets the index 0."""
     return [x.node.index if isinstance(x, Form) else 0 for x in forms]

@@ -15,13 +15,13 @@ from ringlab.symbolic.values import Value, same
 from ringlab.symbolic.words import Word
 
 MOST_INSTRUCTIONS, MOST_NODES = 5_000_000, 4_000_000
-_BACK = 0x5F00_0000
-"""The return address."""
+_RETURN_ADDRESS = 0x5F00_0000
+"""The call has ended when it jumps here. No program has code at this address."""
 _CHECKED_EVERY = 256
 
 
 @dataclass
-class Stopped(Exception):
+class CallStopped(Exception):
     """The call could not be followed to its end."""
 
     reason: Stop
@@ -29,7 +29,11 @@ class Stopped(Exception):
 
 
 class Process:
-    """The program's memory and a stack, with more regions for the arguments."""
+    """A machine with the program's memory and a stack, and with `regions` for the arguments.
+
+    `call` runs a function on it. The circuit, the trace and the stores then say what the function
+    did.
+    """
 
     def __init__(self, image: Image, regions: Sequence[Region] = ()) -> None:
         self.image, self.circuit = image, Circuit()
@@ -41,16 +45,19 @@ class Process:
         self.operands: dict[str, list[Value]] = {}
         """The unknowns that its arguments are made of, if it has any."""
         self.trace = array("Q")
-        """The address of each instruction that has run. A node's `step` counts in this."""
+        """The address of each instruction that has run. A node's `step` is an index into this."""
         self.stores: list[tuple[int, int, Word]] = []
         """The step, the address and the word of each store."""
         self.stack_pointers = array("Q")
-        """Before each instruction."""
+        """The stack pointer before each instruction."""
 
     def call(
         self, function: int, arguments: Sequence[int], deadline: float, sp: int | None = None
     ) -> None:
-        """It raises `Stopped`, also when the thread's processor time passes the deadline."""
+        """Follow the function at this address until it returns, and check what it must restore.
+
+        It raises `CallStopped` if that fails, or if `time.thread_time()` passes the deadline.
+        """
         machine = self.machine
         try:
             if len(arguments) > len(machine.arguments):
@@ -59,17 +66,17 @@ class Process:
                 machine.set_known(register, value)
             machine.set_known(machine.stack_pointer, sp or self.image.stack.stop)
             before = dict(machine.registers)
-            machine.enter(function, _BACK)
+            machine.enter(function, _RETURN_ADDRESS)
             self._run(deadline)
             self._check_restored(before)
         except Stop as reason:
-            raise Stopped(reason, self) from None
+            raise CallStopped(reason, self) from None
 
     def _run(self, deadline: float) -> None:
         machine, memory, trace, imports = self.machine, self.memory, self.trace, self.image.imports
         pointer, sp = machine.registers[machine.stack_pointer], machine.sp
         lowest, stack = sp, self.image.stack
-        while machine.pc != _BACK:
+        while machine.pc != _RETURN_ADDRESS:
             step = self.circuit.step = len(trace)
             if step % _CHECKED_EVERY == 0:
                 self._check_limits(deadline)
@@ -90,7 +97,8 @@ class Process:
                 if not stack.start <= sp <= stack.stop:
                     raise Stop("moves the stack pointer off the stack")
             # An interrupt or a signal may overwrite what lies below the stack pointer.
-            if lowest < (safe := sp - machine.red_zone):
+            safe = sp - machine.red_zone
+            if lowest < safe:
                 memory.forget(range(lowest, safe))
                 lowest = safe
 
@@ -103,7 +111,11 @@ class Process:
             raise Stop("was reached when the proof's time ran out")
 
     def _library_function(self, name: str) -> None:
-        """What the C standard says of three functions whose code depends on the processor."""
+        """Do what the C standard says of `memcpy`, `memmove` or `memset`, and refuse any other.
+
+        The system chooses their code at run time, so we cannot read it. Afterwards, nothing is
+        known of the registers that a callee need not restore.
+        """
         machine, memory = self.machine, self.memory
         if name not in ("memcpy", "memmove", "memset"):
             raise Stop(f"calls {name}, whose code is not in the program")
@@ -130,7 +142,7 @@ class Process:
         machine.leave()
 
     def _store_in_pieces(self, address: int, word: Word) -> None:
-        """A long word would be slow to load from."""
+        """Store a long word in pieces of 256 bits, which are quicker to load from."""
         whole = word.bits // 256 * 256
         for piece in [*word.part(0, whole).lanes(256), word.part(whole, word.bits - whole)]:
             if piece.bits:

@@ -18,7 +18,11 @@ SECURITY = 140
 
 
 class Residues:
-    """For a power of two, entries are whole words that wrap, and only `zero` uses the modulus."""
+    """Arithmetic on NumPy arrays, modulo an odd number or a power of two.
+
+    Modulo a power of two, the entries are whole words that wrap around, and only `zero` uses the
+    modulus. The spare high bits are what an exact division shifts down.
+    """
 
     def __init__(self, modulus: int) -> None:
         self.modulus, self.wraps = modulus, modulus % 2 == 0
@@ -32,7 +36,7 @@ class Residues:
         return np.array([x % m for x in integers], self.dtype)
 
     def reduced(self, x: Array) -> Array:
-        """Of a product of two entries, or of a sum of fewer than 2³² of them."""
+        """Reduce a product of two entries, or a sum of fewer than 2³² entries."""
         return x if self.wraps else x % self.dtype.type(self.modulus)
 
     def times(self, x: Array, c: int) -> Array:
@@ -42,10 +46,11 @@ class Residues:
         return self.reduced(x + self.times(y, -1))
 
     def zero(self, x: Array) -> Array:
+        """Which entries are zero modulo the modulus."""
         return np.asarray(x % self.dtype.type(self.modulus) == 0)
 
     def random(self, *shape: int) -> Array:
-        """From the system's generator. An odd modulus leaves a bias below 2⁻³²."""
+        """Residues from the system's generator. For an odd modulus, their bias is below 2⁻³²."""
         size = int(np.prod(shape)) * self.dtype.itemsize
         return self.reduced(np.frombuffer(os.urandom(size), self.dtype).reshape(shape))
 

@@ -17,14 +17,18 @@ _LARGEST_ENTRY = 2**24
 
 
 class Specification(Protocol):
+    """The result that a contract asks for, as a function of the operands' coefficients."""
+
     @property
-    def degree(self) -> int: ...
+    def degree(self) -> int:
+        """Its total degree in those coefficients."""
 
     @property
     def rows(self) -> int:
         """How many polynomials the result has."""
 
-    def at(self, operands: Mapping[str, Array], residues: Residues) -> Array: ...
+    def at(self, operands: Mapping[str, Array], residues: Residues) -> Array:
+        """Its value for these operands, modulo the modulus of `residues`."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Products:
     rows: int = 1
     columns: int = 1
     apart: bool = False
-    """Whether a row's products are listed one by one, and not summed. A lift may be of those."""
+    """Whether a row's products are listed one by one and not summed, as a lift may need them."""
     degree = 2
 
     def at(self, operands: Mapping[str, Array], residues: Residues) -> Array:
@@ -59,20 +63,20 @@ class Products:
         return residues.reduced(c).reshape(-1, points)
 
     def spans(self, a: Span, b: Span, weight: int | None) -> list[Span] | None:
-        """The range of each coefficient, or None where reducing by f makes them grow too fast.
+        """The range of each coefficient, given those of the coefficients of a and b.
 
-        One of the operands has at most `weight` coefficients other than zero in each polynomial.
+        One of the operands has at most `weight` nonzero coefficients in each polynomial. The result
+        is None if reducing by the polynomial modulus makes the coefficients too large for 64 bits.
         """
         n, ends = self.n, [0, *(u * v for u in a for v in b)]
         terms = n if weight is None else min(n, weight)
         if self.modulus is None:
             counts = [min(k + 1, 2 * n - 1 - k, terms) for k in range(2 * n - 1)]
             sums = [(count * min(ends), count * max(ends)) for count in counts]
-        elif (powers := self._powers()) is None or max(map(abs, ends)) * n * n >= 2**62 // int(
-            abs(powers).max()
-        ):
-            return None
         else:
+            powers = self._powers()
+            if powers is None or max(map(abs, ends)) * n * n >= 2**62 // int(abs(powers).max()):
+                return None
             # Row j sums the coefficients of x^j, …, x^(j + n − 1), which b[j] meets.
             running = [
                 np.cumsum(np.vstack([0 * powers[0], x.clip(0)]), 0) for x in (powers, -powers)
@@ -143,12 +147,15 @@ class BaseProducts:
 
 @dataclass(frozen=True, eq=False)
 class OfValues:
-    """Products with operands that arrive as values, and stand for the polynomials with those."""
+    """Products in which some operands arrive already transformed.
+
+    Such an operand stands for the polynomial that the `inverse` transform makes of it.
+    """
 
     products: Products
     inverse: Linear
     transformed: str
-    """The names of those operands."""
+    """The names of those operands, one letter each, such as "a" or "ab"."""
     degree = 2
 
     @property
