@@ -28,7 +28,7 @@ struct call {
   void *buffers[4];
 };
 
-/* Each call in turn, `repeats` times over, and the ticks that it took in all. */
+/* Makes each call `repeats` times, and writes the total ticks of each to `times`. */
 void ringlab_calls(uint64_t *times, const struct call *calls, size_t count, size_t repeats) {
   for (const struct call *call = calls; call < calls + count; call++) {
     uint64_t start = ringlab_ticks();

@@ -99,7 +99,7 @@ static inline void report_totals(void) {
     program_report(report);
 }
 
-/* The line is a ringlab.targets.metering.Call. */
+/* The line is a ringlab.targets.metering.MeteredCall. */
 static inline void call_end(uint64_t stack, uint64_t output_start, uint64_t output_end) {
   fprintf(
       report,

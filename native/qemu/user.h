@@ -35,13 +35,13 @@ static inline void give_up(const char *reason, uint64_t address) {
   _exit(0);
 }
 
-/* At the start of each measured call. */
+/* Reads the addresses that the next measured call may write to. */
 static inline void read_outputs(void) {
   if (outputs && !fread(allowed, sizeof allowed, 1, outputs))
     memset(allowed, 0, sizeof allowed);
 }
 
-/* For a store that is neither to the call's stack nor to static RAM. */
+/* Ends the run unless this store, which is not to the stack or to static RAM, is to an output. */
 static inline void check_output(uint64_t address, unsigned bytes) {
   if (!outputs)
     return;

@@ -26,7 +26,7 @@ def figures(found):
 
 def test_calls_of_differing_cost():
     found = work("spin")
-    # n turns take 3n + 2 cycles, for n = 1, 100, 2 and 4.
+    # n iterations take 3n + 2 cycles, for n = 1, 100, 2 and 4.
     assert (found.calls, found.minimum, found.median, found.maximum) == (4, 5, 11, 302)
     assert (found.cycles, found.instructions) == ((5 + 302 + 8 + 14) / 4, (2 * 107 + 4) / 4)
     assert (found.stack, found.static, found.code, found.tables) == (0, 0, 6, 0)

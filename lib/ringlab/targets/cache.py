@@ -21,14 +21,14 @@ from ringlab.resources import NATIVE
 from ringlab.targets.tools import Tool
 
 WARNINGS = "-Wall", "-Wextra", "-Werror"
-# What a compiler says when it has no room for its output. It is stopped at a limit on file sizes.
 _LONG = 40_000
-"""Characters."""
+"""A C file of more characters than this takes seconds to compile."""
 _NO_ROOM = *map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)), "size limit exceeded"
+"""What a compiler says when the disk is full, or when it meets a limit on the size of files."""
 
 
 def native(*paths: str) -> dict[str, str]:
-    """Hand-written sources, by their file names."""
+    """The text of these files under native/, by their file names without the folders."""
     return {Path(path).name: (NATIVE / path).read_text(encoding="utf-8") for path in paths}
 
 
@@ -45,7 +45,7 @@ def _temporary() -> Path:
 
 
 def wanted() -> Path:
-    """RINGLAB_CACHE, or the user's cache folder."""
+    """The folder that RINGLAB_CACHE names, or else the user's cache folder."""
     return Path(os.environ.get("RINGLAB_CACHE") or platformdirs.user_cache_dir("ringlab"))
 
 
@@ -65,7 +65,7 @@ def _digest(data: bytes) -> str:
 
 @contextmanager
 def _writing(cached: Path) -> Iterator[None]:
-    """Python and the compilers report a full disk without saying which."""
+    """Explain a full disk, which Python and the compilers report without naming the folder."""
     try:
         yield
     except (OSError, BuildError) as error:
@@ -78,7 +78,7 @@ def _writing(cached: Path) -> Iterator[None]:
 
 
 def _inputs(tool: Tool, flags: Sequence[str], files: Mapping[str, str], work: Path) -> list[str]:
-    """What to link. Long units of C take seconds each, so they are compiled side by side first."""
+    """The files to link. If several are long, they are first compiled to objects in parallel."""
     long = [name for name in units(files) if name.endswith(".c") and len(files[name]) > _LONG]
     if len(long) < 2:
         return units(files)

@@ -24,7 +24,7 @@ class Section:
     start: int
     size: int
     data: bytes
-    """Empty for .bss."""
+    """The section's bytes in the file, of which .bss has none."""
     writable: bool
     executable: bool
 
@@ -38,11 +38,11 @@ class Symbol:
     size: int
     name: str
     kind: str
-    """"FUNC", "OBJECT" or "NOTYPE"."""
+    """One of the values of `_KINDS`, such as "FUNC" or "OBJECT"."""
 
 
 def _symbols(file: ELFFile) -> Iterator[Symbol]:
-    """Unpacked here, since pyelftools takes a tenth of a second over those of a C library."""
+    """The symbols. We unpack them ourselves, as pyelftools takes 0.1 s over a C library's."""
     table = file.get_section_by_name(".symtab")
     if not isinstance(table, SymbolTableSection):
         return
@@ -53,7 +53,9 @@ def _symbols(file: ELFFile) -> Iterator[Symbol]:
         name, kind = names[at : names.index(0, at)].decode(errors="replace"), _KINDS.get(info & 15)
         # Names with $ mark Thumb code and data; bit 0 of a function's address does too.
         if name and not name.startswith("$") and kind and 0 < section < _RESERVED:
-            yield Symbol(start & ~int(kind == "FUNC" and thumb), size, name, kind)
+            if thumb and kind == "FUNC":
+                start &= ~1
+            yield Symbol(start, size, name, kind)
 
 
 class Elf:
@@ -108,12 +110,12 @@ class Elf:
         return self.covering(address) or (label if inside else None)
 
     def place(self, address: int) -> str:
-        """0x1234 (function+0x10)."""
+        """An address for a message, such as "0x1234 (function+0x10)"."""
         symbol = self.nearest(address)
         return f"{address:#x}" + (f" ({symbol.name}+{address - symbol.start:#x})" if symbol else "")
 
     def bytes_at(self, address: int, size: int) -> bytes:
-        """What the file puts there, if anything."""
+        """Up to `size` bytes that the file puts at this address."""
         for section in self.sections:
             if address in section:
                 return section.data[address - section.start : address - section.start + size]

@@ -14,7 +14,7 @@ from ringlab.targets.metering import Report
 
 
 class Emulated(ABC):
-    """A target supplies the build and the three abstract methods."""
+    """The methods that emulated targets share. A subclass builds the code, and adds three more."""
 
     timed: ClassVar[bool] = False
 
@@ -22,10 +22,14 @@ class Emulated(ABC):
     def metered(
         self, calls: Sequence[Call], buffers: Buffers, *, apart: bool = False
     ) -> tuple[dict[str, NDArray[Any]], Report]:
-        """The buffers after the calls, and the report on them; with `apart`, on each as well."""
+        """Make the calls, and return the buffers after them and the meter's report.
+
+        With `apart`, the report also holds a separate one for each call.
+        """
 
     @abstractmethod
-    def _cost(self, report: Report) -> Measurement: ...
+    def _cost(self, report: Report) -> Measurement:
+        """The measurement that a report amounts to."""
 
     @abstractmethod
     def _rows_at_once(self, row_bytes: int) -> int:

@@ -50,7 +50,10 @@ def version() -> str:
 
 
 class Flint:
-    """Two operands in FLINT's own form, for the length of a `with` block."""
+    """The product of a and b by FLINT, modulo q and a monic polynomial. Use it in a `with` block.
+
+    The operands are converted once, so that `timer` times only the product and its fold.
+    """
 
     def __init__(self, q: int, modulus: Sequence[int], a: Ints, b: Ints) -> None:
         ffi, self._library = _library()
@@ -62,7 +65,7 @@ class Flint:
         self.timer = Timer(self._library, [function, address(self._c), self._state, 0, 0])
 
     def product(self) -> Ints:
-        """In 0..q − 1."""
+        """The coefficients of the product, in 0..q − 1."""
         self._library.ringlab_flint_multiply(address(self._c), self._state)
         return self._c.copy()
 

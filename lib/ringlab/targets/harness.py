@@ -19,18 +19,20 @@ from ringlab.targets.library import Buffers, Call
 
 ARGUMENTS = 4
 _GAP = b"\x5b"
-"""Between buffers. It is not zero, so that reading past a buffer changes the result."""
+"""The filler between buffers. It is not zero, so that reading past a buffer changes the result."""
 
 
 @dataclass(frozen=True)
 class Harness:
+    """How one target's harness.S expects a job to be laid out."""
+
     address: int
-    """Of the job."""
+    """The address at which the job is loaded."""
     word: str
-    """As `struct` names it."""
+    """The format of a machine word, as `struct` names it."""
     alignment: int
     saved: Mapping[str, int]
-    """The registers that a call must restore, with what they are given."""
+    """The registers that a call must restore, with the values that they are given."""
 
     @property
     def header(self) -> struct.Struct:
@@ -41,7 +43,9 @@ class Harness:
         return struct.Struct(f"<{1 + ARGUMENTS + len(self.saved) + 1}{self.word}")
 
 
-class Job:
+class HarnessJob:
+    """Calls and their buffers as bytes for a harness, and the way to read the results from them."""
+
     def __init__(self, harness: Harness, elf: Elf, calls: Sequence[Call], buffers: Buffers) -> None:
         self._harness, self._calls, self._buffers = harness, calls, buffers
         base, record, line = harness.address, harness.record, harness.alignment
@@ -60,31 +64,36 @@ class Job:
         for at, (symbol, names, _) in zip(self.records, calls, strict=True):
             if len(names) > ARGUMENTS:
                 raise InputError(f"{symbol} is given {len(names)} buffers; the most is {ARGUMENTS}")
-            function = self.functions[symbol] | (elf.machine == "ARM")
+            function = self.functions[symbol]
+            if elf.machine == "ARM":
+                function |= 1  # This bit marks Thumb code.
             arguments = [self._spans[name].start for name in names] + [0] * (ARGUMENTS - len(names))
             record.pack_into(
                 self._data, at - base, function, *arguments, *harness.saved.values(), 0
             )
 
     def packed(self, *header: int) -> bytes:
-        """Its bytes, starting with these three words."""
+        """The job's bytes, starting with these three words."""
         self._harness.header.pack_into(self._data, 0, *header)
         return bytes(self._data)
 
     def outputs(self, call: Call) -> list[range]:
+        """The addresses that the call may write to."""
         return [self._spans[name] for name in call.buffers[: call.outputs]]
 
     def stray(self, call: Call, address: int) -> str:
-        """A store outside the call's outputs, in words."""
-        spans, place = [self._spans[name] for name in call.buffers], "in memory that is not its own"
+        """The message for a store to this address, which is outside the call's outputs."""
+        spans = [self._spans[name] for name in call.buffers]
         if inside := [i for i, span in enumerate(spans, 1) if address in span]:
             place = f"in argument {inside[0]}"
         elif spans and self._harness.address <= address < 2 * self._harness.address:
             place = f"{address - spans[0].start} bytes from its start"
+        else:
+            place = "in memory that is not its own"
         return f"{call.symbol} wrote outside its output, {place} ({address:#x})"
 
     def results(self, report: metering.Report) -> dict[str, NDArray[Any]]:
-        """The buffers after the calls, if each of them returned and restored its registers."""
+        """The buffers after the calls. A call that has not restored its registers is a `Fault`."""
         if len(report.job) != self.size or len(report.calls) != len(self._calls):
             raise Fault("the kernel ended the program, or did not return to its caller")
         base, record = self._harness.address, self._harness.record

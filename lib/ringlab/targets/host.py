@@ -41,10 +41,12 @@ UNIT = "time-stamp ticks" if IS_X86 else "nanoseconds"
 
 
 def address(array: NDArray[Any]) -> int:
+    """The address of an array's first entry."""
     return int(array.__array_interface__["data"][0])
 
 
 def _placed(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy of the array at an aligned address."""
     copy = aligned(array.nbytes)
     copy[:] = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
     return copy.view(array.dtype).reshape(array.shape)
@@ -79,7 +81,11 @@ def has_avx2() -> bool:
 
 
 class Timer:
-    """Calling it gives the ticks of one C call: a mean over 20 µs or so, with warm caches."""
+    """A stopwatch for one C call. Calling it gives the mean ticks over 20 µs, with warm caches.
+
+    `call` lists the addresses of a function and of its four arguments. The timer holds on to
+    `buffers`, so that those addresses stay valid.
+    """
 
     def __init__(self, harness: Any, call: Sequence[int], buffers: object = None) -> None:
         self._harness, self._kept_alive = harness, buffers
@@ -102,7 +108,7 @@ class Timer:
         return float(self._ticks[0]) / self._repeats
 
     def microseconds(self) -> float:
-        """The same, at the rate that the ticks have had since this timer was made."""
+        """Time the call in microseconds, at the rate of the ticks since this timer was made."""
         ticks, (nanoseconds, first) = self(), self._started
         passed = self._harness.ringlab_nanoseconds() - nanoseconds
         return float(ticks * passed / (self._harness.ringlab_ticks() - first) / 1000)
@@ -117,7 +123,11 @@ def timed(
     flags: str,
     repeats: int = 1,
 ) -> Measurement:
-    """From samples of a call and of its parts. `sizes` has static, code and tables."""
+    """A measurement from timed samples of a call, `times`, and of its `parts`.
+
+    `sizes` has the bytes of "static", "code" and "tables". Each sample is the mean of `repeats`
+    calls.
+    """
     low, median, high = np.percentile(times, [25, 50, 75])
     # The parts are timed apart from the whole call, and share its median out among them.
     shares = np.cumsum([max(1, np.median(part)) for part in parts.values()])
@@ -142,7 +152,7 @@ def timed(
 
 
 class Host:
-    """A library that runs in this process."""
+    """A `Library` that is compiled for this machine, and loaded into this process."""
 
     compiler: ClassVar[Tool] = CC
     flags: ClassVar[tuple[str, ...]] = ("-std=c11", "-O3", "-fPIC")
@@ -154,14 +164,14 @@ class Host:
 
     def __init__(self, files: Mapping[str, str]) -> None:
         flags = [*self.flags, *kernel_cache.WARNINGS, "-shared", "-pthread"]
-        # Calls between its files stay direct, as they are in an exported static library.
-        flags += ["-Wl,-Bsymbolic"] * (sys.platform == "linux")
-        flags += ["-DPOLYMUL_NO_AVX2"] * (not has_avx2())
-        harness = [
-            "host/harness.c",
-            "host/harness.h",
-            *["host/products.c"] * ("polymul.h" in files),
-        ]
+        if sys.platform == "linux":
+            # Calls between its files stay direct, as they are in an exported static library.
+            flags.append("-Wl,-Bsymbolic")
+        if not has_avx2():
+            flags.append("-DPOLYMUL_NO_AVX2")
+        harness = ["host/harness.c", "host/harness.h"]
+        if "polymul.h" in files:
+            harness.append("host/products.c")
         self._ffi = cffi.FFI()
         self._ffi.cdef(_HARNESS)
         self._path = kernel_cache.build(
@@ -171,7 +181,7 @@ class Host:
         self._functions: dict[str, int] = {}
 
     def function(self, symbol: str) -> int:
-        """Its address."""
+        """The address of the function with this name."""
         if symbol not in self._functions:
             self._ffi.cdef(f"void {symbol}(void);")
             function = getattr(self._library, symbol)
@@ -203,7 +213,7 @@ class Host:
         return memory
 
     def observe(self, calls: Sequence[Call], buffers: Buffers) -> Observed:
-        """Timing repeats the whole sequence, so its first calls must set up any static data."""
+        """Make and time the calls. They are repeated, so the first must set up any static data."""
         memory = {name: _placed(array) for name, array in buffers.items()}
         stacks = [self._stack(call, memory) for call in calls]
         samples: list[NDArray[np.uint64]] = []
@@ -217,7 +227,7 @@ class Host:
         return Observed(memory, costs, [])
 
     def timer(self, call: Call, buffers: Buffers) -> Timer:
-        """For a call that can be repeated on the same buffers."""
+        """A timer for a call that can be repeated on the same buffers."""
         memory = {name: _placed(buffers[name]) for name in call.buffers}
         return Timer(self._library, self._packed(call, memory), memory)
 
@@ -240,16 +250,15 @@ class Host:
         sample(1, 1)
         once = max(1, self._library.ringlab_nanoseconds() - start)
         repeats = max(1, _SAMPLE_NANOSECONDS // once)
-        whole, *parts = sample(
-            min(1001, max(5, _BUDGET_NANOSECONDS // (once * repeats))), repeats
-        ).T
+        samples = min(1001, max(5, _BUDGET_NANOSECONDS // (once * repeats)))
+        whole, *parts = sample(samples, repeats).T
         stack = self._stack(Call("polymul", ["c", "a", "b"]), memory)
         return self._measurement(whole, stack, dict(zip(_PARTS, parts, strict=True)), repeats)
 
     def measure_calls(
         self, whole: Call, parts: Mapping[str, tuple[Call, int]], buffers: Buffers
     ) -> Measurement:
-        """The same for any call that makes each of these other calls so many times."""
+        """The cost of any call. Each stage in `parts` is a call that it makes, and how often."""
         memory = {name: _placed(array) for name, array in buffers.items()}
         calls, counts = zip((whole, 1), *parts.values(), strict=True)
         timers = [Timer(self._library, self._packed(call, memory)) for call in calls]
@@ -273,14 +282,15 @@ class Host:
 
     @cached_property
     def _sizes(self) -> dict[str, Any]:
-        """Of the kernel without the harness, where libraries are ELF files."""
+        """The bytes of static RAM, code and tables, without the harness. macOS gives none."""
         if sys.platform == "darwin":
             return dict.fromkeys(["static", "code", "tables"])
         elf, sizes = self.elf, {"static": 0, "code": 0}
         # The C runtime's own symbols start with an underscore, but for a flag and the CPU's probe.
         for symbol in {s.start: s for s in elf.symbols if s.size}.values():
             if not re.match(r"ringlab_|_|completed\.|\w*cpu_|\w*_features", symbol.name):
-                writable = any(s.writable and symbol.start in s for s in elf.sections)
-                sizes["static"] += symbol.size * writable
-                sizes["code"] += symbol.size * (symbol.kind == "FUNC")
+                if any(s.writable and symbol.start in s for s in elf.sections):
+                    sizes["static"] += symbol.size
+                if symbol.kind == "FUNC":
+                    sizes["code"] += symbol.size
         return sizes | {"tables": sum(s.size for s in elf.sections if s.name == ".rodata")}

@@ -14,7 +14,7 @@ type Buffers = Mapping[str, NDArray[Any]]
 
 ALIGNMENT = 32
 PUBLIC = "public_"
-"""Marks a function that handles no secret, so that its path may vary."""
+"""The prefix of a function that handles no secret, so that its path may vary."""
 
 
 class Call(NamedTuple):
@@ -31,9 +31,10 @@ class Observed(NamedTuple):
     buffers: dict[str, NDArray[Any]]
     costs: list[Measurement]
     traces: list[int]
-    """A hash of each call's instructions and addresses; on AVR its cycles; on the host none.
+    """For each call, a hash of its instructions and addresses, or on the AVR its cycles.
 
-    It leaves out the functions whose names start with `PUBLIC`, and all that they call.
+    It leaves out the functions whose names start with `PUBLIC`, and all that they call. The host
+    gives no traces.
     """
 
 
@@ -47,7 +48,7 @@ class Standalone(NamedTuple):
     start: str | None = None
     """Start-up code, as a path under native/."""
     table: str = "static const"
-    """What keeps a constant table out of RAM."""
+    """The qualifiers in C that keep a constant table out of RAM."""
 
 
 def aligned(size: int, alignment: int = ALIGNMENT) -> NDArray[np.uint8]:
@@ -58,7 +59,15 @@ def aligned(size: int, alignment: int = ALIGNMENT) -> NDArray[np.uint8]:
 
 
 class Library(Protocol):
-    """A kernel, compiled for one target."""
+    """A kernel, compiled for one target. It takes the text of the source files, by their names.
+
+    >>> import numpy as np
+    >>> from ringlab.targets.host import Host
+    >>> library = Host({"twice.c": "void twice(int *c, const int *a) { *c = 2 * *a; }"})
+    >>> buffers = {"c": np.zeros(1, np.int32), "a": np.array([21], np.int32)}
+    >>> library.run([Call("twice", ["c", "a"])], buffers)["c"].tolist()
+    [42]
+    """
 
     compiler: ClassVar[Tool]
     flags: ClassVar[tuple[str, ...]]
@@ -75,13 +84,13 @@ class Library(Protocol):
         """The binary that runs."""
 
     def run(self, calls: Sequence[Call], buffers: Buffers) -> dict[str, NDArray[Any]]:
-        """Copies of the buffers, after these calls."""
+        """Make the calls in order, and return copies of the buffers as they are afterwards."""
 
     def observe(self, calls: Sequence[Call], buffers: Buffers) -> Observed:
-        """`run`, with the cost and the trace of each call."""
+        """Do as `run` does, and also give the cost and the trace of each call."""
 
     def multiply(self, a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
-        """`polymul` on each pair of rows."""
+        """Call `polymul` on each pair of rows, and return the products as rows."""
 
     def measure(self, buffers: Buffers) -> Measurement:
         """The cost of `polymul`, given c, a, b and room for their transforms."""

@@ -8,11 +8,22 @@ from ringlab.report import Table
 
 @dataclass(frozen=True)
 class Measurement:
-    """Cycles and memory of one call. Sizes are bytes; None is a figure this target cannot give."""
+    """The cycles and the memory of one call, with the conditions under which they were found.
+
+    `Kernel.measure()` returns one, and a notebook cell shows it as a table.
+
+    >>> from ringlab import Kernel
+    >>> cost = Kernel.named("kyber768", "ntt-plantard", "cortex-m4").measure()
+    >>> cost.basis, sum(cost.stages.values()) == cost.cycles
+    ('modelled', True)
+
+    `stack`, `static`, `code` and `tables` are in bytes. A figure that the target cannot give is
+    None. docs/measurements.md describes the members, and says how far to trust each basis.
+    """
 
     target: str
     basis: str
-    """"modelled" from an emulator's trace, "simulated" exactly, or "timed" on this machine."""
+    """It is "modelled" from an emulator's trace, "simulated" exactly, or "timed" by a clock."""
     cycles: int | float
     instructions: int | float | None
     stack: int | None
@@ -60,7 +71,7 @@ class Measurement:
 
     @property
     def flash(self) -> int:
-        """Bytes of code and tables, likewise."""
+        """Bytes of code and tables. A size that the target cannot give counts as 0."""
         return (self.code or 0) + (self.tables or 0)
 
     @property
@@ -69,6 +80,7 @@ class Measurement:
         return f"{self.basis}, stored" if self.stored else self.basis
 
     def table(self) -> Table:
+        """The figures as a table, with the conditions in a note below it."""
         figures: dict[str, Any] = {f"cycles ({self.label})": self.cycles}
         figures |= {f"– {stage}": cycles for stage, cycles in self.stages.items()}
         if self.calls > 1:
@@ -81,8 +93,11 @@ class Measurement:
             "code, bytes": self.code,
             "tables, bytes": self.tables,
         }
-        operands = f" ({self.workload})" if self.workload else ", ternary b" * self.small
-        subject = " for ".join(filter(None, [self.kernel, self.ring])) + operands
+        subject = " for ".join(filter(None, [self.kernel, self.ring]))
+        if self.workload:
+            subject += f" ({self.workload})"
+        elif self.small:
+            subject += ", ternary b"
         conditions = "; ".join(filter(None, [self.machine, self.compiler, self.flags]))
         return Table(
             ({"figure": name, "value": value} for name, value in figures.items()),

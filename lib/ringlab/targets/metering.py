@@ -15,7 +15,9 @@ from ringlab.targets.elf import Elf
 from ringlab.targets.measurement import Measurement
 
 
-class Call(NamedTuple):
+class MeteredCall(NamedTuple):
+    """What a meter has counted in one call."""
+
     cycles: int
     instructions: int
     stack: int
@@ -35,13 +37,16 @@ class Site(NamedTuple):
     executions: int
     cycles: int
     in_file: int
+    """It is 1 if the instruction is in the ELF file, and otherwise 0."""
     load: tuple[int, ...] = ()
     """On the Cortex-A72, its dispatch slots and its cycles on each pipe."""
 
 
 @dataclass
 class Report:
-    calls: list[Call] = field(default_factory=list)
+    """What a meter has written to report.txt, in which each line is a word and some integers."""
+
+    calls: list[MeteredCall] = field(default_factory=list)
     sites: list[Site] = field(default_factory=list)
     stages: list[tuple[int, int]] = field(default_factory=list)
     """The address and the cycles of the function itself, and of each one that it calls."""
@@ -50,41 +55,48 @@ class Report:
     notes: dict[str, list[int]] = field(default_factory=dict)
     """Lines that only one meter writes, by their first word."""
     breaches: list[tuple[str, list[int]]] = field(default_factory=list)
-    """The stray stores and changed registers of an AVR kernel on trial."""
+    """The stray stores and changed registers of an AVR kernel that `check` is running."""
     last: int | None = None
     """The last instruction outside an exception handler."""
     unfinished: bool = False
+    """Whether the program ended inside a measured call."""
     job: bytes = b""
+    """The job's memory after the run, which holds the buffers."""
     apart: list["Report"] = field(default_factory=list)
     """If asked for, a report on each call, in place of the sites, stages and bytes of them all."""
 
     @classmethod
     def read(cls, path: Path) -> "Report":
-        r = cls()
+        """Read a report. A last line that a crash has cut short is left out."""
+        report = cls()
         with path.open() as lines:
             for line in lines:
                 if not line.endswith("\n"):
                     break
                 kind, *words = line.split()
-                n = list(map(int, words))
+                numbers = list(map(int, words))
                 if kind == "call":
-                    r.calls.append(Call(*n))
+                    report.calls.append(MeteredCall(*numbers))
                 elif kind == "site":
-                    r.sites.append(Site(n[0], n[1], n[2], n[3], n[4], tuple(n[5:])))
+                    address, size, executions, cycles, in_file, *load = numbers
+                    report.sites.append(
+                        Site(address, size, executions, cycles, in_file, tuple(load))
+                    )
                 elif kind == "stage":
-                    r.stages.append((n[0], n[1]))
+                    report.stages.append((numbers[0], numbers[1]))
                 elif kind == "touched":
-                    r.touched.append(range(*n))
+                    report.touched.append(range(*numbers))
                 elif kind == "apart":
-                    r.apart.append(cls(r.calls[-1:], r.sites, r.stages, r.touched, r.notes))
-                    r.sites, r.stages, r.touched, r.notes = [], [], [], {}
+                    totals = report.sites, report.stages, report.touched, report.notes
+                    report.apart.append(cls(report.calls[-1:], *totals))
+                    report.sites, report.stages, report.touched, report.notes = [], [], [], {}
                 elif kind in ("stored", "changed"):
-                    r.breaches.append((kind, n))
+                    report.breaches.append((kind, numbers))
                 elif kind == "end":
-                    r.last, r.unfinished = n[0], bool(n[1])
+                    report.last, report.unfinished = numbers[0], bool(numbers[1])
                 else:
-                    r.notes[kind] = n
-        return r
+                    report.notes[kind] = numbers
+        return report
 
 
 def address_of(elf: Elf, name: str) -> int:
@@ -94,22 +106,29 @@ def address_of(elf: Elf, name: str) -> int:
         for symbol in elf.symbols
         if symbol.kind != "OBJECT" and elf.bytes_at(symbol.start, 1)
     ]
-    found = {symbol.start & ~int(elf.machine == "ARM") for symbol in code if symbol.name == name}
+    thumb_bit = 1 if elf.machine == "ARM" else 0
+    found = {symbol.start & ~thumb_bit for symbol in code if symbol.name == name}
     if len(found) > 1:
         raise InputError(
             f"{len(found)} functions are named {excerpt(name)}; rename the one to time"
         )
     if not found:
-        hint = "It may have been inlined, or removed as unused."
-        if close := difflib.get_close_matches(name, {symbol.name for symbol in code}, n=1):
+        if not elf.symbols:
+            hint = "Its symbols have been stripped."
+        elif close := difflib.get_close_matches(name, {symbol.name for symbol in code}, n=1):
             hint = f"Did you mean {close[0]}?"
-        hint = hint if elf.symbols else "Its symbols have been stripped."
+        else:
+            hint = "It may have been inlined, or removed as unused."
         raise InputError(f"the program has no function named {excerpt(name)}. {hint}")
     return found.pop()
 
 
 def _memory(elf: Elf, report: Report) -> dict[str, int]:
-    """The whole of every function and object that the calls used; bytes with no symbol singly."""
+    """The bytes of static RAM, code and tables that the calls used.
+
+    A function or an object counts whole if any of it was used. Bytes that have no symbol count one
+    by one.
+    """
     used: dict[str, set[range]] = {"static": set(), "code": set(), "tables": set()}
 
     def use(addresses: range, kind: str) -> None:
@@ -142,7 +161,11 @@ def measurement(
     error: str,
     basis: str = "modelled",
 ) -> Measurement:
-    """The mean of the calls, and the most stack that any of them took."""
+    """A measurement with the mean cost of the calls, and the most stack that any of them took.
+
+    A recursive call belongs to the outermost one. A function that is reached by a tail call is
+    measured like any other.
+    """
     calls, cycles = len(report.calls), [call.cycles for call in report.calls]
 
     def mean(total: int) -> int | float:
@@ -194,7 +217,7 @@ def check_calls(report: Report, symbol: str) -> None:
 
 
 def of_polymul(found: Measurement, whole: str = "polymul") -> Measurement:
-    """With its stages under their short names. The share of `whole` itself is "calls"."""
+    """A copy whose stages lack the prefix "polymul_". The share of `whole` itself is "calls"."""
     stages = {name.removeprefix("polymul_"): cycles for name, cycles in found.stages.items()}
     stages["calls"] = stages.pop(whole)
     return replace(found, stages=stages)

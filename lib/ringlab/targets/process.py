@@ -1,4 +1,4 @@
-"""Child processes, which can neither outlive their use or us, nor take us down."""
+"""Child processes that end when we are done with them or when we end, and cannot crash us."""
 
 import multiprocessing
 import os
@@ -18,16 +18,17 @@ SIGNALS: dict[int, str] = {
     signal.SIGTRAP: "a breakpoint",
     signal.SIGABRT: "a call of abort",
 }
-"""What a program has done that Linux stops with each."""
+"""The fault for which Linux sends each of these signals."""
 
 
-# Its input ends when we do, even by SIGKILL, and then it kills its whole process group.
+# This shell waits on a pipe from us. The pipe closes when we end, even by SIGKILL, and the shell
+# then kills its whole process group.
 _GUARD = "/bin/sh", "-c", "read line; kill -s KILL 0"
 
 
 @contextmanager
 def _guarded(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[Any]]:
-    """The process and any that it forks end with the block, or with us."""
+    """Start a process. It and any that it forks end with the `with` block, or with us."""
     with (
         subprocess.Popen(_GUARD, stdin=subprocess.PIPE, process_group=0) as guard,
         subprocess.Popen(
@@ -56,7 +57,7 @@ def started(
     environment: Mapping[str, str] = {},
     pipe: int | None = None,
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Code under test, which ends with the block. Its errors go to errors.txt."""
+    """Start code under test, which ends with the block. Its standard error goes to errors.txt."""
     # The emulators may need their library path. All else would only move the addresses.
     inherited = {name: x for name, x in os.environ.items() if name == "LD_LIBRARY_PATH"}
     with (
@@ -81,7 +82,7 @@ def errors(folder: Path, size: int = 1000) -> str:
 
 
 def become_worker() -> None:
-    """The initialiser for a pool's worker: it ends when its parent does, however that happens."""
+    """Initialise a pool's worker, so that it ends when its parent does, however that happens."""
     parent = multiprocessing.parent_process()
     assert parent is not None
 

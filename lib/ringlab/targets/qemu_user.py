@@ -28,7 +28,7 @@ class Meter:
 
     target: str
     processor: str
-    """As messages name it."""
+    """The processor's name, for messages."""
     emulator: Tool
     options: tuple[str, ...]
     """For QEMU: -cpu, and a fixed -seed so that the contents of the stack repeat."""
@@ -75,8 +75,8 @@ class Meter:
         timeout: float,
         apart: bool = False,
     ) -> tuple[dict[str, NDArray[Any]], Report]:
-        """`Emulated.metered`, for a kernel that is linked with a harness."""
-        job = harness.Job(layout, elf, calls, buffers)
+        """Make calls through a harness, and return the buffers after them and the report."""
+        job = harness.HarnessJob(layout, elf, calls, buffers)
         files = {
             "job.bin": job.packed(job.records.start, job.records.stop, 0),
             "outputs.bin": b"".join(_allowed(job.outputs(call)) for call in calls),
@@ -88,9 +88,10 @@ class Meter:
         return job.results(report), report
 
     def _aligning(self, elf: Elf, folder: Path, timeout: float) -> list[str]:
-        """Each version of QEMU puts other data above the stack, and alignment changes the cycles.
+        """Options for QEMU that make the program's stack start at the edge of a page.
 
-        The program's name lies there too, so these options lengthen it by what is lacking.
+        Each version of QEMU puts other data above the stack, and alignment changes the cycles. The
+        program's name lies there too, so we lengthen it by the bytes that are lacking.
         """
         self._run_once(elf, folder, "load", timeout, ["-0", _NAME, "-d", "page", "-D", "load.txt"])
         start = re.search(r"start_stack +(\w+)", (folder / "load.txt").read_text())
@@ -141,6 +142,6 @@ def _problem(command: Sequence[str], folder: Path, timeout: float) -> str | None
 
 
 def _allowed(outputs: Sequence[range]) -> bytes:
-    """What a call may write, as the meter reads it."""
+    """The addresses that a call may write to, as the meter reads them from outputs.bin."""
     spans = [*outputs, *[range(0)] * (harness.ARGUMENTS - len(outputs))]
     return b"".join(struct.pack("=2Q", span.start, span.stop) for span in spans)

@@ -15,15 +15,15 @@ from ringlab.targets import process
 
 @dataclass(frozen=True)
 class Tool:
-    """A program. The environment variable `variable` can name another one in its place."""
+    """A program that we call. The environment variable `variable` can name another in its place."""
 
     command: str
     purpose: str
     variable: str
     debian: str
-    """Its packages there. `a|b` means the first of the two that this release has."""
+    """Its packages on Debian. `a|b` means the first of the two that this release has."""
     macos: str
-    """The whole command that installs it there."""
+    """The whole command that installs it on macOS."""
     fedora: str = ""
     arch: str = ""
     conda: str = ""
@@ -55,7 +55,7 @@ class Tool:
         return self.macos == _LINUX_ONLY
 
     def find(self) -> str | None:
-        """Its path. The environment's own folder is searched too, so nothing needs activating."""
+        """The program's path, or None. We also look beside Python, so nothing needs activating."""
         own = (str(Path(prefix, "bin")) for prefix in (sys.prefix, sys.base_prefix))
         folders = [os.environ.get("PATH", os.defpath), *own]
         chosen = os.environ.get(self.variable)
@@ -65,6 +65,7 @@ class Tool:
         return None
 
     def path(self) -> str:
+        """The program's path. If it is not found, `MissingTool` says how to install it."""
         found = self.find()
         if found is None:
             other = os.environ.get(self.variable)
@@ -98,7 +99,7 @@ def _version(path: str) -> str:
 
 
 def qemu_user_is_static(release: Path = Path("/etc/debian_version")) -> bool:
-    """After release 12, Debian and its heirs link qemu-user statically, and so without plugins."""
+    """Whether this is Debian 13 or later, or based on it. Its qemu-user cannot load plugins."""
     return release.exists() and not release.read_text().startswith(("12", "bookworm"))
 
 

@@ -1,4 +1,4 @@
-"""A tool of Valgrind: a program that is linked with the libraries of Valgrind's core."""
+"""Building our own tool for Valgrind, as a program that is linked with Valgrind's core."""
 
 import re
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ def _description() -> Path:
 
 
 def install(name: str, files: Mapping[str, str], folder: Path) -> list[str]:
-    """Build a tool, and offer it in this folder. The result runs a program there under the tool."""
+    """Build a tool into this folder, and return the command that runs a program there under it."""
     description = _description()
     settings = dict(re.findall(r"^(\w+)=(.*)$", description.read_text(), re.M))
     arch, platform = settings["arch"], settings["platform"]

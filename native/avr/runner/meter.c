@@ -1,5 +1,5 @@
 /* The cycles are libsimavr's own, from a function's first instruction through its `ret`. This file
- * only sorts them, and checks each access before the simulator makes it. */
+ * only adds them up, and checks each access before the simulator makes it. */
 #include "meter.h"
 
 #include <inttypes.h>

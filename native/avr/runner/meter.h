@@ -31,7 +31,7 @@ extern Rules rules;
 bool step(avr_t *avr);
 bool in_call(void);
 uint32_t last_instruction(void);
-/* Of all the calls that have returned. */
+/* The number of measured calls that have returned. */
 uint32_t calls_made(void);
 uint32_t stack_pointer(const avr_t *avr);
 

@@ -4,9 +4,9 @@
  * its static data is set, and then each function is called directly. Only the buffers of that call
  * are in RAM. They all go to job.out at the end.
  *
- * A job with a budget of cycles is somebody's kernel on trial. It ends when it has made `fewest`
- * calls and has spent the budget, each call has the whole time limit, and stray stores and changed
- * registers are noted in the report. */
+ * A job with a budget of cycles is a user's kernel that is being checked. It ends when it has made
+ * `fewest` calls and has spent the budget. Each call then has the whole time limit, and stray
+ * stores and changed registers are noted in the report. */
 #include "meter.h"
 
 #include <stdlib.h>
@@ -15,7 +15,8 @@
 #include <simavr/avr_uart.h>
 #include <simavr/sim_io.h>
 
-/* GPIOR2 reads the tape. Free RAM is not zero, so that relying on it changes the result. */
+/* Each read of the register GPIOR2 gives the next byte of the tape, a buffer that takes no RAM.
+ * Free RAM is not zero, so that relying on it changes the result. */
 enum { TAPE_REGISTER = 0x4b, FILL = 0x5b, ARGUMENTS = 4 };
 
 typedef struct {
@@ -104,7 +105,7 @@ static void check_registers(const avr_t *avr) {
   }
 }
 
-/* Also after a failure, for the sake of the calls before it. */
+/* This runs after a failure too, so that the results of the earlier calls are kept. */
 static void write_buffers(void) {
   FILE *out = fopen("job.out", "wb");
   if (!out || fwrite(buffers, 1, job.buffer_bytes, out) != job.buffer_bytes || fclose(out))
@@ -162,7 +163,7 @@ int main(int count, char **words) {
     rules.guard_stores = true;
     avr_register_io_read(avr, TAPE_REGISTER, read_tape, NULL);
   }
-  /* No kernel has business with a register through a pointer, apart from RAMPZ, SP and SREG. */
+  /* A kernel may not store to a register's address, apart from those of RAMPZ, SP and SREG. */
   if ((rules.lenient = job.budget))
     for (uint32_t at = 0; at <= avr->ioend; at++)
       rules.read_only[at] = at != avr->rampz && (at < R_SPL || at > R_SREG);

@@ -1,5 +1,5 @@
 /* Integer instructions and branches, by the encoding groups of Arm's architecture manual. QEMU
- * stops on an encoding that the Cortex-A72 lacks, so no such one needs telling apart here. */
+ * stops on an encoding that the Cortex-A72 lacks, so we need not recognise any such encoding. */
 #include "a64.h"
 
 struct uop *a64_add(struct a64 *a, struct timing timing, int out, int first, int second) {

@@ -12,7 +12,8 @@ typedef struct {
   struct a64 a64;
 } instruction_t;
 
-/* From its two halfwords. Those that the file lacks are zero, and zero is no instruction. */
+/* Decodes an instruction from its two halfwords. Those that the file lacks are zero, and zero is no
+ * instruction. */
 static inline instruction_t instruction_decode(uint64_t address, uint32_t first, uint32_t second) {
   (void)address;
   return (instruction_t){.a64 = a64_decode(first | second << 16)};

@@ -1,3 +1,19 @@
+/* The rules of the Cortex-A72 model. Each instruction is split into micro-operations (uops), which
+ * are timed in one pass. timing.h has their pipes and latencies.
+ *
+ * Dispatch is in order, with 3 slots a cycle, and a 128-bit result takes 2 slots. In one cycle it
+ * sends one uop to each of B, I0, I1, F0 and F1, two to M, and two to L and S together.
+ *
+ * Each pipe has a queue of 8. F0 makes all vector products and F1 all vector shifts, and the other
+ * vector uops alternate between them. At most 128 uops, and 40 halves of vector results, wait to
+ * retire.
+ *
+ * A load waits for earlier stores to its 8-byte cells. The cache has 512 lines of 64 bytes, and is
+ * warmed by a first run. A store takes 8 cycles more on a miss, and 1 more if it crosses a boundary
+ * of 16 bytes.
+ *
+ * Instructions overlap, so each cycle is charged to the one that delays retirement. Stages and
+ * functions then add up exactly, but the edge between two of them is blurred by a few cycles. */
 #include "pipeline.h"
 
 #include "memory.h"
@@ -46,7 +62,7 @@ static uint64_t later(uint64_t a, uint64_t b) {
 static void wait_until(uint64_t when) {
   if (when <= cycle)
     return;
-  /* An overdraft is charged to the next cycle. */
+  /* A uop that took more slots than were left uses up some of the next cycle's. */
   slots = SLOTS + (when == cycle + 1 && slots < 0 ? slots : 0);
   sent = (struct sent){0};
   cycle = when;

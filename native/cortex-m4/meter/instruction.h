@@ -8,7 +8,7 @@
 
 typedef struct thumb instruction_t;
 
-/* From its two halfwords. Those that the file lacks are zero. */
+/* Decodes an instruction from its two halfwords. Those that the file lacks are zero. */
 static inline instruction_t instruction_decode(uint64_t address, uint32_t first, uint32_t second) {
   return thumb_decode((uint32_t)address, first, second);
 }

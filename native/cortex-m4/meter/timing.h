@@ -1,4 +1,10 @@
-/* The cycle model: a Cortex-M4 with no wait states. docs/measurements.md numbers the rules. */
+/* The cycle model: a Cortex-M4 with no wait states. The numbers in the comments below are those of
+ * the rules in docs/measurements.md.
+ *
+ * Flash means the ELF file's read-only sections. A load or store that an IT block skips costs one
+ * cycle, and is no access for the rules. The 14 cycles of VDIV and VSQRT, and the 3 of VMLA, VFMA
+ * and their negated forms, are not calibrated: others quote them from Arm's manual, which we have
+ * not seen. */
 #ifndef RINGLAB_TIMING_H
 #define RINGLAB_TIMING_H
 
@@ -7,7 +13,7 @@
 /* One execution of an instruction. */
 struct executed {
   const struct thumb *thumb;
-  /* NO_ACCESS too for a memory instruction that an IT block skipped. */
+  /* This is NO_ACCESS if an IT block skipped the instruction. */
   enum access access;
   uint32_t lowest, bytes;
   bool flash;

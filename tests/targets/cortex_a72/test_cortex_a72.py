@@ -10,6 +10,7 @@ from ringlab.targets import cache as kernel_cache
 from ringlab.targets import metering, qemu
 from ringlab.targets.cortex_a72 import CortexA72, measure_elf
 from ringlab.targets.cortex_a72.board import assembled
+from ringlab.targets.cortex_a72.costs import profile
 from ringlab.targets.library import Call
 from ringlab.targets.tools import AARCH64_CC, CC, QEMU_AARCH64
 from support.paths import PROGRAMS
@@ -95,10 +96,10 @@ def test_throughputs():
 
 
 def test_stores_miss_only_beyond_32_kilobytes():
-    def sweep(lines):
+    def touching(lines):
         return f"mov x1,#{lines}\n1: str x1,[x0],#64\nsubs x1,x1,#1\nb.ne 1b"
 
-    board = assembled(fits=sweep(512), spills=sweep(513))
+    board = assembled(fits=touching(512), spills=touching(513))
     fits, spills = board.observe([Call("fits", "c"), Call("spills", "c")], zeros("c", 2**16)).costs
     assert fits.cycles < 2 * 512
     assert 9 * 513 <= spills.cycles <= 9 * 513 + 3
@@ -201,7 +202,8 @@ def test_a_portable_kernel():
 
 def test_a_profile_by_pipe():
     board = assembled(f=f"{BARRETT}; sshr v0.8h,v0.8h,#1; str q0,[x0]")
-    row = board.profile(Call("f", "c"), zeros("c")).rows[0]
+    _, report = board.metered([Call("f", "c")], zeros("c"))
+    row = profile(board.elf, report).rows[0]
     assert [row[key] for key in ("function", "dispatch", "F0", "F1", "S")] == ["f", 3, 6, 1, 2]
 
 

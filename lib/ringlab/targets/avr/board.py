@@ -28,7 +28,11 @@ _RETURN_ADDRESS = 2
 
 
 class Avr(Emulated):
-    """A kernel linked with avr-libc's start-up code. Each run starts the simulator afresh."""
+    """A kernel linked with avr-libc's start-up code. Each run starts the simulator afresh.
+
+    A run raises `Fault` if the stack reaches the data, if the kernel hangs, if it writes outside
+    its output, or if it does not restore r1 to r17, Y or the stack pointer.
+    """
 
     compiler: ClassVar[Tool] = AVR_CC
     flags: ClassVar[tuple[str, ...]] = f"-mmcu={simulator.DEVICE}", "-std=gnu11", "-O2"
@@ -55,7 +59,7 @@ class Avr(Emulated):
         self.elf, self.timeout = Elf(program), timeout
 
     def _placed(self, call: Call, buffers: Mapping[str, Argument]) -> list[Argument]:
-        """Its buffers follow the static data, with a gap before each."""
+        """Place the call's buffers in RAM, after the static data and with a gap before each."""
         end, places = max(simulator.static_end(self.elf), RAM.start), {TAPE: Argument()}
         for name in call.buffers:
             if name not in places:

@@ -15,6 +15,7 @@ _FAMILY, _FAMILY_IN_HEADER = 51, 36
 
 
 def measurement(elf: Elf, report: metering.Report, compiler: str, flags: str) -> Measurement:
+    """The measurement for a report. Its `tables` are bytes of flash, without any padding."""
     return metering.measurement(
         elf,
         report,
@@ -28,7 +29,7 @@ def measurement(elf: Elf, report: metering.Report, compiler: str, flags: str) ->
 
 
 def _check_ending(elf: Elf, report: metering.Report) -> None:
-    """An empty loop with interrupts off is how a program ends, but only in these places."""
+    """Refuse a program that ended in an empty loop anywhere but in `main` or at its exit."""
     at = report.last or 0
     symbol = elf.nearest(at)
     if elf.bytes_at(at, 2) == _JUMP_TO_ITSELF and symbol and symbol.name not in _ENDINGS:
@@ -39,7 +40,8 @@ def measure_elf(path: Path, symbol: str, timeout: float = 60) -> Measurement:
     """Meter every call of one function in a program for the ATmega1284.
 
     The program ends by returning from `main`, or with interrupts off by sleeping or by an empty
-    loop in `main`. Interrupt handlers run, and are not counted.
+    loop in `main`. Interrupt handlers run, and are not counted. Nothing drives the pins or the
+    serial ports. The stack figure includes the return address.
     """
     timeout, elf = metering.checked_timeout(timeout), Elf(Path(path))
     if "AVR" not in elf.machine:

@@ -47,7 +47,7 @@ class Direct(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """With no calls, the program runs from reset until it halts."""
+    """What the runner is to do. With no calls, the program runs from reset until it halts."""
 
     calls: Sequence[Direct] = ()
     buffers: bytes = b""
@@ -55,7 +55,11 @@ class Job:
     apart: bool = False
     fewest: int = 0
     budget: int = 0
-    """With a budget of cycles, the calls are somebody's kernel on trial, as runner.c explains."""
+    """If it is not 0, the run ends after `fewest` calls once it has spent so many cycles.
+
+    This is for `check`, so stray stores and changed registers are then reported and do not end the
+    run.
+    """
 
 
 class Stopped(Fault):
@@ -76,14 +80,15 @@ def _prefix() -> Path:
 
 
 def runner() -> Path:
-    """The program, built at its first use."""
+    """The path of the runner, which is built at its first use."""
     prefix = _prefix()
     flags = ["-std=gnu11", "-O2", *cache.WARNINGS, "-lsimavr"]
     if prefix.is_dir():
         flags += ["-isystem", f"{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
-        # The older kind of run path also serves libsimavr's own libelf. conda's linker looks
-        # for that under its own root only, so it must be left to the loader.
-        flags += ["-Wl,--disable-new-dtags,--allow-shlib-undefined"] * (sys.platform != "darwin")
+        if sys.platform != "darwin":
+            # The older kind of run path also serves libsimavr's own libelf. conda's linker looks
+            # for that under its own root only, so it must be left to the loader.
+            flags.append("-Wl,--disable-new-dtags,--allow-shlib-undefined")
     sources = cache.native(*(f"avr/runner/{name}" for name in ("runner.c", "meter.c", "meter.h")))
     try:
         return cache.build(CC, flags, sources, ".runner")
@@ -100,7 +105,7 @@ def static_end(elf: Elf) -> int:
 
 
 def _flash(elf: Elf) -> bytes:
-    """The code, and behind it the first values of .data."""
+    """The contents of flash: the code, and after it the initial values of .data."""
     try:
         loaded = ELFFile(io.BytesIO(elf.path.read_bytes())).iter_segments("PT_LOAD")
         segments = [(segment["p_paddr"], segment.data()) for segment in loaded]
@@ -118,13 +123,16 @@ def _flash(elf: Elf) -> bytes:
 
 
 def _marks(elf: Elf, words: int, measured: Collection[int]) -> bytes:
+    """One byte of marks for each word of flash, as native/avr/runner/meter.h defines them."""
     marks = bytearray(FLASH_BYTES // 2)
     for s in elf.sections:
         if s.executable and s.start + s.size <= FLASH_BYTES:
             marks[s.start // 2 : s.start // 2 + s.size // 2] = [_CODE] * (s.size // 2)
     for symbol in elf.symbols:
         if symbol.kind == "FUNC" and symbol.start < FLASH_BYTES:
-            marks[symbol.start // 2] |= _FUNCTION | _PUBLIC * symbol.name.startswith(PUBLIC)
+            marks[symbol.start // 2] |= _FUNCTION
+            if symbol.name.startswith(PUBLIC):
+                marks[symbol.start // 2] |= _PUBLIC
     for address in measured:
         if address >= FLASH_BYTES:
             raise InputError(f"{elf.place(address)} is in RAM, where an AVR runs no code")
@@ -133,7 +141,7 @@ def _marks(elf: Elf, words: int, measured: Collection[int]) -> bytes:
 
 
 def _packed(elf: Elf, measured: Collection[int], job: Job) -> bytes:
-    """As runner.c reads it."""
+    """The bytes of job.in, as runner.c reads them."""
     flash, tape = _flash(elf), job.tape or Argument()
     main = address_of(elf, "main") if job.calls else 0
     sizes = len(flash), static_end(elf), main, len(job.calls), job.apart, len(job.buffers)

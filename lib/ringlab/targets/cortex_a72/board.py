@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
-from ringlab.report import Table
 from ringlab.targets import cache, harness
 from ringlab.targets.cortex_a72 import costs, meter
 from ringlab.targets.elf import Elf
@@ -60,11 +59,7 @@ class CortexA72(Emulated):
     def _rows_at_once(self, row_bytes: int) -> int:
         return 1024
 
-    def profile(self, call: Call, buffers: Buffers) -> Table:
-        """Where one call's cycles go: by function, and by pipe."""
-        return costs.profile(self.elf, self.metered([call], buffers)[1])
-
 
 def assembled(timeout: float = 60, **bodies: str) -> CortexA72:
-    """A function for each body of assembly. `ret` is appended."""
+    """Assemble a function for each keyword, whose value is its body. `ret` is appended."""
     return CortexA72({"lines.S": harness.functions(bodies, 4, "ret")}, timeout)

@@ -26,6 +26,9 @@ _CHOOSER = "LOOS"
 
 
 def measurement(elf: Elf, report: Report, compiler: str, flags: str) -> Measurement:
+    error = MODEL_ERROR
+    if "guessed" in report.notes:
+        error += _GUESSED
     return metering.measurement(
         elf,
         report,
@@ -33,7 +36,7 @@ def measurement(elf: Elf, report: Report, compiler: str, flags: str) -> Measurem
         compiler=compiler,
         flags=flags,
         machine=f"Cortex-A72 with a warm cache, on {QEMU_AARCH64.version()}",
-        error=MODEL_ERROR + _GUESSED * ("guessed" in report.notes),
+        error=error,
     )
 
 
@@ -45,21 +48,31 @@ def profile(elf: Elf, report: Report) -> Table:
         rows[symbol.name if symbol else "?"].append([site.cycles, site.executions, *site.load])
     totals = {name: np.sum(sites, axis=0) for name, sites in rows.items()}
     totals["total"] = np.sum(list(totals.values()), axis=0)
-    return Table(
-        (
+    lines = []
+    for name, total in totals.items():
+        cycles, instructions, slots, *pipes = total.tolist()
+        lines.append(
             {"function": name, "cycles": cycles, "instructions": instructions}
             | {"dispatch": slots // _SLOTS_A_CYCLE}
             | dict(zip(meter.LOAD[1:], pipes, strict=True))
-            for name, total in totals.items()
-            for cycles, instructions, slots, *pipes in [total.tolist()]
-        ),
+        )
+    return Table(
+        lines,
         "Modelled cycles on cortex-a72, by function and by pipe",
         "F0 makes all vector products, and F1 all vector shifts.",
     )
 
 
 def measure_elf(path: Path, symbol: str, timeout: float = 60) -> Measurement:
-    """Meter every call of one function in a static Linux program. The program runs twice."""
+    """Meter every call of one function in a static Linux program.
+
+    The program runs twice, first to warm the cache, in an empty temporary folder with no input and
+    no environment. It is not sandboxed. Only its first thread is metered.
+
+    An instruction with no timing, such as AES, SHA, CRC, a barrier or a system call, is an error if
+    the measured function runs it. So a first `malloc`, which makes a system call, must come
+    earlier.
+    """
     timeout, elf = metering.checked_timeout(timeout), Elf(Path(path))
     if elf.machine != "AArch64":
         raise InputError(f"{path} is a program for {elf.machine}, not for the Cortex-A72")

@@ -17,7 +17,8 @@ wherever Linux chooses, and so in another place on each run.
 TIMED = Meter("cortex-a72", "Cortex-A72", QEMU_AARCH64, PROCESSOR, ("warm", "time"))
 """Timing takes two runs, of which the first warms the cache."""
 UNTIMED = replace(TIMED, passes=("check",))
+"""One run that checks the calls and counts no cycles."""
 FOREIGN = replace(TIMED, aligns_stack=True)
-"""For a program that runs on the stack that QEMU gives it. Our harnesses choose their own."""
+"""For a user's program, which runs on the stack that QEMU gives it. Our harness sets its own."""
 
 run = TIMED.run

@@ -49,12 +49,14 @@ class CortexM4(Emulated):
         self, calls: Sequence[Call], buffers: Buffers, apart: bool = False
     ) -> tuple[dict[str, NDArray[Any]], Report]:
         """The buffers after the calls, and the meter's report on them."""
-        job = harness.Job(_HARNESS, self.elf, calls, buffers)
+        job = harness.HarnessJob(_HARNESS, self.elf, calls, buffers)
         data = job.packed(job.size, job.records.start, job.records.stop)
         report = meter.run(self.elf, job.functions.values(), self.timeout, data, apart)
         after = job.results(report)
         for call, seen in zip(calls, report.calls, strict=True):
-            for address in (seen.output_start, seen.output_end - 1) if seen.output_end else ():
+            if not seen.output_end:
+                continue
+            for address in seen.output_start, seen.output_end - 1:
                 if not any(address in span for span in job.outputs(call)):
                     raise Fault(job.stray(call, address))
         return after, report
@@ -67,6 +69,9 @@ class CortexM4(Emulated):
 
 
 def assembled(timeout: float = 60, **bodies: str) -> CortexM4:
-    """A word-aligned function for each body of assembly. `bx lr` is appended."""
+    """Assemble a word-aligned function for each keyword, whose value is its body.
+
+    `bx lr` is appended to each.
+    """
     text = ".syntax unified\n.thumb\n" + harness.functions(bodies, 2, "bx lr")
     return CortexM4({"lines.S": text}, timeout)

@@ -17,7 +17,11 @@ _FLOATING = " Floating-point arithmetic is charged its nominal cycles, with no s
 
 
 def measurement(elf: Elf, report: Report, compiler: str, flags: str) -> Measurement:
-    divides = any(call.divisions for call in report.calls)
+    error = MODEL_ERROR
+    if any(call.divisions for call in report.calls):
+        error += _DIVIDING
+    if "floating" in report.notes:
+        error += _FLOATING
     return metering.measurement(
         elf,
         report,
@@ -25,12 +29,21 @@ def measurement(elf: Elf, report: Report, compiler: str, flags: str) -> Measurem
         compiler=compiler,
         flags=flags,
         machine=f"Cortex-M4 with no wait states, on {QEMU_ARM.version()}",
-        error=MODEL_ERROR + _DIVIDING * divides + _FLOATING * ("floating" in report.notes),
+        error=error,
     )
 
 
 def measure_elf(path: Path, symbol: str, timeout: float = 60) -> Measurement:
-    """Meter every call of one function in a program for mps2-an386 that ends by semihosting."""
+    """Meter every call of one function in a program for mps2-an386 that ends by semihosting.
+
+    The linker script, the start-up code, the C library and the place of RAM are free. Semihosting
+    lets the program use your files and run commands. It runs in a temporary folder, and its output
+    is dropped. A fault is an error, whatever its handler does.
+
+    Interrupt handlers, and all that they call, are left out of every figure. If a handler is not
+    among the first 16 entries of the vector table, the program is started again once that handler
+    has run, so its side effects can happen more than once.
+    """
     timeout, elf = metering.checked_timeout(timeout), Elf(Path(path))
     if elf.machine != "ARM":
         raise InputError(f"{path} is a program for {elf.machine}, not for the Cortex-M4")

@@ -36,7 +36,7 @@ _ANY_FAULT = re.compile("|".join(_FAULTS))
 
 
 @dataclass(frozen=True)
-class Ending:
+class RunOutcome:
     """How a run ended. It went well if `problem` and `handler` are None."""
 
     problem: str | None
@@ -88,7 +88,7 @@ def _watch(log: int, timeout: float, handlers: Collection[int]) -> tuple[str | N
 
 def run(
     folder: Path, arguments: Sequence[str], timeout: float, handlers: Collection[int]
-) -> Ending:
+) -> RunOutcome:
     """Run QEMU in `folder` until the program exits, faults or runs out of time."""
     # The log goes through a pipe, since a fast timer would fill a disk with it.
     reading, writing = os.pipe()
@@ -109,7 +109,7 @@ def run(
                 qemu.wait(10)
     text = process.errors(folder, 4000)
     if problem or handler is not None:
-        return Ending(problem, text, handler)
+        return RunOutcome(problem, text, handler)
     if "Lockup" in text:
-        return Ending("stopped on a fault that locked the processor up", text)
-    return Ending(f"exited with status {qemu.returncode}" if qemu.returncode else None, text)
+        return RunOutcome("stopped on a fault that locked the processor up", text)
+    return RunOutcome(f"exited with status {qemu.returncode}" if qemu.returncode else None, text)

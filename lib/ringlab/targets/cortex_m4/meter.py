@@ -19,7 +19,7 @@ _SYSTEM_HANDLERS = 14
 
 
 def _handlers(elf: Elf) -> Iterator[int]:
-    """The core's own vectors. Where the rest of the table ends, the file does not say."""
+    """The handlers of the core's own exceptions. The file does not say how many more follow."""
     table = elf.bytes_at(8, 4 * _SYSTEM_HANDLERS)
     for (entry,) in struct.iter_unpack("<I", table[: len(table) // 4 * 4]):
         if entry % 2 and any(s.executable and entry in s for s in elf.sections):
@@ -48,18 +48,18 @@ def run(
         while True:
             description = qemu.description(elf, initial_sp, measured, apart, handlers)
             (folder / "program.bin").write_bytes(description)
-            ending = emulator.run(folder, arguments, timeout, handlers)
-            if ending.handler is None:
+            outcome = emulator.run(folder, arguments, timeout, handlers)
+            if outcome.handler is None:
                 break
-            handlers.add(ending.handler)
+            handlers.add(outcome.handler)
         if not (folder / "report.txt").exists():
-            raise QEMU_ARM.missing(f"{QEMU_ARM.version()} cannot load the meter: {ending.output}")
+            raise QEMU_ARM.missing(f"{QEMU_ARM.version()} cannot load the meter: {outcome.output}")
         report = Report.read(folder / "report.txt")
-        if ending.problem and report.last is None and "status" in ending.problem:
-            raise InputError(f"QEMU cannot run {elf.path.name}: {ending.output}")
-        if ending.problem:
+        if outcome.problem and report.last is None and "status" in outcome.problem:
+            raise InputError(f"QEMU cannot run {elf.path.name}: {outcome.output}")
+        if outcome.problem:
             at = f", at {qemu.where(elf, report.last)}" if report.last else ""
-            raise Fault(f"the program {ending.problem}{at}")
+            raise Fault(f"the program {outcome.problem}{at}")
         if (folder / "job.out").exists():
             report.job = (folder / "job.out").read_bytes()
     return report
