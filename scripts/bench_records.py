@@ -11,7 +11,7 @@ from tqdm import tqdm
 from ringlab import Kernel, Transform
 from ringlab.kernels import catalogue, stored
 from ringlab.papers import standards
-from ringlab.papers.standards import WORKS, Work
+from ringlab.papers.standards import WORKS, Benchmark
 from ringlab.targets.measurement import Measurement
 
 
@@ -19,7 +19,7 @@ def sources(code: Kernel | Transform) -> str:
     return stored.digest(code.files, catalogue.TARGETS[code.target].flags)
 
 
-def measured(work: Work, code: Kernel | Transform) -> tuple[Measurement, str]:
+def measured(work: Benchmark, code: Kernel | Transform) -> tuple[Measurement, str]:
     """With the status of its proof."""
     if isinstance(code, Kernel):
         return code.measure(), code.prove(time_limit=600).status

@@ -1,9 +1,23 @@
-"""A lecture's outline, as lectures/N.txt has it. docs/teaching.md lists the anchors.
+"""A lecture's outline, as lectures/N.txt has it.
 
-Lecture 2: The NTT
-Chapter 9
-The factor tree              <- a slide's title
-    figure ntt-factor-tree   <- what it shows, with one anchor to a line
+    Lecture 2: The NTT
+    Chapter 9
+    The factor tree              <- a slide's title
+        figure ntt-factor-tree   <- what it shows, with one anchor to a line
+
+Only a slide's title is its own. All else comes from its chapter, by these anchors:
+
+    Theorem 9.1                   its statement; likewise Lemma, Algorithm and Problem
+    figure ntt-network            that figure, with its controls
+    function ntt                  that function's code
+    section One split / By hand   nothing, but the anchors below it look in this section
+    table 1, list 1, output 1     the section's first table, list or cell's output
+    equation x^4 + 1              its first displayed formula that contains this TeX
+    sentence $q = 17$ +2          its first sentence that contains this Markdown, and the next two
+
+An anchor that names nothing stops `make slides` and the tests. Type shrinks to fit a slide, down to
+20 pixels in 1280 × 720. `RINGLAB_SWEEP=1 pytest tests/chapters/test_slides.py` finds a slide that
+is too full even then.
 """
 
 import re

@@ -82,11 +82,15 @@ def test_the_overview_has_the_fastest_stored_product_and_the_users(everything):
     assert not overview.fastest(all_costs(), "sntrup761", "cortex-m4", small=False).small
 
 
-def test_the_overview_has_the_later_count_for_ntruhrss701(everything):
+@pytest.mark.parametrize(
+    ("ring", "cycles", "source"),
+    [("ntruhrss701", 31478, "INDOCRYPT 2023"), ("sntrup761", 30912, "ACISP 2024")],
+)
+def test_the_overview_has_the_later_counts_for_the_cortex_a72(everything, ring, cycles, source):
     for name in "overview", "overview-any-operands":
-        [row] = [row for row in everything[name].rows if row["ring"] == "ntruhrss701"]
-        assert row["Cortex-A72, published"] == 31478
-        assert "INDOCRYPT 2023" in row["conditions"]
+        [row] = [row for row in everything[name].rows if row["ring"] == ring]
+        assert row["Cortex-A72, published"] == cycles
+        assert source in row["conditions"]
 
 
 def test_bars_have_the_lengths_of_their_data_and_a_look_for_each_basis(everything):

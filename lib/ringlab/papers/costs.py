@@ -141,7 +141,7 @@ def _stages(one: Measurement) -> dict[str, int | float]:
 
 
 @cache
-def _layers(work: standards.Work) -> int | None:
+def _layers(work: standards.Benchmark) -> int | None:
     return Transform(work.ring).layers if work.function else None
 
 
@@ -229,12 +229,11 @@ def _records() -> Iterator[Cost]:
             yield replace(found, warning=one.note, workload=work.workload, layers=_layers(work))
 
 
-def _from_calibration(known: Sequence[Cost]) -> Iterator[Cost]:
-    """The counts that calibrate the Cortex-A72's model, for rings that have no other there."""
-    covered = {cost.subject for cost in known if cost.target == cchly23.TARGET}
+def _from_calibration() -> Iterator[Cost]:
+    """The counts that calibrate the Cortex-A72's model and are not in CCHLY23's own tables."""
     for baseline in cchly23.marks():
         ours = baseline.ours
-        if ours.ring not in covered:
+        if not baseline.source.startswith("CCHLY23"):
             yield Cost(
                 ours.ring,
                 ours.target,
@@ -264,7 +263,7 @@ def published_costs() -> list[Cost]:
         cost = _warned_if_sparse(_published_cost(value, group))
         found.setdefault((cost.subject, cost.target, cost.operation, cost.cycles), cost)
     known = [*found.values(), *_summed(), *_records()]
-    return [*known, *_from_calibration(known)]
+    return [*known, *_from_calibration()]
 
 
 def _whose(cost: Cost, costs: Sequence[Cost]) -> str:

@@ -27,7 +27,7 @@ NOTES = [
 
 
 @dataclass(frozen=True)
-class Work:
+class Benchmark:
     """One piece of work that has a record, such as ML-KEM's NTT, and how ringlab does it."""
 
     ring: str
@@ -54,34 +54,34 @@ class Work:
         return Kernel.named(self.ring, None, target, self.workload)
 
 
-def _with_a_transformed(ring: str, rows: int, columns: int) -> Work:
-    return Work(ring, "matvec", Workload(shape=(rows, columns), transformed="a"))
+def _with_a_transformed(ring: str, rows: int, columns: int) -> Benchmark:
+    return Benchmark(ring, "matvec", Workload(shape=(rows, columns), transformed="a"))
 
 
-def _saber(rank: int, secret: int) -> Work:
+def _saber(rank: int, secret: int) -> Benchmark:
     workload = Workload(b=secret, shape=(rank, rank))
-    return Work("saber", "matvec", workload, chain="lift(25166081).cooley_tukey(2, layers=6)")
+    return Benchmark("saber", "matvec", workload, chain="lift(25166081).cooley_tukey(2, layers=6)")
 
 
 WORKS = {
-    "ML-KEM NTT": Work("ml-kem-768", "forward"),
-    "ML-KEM inverse NTT": Work("ml-kem-768", "inverse"),
-    "ML-KEM base products": Work("ml-kem-768", "multiply"),
-    "ML-KEM base products, a sum of three": Work("ml-kem-768", "multiply", terms=3),
-    "ML-KEM whole product": Work("ml-kem-768", "polymul"),
+    "ML-KEM NTT": Benchmark("ml-kem-768", "forward"),
+    "ML-KEM inverse NTT": Benchmark("ml-kem-768", "inverse"),
+    "ML-KEM base products": Benchmark("ml-kem-768", "multiply"),
+    "ML-KEM base products, a sum of three": Benchmark("ml-kem-768", "multiply", terms=3),
+    "ML-KEM whole product": Benchmark("ml-kem-768", "polymul"),
     "ML-KEM 3×3, with A transformed": _with_a_transformed("ml-kem-768", 3, 3),
-    "ML-DSA NTT": Work("ml-dsa-65", "forward"),
-    "ML-DSA inverse NTT": Work("ml-dsa-65", "inverse"),
-    "ML-DSA whole product": Work("ml-dsa-65", "polymul"),
+    "ML-DSA NTT": Benchmark("ml-dsa-65", "forward"),
+    "ML-DSA inverse NTT": Benchmark("ml-dsa-65", "inverse"),
+    "ML-DSA whole product": Benchmark("ml-dsa-65", "polymul"),
     "ML-DSA 4×4, with A transformed": _with_a_transformed("ml-dsa-44", 4, 4),
     "ML-DSA 6×5, with A transformed": _with_a_transformed("ml-dsa-65", 6, 5),
     "Saber 3×3": _saber(3, 4),
     "Saber 2×2": _saber(2, 5),
-    "HAETAE whole product": Work("haetae", "polymul"),
-    "NTRU+768 whole product": Work("ntruplus768", "polymul"),
-    "Falcon-512 whole product": Work("falcon512", "polymul"),
-    "sntrup761, ternary b": Work("sntrup761", "polymul", Workload(b=1)),
-    "sntrup1277, ternary b": Work("sntrup1277", "polymul", Workload(b=1)),
+    "HAETAE whole product": Benchmark("haetae", "polymul"),
+    "NTRU+768 whole product": Benchmark("ntruplus768", "polymul"),
+    "Falcon-512 whole product": Benchmark("falcon512", "polymul"),
+    "sntrup761, ternary b": Benchmark("sntrup761", "polymul", Workload(b=1)),
+    "sntrup1277, ternary b": Benchmark("sntrup1277", "polymul", Workload(b=1)),
 }
 
 
