@@ -7,9 +7,11 @@ today's sources.
 import numpy as np
 import pytest
 
-from ringlab import Kernel, Ring, Strategy
+from ringlab import Kernel, Ring, Strategy, Transform
 from ringlab.kernels import catalogue, stored
 from ringlab.strategies.named import NAMED
+from ringlab.targets.host import has_avx2
+from ringlab.targets.library import Call
 from support.oracle import assert_multiplies, operands
 
 CASES = [
@@ -81,3 +83,16 @@ def test_a_tuned_kernel_gives_sages_product_at_its_stored_cost(named, ring, smal
     assert fresh.cycles == pytest.approx(earlier.cycles, rel=0.015)
     if fresh.compiler == earlier.compiler:
         assert fresh.as_dict() == earlier.as_dict() | {"machine": fresh.machine, "sources": ""}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not has_avx2(), reason="the layout is that of the AVX2 path")
+def test_ntt_transposed_has_the_layout_that_the_manual_states():
+    kernel, i = Kernel.named("kyber768", "ntt-transposed"), np.arange(256)
+    a = np.random.default_rng(0).integers(-1664, 1665, 256)
+    buffers = {name: kernel._buffers(a, a)[name] for name in ("a_hat", "a")}
+    a_hat = kernel._library.run([Call("polymul_forward_a", list(buffers))], buffers)["a_hat"]
+    words = a_hat["leaf0"][0] % 3329
+    values = Transform("ml-kem-768", positive=True).forward(a)
+    assert words[16 * (i % 16) + i // 16].tolist() == values
+    assert words.tolist() != values
