@@ -48,6 +48,3 @@ class SparseMultiplier:
             BIAS=self.bias,
             **common.table_sizes(self.form.ring.q, 2 * self.bias),
         )
-
-
-Plan = SparseMultiplier  # The name by which kernels/product_form.py imports it.

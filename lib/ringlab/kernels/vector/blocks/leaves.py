@@ -6,7 +6,7 @@ Write ζ·a before a, as one row. Then c_i = Σ row[d + i − j]·b_j.
 from math import gcd
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.compiler.ir.routine import largest
+from ringlab.arithmetic.words import largest
 from ringlab.compiler.ir.values import Vector
 from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.errors import NotApplicable

@@ -15,6 +15,7 @@ from ringlab.kernels.vector.blocks.fold import fold
 from ringlab.kernels.vector.blocks.layers import layers
 from ringlab.kernels.vector.blocks.lift import recombine
 from ringlab.kernels.vector.blocks.place import LANES, Place, guarded_scratch, whole_vectors
+from ringlab.kernels.vector.comments import described
 from ringlab.operators.passes import Pass
 from ringlab.strategies import tree
 from ringlab.strategies.tree import Node
@@ -84,7 +85,7 @@ class Parts:
     def forward(self, symbol: str, hat: Buffer, operand: Buffer) -> Avx2:
         f = Avx2(symbol, None, hat, operand)
         self._forward(f, self._root, Place(operand), self._root.product.b_size)
-        return f
+        return described(f, "The whole forward transform, for either operand.")
 
     def _forward(self, f: Avx2, node: Node, x: Place, filled: int) -> None:
         f.q = q = node.product.modulus
@@ -111,14 +112,14 @@ class Parts:
         f.scratch(longest)
         for leaf in self._leaves:
             leaves.products(f, leaf.product, self._pending_scales[leaf], self._start(leaf), adds)
-        return f
+        return described(f, "The base products, added to c." if adds else "The base products.")
 
     def inverse(self, symbol: str, c: Buffer, hat: Buffer) -> Avx2:
         f = Avx2(symbol, None, c, hat)
         product = self._inverse(f, self._root, folds=False)
         f.q = q = self._root.product.modulus
         _residues(f, product, Place(c), c.size, -(q // 2) if q % 2 else 0)
-        return f
+        return described(f, "The whole inverse transform, into the ring.")
 
     def _inverse(self, f: Avx2, node: Node, folds: bool) -> Place:
         """Record the inverse up to this node, and return the place of its product.

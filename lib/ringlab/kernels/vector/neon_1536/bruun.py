@@ -9,9 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre, inverses
-from ringlab.compiler.ir.routine import largest
+from ringlab.arithmetic.words import largest
 from ringlab.compiler.ir.values import Buffer, Lanes, Vector
 from ringlab.compiler.machines.neon import Neon
+from ringlab.kernels.vector.comments import described
 from ringlab.transforms import trinomials
 from ringlab.transforms.step import Step
 
@@ -84,7 +85,7 @@ class Bruun:
             for half in 0, 1:
                 for i, x in enumerate(f.transpose(quarters[half::2])):
                     f.store(hat, _GROUP * k + 32 * half + 8 * i, x)
-        return f
+        return described(f, "Two layers of Bruun's algorithm, from x^32 + 1 to degree 8.")
 
     def inverse(self, hat: Buffer) -> Neon:
         f = Neon("polymul_bruun_inverse", self.q, hat)
@@ -99,7 +100,7 @@ class Bruun:
                 x1, x3 = f.zip(ys[2], ys[3], 4)
                 for i, x in enumerate(_join(f, [x0, x1, x2, x3], self.outer)):
                     f.store(hat, _GROUP * k + 32 * p + 8 * i, x)
-        return f
+        return described(f, "The inverse of two layers of Bruun's algorithm.")
 
     def products(self, c: Buffer, a: Buffer, b: Buffer) -> Neon:
         """A 4 × 4 product modulo x⁴ − y, whose coefficients are pairs u + vy with y² = −αy − 1.
@@ -127,4 +128,4 @@ class Bruun:
                 for e, at in enumerate(half):
                     terms = [(x, *factors[upper][e - i]) for i, x in enumerate(xs)]
                     f.store(c, at, f.narrow(f.products(terms, shared[e])))
-        return f
+        return described(f, "Products modulo trinomials of degree 8, divided by 2^16.")

@@ -12,11 +12,12 @@ from functools import partial
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.compiler.ir.routine import largest
+from ringlab.arithmetic.words import largest
 from ringlab.compiler.ir.values import Buffer, Vector
 from ringlab.compiler.machines.neon import Neon
 from ringlab.kernels.glue import Use, accumulation, assemble
 from ringlab.kernels.source import Source
+from ringlab.kernels.vector.comments import described
 from ringlab.kernels.vector.ends import fold, polynomial
 from ringlab.kernels.vector.neon_1536 import bruun, common, symbolic
 from ringlab.kernels.vector.neon_1536.common import LENGTH, radix_3, use
@@ -142,12 +143,12 @@ class _SchoenhageStages:
                     for u, y in enumerate(ys):
                         at = _place(_HALF * side + r, u, _WIDTH) + 8 * h
                         f.store(narrow, at, y)
-        return f
+        return described(f, "The radix-3 layer, and the first of Schoenhage's layers.")
 
     def last_layers(self, hat: Buffer, narrow: Buffer) -> Neon:
         f = Neon("polymul_schoenhage_4x2", self.q, hat, narrow)
         self._last_layers(f, hat, narrow)
-        return f
+        return described(f, "The last four of Schoenhage's five layers.")
 
     def small_layers(self, table: Buffer, b: Buffer) -> Neon:
         """All five layers of a ternary b, in bytes. Layer 0 pairs each block with a zero."""
@@ -160,7 +161,7 @@ class _SchoenhageStages:
                 f.store(narrow, _place(r, k % 3, _WIDTH), x)
                 f.store(narrow, _place(_HALF + r, k % 3, _WIDTH), -x if t == 1 else x)
         self._last_layers(f, table, narrow)
-        return f
+        return described(f, "Schoenhage's five layers on a ternary operand, in bytes.")
 
     def small_radix_3(self, hat: Buffer, table: Buffer) -> Neon:
         """The sums widen the bytes, which are so small that ω times them needs no reduction."""
@@ -172,7 +173,7 @@ class _SchoenhageStages:
                 ys = y0, f.mul(d, self.omega, y1), f.mul(d, self.omega, y2, -1)
                 for u, y in enumerate(ys):
                     f.store(hat, _place(i, u) + 16 * h + 8 * j, y)
-        return f
+        return described(f, "The radix-3 layer, from bytes to 16-bit words.")
 
     def inverse_layers(self, hat: Buffer) -> Neon:
         """Layers 4 and 3, then 2 and 1, on four polynomials at a time."""
@@ -186,7 +187,7 @@ class _SchoenhageStages:
                         places, self._inverse_rows(f, rows, layer, k, 2), strict=True
                     ):
                         _store(f, hat, at, block)
-        return f
+        return described(f, "The inverse of the last four of Schoenhage's five layers.")
 
     def last_inverse_layers(self, whole: Buffer, hat: Buffer) -> Neon:
         """Undo the radix-3 layer, add the overlapping halves of the blocks, and undo layer 0."""
@@ -215,12 +216,12 @@ class _SchoenhageStages:
                     for side, sign in enumerate([1, -1]):
                         k = _block(_HALF * side + r, u)
                         f.store(whole, _WIDTH * k + 8 * h, f.add(x, y, sign))
-        return f
+        return described(f, "The inverse of the radix-3 layer and of Schoenhage's first layer.")
 
     def rq_reduce(self, c: Buffer, whole: Buffer, scale: int) -> Neon:
         f = Neon("polymul_rq_reduce", self.q, c, whole)
         fold(f, self.ring, lambda sums: f.freeze(f.times(sums[0], scale)))
-        return f
+        return described(f, f"The fold into the ring, scaled and centred modulo {self.q}.")
 
 
 def _forward(

@@ -15,6 +15,7 @@ from ringlab.compiler.machines.aarch64 import SHIFT
 from ringlab.compiler.machines.neon import Neon
 from ringlab.kernels.glue import accumulation, assemble
 from ringlab.kernels.source import Source
+from ringlab.kernels.vector.comments import described
 from ringlab.kernels.vector.ends import fold, polynomial
 from ringlab.kernels.vector.neon_1536 import common
 from ringlab.kernels.vector.neon_1536.common import LENGTH, radix_3, use
@@ -161,7 +162,7 @@ class _ThomasStages:
             for u, siblings in enumerate(values):
                 for e, x in enumerate(f.transpose(siblings)):
                     f.store(hat, _place(4 * k, 4 * u + e), x)
-        return f
+        return described(f, f"Seven radix-2 layers and one of radix 3, modulo {self.prime}.")
 
     def basemul(self, c: Buffer, a: Buffer, b: Buffer) -> Neon:
         """Products modulo x⁴ − ζ, with ζ·b made first, so that each sum is reduced once.
@@ -182,7 +183,7 @@ class _ThomasStages:
                 for e in range(2):
                     terms = [(xs[2 - start + i], changes[e - i]) for i in range(2)]
                     f.store(c, 16 * k + 4 * (start + e), f.narrow(f.products(terms, shared[e])))
-        return f
+        return described(f, f"Products modulo x^4 - zeta and {self.prime}, divided by 2^32.")
 
     def intt(self, whole: Buffer, hat: Buffer) -> Neon:
         f = Neon("polymul_intt", self.prime, whole, hat)
@@ -204,7 +205,7 @@ class _ThomasStages:
                 for t in range(8):
                     at = _BLOCK * (16 * third + r + _STRIDE * t)
                     f.store(whole, at, rows[_first_row(third, t)])
-        return f
+        return described(f, f"The inverse transform modulo {self.prime}.")
 
     def rq_reduce(self, c: Buffer, whole: Buffer) -> Neon:
         """Fold, and convert to modulo q. Once centred modulo the prime, a sum is the integer."""
@@ -219,7 +220,7 @@ class _ThomasStages:
             return residue
 
         fold(f, self.ring, lambda sums: f.pack(*map(modulo_q, sums)))
-        return f
+        return described(f, f"The fold into the ring, and the conversion to modulo {q}.")
 
 
 def source(strategy: Strategy) -> Source:

@@ -13,6 +13,7 @@ from ringlab.compiler.machines.neon import Neon
 from ringlab.errors import NotApplicable
 from ringlab.kernels.glue import Use, accumulation, assemble
 from ringlab.kernels.source import Source
+from ringlab.kernels.vector.comments import described
 from ringlab.kernels.vector.ends import fold, polynomial
 from ringlab.kernels.vector.neon_layers import graph, leaves
 from ringlab.kernels.vector.neon_layers.butterflies import butterflies
@@ -101,6 +102,9 @@ class _Recorder:
                 outputs |= {i: node for i, node in enumerate(y[at], at.start) if node}
             f = Neon(f"polymul_{name}_inverse" if inverse else f"polymul_{name}", q, target, source)
             butterflies(f, outputs, limit)
+            steps = dict.fromkeys(step for run, _ in runs for step in run.names())
+            direction = "The inverse of" if inverse else "Merged steps"
+            described(f, f"{direction}: {'; '.join(steps) or 'none'}. It computes modulo {q}.")
             expected = partial(self._expected, runs, inverse, scale)
             uses.append(Use(f, (target.name, source.name), expected, self._moduli(outputs)))
         # When b is transformed, the vectors of the other routines still hold what a left there.
@@ -141,6 +145,7 @@ class _Recorder:
             return [c * ratio * pow(2, -16, self.q)]
 
         leaves.products(f, node, part.start, finish)
+        described(f, f"{node.product.count} base products, modulo {self.q}.")
         return Use(f, ("c_hat", "a_hat", "b_hat"), expected, self._moduli(range(at.start, at.stop)))
 
     def multiply(self, a_hat: Buffer) -> tuple[list[Use], Buffer]:
@@ -171,6 +176,7 @@ class _Recorder:
             raise NotApplicable(f"the fold reads whole vectors, past the {self.size} coefficients")
         f = Neon("polymul_rq_reduce", self.q, Buffer("c", self.length), source)
         fold(f, self.ring, lambda sums: f.freeze(sums[0]))
+        described(f, f"The fold into the ring, centred modulo {self.q}.")
 
         def expected(held: _Held) -> list[Ints]:
             return [maps.apply(self.embed.inverse, held["whole"][0], self.q)]

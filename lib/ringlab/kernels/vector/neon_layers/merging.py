@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from ringlab.compiler.ir.routine import largest
+from ringlab.arithmetic.words import largest
 from ringlab.errors import NotApplicable
 from ringlab.kernels.vector.neon_layers.graph import LANES
 from ringlab.operators.maps import Map
@@ -98,6 +98,12 @@ class MergedSteps:
                     )
                 return cls(node, tuple(cls.of(child, names[i + 1 :]) for child in node.children))
         return cls(node)
+
+    def names(self) -> list[str]:
+        """The names of these steps, from the top down."""
+        if not (self.children and self.node.step):
+            return []
+        return [self.node.step.name, *(name for child in self.children for name in child.names())]
 
     def ends(self) -> list[Node]:
         """The nodes that are left below these steps."""

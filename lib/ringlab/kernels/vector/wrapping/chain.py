@@ -118,6 +118,3 @@ class BilinearChain:
             signs = [-1 if weight < 0 else 1 for weight in weights for _ in range(halves)]
             return forward.scaled(signs).transposed()
         return forward.scaled(list(map(abs, weights))) if side == "b" else forward
-
-
-Chain = BilinearChain  # The name by which kernels/families.py imports it.

@@ -139,7 +139,8 @@ def _factors(
     rest = tuple(int(x / content) for x in column[degrees[0] : degrees[-1] + 1])
     found = []
     for factor in known:
-        if quotient := _quotient(rest, factor):
+        quotient = _quotient(rest, factor)
+        if quotient:
             rest = quotient
             found.append(factor)
     if len(rest) == 1:

@@ -19,6 +19,7 @@ from ringlab.compiler.ir.values import Buffer
 from ringlab.compiler.machines.avx2 import Avx2
 from ringlab.kernels.glue import Use, accumulation, assemble
 from ringlab.kernels.source import Source, Stage
+from ringlab.kernels.vector.comments import described
 from ringlab.kernels.vector.wrapping import leaves, passes
 from ringlab.kernels.vector.wrapping.chain import BilinearChain
 from ringlab.kernels.vector.wrapping.expected import Expected
@@ -116,6 +117,9 @@ class WrappingGenerator:
         verb = (_TOEPLITZ_VERBS if self.chain.toeplitz else _PLAIN_VERBS)[side]
         return f"{verb}_{self.chain.size(source)}_to_{self.chain.size(target)}"
 
+    def _algorithms(self, start: int, end: int) -> str:
+        return " and ".join(step.name for step in self.chain.steps[start:end])
+
     def _forward(self, side: str, start: int, end: int) -> Use:
         chain = self.chain
         names = [self._name(side, end), self._name(side, start)]
@@ -127,6 +131,7 @@ class WrappingGenerator:
         if (side, start) == ("b", 0) and self.expected.swapped:
             read = leaves.swapped
         passes.forward(f, chain, side, start, end, self._count(start), read)
+        described(f, f"Splits operand {side} by {self._algorithms(start, end)}.")
 
         def rows(held: Held) -> Ints:
             return self.expected.transform(side, start, end, self._read(side, start, held))
@@ -140,6 +145,7 @@ class WrappingGenerator:
         f = self._routine(self._symbol("c", end, start), *names)
         count = self._count(start)
         passes.inverse(f, self.chain, start, end, count)
+        described(f, f"Joins the products of {self._algorithms(start, end)}.")
 
         def rows(held: Held) -> Ints:
             return self.expected.transform("c", start, end, self._read("c", end, held))
@@ -167,12 +173,14 @@ class WrappingGenerator:
             leaves.toeplitz(f, chain, depths, count, how)
         else:
             leaves.plain(f, chain, count)
+        described(f, f"Products of length {size}, with base products of length {chain.leaf}.")
         return self._use(f, self._products(depths, count), inner=True)
 
     def _corner(self) -> Use:
         f = self._routine("corner", "corner", "a")
         size = passes.corner_size(self.chain)
         passes.corner(f, self.chain)
+        described(f, "Writes the first diagonals of the Toeplitz matrix, which start with zeros.")
         places = np.arange(f.buffers[0].size)
         moduli = np.where((places > 0) & (places < size), self.chain.strategy.ring.q, 1)
 
@@ -184,6 +192,7 @@ class WrappingGenerator:
     def _fold(self) -> Use:
         f = self._routine("fold", "c", "whole")
         passes.fold(f, self.chain)
+        described(f, "The fold into the ring, and the division by a power of two.")
         return self._last(f, partial(self._read, "c", 0))
 
     def source(self) -> Source:
