@@ -48,12 +48,12 @@ def kernel_for(ring, name="ntt"):
     return Kernel.named(ring, name, "cortex-m4")
 
 
-def plan_for(ring, name="ntt", **choices):
+def generator_for(ring, name="ntt", **choices):
     return plan_of(kernel_for(ring, name), **choices)
 
 
-def built(plan):
-    return variant(Kernel(plan.strategy, "cortex-m4"), "variant", plan.source())
+def built(generator):
+    return variant(Kernel(generator.strategy, "cortex-m4"), "variant", generator.source())
 
 
 def on_rows(kernel, symbol, *arguments):
@@ -65,16 +65,16 @@ def on_rows(kernel, symbol, *arguments):
     return np.array([after[f"0 {i}"] for i in rows], np.int64)
 
 
-def failing_passes(plan, kernel):
+def failing_passes(generator, kernel):
     """No operands reach a pass's bound, so such values go straight into its buffer."""
-    random, n, q = np.random.default_rng(0), plan.n, plan.q
-    for group in plan.forward + plan.inverse:
+    random, n, q = np.random.default_rng(0), generator.n, generator.q
+    for group in generator.forward + generator.inverse:
         signs = np.vstack([np.ones((1, n), int), random.choice([-1, 1], (5, n))])
         x = np.vstack([signs, -signs]) * group.before
         x = np.vstack([x, x - np.sign(x) * random.integers(0, q // 8, x.shape)])
         y = on_rows(kernel, group.merge.name, *[x] * (1 + (group.merge.blocks == 1)))
-        scale = plan.scale if group is plan.inverse[-1] else 1
-        wrong = (maps.apply(plan.operators(group.merge), x.T, q).T * scale - y) % q
+        scale = generator.scale if group is generator.inverse[-1] else 1
+        wrong = (maps.apply(generator.operators(group.merge), x.T, q).T * scale - y) % q
         if wrong.any() or abs(y).max() > group.after:
             yield group.merge.name
 
@@ -95,40 +95,40 @@ def test_cycles_and_memory(ring):
 @pytest.mark.slow
 @every_kernel
 def test_each_stage_is_right_at_the_bound_of_the_one_before(ring, name):
-    plan, kernel = plan_for(ring, name), kernel_for(ring, name)
-    assert list(failing_passes(plan, kernel)) == []
+    generator, kernel = generator_for(ring, name), kernel_for(ring, name)
+    assert list(failing_passes(generator, kernel)) == []
     signs = np.vstack(
-        [np.ones((2, plan.n), int), np.random.default_rng(0).choice([-1, 1], (6, plan.n))]
+        [np.ones((2, generator.n), int), np.random.default_rng(0).choice([-1, 1], (6, generator.n))]
     )
-    a = signs * plan.operand
+    a = signs * generator.operand
     b = np.vstack([a[:1], -a[1:2], a[:1:-1]])
     c = on_rows(kernel, "polymul_multiply", a, a, b)
-    [expected] = tree.base_products(plan.strategy.tree, [a.T], [b.T])
-    assert not ((c * plan.scale - expected.T) % plan.q).any()
-    assert abs(c).max() <= plan.product
-    earlier = signs * plan.product
+    [expected] = tree.base_products(generator.strategy.tree, [a.T], [b.T])
+    assert not ((c * generator.scale - expected.T) % generator.q).any()
+    assert abs(c).max() <= generator.product
+    earlier = signs * generator.product
     total = on_rows(kernel, "polymul_accumulate", earlier, a, b)
-    assert not ((total - earlier - c) % plan.q).any()
-    assert abs(total).max() <= plan.product
+    assert not ((total - earlier - c) % generator.q).any()
+    assert abs(total).max() <= generator.product
 
 
 def test_a_schedule_that_is_too_lazy_is_caught(monkeypatch):
     monkeypatch.setattr(layers, "LIMIT", 2**16)
-    plan = plan_for("kyber768", "ntt-plantard")
-    assert list(failing_passes(plan, built(plan))) == ["polymul_inverse_layers_3_to_1"]
+    generator = generator_for("kyber768", "ntt-plantard")
+    assert list(failing_passes(generator, built(generator))) == ["polymul_inverse_layers_3_to_1"]
 
 
 @every_kernel
 def test_the_bounds_follow_from_the_emitted_code(ring, name):
     # The text of each function is read line by line, with the rules that halves.inc states.
-    plan = plan_for(ring, name)
-    q, text = plan.q, kernel_for(ring, name).files["stages.S"]
+    generator = generator_for(ring, name)
+    q, text = generator.q, kernel_for(ring, name).files["stages.S"]
 
     def times(bound, z):
         assert bound < 2**15
         return q // 2 if "plantard" in name else (bound * z + q * 2**15) // 2**16
 
-    for group in plan.forward + plan.inverse:
+    for group in generator.forward + generator.inverse:
         bound, z = {}, None
         for line in text.split(f"function {group.merge.name}\n")[1].splitlines():
             op, (a, b, *_) = (line.split() or [""])[0], [*re.findall(r"\br\d+", line), "", ""]
@@ -213,10 +213,10 @@ def test_one_trace_for_all_inputs_and_sums_of_products(ring, name):
     ],
 )
 def test_other_designs(ring, choices):
-    plan = plan_for(ring, **choices)
-    kernel = built(plan)
+    generator = generator_for(ring, **choices)
+    kernel = built(generator)
     assert_multiplies(kernel, kernel.ring, *operands(kernel.ring, False, 2))
-    assert list(failing_passes(plan, kernel)) == []
+    assert list(failing_passes(generator, kernel)) == []
 
 
 @pytest.mark.parametrize(
@@ -232,7 +232,7 @@ def test_other_designs(ring, choices):
 )
 def test_designs_that_are_refused(choices, why):
     with pytest.raises(InputError, match=why):
-        plan_for("kyber768", **choices)
+        generator_for("kyber768", **choices)
 
 
 @pytest.mark.slow

@@ -82,11 +82,11 @@ def at_the_bounds(kernel, rounds=12):
     bounds = {stage.buffers[0]: stage.worst[0] for stage in stages}
     for stage in stages[2:]:
         agrees = True
-        for turn in range(rounds):
+        for attempt in range(rounds):
             buffers = kernel._buffers(*np.zeros((2, kernel.ring.n), int))
             for name in stage.buffers[1:]:
                 values = buffers[name]["leaf0"][0]
-                signs = random.choice([-1, 1], len(values)) if turn else 1
+                signs = random.choice([-1, 1], len(values)) if attempt else 1
                 values[:] = signs * (bounds[name] - random.integers(0, 99, len(values)))
             held = {name: [buffers[name]["leaf0"][0].astype(int)] for name in stage.buffers[1:]}
             done = kernel._library.run([Call(stage.symbol, stage.buffers)], buffers)

@@ -9,10 +9,11 @@ import pytest
 
 from ringlab import Kernel
 from ringlab.compiler.ir import routine
-from ringlab.kernels import glue, readback
+from ringlab.kernels import glue
 from ringlab.kernels.kernel import variant
 from ringlab.kernels.vector.neon_1536 import bruun, common, schoenhage, thomas
 from ringlab.targets.library import Call
+from support import neon_stages
 from support.oracle import assert_multiplies, operands, sage_products
 from support.parts import sum_of_products
 
@@ -32,10 +33,7 @@ def generate(name, ring, small):
     kernel, module = Kernel.named(ring, name, "cortex-a72", small), MODULES[name]
     with patch.object(module, "assemble", wraps=glue.assemble) as spy:
         kernel = variant(kernel, name, module.source(kernel.strategy))
-    parts = spy.call_args.kwargs
-    return kernel, [
-        x for part in ("forward_a", "forward_b", "multiply", "inverse") for x in parts[part]
-    ]
+    return kernel, neon_stages.calls_of(spy)
 
 
 built = cache(generate)
@@ -51,31 +49,13 @@ def with_top_coefficients(strategy, expected, held):
 
 
 def at_the_bounds(kernel, uses):
-    """Each stage on inputs whose entries all have the magnitude that was proved of them.
-
-    Operands cannot drive the later stages there. The signs are equal, in blocks, or random.
-    """
-    rng, bounds, rows = np.random.default_rng(1), {}, []
-    blank = kernel._buffers(*np.zeros((2, kernel.ring.n), int))
-
-    def filled(name, pattern):
-        at = np.arange(len(bounds[name]))
-        signs = rng.choice([-1, 1], len(at)) if pattern < 0 else 1 - 2 * (at >> pattern & 1)
-        # No product has a degree above 2n − 2.
-        signs[2 * kernel.ring.n - 1 :] *= name != "whole"
-        return np.array([(signs * bounds[name],)], blank[name].dtype)
-
-    for use, stage in zip(uses, kernel._source.stages, strict=True):
-        read = [name for name in use.buffers[1:] or use.buffers if name in bounds]
-        inputs = [blank | {name: filled(name, p) for name in read} for p in (-1, -1, 2, 3, 5, 20)]
+    stages = []
+    for stage in kernel._source.stages:
         if stage.symbol.endswith("2_3_inverse"):
-            stage = replace(
-                stage, expected=partial(with_top_coefficients, kernel.strategy, stage.expected)
-            )
-        if read:
-            rows += readback.read_back(kernel._library, [stage], inputs, kernel.ring.n).rows
-        bounds[use.buffers[0]] = use.routine.bound
-    return rows
+            expected = partial(with_top_coefficients, kernel.strategy, stage.expected)
+            stage = replace(stage, expected=expected)
+        stages.append(stage)
+    return neon_stages.at_the_bounds(kernel, uses, (-1, -1, 2, 3, 5, 20), stages)
 
 
 @pytest.mark.slow
@@ -117,11 +97,11 @@ def test_the_forward_transform_of_good_thomas_needs_no_reduction():
     def barrett(x):
         return p // 2 + (x * p >> 32) + 1
 
-    size = 2295
+    bound = 2295
     for _ in range(1, 7):
-        size += max(barrett(size), 2 * 2295)
-    size = max(3 * size, 2 * size + barrett(2 * size))
-    assert kernel._source.stages[0].worst[0] <= size < 2**27
+        bound += max(barrett(bound), 2 * 2295)
+    bound = max(3 * bound, 2 * bound + barrett(2 * bound))
+    assert kernel._source.stages[0].worst[0] <= bound < 2**27
     assert "srshr" not in kernel.files["stages.S"].split("END(polymul_ntt_b)")[0]
 
 

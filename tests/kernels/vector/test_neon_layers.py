@@ -1,4 +1,4 @@
-"""The Neon kernels that start with Rader's algorithm."""
+"""The Neon kernels for NTRU Prime whose layers stay modulo q."""
 
 from functools import cache
 from unittest.mock import patch
@@ -9,12 +9,12 @@ import pytest
 from ringlab import Kernel, Ring, Strategy
 from ringlab.compiler.ir import routine
 from ringlab.errors import NotApplicable
-from ringlab.kernels import glue, readback
+from ringlab.kernels import glue
 from ringlab.kernels.kernel import variant
 from ringlab.kernels.vector import neon_layers
 from ringlab.operators import maps
 from ringlab.targets.library import Call
-from support import neon_ranges
+from support import neon_ranges, neon_stages
 from support.oracle import assert_multiplies, operands, sage_products
 from support.parts import sum_of_products
 
@@ -34,8 +34,7 @@ def generate(name, ring):
     kernel = Kernel.named(ring, name, "cortex-a72")
     with patch.object(neon_layers.kernel, "assemble", wraps=glue.assemble) as spy:
         assert kernel.tuned
-    parts = ("forward_a", "forward_b", "multiply", "inverse")
-    return kernel, [use for part in parts for use in spy.call_args.kwargs[part]]
+    return kernel, neon_stages.calls_of(spy)
 
 
 built = cache(generate)
@@ -47,23 +46,7 @@ def recomputed(kernel, uses):
 
 
 def at_the_bounds(kernel, uses):
-    """Each stage on inputs that all have the proved magnitude, which operands cannot reach."""
-    rng, bounds, rows = np.random.default_rng(1), {}, []
-    blank = kernel._buffers(*np.zeros((2, kernel.ring.n), int))
-
-    def filled(name, pattern):
-        at = np.arange(len(bounds[name]))
-        signs = rng.choice([-1, 1], len(at)) if pattern < 0 else 1 - 2 * (at >> pattern & 1)
-        # No product has a degree above 2n − 2.
-        signs[2 * kernel.ring.n - 1 :] *= name != "whole"
-        return np.array([(signs * bounds[name],)], blank[name].dtype)
-
-    for use, stage in zip(uses, kernel._source.stages, strict=True):
-        if read := [name for name in use.buffers[1:] if name in bounds]:
-            inputs = [blank | {name: filled(name, p) for name in read} for p in (-1, 4, 20)]
-            rows += readback.read_back(kernel._library, [stage], inputs, kernel.ring.n).rows
-        bounds[use.buffers[0]] = use.routine.bound
-    return rows
+    return neon_stages.at_the_bounds(kernel, uses, (-1, 4, 20))
 
 
 @pytest.mark.slow
@@ -140,7 +123,7 @@ def test_one_trace_for_all_operands_and_no_more_cycles_than_the_mark(case):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("ring", ["sntrup653", "sntrup953"])
-def test_the_stages_serve_a_chain_that_has_no_plan(ring):
+def test_the_stages_serve_a_chain_with_the_default_merging(ring):
     kernel, uses = built("blocks", ring)
     assert_multiplies(kernel, kernel.ring, *operands(kernel.ring, False))
     assert recomputed(kernel, uses)[-1].max() == kernel.ring.q // 2
