@@ -11,7 +11,7 @@
   sbci \x + 1, hi8(-(\m))
 .endm
 
-/* Line 8. In: 0 <= x < 2q. Out: 0 <= x < q. */
+/* Subtracts q if x >= q, as in line 8 of Algorithm 1. In: 0 <= x < 2q. Out: 0 <= x < q. */
 .macro TRIM x
   SUBTRACT_CONSTANT \x, Q
   ADD_IF_NEGATIVE \x, Q

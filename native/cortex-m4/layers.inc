@@ -148,7 +148,7 @@ v .req lr
   .endr
   .endm
 
-/* One set of twiddle factors. */
+/* All the blocks that use one set of twiddle factors. */
   .macro blocks kind, order, depth
   .if \depth == 3
   vldm t!, {s0-s13}

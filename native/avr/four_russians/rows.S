@@ -4,7 +4,7 @@
 #include "modulo_q.inc"
 
 #define ROW (2 * LANES)
-#define ACROSS 4 /* lanes are tabulated at once, to share the steps of the pointers */
+#define ACROSS 4 /* So many lanes are tabulated at once, to share the steps of the pointers. */
 
 #define ROWS_SO_FAR 3
 #define MIDDLE 4

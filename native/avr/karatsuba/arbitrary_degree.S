@@ -54,7 +54,7 @@ FUNCTION polymul_leaf
   movw NEXT, DIAGONAL
   CLEAR RUNNING, SUM
   clr LENGTH
-  set /* while the columns grow */
+  set /* The T flag is set for as long as the columns grow longer. */
 .Llonger:
   inc LENGTH
   adiw YL, PAIR

@@ -18,7 +18,7 @@ FUNCTION polymul_leaf
   movw YL, 20
   CLEAR FIRST_SUM, ((2 * WIDTH - 1) * SUM)
   clr LENGTH
-  set /* while the columns grow */
+  set /* The T flag is set for as long as the columns grow longer. */
 .Llonger:
   inc LENGTH
   adiw YL, BLOCK

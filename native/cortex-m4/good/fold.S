@@ -64,7 +64,7 @@ small_barrett .req lr
   .endr
   .endm
 
-/* On to coefficient `last`. Registers and rows repeat after six. */
+/* Continue up to coefficient `last`. The registers and the rows repeat every six coefficients. */
   .macro up_to last
   .set turns, (\last - i) / 6
   .if turns

@@ -28,7 +28,8 @@ route .req r11
   advance high, low, (2*LIFTED_LENGTH)
   centre_\size
   three_first_layers \size, first, LIFTED_TURN, 4, (LIFTED_LENGTH/2), 0
-  /* The input's move, a bit that ends the pattern, and the output's move in the low half. */
+  /* A word of the route holds how far the input moves in its top 15 bits, then a bit that ends this
+   * pattern of signs, and in its low half how far the output moves. */
   ldr t, [route], #4
   store_right (LIFTED_LENGTH/2), 0
   sxtah low, low, t

@@ -29,7 +29,8 @@ end .req r12
   .endif
   add.w low, low, high
   barrett_multiply low, w, v, q, t
-  .if LIFTED_CENTRE /* Else the prime has room enough for the product to be the integer itself. */
+  /* If the prime is large enough, the scaled sum is the integer already, and needs no reduction. */
+  .if LIFTED_CENTRE
   barrett low, q_barrett, q, t
   .endif
   ubfx t, low, #0, #LIFTED_BITS
