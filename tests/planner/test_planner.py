@@ -269,7 +269,7 @@ def test_without_a_compiler_the_models_choice_can_still_be_exported(monkeypatch,
     def missing(*_):
         raise MissingTool("no compiler")
 
-    monkeypatch.setattr(trials.Meter, "run", missing)
+    monkeypatch.setattr(trials.TrialRunner, "run", missing)
     kernel = Kernel.named("3329, x^128+1", target="cortex-m4")
     assert kernel.tuned
     assert tmp_path / "polymul.h" in kernel.export(tmp_path)

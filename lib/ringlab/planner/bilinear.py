@@ -26,7 +26,7 @@ type Points = tuple[str, ...] | None
 """Toom's evaluation points, or None for the default ones."""
 
 
-class Choice(NamedTuple):
+class ToomPoints(NamedTuple):
     """Toom's points, and the bits that interpolation loses with them."""
 
     points: Points
@@ -44,14 +44,16 @@ def _toom(ways: int, points: Points) -> schemes.Scheme:
 
 
 @cache
-def best_points(ways: int, q: int) -> Choice | None:
+def best_points(ways: int, q: int) -> ToomPoints | None:
     """The points that lose the fewest bits, among those whose divisions work modulo q."""
     if q.bit_count() == 1:
-        choices = (Choice(points, _toom(ways, points).bits_lost) for points in _point_sets(ways))
+        choices = (
+            ToomPoints(points, _toom(ways, points).bits_lost) for points in _point_sets(ways)
+        )
         return min(choices, key=lambda choice: choice.bits_lost)
     for points in _point_sets(ways):
         if gcd(_toom(ways, points).denominator, q) == 1:
-            return Choice(points, 0)
+            return ToomPoints(points, 0)
     return None
 
 
@@ -135,6 +137,6 @@ def sketches(problem: Problem) -> Iterator[Sketch]:
     machine, wraps = problem.backend.machine, problem.ring.q.bit_count() == 1
     for rates in problem.rates(problem.word):
         yield from _split(problem, rates.wrapping if wraps else rates.splitter, forms)
-    special = model.SPLITTERS.get(model.instruction_set(machine)) if machine else None
+    special = model.SPLITTERS.get(machine.__name__) if machine else None
     if special and suits(problem.ring):
         yield from _split(problem, special, forms)

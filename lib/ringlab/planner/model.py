@@ -131,16 +131,11 @@ def _stored() -> Mapping[tuple[str, int, str], Mapping[str, float]]:
     return rates
 
 
-def instruction_set(machine: type[Routine]) -> str:
-    """The name under which `RATES` and `SPLITTERS` hold the rates of a machine's routines."""
-    return machine.__name__.removesuffix("Routine")
-
-
 def compiled(machine: type[Routine], word: int) -> Rates:
     """The compiler's rates for an instruction set, in words of so many bits."""
 
     def rates(part: str) -> dict[str, float]:
-        return dict(_stored()[instruction_set(machine), word, part])
+        return dict(_stored()[machine.__name__, word, part])
 
     def splitter(part: str) -> Splitter:
         algorithms = rates(part)

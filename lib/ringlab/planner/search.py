@@ -12,7 +12,7 @@ from ringlab.planner.model import COMPILER
 from ringlab.planner.progress import Progress
 from ringlab.planner.refusals import Refusal
 from ringlab.planner.sketch import Problem, Sketch
-from ringlab.planner.trials import NAMED, Meter, Trial, lowered, ranked
+from ringlab.planner.trials import NAMED, Trial, TrialRunner, lowered, ranked
 from ringlab.targets.measurement import Measurement
 
 _MARGIN = 1.2
@@ -65,7 +65,7 @@ class PlanSearch:
 
     def __init__(self, problem: Problem, budget: Budget, named: bool, progress: Progress) -> None:
         self._problem, self._budget, self._progress = problem, budget, progress
-        self._meter = Meter(problem, progress)
+        self._runner = TrialRunner(problem, progress)
         self._most = _CONTENDERS.get(problem.target, _USUAL_CONTENDERS)
         # The contenders and the schoolbook method are generated and measured, and one is proved.
         progress.expect(1 + 2 * (self._most + 1) + 1)
@@ -159,7 +159,7 @@ class PlanSearch:
 
     def _try(self, kernels: dict[Sketch, Kernel]) -> None:
         """Compile and measure these kernels, and keep those that fit."""
-        for sketch, outcome in self._meter.run(kernels):
+        for sketch, outcome in self._runner.run(kernels):
             if isinstance(outcome, TooLarge):
                 self.refused.append(Refusal(sketch.name, str(outcome)))
                 self._lacked_room = True

@@ -53,7 +53,7 @@ def lowered(problem: Problem, sketch: Sketch) -> Kernel:
     return variant(Kernel(strategy, target), sketch.name, source)
 
 
-class Meter:
+class TrialRunner:
     """Compiles kernels, checks their products against the ring's definition, and measures them."""
 
     def __init__(self, problem: Problem, progress: Progress) -> None:
