@@ -1,4 +1,9 @@
-"""Time each ring's default host kernel against FLINT, and rewrite data/measured/host.csv."""
+"""Time each ring's default host kernel against FLINT, and rewrite data/measured/host.csv.
+
+The kernel and FLINT are timed alternately. The column `times_flint` is the median of the ratios
+within each pair of timings, and `fastest_turns` is the ratio of the two minima. `batch_over_c` and
+`batch_out_over_c` compare a call from Python on 256 aligned rows, without and with `out=`, with C.
+"""
 
 import argparse
 import csv

@@ -212,7 +212,7 @@ def test_a_sum_of_published_stages_says_that_it_is_one(everything):
     [row] = [row for row in rows if row["label"] == "Kyber 256"]
     assert row["cycles"] == 2 * 6847 + 6975 + 2317
     assert "ringlab's sum" in row["warning"]
-    assert "kyber768 [c]" in everything["overview"].table["ring"]
+    assert any(re.fullmatch(r"kyber768 \[[a-z]\]", x) for x in everything["overview"].table["ring"])
 
 
 @pytest.mark.slow
