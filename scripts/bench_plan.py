@@ -5,7 +5,8 @@ flint: its winner against FLINT, on rings from outside the papers.
 large: a ring of ten times the degree of sntrup761.
 
 Each plan runs in a process of its own with an empty cache, so that its time and memory are those
-of a first use.
+of a first use. That takes too long for `make bench`. The column `speed_up` is the rival's cycles
+over the winner's, and `seconds` and `megabytes` are those of planning, compilers included.
 """
 
 import argparse

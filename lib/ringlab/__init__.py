@@ -19,7 +19,7 @@ from ringlab.kernels import Kernel, Transform
 from ringlab.planner import plan
 from ringlab.rings import Ring, Workload
 from ringlab.strategies import Refuted, Strategy
-from ringlab.transforms.schemes import Scheme
+from ringlab.transforms.bilinear_algorithms import Scheme
 
 __all__ = [
     "Barrett",

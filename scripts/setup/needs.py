@@ -4,14 +4,14 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from ringlab.cli.trials import TRIALS, Trial
+from ringlab.cli.trials import TRIALS, ToolTrial
 from ringlab.targets import tools
 from ringlab.targets.tools import Tool
 
 
 @dataclass(frozen=True)
 class Need:
-    trial: Trial
+    trial: ToolTrial
     programs: tuple[str, ...] = ()
     """Their paths inside Debian's packages, for unpacking those without root."""
     dependencies: tuple[str, ...] = ()
@@ -61,7 +61,7 @@ def _names_its_version() -> None:
     CHROMIUM.run(["--version"], Path())
 
 
-BROWSER = Need(Trial(CHROMIUM, _names_its_version), ("usr/lib/chromium/chromium",))
+BROWSER = Need(ToolTrial(CHROMIUM, _names_its_version), ("usr/lib/chromium/chromium",))
 
 PDFLATEX = Tool(
     "pdflatex",
@@ -80,4 +80,4 @@ def _sets_a_table() -> None:
         PDFLATEX.run(["-halt-on-error", "-interaction=nonstopmode", document], Path(folder))
 
 
-TEX = Need(Trial(PDFLATEX, _sets_a_table))
+TEX = Need(ToolTrial(PDFLATEX, _sets_a_table))

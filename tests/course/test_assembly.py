@@ -4,7 +4,7 @@ import pytest
 
 from ringlab import InputError, Kernel, Strategy
 from ringlab.course.assembly import Assembly, comments, function, loop, pressure
-from ringlab.figures.compiler import live_registers, sweep_groups
+from ringlab.figures.compiler import live_registers, pass_groups
 
 FIRST = "polymul_forward_a_1"
 
@@ -67,7 +67,7 @@ def test_portable_c_has_no_assembly():
 
 def test_the_pictures_say_what_they_show():
     assert "2 groups, and the first has the vectors [0, 2]" in (
-        sweep_groups({"layer 1": [[0, 2], [1, 3]]}).alt
+        pass_groups({"layer 1": [[0, 2], [1, 3]]}).alt
     )
     alt = live_registers("live", "A loop", [3, 5, 4], [0, 0, 1], [1]).alt
     assert "3 instructions. At most 5 of 14 are in use, and 1 values are spilled" in alt

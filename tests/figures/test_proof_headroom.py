@@ -8,7 +8,7 @@ import pytest
 
 from ringlab import InputError, Kernel
 from ringlab.prover.proof import Proof
-from ringlab.prover.stages import Stage
+from ringlab.prover.stages import StageRange
 
 PROVED = Proof(
     "proved",
@@ -17,10 +17,10 @@ PROVED = Proof(
     output_range=(-4096, 4095),
     instructions=1000,
     stages=[
-        Stage("mul_lay_out", range(1, 10), 16, (0, 2047)),
-        Stage("mul_split_matrix", range(10, 30), 16, (-32768, 32767)),
-        Stage("mul_clear", range(30, 40), None, None),
-        Stage("mul_multiply", range(40, 1000), 16, (-4096, 4095)),
+        StageRange("mul_lay_out", range(1, 10), 16, (0, 2047)),
+        StageRange("mul_split_matrix", range(10, 30), 16, (-32768, 32767)),
+        StageRange("mul_clear", range(30, 40), None, None),
+        StageRange("mul_multiply", range(40, 1000), 16, (-4096, 4095)),
     ],
     fullness=[(0, 0.25), (500, 0.5), (900, 2**-7)],
 )

@@ -91,6 +91,7 @@ def test_the_overview_has_the_later_counts_for_the_cortex_a72(everything, ring, 
         [row] = [row for row in everything[name].rows if row["ring"] == ring]
         assert row["Cortex-A72, published"] == cycles
         assert source in row["conditions"]
+        assert ("claim a later record" in row["warning"]) == (ring == "sntrup761")
 
 
 def test_bars_have_the_lengths_of_their_data_and_a_look_for_each_basis(everything):

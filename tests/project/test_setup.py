@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from ringlab.cli.trials import TRIALS, Trial
+from ringlab.cli.trials import TRIALS, ToolTrial
 from ringlab.targets.tools import ARM_CC, QEMU_AARCH64, VALGRIND, Tool
 from setup import conda, debian, needs, system, tools
 from setup.common import ROOT, SetupError, locked
@@ -192,7 +192,7 @@ def absent(prefix, monkeypatch):
     monkeypatch.setattr(tools, "PREFIX", prefix)
     monkeypatch.setattr(tools, "_install", install)
     tool = Tool("absent-gcc", "compiles", "RINGLAB_ABSENT", "absent", "brew install absent")
-    return needs.Need(Trial(tool, lambda: None)), attempts
+    return needs.Need(ToolTrial(tool, lambda: None)), attempts
 
 
 def test_make_goes_on_without_a_cross_tool_and_retries_only_when_asked(absent, capsys):
@@ -213,7 +213,7 @@ def test_make_test_fails_without_a_cross_tool(absent):
 
 def test_a_mac_goes_on_without_the_cortex_a72_and_says_so(absent, monkeypatch, capsys):
     monkeypatch.setattr(sys, "platform", "darwin")
-    monkeypatch.setattr(Trial, "failure", lambda trial: trial.tool.linux_only and "not found")
+    monkeypatch.setattr(ToolTrial, "failure", lambda trial: trial.tool.linux_only and "not found")
     assert tools.provide([needs.HOST, *needs.OTHERS], retry=True, strict=False)
     assert absent[1] == []
     said = capsys.readouterr().out

@@ -14,7 +14,7 @@ from ringlab.kernels.portable import portable
 from ringlab.rings.workload import Workload
 from ringlab.strategies import saved, tree
 from ringlab.strategies.recording import TRICKS
-from ringlab.transforms import schemes
+from ringlab.transforms import bilinear_algorithms
 from ringlab.transforms.cut import cut
 from support.oracle import operands, sage_products
 from support.paths import DATA
@@ -27,7 +27,7 @@ STRATEGIES = {
     "points": lambda: Strategy("17, x^6-2").toeplitz().toom(3, [0, 1, -1, QQ(1) / 2, oo]),
     "a vector": lambda: Strategy("17, x^4-2").embed().toom(2, vector([0, 1, 2])),
     "a generator": lambda: Strategy("17, x^4-1").cooley_tukey().separate(k for k in (1, 0)),
-    "a scheme": lambda: Strategy("17, x^6-2").embed().scheme(schemes.toom(3)),
+    "a scheme": lambda: Strategy("17, x^6-2").embed().scheme(bilinear_algorithms.toom(3)),
     "a convolution": lambda: Strategy("4591, x^5-1").rader(5, lambda s: s.cooley_tukey(2)),
     "branches": lambda: (
         Strategy("97, x^32-1")

@@ -10,7 +10,7 @@ from sage.all import QQ, Infinity, matrix
 from ringlab import Kernel, NotApplicable, Refuted, Ring, Strategy
 from ringlab.operators import maps
 from ringlab.strategies.named.entry import plain, toeplitz
-from ringlab.transforms import schemes
+from ringlab.transforms import bilinear_algorithms
 from support.oracle import assert_multiplies, operands, sage_products
 
 HALVES = [0, 1, -1, 2, -2, QQ(1) / 2, Fraction(-1, 2), 3, Infinity]
@@ -30,7 +30,7 @@ INTEGERS = [0, 1, -1, 2, -2, 3, -3, 4, inf]
     ],
 )
 def test_interpolation_denominators(ways, points, denominator, bits):
-    scheme = schemes.toom(ways, points)
+    scheme = bilinear_algorithms.toom(ways, points)
     assert (scheme.denominator, scheme.bits_lost) == (denominator, bits)
 
 
@@ -139,7 +139,14 @@ TMVP = {
 }
 
 
-@pytest.mark.parametrize("scheme", [schemes.karatsuba(2), schemes.karatsuba(3), schemes.toom(4)])
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        bilinear_algorithms.karatsuba(2),
+        bilinear_algorithms.karatsuba(3),
+        bilinear_algorithms.toom(4),
+    ],
+)
 def test_transposing_a_scheme_gives_the_product_of_kpc22s_formula(scheme):
     k, printed = scheme.ways, TMVP[scheme.ways]
     definition = [int(s == k - 1 + i - j) for s, j, i in np.ndindex(2 * k - 1, k, k)]
@@ -184,10 +191,12 @@ def test_a_readers_own_scheme_is_proved_or_refuted():
     evaluation = matrix([[1, 0], [1, -1], [0, 1]])
     ring, right = Ring("2048, x^12-1"), [[1, 0, 0], [1, -1, 1], [0, 0, 1]]
     for start in Strategy(ring).embed(), Strategy(ring).toeplitz():
-        strategy = start.scheme(schemes.Scheme.of("*/ <differences>", evaluation, right), layers=2)
+        strategy = start.scheme(
+            bilinear_algorithms.Scheme.of("*/ <differences>", evaluation, right), layers=2
+        )
         strategy.verify()
         assert_multiplies(Kernel(strategy), ring, *operands(ring, False))
-        wrong = schemes.Scheme.of("sign", evaluation, [[1, 0, 0], [1, 1, 1], [0, 0, 1]])
+        wrong = bilinear_algorithms.Scheme.of("sign", evaluation, [[1, 0, 0], [1, 1, 1], [0, 0, 1]])
         with pytest.raises(Refuted) as refuted:
             start.scheme(wrong)
         assert refuted.value.counterexample

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ringlab import InputError, Kernel, NotApplicable, Refuted, Strategy
-from ringlab.transforms.schemes import Scheme
+from ringlab.transforms.bilinear_algorithms import Scheme
 from support.oracle import assert_multiplies, operands
 
 REFUSALS = [

@@ -21,7 +21,7 @@ def times(left: Ints, right: Ints, m: int) -> Ints:
     return result
 
 
-def levers(terms: Ints, m: int) -> Ints:
+def dual_basis(terms: Ints, m: int) -> Ints:
     """Combinations of the probes that each change one linear form, and leave the others alone.
 
     Row k of `terms` holds the values of form k at the probes, modulo m. Column k of the result
@@ -40,12 +40,12 @@ def levers(terms: Ints, m: int) -> Ints:
         work[:, j] = column
         pivots[k] = j
         free.remove(j)
-    levers = np.zeros((probes, count), np.int64)
-    levers[:, list(pivots)] = work[count:, list(pivots.values())]
-    return levers
+    basis = np.zeros((probes, count), np.int64)
+    basis[:, list(pivots)] = work[count:, list(pivots.values())]
+    return basis
 
 
-def varied(terms: Ints, signs: Ints, m: int, random: np.random.Generator) -> Ints:
+def perturbed_goals(terms: Ints, signs: Ints, m: int, random: np.random.Generator) -> Ints:
     """New goals for the terms of a sum, with one candidate in each column. The first is kept.
 
     A few terms get a larger goal with the wanted sign, above all those that are still small. A goal

@@ -17,7 +17,7 @@ from typing import Literal
 
 from ringlab.cli import jupyter
 from ringlab.cli.terminal import CommandOutput
-from ringlab.cli.trials import TRIALS, Trial
+from ringlab.cli.trials import TRIALS, ToolTrial
 from ringlab.report import Table
 from ringlab.targets import cache, tools
 from ringlab.targets.tools import Tool
@@ -44,7 +44,7 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
-def _tried(trial: Trial, failed: Collection[Tool]) -> _Row:
+def _tried(trial: ToolTrial, failed: Collection[Tool]) -> _Row:
     tool = trial.tool
     name = "libsimavr" if tool is tools.SIMAVR else tool.command
     lacking = [compiler.command for compiler in trial.compilers if compiler in failed]

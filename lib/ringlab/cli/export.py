@@ -14,7 +14,7 @@ from ringlab import folders
 from ringlab.cli.options import add_kernel, add_proof_time, kernel, workload
 from ringlab.cli.terminal import CommandOutput
 from ringlab.errors import InputError
-from ringlab.kernels import Transform, rehearsal
+from ringlab.kernels import Transform, trial_build
 from ringlab.rings import Workload
 
 EXAMPLE = """ringlab export polymul --ring sntrup761 --target cortex-m4 --small
@@ -152,9 +152,9 @@ def run(options: Namespace) -> CommandOutput:
     folder = folders.named(options.folder)
     export = _export_transform if options.transform or options.twiddles else _export_kernel
     with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", rehearsal.Unchecked)
+        warnings.simplefilter("always", trial_build.Unchecked)
         title, data, paths = export(options, folder)
-    unchecked = [str(one.message) for one in caught if one.category is rehearsal.Unchecked]
+    unchecked = [str(one.message) for one in caught if one.category is trial_build.Unchecked]
     files = [path.relative_to(folder).as_posix() for path in paths]
     lines = [title, *(f"  {folder / name}" for name in files)]
     if "Makefile" in files:

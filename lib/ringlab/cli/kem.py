@@ -31,14 +31,14 @@ def configure(parser: ArgumentParser) -> None:
         "--kernel",
         metavar="K",
         help="Multiply with this kernel, which `ringlab kernels` lists. The default is the "
-        "fastest.",
+        "fastest; for Kyber, ML-KEM and NewHope, it is the fastest that needs no conversion.",
     )
     parser.add_argument(
         "--variant",
         metavar="V",
         default="speed",
         help="Choose the implementation. The default is speed, and some schemes also have stack, "
-        "seed or product-form.",
+        "seed, unsliced or product-form.",
     )
 
 

@@ -25,7 +25,7 @@ from ringlab.targets.tools import Tool
 
 
 @dataclass(frozen=True)
-class Trial:
+class ToolTrial:
     """A tool, and a small job that shows whether it works."""
 
     tool: Tool
@@ -101,13 +101,13 @@ def _sees_a_stray_store() -> None:
 
 _CC, _ARM_CC, _AARCH64_CC, _AVR_CC = tools.CC, tools.ARM_CC, tools.AARCH64_CC, tools.AVR_CC
 TRIALS = [
-    Trial(_CC, _builds_a_library),
-    Trial(tools.VALGRIND, _sees_a_stray_store, (_CC,)),
-    Trial(_ARM_CC, partial(_links, _ARM_CC, *m4.MACHINE, "-nostartfiles", "-Wl,--entry=main")),
-    Trial(tools.QEMU_ARM, _meters_the_cortex_m4, (_CC, _ARM_CC)),
-    Trial(_AARCH64_CC, partial(_links, _AARCH64_CC, "-static")),
-    Trial(tools.QEMU_AARCH64, _meters_the_cortex_a72, (_CC, _AARCH64_CC)),
-    Trial(_AVR_CC, partial(_links, _AVR_CC, f"-mmcu={simulator.DEVICE}")),
-    Trial(tools.SIMAVR, _simulates_the_avr, (_CC, _AVR_CC)),
+    ToolTrial(_CC, _builds_a_library),
+    ToolTrial(tools.VALGRIND, _sees_a_stray_store, (_CC,)),
+    ToolTrial(_ARM_CC, partial(_links, _ARM_CC, *m4.MACHINE, "-nostartfiles", "-Wl,--entry=main")),
+    ToolTrial(tools.QEMU_ARM, _meters_the_cortex_m4, (_CC, _ARM_CC)),
+    ToolTrial(_AARCH64_CC, partial(_links, _AARCH64_CC, "-static")),
+    ToolTrial(tools.QEMU_AARCH64, _meters_the_cortex_a72, (_CC, _AARCH64_CC)),
+    ToolTrial(_AVR_CC, partial(_links, _AVR_CC, f"-mmcu={simulator.DEVICE}")),
+    ToolTrial(tools.SIMAVR, _simulates_the_avr, (_CC, _AVR_CC)),
 ]
 """Each compiler comes before the trials that need it."""

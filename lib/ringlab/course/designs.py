@@ -6,26 +6,26 @@ from dataclasses import replace
 from typing import Any
 
 from ringlab.errors import Fault
-from ringlab.kernels.cortex_m4.rlwe import DESIGNS, Plan
+from ringlab.kernels.cortex_m4.radix_2_ntt import DESIGNS, NttGenerator
 from ringlab.kernels.kernel import Kernel, variant
 from ringlab.report import Table
 from ringlab.rings.samples import random_operands
 from ringlab.targets.cortex_m4 import CortexM4
 
 
-def plan_of(kernel: Kernel, **choices: Any) -> Plan:
-    """The plan of `ntt` or `ntt-plantard`, with some fields of its `Design` changed."""
+def generator_of(kernel: Kernel, **choices: Any) -> NttGenerator:
+    """The generator of `ntt` or `ntt-plantard`, with some fields of its `NttDesign` changed."""
     # A notebook passes Sage's integers, and the generator needs Python's.
     if "merges" in choices:
         choices["merges"] = tuple(map(int, choices["merges"]))
     if "unroll" in choices:
         choices["unroll"] = int(choices["unroll"])
-    return Plan(kernel.strategy, replace(DESIGNS[kernel.name](kernel.strategy), **choices))
+    return NttGenerator(kernel.strategy, replace(DESIGNS[kernel.name](kernel.strategy), **choices))
 
 
 def redesigned(kernel: Kernel, **choices: Any) -> Kernel:
-    """The kernel `ntt` or `ntt-plantard`, generated again with these fields of `Design`."""
-    return variant(kernel, "redesigned", plan_of(kernel, **choices).source())
+    """The kernel `ntt` or `ntt-plantard`, generated again with these fields of `NttDesign`."""
+    return variant(kernel, "redesigned", generator_of(kernel, **choices).source())
 
 
 def expanded(kernel: Kernel, line: str) -> str:

@@ -43,7 +43,8 @@ def _located(name: str, text: str) -> Iterator[_Statement]:
         return len(wanted & {statement.text for statement in cell})
 
     # Many cells may have the same instruction. The likeliest has most of the others too.
-    unused = list(chain.from_iterable(sorted(_cells(), key=shared, reverse=True)))
+    likeliest_first = sorted(_cells(), key=shared, reverse=True)
+    unused = list(chain.from_iterable(likeliest_first))
     for statement in statements:
         places = [place for place in unused if place.text == statement.text]
         # Where a cell repeats an instruction, the next use of it belongs to the next place.

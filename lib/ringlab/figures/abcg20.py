@@ -17,7 +17,7 @@ _LABEL["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
 
 
 def range_walk(ranges: Table) -> Picture:
-    """The worst case through a whole product, from `Plan.ranges()`, and where words are reduced."""
+    """The worst case through a product, from `NttGenerator.ranges()`, and its reductions."""
     bounds, shares = ranges["bound"], ranges["reduced first"]
     reduced = [i for i, share in enumerate(shares) if share and not share.startswith("0")]
     alt = f"{ranges.title}. The bound peaks at {max(bounds):,}; {len(reduced)} steps reduce words."

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from matplotlib.patches import Patch
 
 from ringlab.figures.style import BASES, GREY, INK, SERIES, THOUSANDS, Picture
-from ringlab.kernels.cortex_m4.halfwords.body import HALF
-from ringlab.kernels.cortex_m4.halfwords.routines import Multiplier
+from ringlab.kernels.cortex_m4.modulo_4591.body import HALF
+from ringlab.kernels.cortex_m4.modulo_4591.routines import Multiplier
 from ringlab.papers import acc21
 from ringlab.papers.caveats import caveats
 from ringlab.papers.pairs import RULE

@@ -11,7 +11,7 @@ REGISTERS = 14
 """The core registers of the Cortex-M4 that a function may use."""
 
 
-def sweep_groups(passes: Mapping[str, Sequence[Sequence[SupportsIndex]]]) -> Picture:
+def pass_groups(passes: Mapping[str, Sequence[Sequence[SupportsIndex]]]) -> Picture:
     """For each labelled pass, a row of the vectors in memory, with the group that each is in."""
     rows = {label: [list(map(int, one)) for one in groups] for label, groups in passes.items()}
     alt = "The vectors in memory, numbered by their groups. " + " ".join(

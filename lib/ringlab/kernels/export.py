@@ -12,7 +12,7 @@ from ringlab import folders
 from ringlab.arithmetic.modular import Ints
 from ringlab.compiler.machines.c_tables import table
 from ringlab.errors import InputError
-from ringlab.kernels import rehearsal
+from ringlab.kernels import trial_build
 from ringlab.kernels.catalogue import TARGETS
 from ringlab.kernels.provenance import Provenance, licensed
 from ringlab.kernels.renaming import checked_prefix, file_names, renamed
@@ -149,7 +149,7 @@ class Export:
         own = {name: self.files[name] for name in self.names.values()}
         self.files["Makefile"] = _makefile(target, own, stem)
         self._built = [f"lib{stem}.a", *map(_object, units(own))]
-        rehearsal.library(target, self.files, self._built[0])
+        trial_build.library(target, self.files, self._built[0])
 
     def write(self, folder: Path, header: str, provenance: Provenance, force: bool) -> list[Path]:
         """Write the files, and remove what was built from earlier ones."""

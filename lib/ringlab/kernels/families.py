@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ringlab.errors import NotApplicable
 from ringlab.kernels.avr import common, four_russians, karatsuba
 from ringlab.kernels.cortex_m4 import good, lanes, tmvp
-from ringlab.kernels.cortex_m4.halfwords.mixed_radix import DESIGNS
+from ringlab.kernels.cortex_m4.modulo_4591.mixed_radix import DESIGNS
 from ringlab.kernels.dispatch import with_fallback
 from ringlab.kernels.source import Source
 from ringlab.kernels.vector import blocks, neon_layers, wrapping
@@ -18,7 +18,7 @@ from ringlab.kernels.vector.wrapping.chain import BilinearChain
 from ringlab.strategies import chains
 from ringlab.strategies.equality import same
 from ringlab.strategies.strategy import Strategy
-from ringlab.transforms import schemes
+from ringlab.transforms import bilinear_algorithms
 
 type Family = Callable[[Strategy], Source]
 
@@ -70,7 +70,12 @@ def _packed(strategy: Strategy) -> Source:
     chain = BilinearChain.of(strategy)
     if not chain or chain.leaf not in PACKED_LEAVES:
         raise NotApplicable(f"this code needs {_BILINEAR}")
-    known = [schemes.toom(3), schemes.toom(4), schemes.karatsuba(2), schemes.karatsuba(3)]
+    known = [
+        bilinear_algorithms.toom(3),
+        bilinear_algorithms.toom(4),
+        bilinear_algorithms.karatsuba(2),
+        bilinear_algorithms.karatsuba(3),
+    ]
     _need(all(step.scheme in known for step in chain.steps), "Toom's default points")
     return tmvp.Packed(strategy, unroll=192, inline=1).source()
 
@@ -98,7 +103,10 @@ def _radix_17(strategy: Strategy) -> Source:
 def _halving(strategy: Strategy) -> Source:
     first, *rest = [step.name for step in strategy.steps] or [""]
     plain = first == "embed" and not strategy.leaves[0].relations and not _by_signs(strategy)
-    known = all(getattr(step, "scheme", None) == schemes.karatsuba() for step in strategy.steps[1:])
+    known = all(
+        getattr(step, "scheme", None) == bilinear_algorithms.karatsuba()
+        for step in strategy.steps[1:]
+    )
     _need(plain and rest and known, "a plain product that Karatsuba's trick halves")
     return karatsuba.source(strategy)
 
@@ -117,7 +125,7 @@ _GOOD = "Good's 3 × 512 for x^n − x − 1, with a prime that leaves its words
 AVX2: dict[str, Family] = {"wrapping": _or_refuse(wrapping.avx2, _BILINEAR), "blocks": _blocks}
 NEON: dict[str, Family] = {
     "wrapping": _or_refuse(wrapping.neon, _BILINEAR),
-    "sweeps": _neon_layers,
+    "neon-layers": _neon_layers,
 }
 CORTEX_M4: dict[str, Family] = {
     "good": _or_refuse(good.tuned, _GOOD),

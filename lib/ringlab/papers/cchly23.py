@@ -103,6 +103,7 @@ class Baseline:
     source: str
     modelled: int
     ours: Measurement
+    note: str = ""
 
     @property
     def verdict(self) -> str:
@@ -125,6 +126,7 @@ def marks(fresh: Iterable[Measurement] = ()) -> list[Baseline]:
                 int(row["authors_modelled"]),
                 now.get((row["kernel"], row["ring"]))
                 or ours(row["kernel"], row["ring"], row["small"] == "true"),
+                row["note"],
             )
             for row in csv.DictReader(stream)
         ]

@@ -243,6 +243,7 @@ def _from_calibration() -> Iterator[Cost]:
                 baseline.published,
                 source=baseline.source,
                 conditions="board, clock and compiler not recorded",
+                warning=baseline.note,
                 kernel=ours.kernel,
                 workload=Workload.of(ours.small),
             )

@@ -12,7 +12,7 @@ from ringlab.kernels.vector.wrapping.chain import suits
 from ringlab.planner import model
 from ringlab.planner.model import COMPILER, Splitter
 from ringlab.planner.sketch import Problem, Sketch
-from ringlab.transforms import schemes
+from ringlab.transforms import bilinear_algorithms
 from ringlab.transforms.toom import SIZE_LIMIT
 
 WORD_BITS = 16
@@ -39,8 +39,8 @@ def _point_sets(ways: int) -> list[Points]:
 
 
 @cache
-def _toom(ways: int, points: Points) -> schemes.Scheme:
-    return schemes.toom(ways, points)
+def _toom(ways: int, points: Points) -> bilinear_algorithms.Scheme:
+    return bilinear_algorithms.toom(ways, points)
 
 
 @cache

@@ -72,7 +72,7 @@ def _radices(layer: float) -> dict[int, float]:
 
 SPECIAL = [
     Engine("blocks", NARROW, _radices(0.22), {16: 1.05, 32: 2.3, 48: 3.3, 64: 4.5}, 0.9, 16),
-    Engine("sweeps", NARROW, _radices(1.1), {16: 6.5, 24: 9.5, 32: 12.5, 48: 16}, 2, 8),
+    Engine("neon-layers", NARROW, _radices(1.1), {16: 6.5, 24: 9.5, 32: 12.5, 48: 16}, 2, 8),
 ]
 
 

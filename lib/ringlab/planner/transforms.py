@@ -131,8 +131,8 @@ class _Sketcher:
         name, family = f"{kind}-{lengths}-{degree}", engine.family
         if family is None:
             name += f"-c{8 * engine.word}"
-        elif family == "sweeps":
-            name += "-swept"
+        elif family == "neon-layers":
+            name += "-merged"
         elif is_lifted and engine.word == 4:
             name += "-w32"
         return Sketch(name, ".".join(calls), family, f"{kind} {family} {engine.word}", cycles, ram)
@@ -251,11 +251,11 @@ def sketches(problem: Problem) -> Iterator[Sketch]:
     general = [rates.engine for rates in (*problem.rates(16), *problem.rates(32))]
     for engine in special + general:
         sketcher = _Sketcher(problem, engine)
-        if engine.family == "sweeps" and problem.low != {0: 1, 1: 1}:
+        if engine.family == "neon-layers" and problem.low != {0: 1, 1: 1}:
             continue
         if engine.family == "blocks" and (q >= NARROW or len(problem.low) > 2):
             continue
-        if engine.family != "sweeps":
+        if engine.family != "neon-layers":
             yield from sketcher.lifted()
         if q > 2 and (q < NARROW) == (engine.limit == NARROW) and is_prime(q):
             yield from sketcher.in_the_ring()

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ringlab.arithmetic.linear import levers, times, varied
+from ringlab.arithmetic.linear import dual_basis, perturbed_goals, times
 from ringlab.arithmetic.modular import Ints
 from ringlab.prover.batch import Batch
 from ringlab.prover.core.contract import Contract
@@ -165,7 +165,7 @@ class InputSearch:
             base = max(low, min(-(m // 2), high - m + 1))
             probes = self.random.integers(m, size=(len(keep), len(nodes) + _CANDIDATES))
             values = tried((probes - base) % m + base, pinned=False)[1]
-            moves = times(probes, levers(values, m), m)
+            moves = times(probes, dual_basis(values, m), m)
             x, values = probes[:, :_CANDIDATES], values[:, :_CANDIDATES]
             middles = np.array([(node.low + node.high) // 2 for node in nodes])[:, None]
             signs = np.sign(weights).astype(np.int64)
@@ -175,7 +175,7 @@ class InputSearch:
                 candidates, values = tried((x + times(moves, goals - values, m) - base) % m + base)
                 best = np.repeat((weights * values).sum(axis=0).argmax(), _CANDIDATES)
                 x, values = candidates[name][:, best], values[:, best]
-                goals = middles + varied(values - middles, signs, m, self.random)
+                goals = middles + perturbed_goals(values - middles, signs, m, self.random)
             candidates, values = tried(np.hstack([x[:, :1], candidates[name]]))
         else:
             count = max(_CANDIDATES, _DRAWN // len(keep)) if len(fixed) < len(nodes) else _KEPT

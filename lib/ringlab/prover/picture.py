@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ringlab.errors import InputError
 from ringlab.figures.style import FAINT, INK, PALE_ORANGE, RED, SERIES, THOUSANDS, Picture
 from ringlab.prover.proof import Proof
-from ringlab.prover.stages import Stage
+from ringlab.prover.stages import StageRange
 
 _LETTERS_ACROSS, _MOST_LABELS = 100, 16
 _FEWEST_BITS = 4
@@ -46,11 +46,11 @@ def headroom_along_trace(proof: Proof) -> Picture:
     return picture
 
 
-def _is_bounded(stage: Stage) -> bool:
+def _is_bounded(stage: StageRange) -> bool:
     return stage.span is not None and not stage.fills_words
 
 
-def _spare_bits(stage: Stage) -> float:
+def _spare_bits(stage: StageRange) -> float:
     assert stage.span
     assert stage.bits
     least, greatest = stage.span

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ringlab.prover.contracts import span_text
-from ringlab.prover.stages import Stage
+from ringlab.prover.stages import StageRange
 from ringlab.report import Table
 from ringlab.symbolic.circuit import Span
 
@@ -68,7 +68,7 @@ class Proof:
     widest: Widest | None = None
     instructions: int = 0
     seconds: float = 0.0
-    stages: list[Stage] = field(default_factory=list)
+    stages: list[StageRange] = field(default_factory=list)
     fullness: list[tuple[int, float]] = field(default_factory=list)
     """Steps of the trace, each with the largest share of its word that a value read there fills."""
     leads: list[dict[str, list[int]]] = field(default_factory=list)

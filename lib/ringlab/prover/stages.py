@@ -14,7 +14,7 @@ from ringlab.symbolic.words import Slice, Word
 _LONGEST_CALL_INSTRUCTION, _POINTS = 8, 600
 
 
-class Stage(NamedTuple):
+class StageRange(NamedTuple):
     """A call that the proved function makes, or that function itself if it makes none."""
 
     name: str
@@ -68,7 +68,7 @@ def _is_data(lane: Word, inputs: set[Node]) -> bool:
     return isinstance(x, Form) and (x.node.kind is not Kind.UNKNOWN or x.node in inputs)
 
 
-def stages(execution: SymbolicExecution) -> list[Stage]:
+def stages(execution: SymbolicExecution) -> list[StageRange]:
     """The range of what each stage leaves in memory. Only words that depend on an input count."""
     process = execution.process
     inputs = {x.node for one in execution.operands.values() for x in one if isinstance(x, Form)}
@@ -87,7 +87,7 @@ def stages(execution: SymbolicExecution) -> list[Stage]:
         left = [lane for lane in left if _is_data(lane, inputs)]
         ends = [end for lane in left for end in span(lane.signed)]
         bits = max((lane.bits for lane in left), default=None)
-        found.append(Stage(name, steps, bits, (min(ends), max(ends)) if ends else None))
+        found.append(StageRange(name, steps, bits, (min(ends), max(ends)) if ends else None))
     return found
 
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from ringlab.errors import InputError
 from ringlab.report import excerpt
 from ringlab.strategies.recording import TRICKS, RecordedFunction, TrickCall
-from ringlab.transforms.schemes import Scheme
+from ringlab.transforms.bilinear_algorithms import Scheme
 
 if TYPE_CHECKING:
     from ringlab.strategies.strategy import Strategy

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ringlab.arithmetic.linear import levers, times, varied
+from ringlab.arithmetic.linear import dual_basis, perturbed_goals, times
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.rings.samples import at_ends, extreme_operands, random_operands, thinned
 from ringlab.strategies.audit import Risk
@@ -125,7 +125,7 @@ class _OperandSearch:
                 self.random.integers(m, size=(self.ring.n, len(weights) + _CANDIDATES)), m
             )
             terms = tried(self.workload.representatives(self.ring, side, probes))[1]
-            moves = times(probes, levers(terms, m), m)
+            moves = times(probes, dual_basis(terms, m), m)
             x, terms = probes[:, :_CANDIDATES], terms[:, :_CANDIDATES]
             magnitudes = np.linspace(0.3, 0.52, _CANDIDATES) * m
             goals = np.sign(weights) * magnitudes.astype(np.int64)
@@ -136,7 +136,7 @@ class _OperandSearch:
                 best = np.repeat((weights * terms).sum(axis=0).argmax(), _CANDIDATES)
                 x, terms = x[:, best], terms[:, best]
                 x = centre(x, self.ring.q) if m < self.ring.q else x
-                goals = varied(terms, np.sign(weights), m, self.random)
+                goals = perturbed_goals(terms, np.sign(weights), m, self.random)
         best = np.argsort(-(weights * terms).sum(axis=0))[:4]
         return {s: x[:, best] for s, x in candidates.items()}
 

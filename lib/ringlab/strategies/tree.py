@@ -204,7 +204,7 @@ def pending_scales(node: Node, pending: int = 1) -> dict[Node, int]:
     return found
 
 
-def backward(tree: Node, results: Sequence[Ints]) -> Ints:
+def inverse(tree: Node, results: Sequence[Ints]) -> Ints:
     """The inverse transform: the product, from the results of `base_products`."""
     pending, remaining = pending_scales(tree), iter(results)
 
@@ -268,4 +268,4 @@ def multiply(tree: Node, a: Ints, b: Ints, terms: int = 1, transformed: str = ""
     results = base_products(tree, *held)
     if terms > 1:
         results = [y.reshape(len(y), -1, terms).sum(axis=2) for y in results]
-    return backward(tree, results)
+    return inverse(tree, results)

@@ -19,6 +19,7 @@ from ringlab.strategies import constant_operand, proof, tree
 from ringlab.strategies.recording import RecordedFunction, TrickCall, recorded
 from ringlab.strategies.tree import Node, Path
 from ringlab.transforms import (
+    bilinear_algorithms,
     bruun,
     cooley_tukey,
     cut,
@@ -30,7 +31,6 @@ from ringlab.transforms import (
     quadratic,
     rader,
     rotate,
-    schemes,
     schoenhage,
     separate,
     split,
@@ -336,7 +336,7 @@ class Tricks:
         The product must be a plain or a Toeplitz one, as `embed()` and `toeplitz()` leave it. A
         bilinear algorithm has at most 16 parts.
         """
-        return self._by_scheme(schemes.karatsuba(ways), layers)
+        return self._by_scheme(bilinear_algorithms.karatsuba(ways), layers)
 
     @recorded
     def toom(
@@ -350,21 +350,23 @@ class Tricks:
         """
         if not isinstance(points, list | None):
             raise InputError(f"the points are a list such as [0, 1, inf], not {excerpt(points)}")
-        return self._by_scheme(schemes.toom(ways, points), layers, bits)
+        return self._by_scheme(bilinear_algorithms.toom(ways, points), layers, bits)
 
     @recorded
-    def scheme(self, scheme: schemes.Scheme, layers: int = 1, *, bits: int = 16) -> Self:
+    def scheme(
+        self, scheme: bilinear_algorithms.Scheme, layers: int = 1, *, bits: int = 16
+    ) -> Self:
         """Apply any bilinear algorithm to a plain product, or its transpose to a Toeplitz one.
 
         A strict strategy proves it at once, and raises `Refuted` if it is wrong.
         """
-        if not isinstance(scheme, schemes.Scheme):
+        if not isinstance(scheme, bilinear_algorithms.Scheme):
             raise InputError(
                 "a bilinear algorithm is made by Scheme.of(name, evaluation, interpolation)"
             )
         return self._by_scheme(scheme, layers, bits)._proved_if_strict()
 
-    def _by_scheme(self, scheme: schemes.Scheme, layers: int, bits: int = 16) -> Self:
+    def _by_scheme(self, scheme: bilinear_algorithms.Scheme, layers: int, bits: int = 16) -> Self:
         # Every modulus stays below 2³¹.
         word = min(integer(bits, "the word size", least=1), 30)
         return self._apply(lambda p: toom.by_scheme(p, scheme, _count(layers), word, self.strict))

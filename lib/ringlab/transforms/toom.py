@@ -17,7 +17,7 @@ from ringlab.operators.notation import typeset
 from ringlab.operators.passes import Pass
 from ringlab.operators.products import Product, Variable
 from ringlab.operators.values import dot, read
-from ringlab.transforms.schemes import Scheme
+from ringlab.transforms.bilinear_algorithms import Scheme
 from ringlab.transforms.step import Step
 
 SIZE_LIMIT = 2**20
@@ -25,7 +25,7 @@ SIZE_LIMIT = 2**20
 
 
 @dataclass(frozen=True, eq=False)
-class SchemeStep(Step):
+class BilinearStep(Step):
     """A step that keeps its bilinear algorithm, since tuned code needs the rational entries."""
 
     scheme: Scheme = field(kw_only=True)
@@ -110,7 +110,7 @@ def _layer(product: Product, scheme: Scheme, bits: int, strict: bool) -> Step:
         forward = [_combine(f"evaluate for {sizes}", count, evaluation, h, h)]
         solve = _combine(f"interpolate for {sizes}", count, interpolation, 2 * h - 1, 2 * h - 1)
         inverse = [solve, *_overlap(count, 2 * k - 1, h)]
-        return SchemeStep(
+        return BilinearStep(
             scheme.name, product, (child,), forward, forward, inverse, shift=shift, scheme=scheme
         )
     a = _combine(
@@ -119,7 +119,7 @@ def _layer(product: Product, scheme: Scheme, bits: int, strict: bool) -> Step:
     b = _combine(f"split the vector by {sizes}", count, (row[::-1] for row in evaluation), h, h)
     c = _combine(f"join the results of {sizes}", count, zip(*evaluation, strict=True), h, h)
     name = f"TMVP from {scheme.name}"
-    return SchemeStep(name, product, (child,), [a], [b], [c], shift=shift, scheme=scheme)
+    return BilinearStep(name, product, (child,), [a], [b], [c], shift=shift, scheme=scheme)
 
 
 def by_scheme(product: Product, scheme: Scheme, layers: int, bits: int, strict: bool) -> list[Step]:

@@ -10,7 +10,7 @@ enum { TILE = DIGITS * LANES };
 typedef uint16_t Table[PATTERNS][LANES];
 
 void polymul_tabulate(Table table, const int16_t *tile);
-void polymul_sweep(Table table, const uint16_t *offsets, uint16_t *sums);
+void polymul_add_rows(Table table, const uint16_t *offsets, uint16_t *sums);
 
 void polymul_forward_a(polymul_a_hat *a_hat, const polymul_t *a) {
   memcpy(a_hat, a, sizeof *a_hat);
@@ -37,7 +37,7 @@ void polymul_accumulate(polymul_c_hat *c_hat, const polymul_a_hat *a_hat,
   Table table;
   for (int i = 0; i < PADDED; i += TILE) {
     polymul_tabulate(table, a_hat->leaf0 + i);
-    polymul_sweep(table, b_hat->leaf0, c_hat->leaf0 + i);
+    polymul_add_rows(table, b_hat->leaf0, c_hat->leaf0 + i);
   }
 }
 

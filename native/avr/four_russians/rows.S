@@ -96,12 +96,12 @@ END polymul_tabulate
   .endif
 .endm
 
-/* polymul_sweep(table, offsets, sums): sums[i + j] += lane j of the row at offsets[i], until an
+/* polymul_add_rows(table, offsets, sums): sums[i + j] += lane j of the row at offsets[i], until an
  * offset is 0xffff. A window of LANES sums stays in registers, and each ends at most at LANES q.
  *
  * The sums in memory are any 16-bit values. A carry out of one goes back in as 2^16 mod q, which
  * cannot carry again, since LANES q + 2^16 mod q <= 2^16. */
-FUNCTION polymul_sweep
+FUNCTION polymul_add_rows
   SAVE 2
   movw XL, 22
   movw YL, 20
@@ -122,4 +122,4 @@ FUNCTION polymul_sweep
   BYTES add, adc, 30, TABLE, 2
   brcc .Lstep
   RESTORE 2
-END polymul_sweep
+END polymul_add_rows

@@ -8,10 +8,10 @@ import pytest
 
 from ringlab import Kernel, NotApplicable, Ring
 from ringlab.errors import InputError
-from ringlab.kernels.cortex_m4.halfwords.body import LoopBody
-from ringlab.kernels.cortex_m4.halfwords.mixed_radix import DESIGNS, MixedRadix
-from ringlab.kernels.cortex_m4.halfwords.routines import fold
-from ringlab.kernels.cortex_m4.halfwords.toom import Toom
+from ringlab.kernels.cortex_m4.modulo_4591.body import LoopBody
+from ringlab.kernels.cortex_m4.modulo_4591.mixed_radix import DESIGNS, MixedRadix
+from ringlab.kernels.cortex_m4.modulo_4591.routines import fold
+from ringlab.kernels.cortex_m4.modulo_4591.toom import Toom
 from ringlab.kernels.kernel import variant
 from ringlab.papers import acc21, published
 from ringlab.targets.library import Call

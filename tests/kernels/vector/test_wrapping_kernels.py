@@ -23,7 +23,7 @@ from ringlab.targets import cache as kernel_cache
 from ringlab.targets.host import has_avx2
 from ringlab.targets.library import Call
 from ringlab.targets.tools import CC
-from ringlab.transforms.schemes import Scheme, karatsuba, toom
+from ringlab.transforms.bilinear_algorithms import Scheme, karatsuba, toom
 from support.oracle import assert_multiplies, operands, sage_products
 from support.parts import sum_of_products
 

@@ -16,7 +16,7 @@ from ringlab.course.numbers import random_prime
 from ringlab.errors import InputError
 from ringlab.rings.operands import operand_rows
 from ringlab.rings.ring import Ring
-from ringlab.transforms.schemes import toom
+from ringlab.transforms.bilinear_algorithms import toom
 
 type _Poly = list[int]
 

@@ -54,7 +54,7 @@ def smallest_prime(random: Random) -> Exercise:
         f"Each of ${terms}$ products has a ternary operand of weight ${weight}$ and another within "
         f"$\\pm{largest}$. They are summed before the inverse transform. Find the least prime "
         "$p \\equiv 1 \\pmod{32}$ that a lift can use.",
-        given={"weight": weight, "size": largest, "terms": terms},
+        given={"weight": weight, "largest": largest, "terms": terms},
         solution=above(2 * weight * largest * terms),
         mistakes={
             "That holds one product, but not their sum.": above(2 * weight * largest),

@@ -48,7 +48,7 @@ def conversion(random: Random) -> Exercise:
         f"an array, by way of its `list()`, takes ${to_array}$ µs, and converting back "
         f"${to_sage}$ µs. You have Sage elements $a$ and $b$, and want $a b^k$ as one, by $k$ "
         "products. From which $k$ on are such arrays faster than Sage alone?",
-        given={"ours": ours, "sage": sage, "there": to_array, "back": to_sage},
+        given={"ours": ours, "sage": sage, "to_array": to_array, "to_sage": to_sage},
         solution=(2 * to_array + to_sage) // (sage - ours) + 1,
         mistakes={
             "Both operands must be converted.": (to_array + to_sage) // (sage - ours) + 1,

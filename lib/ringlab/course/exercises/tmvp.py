@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from ringlab.course.checker import Exercise
-from ringlab.transforms.schemes import karatsuba
+from ringlab.transforms.bilinear_algorithms import karatsuba
 
 type _Poly = list[int]
 type _Matrix = list[list[int]]

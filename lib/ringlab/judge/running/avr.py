@@ -23,7 +23,7 @@ from ringlab.judge.running.observations import Observations
 from ringlab.judge.running.runner import Runner
 from ringlab.targets import cache
 from ringlab.targets.avr import costs, simulator
-from ringlab.targets.avr.simulator import RAM, Argument, Direct, Job, Stopped
+from ringlab.targets.avr.simulator import RAM, Argument, DirectCall, Job, Stopped
 from ringlab.targets.library import ALIGNMENT
 from ringlab.targets.measurement import Measurement
 from ringlab.targets.metering import Report
@@ -74,14 +74,14 @@ class AvrRunner(Runner):
         """Simulate these calls. With `apart`, the report also has one of its own for each."""
         suite = self.suite
 
-        def direct(i: int) -> Direct:
+        def direct(i: int) -> DirectCall:
             arguments = [
                 Argument(i * self.record + self.offsets[one], suite.byte_count(one), word)
                 if isinstance(one, str)
                 else Argument(address=word)
                 for one, word in zip(suite.contract.arguments, self.words, strict=True)
             ]
-            return Direct(self.program.entry, 1, arguments)
+            return DirectCall(self.program.entry, 1, arguments)
 
         data = b"".join(suite.contents(name, call) for call in calls for name in self.starts)
         job = Job(

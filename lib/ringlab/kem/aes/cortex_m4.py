@@ -3,7 +3,7 @@
 from functools import cache
 
 from ringlab.kem.aes.circuits import BooleanCircuit, Wire, mix, sbox, wires
-from ringlab.kernels.cortex_m4.packed.block import Block, Word
+from ringlab.kernels.cortex_m4.wrapping.block import PackedWord, StraightLine
 
 
 def _cells(array: str, i: int) -> frozenset[tuple[object, int]]:
@@ -15,11 +15,11 @@ def _lines(circuit: BooleanCircuit, row: int = 0) -> list[str]:
 
     A rotation takes no instruction of its own, but is left to the next gate's barrel shifter.
     """
-    block, places = Block(), {wire: i for i, wire in circuit.outputs.items()}
+    block, places = StraightLine(), {wire: i for i, wire in circuit.outputs.items()}
     inputs = {wire.gate: wire for wire in wires(circuit) if not wire.sources}
-    words: dict[Wire, tuple[Word, int]] = {}
+    words: dict[Wire, tuple[PackedWord, int]] = {}
 
-    def word(wire: Wire) -> tuple[Word, int]:
+    def word(wire: Wire) -> tuple[PackedWord, int]:
         if wire not in words:
             array, i = wire.gate.removesuffix("]").split("[")
             pointer = block.fixed("r0" if array == "s" else "r1")
@@ -39,7 +39,7 @@ def _lines(circuit: BooleanCircuit, row: int = 0) -> list[str]:
             text = f"{name}.w {{d}}, {{0}}, {{1}}"
             if shift:
                 text += f", ror #{shift}"
-            x = Word(block, text, (x, y))
+            x = PackedWord(block, text, (x, y))
         words[wire] = x, rotation
         block.need(x)
         if wire in places:
@@ -51,7 +51,7 @@ def _lines(circuit: BooleanCircuit, row: int = 0) -> list[str]:
 
 def _table_rounds() -> list[str]:
     """Rounds 3 to 14 on the block at r0, with the keys at r1 and the table at r2."""
-    block = Block()
+    block = StraightLine()
     state, keys, table = map(block.fixed, ("r0", "r1", "r2"))
     columns = [block.load(state, 4 * c, _cells("s", c)) for c in range(4)]
     for done in range(3, 15):

@@ -14,7 +14,7 @@ from ringlab.arithmetic.modular import Ints, centre
 from ringlab.kem import parts
 from ringlab.kem.rlwe.transform import SchemeTransform
 from ringlab.kernels import Kernel, catalogue, stored
-from ringlab.kernels.cortex_m4.rlwe.base import SPAN
+from ringlab.kernels.cortex_m4.radix_2_ntt.base import SPAN
 from ringlab.kernels.kernel import variant
 from ringlab.kernels.portable import portable
 from ringlab.kernels.source import Source, layout

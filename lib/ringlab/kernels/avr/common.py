@@ -68,7 +68,7 @@ def fold_stage(strategy: Strategy) -> Stage:
         ("c", "c_hat"),
         [q],
         [q // 2],
-        lambda held: [tree.backward(first, [resized(held["c_hat"][0], size)])],
+        lambda held: [tree.inverse(first, [resized(held["c_hat"][0], size)])],
     )
 
 

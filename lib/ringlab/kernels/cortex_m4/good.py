@@ -159,7 +159,7 @@ class Good:
             return words.stage(f"good_{symbol}", buffers, p, self.bounds[bound], operators, start)
 
         def fold(held: Mapping[str, list[Ints]]) -> list[Ints]:
-            return [tree.backward(top, [held["c_hat"][0] * self.scale])]
+            return [tree.inverse(top, [held["c_hat"][0] * self.scale])]
 
         return [
             stage("layers_0_to_2_big", ["a_hat", "a"], "FIRST_A", forward[:3]),

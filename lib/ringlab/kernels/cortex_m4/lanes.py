@@ -1,8 +1,8 @@
 """The kernel `tmvp-lanes`: our Toeplitz product for a ternary b, modulo xⁿ − 1 and 2¹¹.
 
 `tuned(strategy)` takes the chain of `families.lanes_chain`, and gives a `Source`. Its leaf,
-native/cortex-m4/packed/lanes.S, makes four products of coefficients in one `smlal`, by keeping two
-coefficients 21 bits apart in a word. The compiler has no such words. Above the leaf are two-way
+native/cortex-m4/wrapping/lanes.S, makes four products of coefficients in one `smlal`, by keeping
+two coefficients 21 bits apart in a word. The compiler has no such words. Above the leaf are two-way
 Toeplitz formulas.
 
 The formulas act on whole words, x0 + x1·x. A word of a or c keeps x0 in its low half and 32·x1 in
@@ -14,9 +14,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.cortex_m4.packed.block import Word
-from ringlab.kernels.cortex_m4.packed.function import ARGUMENTS, FramedFunction, assembly
-from ringlab.kernels.cortex_m4.packed.layers import differences
+from ringlab.kernels.cortex_m4.wrapping.block import PackedWord
+from ringlab.kernels.cortex_m4.wrapping.function import ARGUMENTS, FramedFunction, assembly
+from ringlab.kernels.cortex_m4.wrapping.layers import differences
 from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps
@@ -48,11 +48,11 @@ def suits(ring: Ring) -> bool:
     return cyclic and ring.n % 2 == 1 and ring.q == _Q and largest_lane(size) < 2 ** (LANE - 1)
 
 
-def _op(text: str, *x: Word) -> Word:
+def _op(text: str, *x: PackedWord) -> PackedWord:
     return x[0].block.op(text, *x)
 
 
-def _reduced(x: Word) -> Word:
+def _reduced(x: PackedWord) -> PackedWord:
     """Reduce the low half modulo q. The high half holds 32·x1, and so wraps at q by itself."""
     return _op(f"bic.w {{d}}, {{0}}, #{2**16 - _Q}", x)
 
@@ -61,7 +61,7 @@ def _two_way(f: FramedFunction, h: int) -> None:
     """KPC22's equation (1). Every result has one word more, which overlaps the next result."""
     c, a, b = ARGUMENTS
 
-    def matrices(x: list[Word]) -> list[Word]:
+    def matrices(x: list[PackedWord]) -> list[PackedWord]:
         if h == LEAF:
             # The leaf needs reduced words, so the middle matrix is copied too.
             return [_reduced(word) for word in differences(x) + x[1:3]]
@@ -91,14 +91,14 @@ def _functions(n: int, size: int) -> list[FramedFunction]:
         FramedFunction(f"polymul_{name}", 96, public=True) for name in names
     ]
 
-    def raised(x: list[Word]) -> list[Word]:
+    def raised(x: list[PackedWord]) -> list[PackedWord]:
         return [_op(f"pkhbt {{d}}, {{0}}, {{0}}, lsl #{_UP}", *x)]
 
-    def apart(x: list[Word]) -> list[Word]:
+    def apart(x: list[PackedWord]) -> list[PackedWord]:
         high = _op(f"and.w {{d}}, {{1}}, {{0}}, lsl #{_UP}", *x, x[0].block.constant(-(2**LANE)))
         return [_op("sxtah {d}, {0}, {1}", high, *x)]
 
-    def lowered(x: list[Word]) -> list[Word]:
+    def lowered(x: list[PackedWord]) -> list[PackedWord]:
         return [_op("pkhbt {d}, {0}, {1}", _reduced(*x), _op(f"lsr.w {{d}}, {{0}}, #{_UP}", *x))]
 
     with lay_out.code() as code:
@@ -153,7 +153,7 @@ def tuned(strategy: Strategy) -> Source:
         "b_hat": layout([("int32", size // 2)]),
         "c_hat": layout([("uint16", size + 2)]),
     }
-    written = (f"cortex-m4/packed/{name}" for name in ("frames.inc", "lanes.S", "accumulate.c"))
+    written = (f"cortex-m4/wrapping/{name}" for name in ("frames.inc", "lanes.S", "accumulate.c"))
     files = native("portable/polymul.c", "cortex-m4/arithmetic.inc", *written)
     files["stages.S"] = assembly(_functions(n, size))
     stack = sum(one.itemsize for one in layouts.values())

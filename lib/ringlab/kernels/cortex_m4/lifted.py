@@ -263,7 +263,7 @@ void polymul_accumulate(polymul_c_hat *c, const polymul_a_hat *a, const polymul_
             c = held["c_hat"][0] * self.scale
             # The assembly also adds coefficient 2n − 1, which is 0 in any product.
             assert c[self.places[2 * self.ring.n - 1]] % p == 0
-            return [tree.backward(self.upper, [c])]
+            return [tree.inverse(self.upper, [c])]
 
         for x in "ab":
             buffers = [f"{x}_hat", x]

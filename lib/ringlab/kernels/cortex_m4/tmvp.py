@@ -17,16 +17,16 @@ import numpy as np
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.errors import NotApplicable
 from ringlab.kernels.cortex_m4.common import linear_steps, with_spare_entry, without_spare_entry
-from ringlab.kernels.cortex_m4.packed import layers
-from ringlab.kernels.cortex_m4.packed.block import Word
-from ringlab.kernels.cortex_m4.packed.function import (
+from ringlab.kernels.cortex_m4.wrapping import layers
+from ringlab.kernels.cortex_m4.wrapping.block import PackedWord
+from ringlab.kernels.cortex_m4.wrapping.function import (
     ARGUMENTS,
     Column,
     FramedFunction,
-    Place,
+    FramePlace,
     assembly,
 )
-from ringlab.kernels.cortex_m4.packed.points import Points
+from ringlab.kernels.cortex_m4.wrapping.points import Points
 from ringlab.kernels.source import Source, Stage, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps
@@ -112,7 +112,7 @@ class Packed:
         """The c of x^n − c."""
         return int(centre(-self.strategy.ring.modulus[0], self.strategy.ring.q))
 
-    def _divided(self, x: Word) -> Word:
+    def _divided(self, x: PackedWord) -> PackedWord:
         """The one division by a power of two, and the reduction modulo q, in one instruction."""
         shift = sum(step.shift for step in self._steps)
         mask = x.block.constant((self.strategy.ring.q - 1) * 0x10001)
@@ -159,7 +159,7 @@ class Packed:
         f, h = self._stage("multiply"), _size(top)
         strides = (h, 2 * h, h) if self._toeplitz else (2 * h, h, h)
         for k in range(self._count):
-            places = (Place(i, k * stride) for i, stride in enumerate(strides))
+            places = (FramePlace(i, k * stride) for i, stride in enumerate(strides))
             products.multiply(f, 0, *places)
         return [f, *products.functions.values()]
 
@@ -257,7 +257,7 @@ class Packed:
         layouts = {name: layout([("uint16", length)]) for name, length in sizes.items()}
         tail = size - self.strategy.ring.n
         written = "frames.inc", f"{self._prefix}.c", "accumulate.c"
-        files = native("cortex-m4/arithmetic.inc", *(f"cortex-m4/packed/{x}" for x in written))
+        files = native("cortex-m4/arithmetic.inc", *(f"cortex-m4/wrapping/{x}" for x in written))
         files["stages.S"] = assembly(self._functions())
         stack = sum(one.itemsize for one in layouts.values())
         source = Source(files, layouts, self._stages(), stack, tuned=True, tail=tail)

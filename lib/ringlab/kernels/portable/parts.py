@@ -121,7 +121,7 @@ def _stages(strategy: Strategy, program: Program) -> list[Stage]:
             ("c", "c_hat"),
             [ring.q],
             [program.parts["inverse"][-1].worst],
-            lambda held: [tree.backward(root, held["c_hat"])],
+            lambda held: [tree.inverse(root, held["c_hat"])],
             outputs=2,
         ),
     ]

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ringlab import folders
 from ringlab.arithmetic.modular import Ints, integer
 from ringlab.errors import InputError, MissingTool
-from ringlab.kernels import catalogue, export, rehearsal
+from ringlab.kernels import catalogue, export, trial_build
 from ringlab.kernels.header import coefficient_type
 from ringlab.kernels.provenance import (
     NOT_PROVED,
@@ -314,7 +314,7 @@ class Transform:
         if prefix is not None:
             files = prefixed(files, checked_prefix(prefix))
         [(name, text)] = files.items()
-        rehearsal.header(self.target, name, text)
+        trial_build.header(self.target, name, text)
         proof = "none is needed, since it holds no code."
         provenance = self._provenance("twiddles", "the next comment defines the tables.", proof)
         head = provenance.text(prefix)

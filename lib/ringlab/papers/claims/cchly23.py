@@ -28,7 +28,7 @@ from ringlab.papers.claims.finding import (
 )
 from ringlab.papers.records import published
 from ringlab.rings.ring import Ring
-from ringlab.transforms.schemes import toom
+from ringlab.transforms.bilinear_algorithms import toom
 
 cell = partial(finding.cell, "CCHLY23")
 

@@ -16,7 +16,7 @@ from ringlab.targets.elf import Elf
 RESERVED = range(0x5000_0000, 0x7000_0000)
 """Addresses that we keep for other libraries' functions, the stack and the buffers."""
 _STACK, _HIGH = range(0x6000_0000, 0x6080_0000), 0x7F00_0000_0000
-_RELOCATIONS = {
+_RELOCATIONS: dict[str, dict[object, str]] = {
     "x64": {n: name.removeprefix("R_X86_64_") for name, n in ENUM_RELOC_TYPE_x64.items()},
     "AArch64": {n: name.removeprefix("R_AARCH64_") for name, n in ENUM_RELOC_TYPE_AARCH64.items()},
 }

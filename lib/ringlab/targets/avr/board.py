@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ringlab.errors import BuildError, TooLarge
 from ringlab.targets import cache, metering
 from ringlab.targets.avr import costs, simulator
-from ringlab.targets.avr.simulator import RAM, Argument, Direct, Job
+from ringlab.targets.avr.simulator import RAM, Argument, DirectCall, Job
 from ringlab.targets.elf import Elf
 from ringlab.targets.emulated import Emulated
 from ringlab.targets.library import ALIGNMENT, Buffers, Call, Standalone
@@ -83,7 +83,7 @@ class Avr(Emulated):
         functions = {
             name: metering.address_of(self.elf, name) for name in {c.symbol for c in calls}
         }
-        direct = [Direct(functions[c.symbol], c.outputs, self._placed(c, spans)) for c in calls]
+        direct = [DirectCall(functions[c.symbol], c.outputs, self._placed(c, spans)) for c in calls]
         job = Job(direct, bytes(data), spans.get(TAPE), apart)
         report = simulator.run(self.elf, functions.values(), self.timeout, job)
         after = {

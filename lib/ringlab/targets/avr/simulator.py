@@ -37,7 +37,7 @@ class Argument(NamedTuple):
     address: int = 0
 
 
-class Direct(NamedTuple):
+class DirectCall(NamedTuple):
     """A call that the runner makes itself."""
 
     function: int
@@ -49,7 +49,7 @@ class Direct(NamedTuple):
 class Job:
     """What the runner is to do. With no calls, the program runs from reset until it halts."""
 
-    calls: Sequence[Direct] = ()
+    calls: Sequence[DirectCall] = ()
     buffers: bytes = b""
     tape: Argument | None = None
     apart: bool = False

@@ -53,7 +53,7 @@ def lowered(strategy: Strategy) -> Source:
         return parts.packed(tree.base_products(root, *operands))
 
     def inverted(held: Mapping[str, list[Ints]]) -> list[Ints]:
-        return [tree.backward(root, parts.unpacked(held["c_hat"]))]
+        return [tree.inverse(root, parts.unpacked(held["c_hat"]))]
 
     hats = "c_hat", "a_hat", "b_hat"
     return assemble(

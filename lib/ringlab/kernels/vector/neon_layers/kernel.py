@@ -124,7 +124,7 @@ class _Recorder:
         else:
             x += [None] * zeros
         for i in range(len(self.routines)):
-            target = self._buffer(f"there{i}" if i < len(self.routines) - 1 else "a_hat")
+            target = self._buffer(f"forward{i}" if i < len(self.routines) - 1 else "a_hat")
             made, x = self._pass_over_memory(i, target, source, x, inverse=False)
             uses += made
             source = target
@@ -168,7 +168,7 @@ class _Recorder:
         x = _loads(range(self.size // LANES))
         uses: list[Use] = []
         for i in reversed(range(len(self.routines))):
-            target = self._buffer(f"back{i}" if i else "whole")
+            target = self._buffer(f"inverse{i}" if i else "whole")
             made, x = self._pass_over_memory(i, target, source, x, inverse=True)
             uses += made
             source = target

@@ -66,7 +66,7 @@ def default_merging(root: Node) -> Merging:
         groups[-1].append(step.name)
         span *= radix
     return Merging(
-        [MergedLayers({f"sweep_{i}": names}) for i, names in enumerate(groups or [[]], 1)]
+        [MergedLayers({f"layers_{i}": names}) for i, names in enumerate(groups or [[]], 1)]
     )
 
 

@@ -16,7 +16,7 @@ from ringlab.kernels.vector.wrapping.circuits import WORD, LinearCircuit
 from ringlab.rings.ring import Ring
 from ringlab.strategies.strategy import Strategy
 from ringlab.transforms.step import Step
-from ringlab.transforms.toom import SchemeStep
+from ringlab.transforms.toom import BilinearStep
 
 LEAST_DEGREE, LEAF_LIMIT = 64, 64
 """Smaller rings do not fill the lanes, and larger leaves are too long to write out."""
@@ -34,7 +34,7 @@ class BilinearChain:
 
     strategy: Strategy
     padding: Step
-    steps: tuple[SchemeStep, ...]
+    steps: tuple[BilinearStep, ...]
 
     @classmethod
     def of(cls, strategy: Strategy) -> "BilinearChain | None":
@@ -42,7 +42,7 @@ class BilinearChain:
         if not suits(strategy.ring) or len(strategy.steps) < 2:
             return None
         first, *rest = strategy.steps
-        steps = tuple(step for step in rest if isinstance(step, SchemeStep))
+        steps = tuple(step for step in rest if isinstance(step, BilinearStep))
         if not isinstance(first, Step) or len(steps) < len(rest):
             return None
         chain = cls(strategy, first, steps)

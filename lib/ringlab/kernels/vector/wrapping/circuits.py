@@ -15,7 +15,7 @@ from math import gcd, lcm
 import numpy as np
 
 from ringlab.arithmetic.modular import centre
-from ringlab.transforms.schemes import Scheme
+from ringlab.transforms.bilinear_algorithms import Scheme
 
 WORD = 2**16
 

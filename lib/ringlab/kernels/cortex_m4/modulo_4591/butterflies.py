@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre, inverses, root_of_unity
-from ringlab.kernels.cortex_m4.halfwords.body import Bounded, HalfPair, LoopBody
+from ringlab.kernels.cortex_m4.modulo_4591.body import Bounded, HalfPair, LoopBody
 
 type Outputs = Iterator[tuple[int, Bounded]]
 """A butterfly's outputs, each with its index. One is computed only once the last is stored."""

@@ -18,26 +18,26 @@ type Cells = frozenset[tuple[object, int]]
 
 
 @dataclass(eq=False)
-class Word:
+class PackedWord:
     """The result of one instruction. Its operators act on both halves, modulo 2¹⁶."""
 
-    block: "Block"
+    block: "StraightLine"
     text: str
     """With {d} for the result's register, and {0}, {1}, … for those of the sources."""
-    sources: tuple["Word", ...] = ()
+    sources: tuple["PackedWord", ...] = ()
     cells: Cells = frozenset()
 
-    def __add__(self, other: "Word") -> "Word":
+    def __add__(self, other: "PackedWord") -> "PackedWord":
         if self.block.zero in (self, other):
             return other if self is self.block.zero else self
         return self.block.op("uadd16 {d}, {0}, {1}", self, other)
 
-    def __sub__(self, other: "Word") -> "Word":
+    def __sub__(self, other: "PackedWord") -> "PackedWord":
         if other is self.block.zero:
             return self
         return self.block.op("usub16 {d}, {0}, {1}", self, other)
 
-    def __mul__(self, k: int) -> "Word":
+    def __mul__(self, k: int) -> "PackedWord":
         """No instruction multiplies both halves, so a small factor is a chain of additions."""
         if k == 0 or self is self.block.zero:
             return self.block.zero
@@ -88,7 +88,7 @@ def _stall(first: _Line, second: _Line) -> int:
     return 0 if first.loads else 1
 
 
-class Block:
+class StraightLine:
     """Straight-line code. Make words by `load`, `op` and arithmetic, and `store` the results.
 
     `lines()` then gives the instructions. Equal expressions are computed once, and only when a
@@ -96,41 +96,43 @@ class Block:
     """
 
     def __init__(self) -> None:
-        self._known: dict[tuple[object, ...], Word] = {}
-        self._order: dict[Word, None] = {}
-        self._fixed: dict[Word, str] = {}
+        self._known: dict[tuple[object, ...], PackedWord] = {}
+        self._order: dict[PackedWord, None] = {}
+        self._fixed: dict[PackedWord, str] = {}
         self.zero = self.constant(0)
 
-    def op(self, text: str, *sources: Word) -> Word:
-        return self._known.setdefault((text, *sources), Word(self, text, sources))
+    def op(self, text: str, *sources: PackedWord) -> PackedWord:
+        return self._known.setdefault((text, *sources), PackedWord(self, text, sources))
 
-    def constant(self, value: int) -> Word:
+    def constant(self, value: int) -> PackedWord:
         low = self.op(f"movw {{d}}, #{value & 0xFFFF}")
         high = value >> 16 & 0xFFFF
         return self.op(f"movt {{d}}, #{high}", low) if high else low
 
-    def fixed(self, register: str) -> Word:
+    def fixed(self, register: str) -> PackedWord:
         """What a register holds on entry, and keeps."""
         word = self.op(register)
         self._fixed[word] = register
         return word
 
-    def _access(self, text: str, pointer: Word, at: int, cells: Cells, *value: Word) -> Word:
+    def _access(
+        self, text: str, pointer: PackedWord, at: int, cells: Cells, *value: PackedWord
+    ) -> PackedWord:
         if at >= 4096:
             pointer = self.op(f"add.w {{d}}, {{0}}, #{at & -4096}", pointer)
-        return Word(self, f"{text}, [{{0}}, #{at % 4096}]", (pointer, *value), cells)
+        return PackedWord(self, f"{text}, [{{0}}, #{at % 4096}]", (pointer, *value), cells)
 
-    def load(self, pointer: Word, at: int, cells: Cells) -> Word:
+    def load(self, pointer: PackedWord, at: int, cells: Cells) -> PackedWord:
         """Load one halfword or two. Unlike `op`, each call makes a new instruction."""
         name = "ldrh" if len(cells) == 1 else "ldr"
         return self._access(f"{name}.w {{d}}", pointer, at, cells)
 
-    def store(self, pointer: Word, at: int, cells: Cells, value: Word) -> None:
+    def store(self, pointer: PackedWord, at: int, cells: Cells, value: PackedWord) -> None:
         self.need(value)
         name = "strh" if len(cells) == 1 else "str"
         self.need(self._access(f"{name}.w {{1}}", pointer, at, cells, value))
 
-    def need(self, *words: Word) -> None:
+    def need(self, *words: PackedWord) -> None:
         """Compute these next."""
         for word in words:
             if word not in self._order and word not in self._fixed:
@@ -144,13 +146,13 @@ class Block:
 class _Allocation:
     """Belady's rule: when registers run out, the word that is needed last goes to the FPU."""
 
-    def __init__(self, order: list[Word], fixed: Mapping[Word, str]) -> None:
+    def __init__(self, order: list[PackedWord], fixed: Mapping[PackedWord, str]) -> None:
         self.order, self.fixed = order, fixed
         self.free = deque(r for r in REGISTERS if r not in fixed.values())
         self.spare = [f"s{i}" for i in reversed(range(_SPARE))]
-        self.held: dict[Word, str] = {}
-        self.parked: dict[Word, str] = {}
-        self.uses: dict[Word, deque[int]] = defaultdict(deque)
+        self.held: dict[PackedWord, str] = {}
+        self.parked: dict[PackedWord, str] = {}
+        self.uses: dict[PackedWord, deque[int]] = defaultdict(deque)
         self.done = [_Line("")]
         for i, word in enumerate(order):
             for source in dict.fromkeys(word.sources):
@@ -169,13 +171,13 @@ class _Allocation:
             self.done.append(_Line(f"vmov {self.parked[word]}, {register}", "", (register,)))
         return register
 
-    def fetch(self, word: Word) -> str:
+    def fetch(self, word: PackedWord) -> str:
         if word not in self.held and word not in self.fixed:
             register = self.held[word] = self.register()
             self.done.append(_Line(f"vmov {register}, {self.parked[word]}", register))
         return self.fixed.get(word) or self.held[word]
 
-    def release(self, word: Word) -> None:
+    def release(self, word: PackedWord) -> None:
         self.uses[word].popleft()
         if not self.uses[word] and word not in self.fixed:
             self.free.append(self.held.pop(word))

@@ -10,10 +10,10 @@ from ringlab.arithmetic.modular import Ints, centre
 from ringlab.compiler.machines.c_tables import table
 from ringlab.errors import InputError
 from ringlab.kernels.cortex_m4.common import GENERATED, linear_steps
-from ringlab.kernels.cortex_m4.rlwe import base, layers
-from ringlab.kernels.cortex_m4.rlwe.design import NttDesign
-from ringlab.kernels.cortex_m4.rlwe.layers import Group, Merge
-from ringlab.kernels.cortex_m4.rlwe.methods import METHODS
+from ringlab.kernels.cortex_m4.radix_2_ntt import base, layers
+from ringlab.kernels.cortex_m4.radix_2_ntt.design import NttDesign
+from ringlab.kernels.cortex_m4.radix_2_ntt.layers import Group, Merge
+from ringlab.kernels.cortex_m4.radix_2_ntt.methods import METHODS
 from ringlab.kernels.source import Source, Stage, layout
 from ringlab.operators import maps
 from ringlab.report import Table
@@ -170,7 +170,7 @@ class NttGenerator:
             forms = centre(zetas * (method.divisor % self.q), self.q).tolist()
             tables.append(table("int16_t", "polymul_base_roots", forms, "_Alignas(4) const"))
         layouts = dict.fromkeys(["a_hat", "b_hat", "c_hat"], layout([("int16", self.n)]))
-        written = "arithmetic.inc", "rlwe/halves.inc", "rlwe/parts.c"
+        written = "arithmetic.inc", "radix_2_ntt/halves.inc", "radix_2_ntt/parts.c"
         files = native(*(f"cortex-m4/{name}" for name in written))
         files |= {
             "rlwe.h": self._header(),

@@ -5,8 +5,8 @@ Sums wrap at 32 bits, and only their low 16 are kept.
 
 from collections.abc import Callable, Sequence
 
-from ringlab.kernels.cortex_m4.packed.block import Word
-from ringlab.kernels.cortex_m4.packed.function import Code, Place
+from ringlab.kernels.cortex_m4.wrapping.block import PackedWord
+from ringlab.kernels.cortex_m4.wrapping.function import Code, FramePlace
 
 _WIDEST = 14
 """The most coefficients of b to hold at once. Above 12 a few words spill, which still pays."""
@@ -17,11 +17,11 @@ _NARROW = 8
 class _Columns:
     """Some coefficients of b in registers, which serve the same columns of every row."""
 
-    def __init__(self, code: Code, vector: Callable[[int], Word], span: range) -> None:
+    def __init__(self, code: Code, vector: Callable[[int], PackedWord], span: range) -> None:
         self.code, self.span = code, span
         self.words = {j: vector(j) for j in span[::2]}
 
-    def _between(self, j: int) -> Word:
+    def _between(self, j: int) -> PackedWord:
         """(b[j], b[j − 1]) for an even j. The two ends share a word."""
         low, high = self.words[j], self.words.get(j - 2, self.words[max(self.words)])
         return self.code.op("pkhbt {d}, {0}, {1}", low, high)
@@ -30,7 +30,9 @@ class _Columns:
         """Pair all the coefficients the other way now, which frees the old pairs' registers."""
         self.code.need(*map(self._between, self.words))
 
-    def term(self, a: Word, js: Sequence[int], total: Word | None, anew: bool) -> Word:
+    def term(
+        self, a: PackedWord, js: Sequence[int], total: PackedWord | None, anew: bool
+    ) -> PackedWord:
         """total + a.bottom·b[js[0]] + a.top·b[js[1]]. A term whose j is outside the span drops out.
 
         `anew` says that `pair_anew` has been called.
@@ -52,12 +54,12 @@ class _Columns:
 
 def schoolbook(
     code: Code,
-    c: Place,
-    a: Place,
-    vector: Callable[[int], Word],
+    c: FramePlace,
+    a: FramePlace,
+    vector: Callable[[int], PackedWord],
     size: int,
     toeplitz: bool,
-    plus: Place | None = None,
+    plus: FramePlace | None = None,
 ) -> None:
     """c = a·b, added to `plus` if given. `vector(j)` is the word (b[j], b[j + 1]).
 
@@ -73,8 +75,8 @@ def schoolbook(
         aligned = [i for i in order if (a.at + first + i) % 2]
         if width > _NARROW:
             order = aligned + [i for i in reversed(order) if i not in aligned]
-        window: dict[int, Word] = {}
-        waiting: list[tuple[Place, Word]] = []
+        window: dict[int, PackedWord] = {}
+        waiting: list[tuple[FramePlace, PackedWord]] = []
         for i in order:
             top = a.at + first + i
             anew = width > _NARROW and i not in aligned
@@ -85,7 +87,7 @@ def schoolbook(
                 columns.pair_anew()
             # Words that are in registers come first, and the one that is dropped next leads.
             evens = sorted({at - at % 2 for at in used}, reverse=anew)
-            window = {at: window.get(at) or code.read(Place(a.argument, at)) for at in evens}
+            window = {at: window.get(at) or code.read(FramePlace(a.argument, at)) for at in evens}
             total = code.read(sums[i], 1) if i in sums else None
             # A store is free after a load, and delays a load that follows it.
             if total:

@@ -2,8 +2,8 @@
 
 from ringlab.arithmetic.modular import centre
 from ringlab.arithmetic.words import largest
-from ringlab.kernels.cortex_m4.rlwe.design import NttDesign
-from ringlab.kernels.cortex_m4.rlwe.methods import MontgomeryMethod, PlantardMethod, load
+from ringlab.kernels.cortex_m4.radix_2_ntt.design import NttDesign
+from ringlab.kernels.cortex_m4.radix_2_ntt.methods import MontgomeryMethod, PlantardMethod, load
 
 DEGREES = 1, 2, 4, 6, 8
 SPAN = 64

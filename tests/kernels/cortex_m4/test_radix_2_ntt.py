@@ -10,10 +10,10 @@ import pytest
 
 from ringlab import Fault, InputError, Kernel, Ring
 from ringlab.arithmetic.reductions import Barrett
-from ringlab.course.designs import compared, plan_of
+from ringlab.course.designs import compared, generator_of
 from ringlab.kernels import catalogue
-from ringlab.kernels.cortex_m4.rlwe import DESIGNS, UNROLLED, NttDesign, layers
-from ringlab.kernels.cortex_m4.rlwe.methods import METHODS, load
+from ringlab.kernels.cortex_m4.radix_2_ntt import DESIGNS, UNROLLED, NttDesign, layers
+from ringlab.kernels.cortex_m4.radix_2_ntt.methods import METHODS, load
 from ringlab.kernels.kernel import variant
 from ringlab.operators import maps
 from ringlab.papers import abcg20, published
@@ -49,7 +49,7 @@ def kernel_for(ring, name="ntt"):
 
 
 def generator_for(ring, name="ntt", **choices):
-    return plan_of(kernel_for(ring, name), **choices)
+    return generator_of(kernel_for(ring, name), **choices)
 
 
 def built(generator):

@@ -1,5 +1,5 @@
 /* Modular arithmetic on two signed 16-bit coefficients to a word. Algorithm numbers are those of
- * ABCG20. rlwe.h chooses a method; kernels/cortex_m4/rlwe/methods.py computes the ranges. */
+ * ABCG20. rlwe.h chooses a method; kernels/cortex_m4/radix_2_ntt/methods.py computes the ranges. */
 #include "arithmetic.inc"
 #include "rlwe.h"
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.kernels.cortex_m4.common import linear_steps, with_spare_entry, without_spare_entry
-from ringlab.kernels.cortex_m4.halfwords import products
-from ringlab.kernels.cortex_m4.halfwords.body import HALF, Bounded, HalfPair, LoopBody
-from ringlab.kernels.cortex_m4.halfwords.loops import LoopNest
-from ringlab.kernels.cortex_m4.halfwords.routines import Multiplier, StageFunction, fold, suits
+from ringlab.kernels.cortex_m4.modulo_4591 import products
+from ringlab.kernels.cortex_m4.modulo_4591.body import HALF, Bounded, HalfPair, LoopBody
+from ringlab.kernels.cortex_m4.modulo_4591.loops import LoopNest
+from ringlab.kernels.cortex_m4.modulo_4591.routines import Multiplier, StageFunction, fold, suits
 from ringlab.kernels.source import Source, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps

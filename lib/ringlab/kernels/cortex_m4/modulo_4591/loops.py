@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ringlab.errors import NotApplicable
 from ringlab.kernels.cortex_m4.common import REGISTERS
-from ringlab.kernels.cortex_m4.halfwords.body import LoopBody, VirtualRegister
+from ringlab.kernels.cortex_m4.modulo_4591.body import LoopBody, VirtualRegister
 
 _FLOATS = 32
 

@@ -10,8 +10,8 @@ from ringlab.cli import main
 from ringlab.errors import BuildError, TooLarge
 from ringlab.kernels.catalogue import TARGETS
 from ringlab.kernels.kernel import variant
-from ringlab.kernels.rehearsal import Unchecked
 from ringlab.kernels.transform import twiddles
+from ringlab.kernels.trial_build import Unchecked
 
 RING = "17, x^8+1"
 NO_CODE = "#error no code\n"

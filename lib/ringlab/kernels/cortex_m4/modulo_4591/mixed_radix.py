@@ -9,10 +9,10 @@ import numpy as np
 
 from ringlab.arithmetic.modular import Ints, centre
 from ringlab.kernels.cortex_m4.common import linear_steps
-from ringlab.kernels.cortex_m4.halfwords import butterflies, products
-from ringlab.kernels.cortex_m4.halfwords.body import HALF, Bounded, LoopBody
-from ringlab.kernels.cortex_m4.halfwords.loops import LoopNest
-from ringlab.kernels.cortex_m4.halfwords.routines import Multiplier, StageFunction, fold, suits
+from ringlab.kernels.cortex_m4.modulo_4591 import butterflies, products
+from ringlab.kernels.cortex_m4.modulo_4591.body import HALF, Bounded, LoopBody
+from ringlab.kernels.cortex_m4.modulo_4591.loops import LoopNest
+from ringlab.kernels.cortex_m4.modulo_4591.routines import Multiplier, StageFunction, fold, suits
 from ringlab.kernels.source import Source, layout
 from ringlab.kernels.tuning import Tuning
 from ringlab.operators import maps

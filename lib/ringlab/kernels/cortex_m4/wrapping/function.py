@@ -5,49 +5,49 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ringlab.kernels.cortex_m4.common import GENERATED, REGISTERS
-from ringlab.kernels.cortex_m4.packed.block import Block, Cells, Word
+from ringlab.kernels.cortex_m4.wrapping.block import Cells, PackedWord, StraightLine
 
-type Column = Callable[[list[Word]], Sequence[Word]]
+type Column = Callable[[list[PackedWord]], Sequence[PackedWord]]
 """What a pass does with one word of each input."""
 
 
 @dataclass(frozen=True)
-class Place:
+class FramePlace:
     """A position, counted in coefficients, in the array of an argument or (None) in the frame."""
 
     argument: int | None
     at: int = 0
 
-    def __add__(self, coefficients: int) -> "Place":
-        return Place(self.argument, self.at + coefficients)
+    def __add__(self, coefficients: int) -> "FramePlace":
+        return FramePlace(self.argument, self.at + coefficients)
 
-    def blocks(self, count: int, stride: int) -> list["Place"]:
+    def blocks(self, count: int, stride: int) -> list["FramePlace"]:
         return [self + k * stride for k in range(count)]
 
     def cells(self, count: int) -> Cells:
         return frozenset((self.argument, self.at + i) for i in range(count))
 
 
-ARGUMENTS = Place(0), Place(1), Place(2)
+ARGUMENTS = FramePlace(0), FramePlace(1), FramePlace(2)
 
 
-class Code(Block):
+class Code(StraightLine):
     """A block that knows where the function keeps its arrays."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.pointers: dict[int | None, Word] = {None: self.fixed("sp")}
+        self.pointers: dict[int | None, PackedWord] = {None: self.fixed("sp")}
 
-    def _pointer(self, place: Place) -> Word:
+    def _pointer(self, place: FramePlace) -> PackedWord:
         if place.argument is not None and place.argument not in self.pointers:
             text = f"ldr_argument {{d}}, {place.argument}"
             self.pointers[place.argument] = self.op(text, self.fixed("sp"))
         return self.pointers[place.argument]
 
-    def read(self, place: Place, count: int = 2) -> Word:
+    def read(self, place: FramePlace, count: int = 2) -> PackedWord:
         return self.load(self._pointer(place), 2 * place.at, place.cells(count))
 
-    def write(self, place: Place, value: Word, count: int = 2) -> None:
+    def write(self, place: FramePlace, value: PackedWord, count: int = 2) -> None:
         self.store(self._pointer(place), 2 * place.at, place.cells(count), value)
 
 
@@ -64,11 +64,11 @@ class FramedFunction:
         self._used = self._frame = 0
 
     @contextmanager
-    def scratch(self, *sizes: int) -> Iterator[list[Place]]:
+    def scratch(self, *sizes: int) -> Iterator[list[FramePlace]]:
         """Arrays in the frame, each aligned to a word."""
         before, places = self._used, []
         for size in sizes:
-            places.append(Place(None, self._used))
+            places.append(FramePlace(None, self._used))
             self._used += size + size % 2
         self._frame = max(self._frame, self._used)
         yield places
@@ -80,7 +80,7 @@ class FramedFunction:
         yield code
         self._lines += code.lines()
 
-    def _point(self, places: Sequence[Place]) -> None:
+    def _point(self, places: Sequence[FramePlace]) -> None:
         """Put these addresses into r0 and up. The loads come first, so that they pipeline."""
         for register, place in zip(REGISTERS, places, strict=False):
             if place.argument is not None:
@@ -93,12 +93,12 @@ class FramedFunction:
     def emit(self, *lines: str) -> None:
         self._lines += lines
 
-    def call(self, name: str, *places: Place) -> None:
+    def call(self, name: str, *places: FramePlace) -> None:
         self._point(places)
         self._lines.append(f"bl {name}")
 
     def each(
-        self, size: int, outputs: Sequence[Place], inputs: Sequence[Place], column: Column
+        self, size: int, outputs: Sequence[FramePlace], inputs: Sequence[FramePlace], column: Column
     ) -> None:
         """Apply `column` to the inputs, word by word, over arrays of `size` coefficients.
 
@@ -118,7 +118,7 @@ class FramedFunction:
         if iterations:
             arrays = list(dict.fromkeys(place.argument for place in places))
             *pointers, counter = REGISTERS[: len(arrays) + 1]
-            self._point([Place(array) for array in arrays])
+            self._point([FramePlace(array) for array in arrays])
             self._lines += [f"movw {counter}, #{iterations}", "1:"]
             with self.code() as code:
                 code.pointers = dict(zip(arrays, map(code.fixed, pointers), strict=True))

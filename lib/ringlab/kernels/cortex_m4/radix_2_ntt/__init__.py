@@ -2,7 +2,7 @@
 
 It makes the kernel `ntt`, with the choices of ABCG20, and our `ntt-plantard` and
 `ntt-plantard-full`. `NttGenerator` takes a strategy and an `NttDesign`, and gives a `Source`, whose
-butterflies are the macros of native/cortex-m4/rlwe/halves.inc.
+butterflies are the macros of native/cortex-m4/radix_2_ntt/halves.inc.
 
 The compiler's best code for these rings is slightly faster. This generator stays because chapter 38
 varies the paper's choices one by one, and because the KEMs call its base products on a part of a
@@ -16,16 +16,14 @@ polynomial at a time. Numbers of algorithms in this package are those of ABCG20.
 
 from collections.abc import Callable
 
-from ringlab.kernels.cortex_m4.rlwe.design import UNROLLED, NttDesign
-from ringlab.kernels.cortex_m4.rlwe.kernel import NttGenerator
+from ringlab.kernels.cortex_m4.radix_2_ntt.design import UNROLLED, NttDesign
+from ringlab.kernels.cortex_m4.radix_2_ntt.kernel import NttGenerator
 from ringlab.kernels.tuning import Tuning
 from ringlab.rings.ring import Ring
 from ringlab.strategies.named import abcg20
 from ringlab.strategies.strategy import Strategy
 
-__all__ = ["DESIGNS", "TUNINGS", "UNROLLED", "NttDesign", "NttGenerator", "Plan"]
-
-Plan = NttGenerator  # The name by which course/designs.py imports it.
+__all__ = ["DESIGNS", "TUNINGS", "UNROLLED", "NttDesign", "NttGenerator"]
 
 
 def _threes(layers: int) -> tuple[int, ...]:

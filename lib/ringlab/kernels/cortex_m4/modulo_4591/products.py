@@ -3,7 +3,7 @@
 from itertools import product
 
 from ringlab.arithmetic.modular import Ints
-from ringlab.kernels.cortex_m4.halfwords.body import Bounded, HalfPair, LoopBody
+from ringlab.kernels.cortex_m4.modulo_4591.body import Bounded, HalfPair, LoopBody
 
 
 def binomial(

@@ -7,8 +7,8 @@ from functools import cache
 from ringlab.arithmetic.reductions import Barrett
 from ringlab.arithmetic.words import largest
 from ringlab.compiler.machines.c_tables import table
-from ringlab.kernels.cortex_m4.rlwe.design import NttDesign
-from ringlab.kernels.cortex_m4.rlwe.methods import MontgomeryMethod, load
+from ringlab.kernels.cortex_m4.radix_2_ntt.design import NttDesign
+from ringlab.kernels.cortex_m4.radix_2_ntt.methods import MontgomeryMethod, load
 
 LIMIT = largest(16)
 

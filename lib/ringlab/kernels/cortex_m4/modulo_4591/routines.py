@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from ringlab.arithmetic.modular import Ints
 from ringlab.errors import NotApplicable
 from ringlab.kernels.cortex_m4.common import GENERATED
-from ringlab.kernels.cortex_m4.halfwords.body import LoopBody
-from ringlab.kernels.cortex_m4.halfwords.loops import LoopNest, function
+from ringlab.kernels.cortex_m4.modulo_4591.body import LoopBody
+from ringlab.kernels.cortex_m4.modulo_4591.loops import LoopNest, function
 from ringlab.kernels.cortex_m4.words import short_barrett
 from ringlab.kernels.header import Layout
 from ringlab.kernels.source import Source, Stage
@@ -120,7 +120,7 @@ class Multiplier:
             for one in self.routines
         }
         files = native(
-            "portable/polymul.c", "cortex-m4/arithmetic.inc", "cortex-m4/halfwords/accumulate.c"
+            "portable/polymul.c", "cortex-m4/arithmetic.inc", "cortex-m4/modulo_4591/accumulate.c"
         )
         files |= {
             "barrett.h": f"{GENERATED}#define BARRETT {short_barrett(q).multiplier}\n",

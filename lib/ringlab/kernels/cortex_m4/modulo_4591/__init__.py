@@ -7,7 +7,7 @@ The compiler's code for these chains is a little slower, except at length 1620, 
 Numbers of algorithms, sections and appendices in this package are those of ACC21.
 
 A product by a constant goes into a 32-bit sum here, which is reduced only if its range demands it.
-`rlwe` instead reduces every such product at once, and `packed` has no ranges to follow.
+`radix_2_ntt` instead reduces every such product at once, and `wrapping` has no ranges to follow.
 
 `body`         records instructions, each with the worst case of its result.
 `loops`        gives them registers, loops and tables.

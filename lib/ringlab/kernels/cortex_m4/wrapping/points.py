@@ -11,23 +11,25 @@ from functools import cached_property, reduce
 from math import prod
 from operator import add
 
-from ringlab.kernels.cortex_m4.packed.block import Word
-from ringlab.transforms.schemes import default_points
+from ringlab.kernels.cortex_m4.wrapping.block import PackedWord
+from ringlab.transforms.bilinear_algorithms import default_points
 
 type Factor = tuple[int, int]
 """(gap, root) stands for y^gap − root."""
 
 
-def _minus(x: Word, k: int, y: Word) -> Word:
+def _minus(x: PackedWord, k: int, y: PackedWord) -> PackedWord:
     """x − k·y, with a positive factor, which takes fewer instructions."""
     return x - y * k if k > 0 else x + y * -k
 
 
-def _horner(blocks: Sequence[Word], p: int) -> Word:
+def _horner(blocks: Sequence[PackedWord], p: int) -> PackedWord:
     return reduce(lambda total, x: _minus(x, -p, total), reversed(blocks))
 
 
-def _expand(terms: Sequence[tuple[list[Factor], list[Word]]], length: int) -> list[Word]:
+def _expand(
+    terms: Sequence[tuple[list[Factor], list[PackedWord]]], length: int
+) -> list[PackedWord]:
     """The sum of some polynomials, each times its factors. A common factor is applied once."""
     zero = terms[0][1][0].block.zero
     parts = [[*x, *[zero] * (length - len(x))] for factors, x in terms if not factors]
@@ -69,18 +71,18 @@ class Points:
             found.append((factors, (1 << self.shift) // (d & -d)))
         return found
 
-    def evaluate(self, blocks: Sequence[Word]) -> list[Word]:
-        def value(p: int) -> Word:
+    def evaluate(self, blocks: Sequence[PackedWord]) -> list[PackedWord]:
+        def value(p: int) -> PackedWord:
             if p == 0 or -p not in self.finite:
                 return _horner(blocks, p)
             return _minus(_horner(blocks[::2], p * p), -p, _horner(blocks[1::2], p * p))
 
         return [*map(value, self.finite), blocks[-1]]
 
-    def evaluate_and_divide(self, blocks: Sequence[Word]) -> list[Word]:
+    def evaluate_and_divide(self, blocks: Sequence[PackedWord]) -> list[PackedWord]:
         return [x * unit for x, unit in zip(self.evaluate(blocks), self.units, strict=True)]
 
-    def interpolate(self, halves: list[Word]) -> list[Word]:
+    def interpolate(self, halves: list[PackedWord]) -> list[PackedWord]:
         """From the low and high half of each product to the 2·ways blocks of the whole."""
         terms = [
             (factors, [x * twos for x in halves[2 * k : 2 * k + 2]])
@@ -88,7 +90,7 @@ class Points:
         ]
         return _expand(terms, 2 * self.ways)
 
-    def split_matrix(self, blocks: list[Word]) -> list[Word]:
+    def split_matrix(self, blocks: list[PackedWord]) -> list[PackedWord]:
         """The transpose of `interpolate`."""
         halves = []
         for factors, twos in self._columns:
@@ -98,15 +100,15 @@ class Points:
             halves += [x[0] * twos, x[1] * twos]
         return halves
 
-    def split_vector(self, blocks: list[Word]) -> list[Word]:
+    def split_vector(self, blocks: list[PackedWord]) -> list[PackedWord]:
         """The vectors of the smaller Toeplitz products."""
         return self.evaluate_and_divide(blocks[::-1])
 
-    def join(self, products: list[Word]) -> list[Word]:
+    def join(self, products: list[PackedWord]) -> list[PackedWord]:
         """The transpose of `evaluate`."""
         at = dict(zip(self.finite, products, strict=False))
 
-        def term(p: int, i: int) -> Word:
+        def term(p: int, i: int) -> PackedWord:
             x = at[p] if p == 0 or -p not in at else _minus(at[p], 1 if i % 2 else -1, at[-p])
             return reduce(lambda x, _: x * p, range(i), x)
 

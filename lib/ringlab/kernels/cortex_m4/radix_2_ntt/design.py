@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import gcd
 
 from ringlab.errors import InputError
-from ringlab.kernels.cortex_m4.rlwe.methods import METHODS
+from ringlab.kernels.cortex_m4.radix_2_ntt.methods import METHODS
 
 UNROLLED = 1024
 """An `unroll` that leaves no loop."""
