@@ -4,7 +4,7 @@
         entry.term, entry.see, [(place.chapter, place.cell, place.anchor) for place in entry.places]
 
 A term is a row of the tables in docs/notation.md, or a phrase that a chapter sets in italics
-both in its text and in its Summary. `anchored` puts a mark at each place in a cell's source.
+in its Summary. `anchored` puts a mark at each place in a cell's source.
 """
 
 import re
@@ -128,13 +128,17 @@ def index(chapters: Mapping[str, NotebookNode]) -> list[Entry]:
     italics = {name: list(_italics(name, chapter)) for name, chapter in chapters.items()}
 
     def defined(term: str, name: str) -> Place | None:
-        return next((at for phrase, at, _ in italics[name] if _key(phrase) == _key(term)), None)
+        """Where the chapter sets the term in italics before its Summary, or else first uses it."""
+        for phrase, place, in_summary in italics[name]:
+            if _key(phrase) == _key(term) and not in_summary:
+                return place
+        return _first_use(term, name, chapters[name])
 
     rows = list(_notation())
     for terms, _, names in rows:
         for name in filter(chapters.__contains__, names):
             for term in terms:
-                add(term, defined(term, name) or _first_use(term, name, chapters[name]))
+                add(term, defined(term, name))
     for name, chapter in chapters.items():
         for phrase in (phrase for phrase, _, in_summary in italics[name] if in_summary):
             term = _as_within_a_sentence(phrase, chapter)

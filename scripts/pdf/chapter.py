@@ -89,4 +89,4 @@ class Chapter:
             body += "\n\n" + outputs.printed(output, self._markup, self._folder)
         key = typst.string(f"{self.name} {len(self.solutions)}")
         self.solutions.append(f"#solution({key})[{self._question}][{body}]")
-        return f"#question({key})"
+        return f"#question({key})[{self._question}]"

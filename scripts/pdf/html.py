@@ -1,5 +1,7 @@
 """The HTML of the library's tables, and of the bibliography, as Typst's markup."""
 
+import re
+
 from bs4 import BeautifulSoup
 from bs4.element import PageElement, Tag
 
@@ -19,6 +21,12 @@ _FORMS = {
 }
 
 
+def _with_code(text: str) -> str:
+    """Plain text, in which the library's messages put code between backticks."""
+    pieces = enumerate(re.split("`([^`]+)`", text))
+    return "".join(f"#raw({typst.string(p)});" if i % 2 else typst.text(p) for i, p in pieces)
+
+
 def markup(html: str, dollars: bool = False) -> str:
     """With `dollars`, what stands between two of them is a formula."""
 
@@ -28,7 +36,7 @@ def markup(html: str, dollars: bool = False) -> str:
     def convert(element: PageElement) -> str:
         if not isinstance(element, Tag):
             pieces = enumerate(str(element).split("$") if dollars else [str(element)])
-            return "".join(formulas.marked(p) if i % 2 else typst.text(p) for i, p in pieces)
+            return "".join(formulas.marked(p) if i % 2 else _with_code(p) for i, p in pieces)
         if element.name == "table":
             rows = [row.select("th, td") for row in element.select("tr")]
             styles = [str(cell.get("style", "")) for cell in rows[0]]

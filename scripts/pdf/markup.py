@@ -83,6 +83,10 @@ class Markup:
         if not file:
             return words
         name = PurePosixPath(file).stem
+        if name == "notation" and name in self.pages:
+            # Its link has no number of a chapter, by which a reader of paper could find it.
+            page = 'context page-of(label("notation"))'
+            return f'#link(label("notation"))[{words}] (page~#{{{page}}})'
         if name in self.pages:
             return f"#link(label({typst.string(name)}))[{words}]"
         path = posixpath.normpath(f"{self.folder}/{file}")

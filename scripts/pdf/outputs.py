@@ -12,7 +12,7 @@ from pdf.markup import Markup, displayed
 from ringlab.notebook.capture import Output
 
 _PICTURES = {"image/png": "png", "image/svg+xml": "svg"}
-_COLUMNS = 95
+_COLUMNS = 100
 _COLUMN_PIXELS = 760
 """A picture of this width fills the column."""
 
@@ -45,7 +45,10 @@ def printed(output: Output, markup: Markup, folder: Path, number: str = "") -> s
     if "text/latex" in data:
         return displayed(data["text/latex"].strip().strip("$"))
     if "text/html" in data:
-        return f"#report[{html.markup(typeset_rings(data['text/html']))}]"
+        report = html.markup(typeset_rings(data["text/html"]))
+        if "<table" not in data["text/html"]:
+            report = f"#ruled[{report}]"
+        return f"#report[{report}]"
     if "text/markdown" in data:
         return markup.of(data["text/markdown"])
     plain = re.sub(r"\x1b\[[0-9;]*m", "", output.get("text") or data.get("text/plain", ""))

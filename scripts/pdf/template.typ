@@ -45,7 +45,12 @@
 })
 
 #let picture(file, width, alt, number) = block(width: 100%, breakable: false, {
-  align(center, image(file, width: width * 0.92, alt: alt))
+  // A tall picture shrinks until it fits a page together with its caption.
+  layout(space => {
+    let wide = space.width * width * 0.92
+    let factor = calc.min(1, 232mm / measure(image(file, width: wide)).height)
+    align(center, image(file, width: wide * factor, alt: alt))
+  })
   if number != "" {
     v(0.5em, weak: true)
     // A long description only spells out what the picture shows.
@@ -81,7 +86,7 @@
       columns = least.zip(most).map(((low, high)) => low + (high - low) * share)
     }
     set text(size: factor * 1em)
-    block(width: 100%, breakable: rows.len() > 12, align(center, table(
+    block(width: 100%, breakable: rows.len() > 18, align(center, table(
       columns: columns.map(width => width * factor),
       align: sides,
       stroke: none,
@@ -102,6 +107,9 @@
   block(width: 100%, above: 1.1em, below: 1.2em, body)
 }
 
+// A report that is no table must not look like the chapter's own prose.
+#let ruled(body) = block(inset: (x: 5pt, y: 2pt), stroke: (left: 1pt + luma(190)), body)
+
 // ---- Theorems, algorithms and solutions ----
 
 #let framed(body) = block(
@@ -113,9 +121,9 @@
 #let aside(body) = block(above: 0.6em, width: 100%, align(right, text(8.5pt, fill: faint, body)))
 #let page-of(place) = link(place, str(counter(page).at(place).first()))
 
-#let question(key) = aside[
+#let question(key, title) = aside[
   #metadata(none)#label("question " + key)
-  Solution on page #context page-of(label("solution " + key))
+  #title: solution on page #context page-of(label("solution " + key))
 ]
 #let solution(key, title, body) = {
   block(sticky: true, above: 1.2em, below: 0.6em)[

@@ -1,4 +1,4 @@
-"""The book, in a real Chromium."""
+"""The book, in a real Chromium. With RINGLAB_SWEEP=1 every page is opened, and else a sample."""
 
 import base64
 import io
@@ -73,7 +73,7 @@ def test_the_book_reads_offline(page, whole):
         assert [link.get_attribute("href") for link in links] == names
         captions = page.locator(".bd-docs-nav .caption-text").all_text_contents()
         assert captions == [*PARTS.values(), "Manual", "Look-up"]
-        for name in names:
+        for name in names if SWEEP else [*names[::4], *names[-2:]]:
             assert flaws(page, f"{address}/{name}") == [], name
             if name.startswith("notebooks/0"):
                 assert page.locator("article mjx-container").count(), name

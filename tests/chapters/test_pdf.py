@@ -114,10 +114,10 @@ def test_solutions_stand_at_the_back_and_each_question_names_the_page(pages):
     text, first = " ".join(pages), page_with(pages, "asked on page")
     assert first > page_with(pages, "Signs such as")
     assert page_with(pages, "The recorded answer") >= first
-    assert text.count("Solution on page") == NTT.read_text("utf-8").count("<details>")
-    pointer = re.search(r"Problem 9\.2 .*?Solution on page (\d+)", text)
+    assert text.count(": solution on page") == NTT.read_text("utf-8").count("<details>")
+    pointer = re.search(r"Problem 9\.2: solution on page (\d+)", text)
     asked = re.search(r"Problem 9\.2 asked on page (\d+)", pages[int(pointer[1]) - 1])
-    assert f"Solution on page {pointer[1]}" in pages[int(asked[1]) - 1]
+    assert f"Problem 9.2: solution on page {pointer[1]}" in pages[int(asked[1]) - 1]
     assert "Not answered" not in text
 
 

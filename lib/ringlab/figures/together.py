@@ -151,7 +151,7 @@ def chain_rows(name: str, chains: Mapping[str, Strategy]) -> Picture:
         for label, chain in chains.items()
         for i, row in enumerate(_rows(chain.tree))
     ]
-    alt = " ".join(
+    alt = "Each chain is a row of boxes, with a trick and the products that it leaves. " + " ".join(
         f"{label or 'Its next branch'}: {', '.join(' to '.join(box) for box in row if box)}."
         for label, row in rows
     )
